@@ -1,0 +1,126 @@
+//! `cargo xtask bundle`: the tests, benchmarks and examples, for a GPU machine that has no Rust.
+
+use std::path::{self, Path, PathBuf};
+use std::{env, fs};
+
+use crate::cargo::{Built, ONLY_KERNELS, Program, cargo_with_driver, has_feature};
+use crate::process::{Run, command, parallel_map};
+use crate::{Result, in_workspace, unexpected};
+
+const MIB: f64 = (1 << 20) as f64;
+const MAX_MIB: f64 = 50.0;
+
+/// Each part, and the arguments that make cargo build it.
+const PARTS: [(&str, &str); 3] = [
+    ("test", "--test suite"),
+    ("bench", "--bench cases"),
+    ("examples", "--examples"),
+];
+
+/// Bundled as they are.
+const SCRIPTS: [&str; 5] = [
+    "xtask/run",
+    "benches/bars.csv",
+    "benches/compare.py",
+    "benches/peer_timing.py",
+    "benches/peers.py",
+];
+
+struct Options {
+    quick: bool,
+    out: PathBuf,
+    targets: Vec<&'static str>,
+}
+
+impl Options {
+    fn parse(args: &[&str]) -> Result<Self> {
+        let mut options = Self {
+            quick: false,
+            out: in_workspace("dist"),
+            targets: PARTS.map(|(_, target)| target).into(),
+        };
+        let mut args = args.iter().copied();
+        while let Some(arg) = args.next() {
+            let mut value = || args.next().ok_or_else(|| unexpected(arg));
+            match arg {
+                "--quick" => options.quick = true,
+                "--out" => options.out = path::absolute(value()?)?,
+                "--parts" => {
+                    options.targets = value()?.split(',').map(target_of).collect::<Result<_>>()?;
+                }
+                _ => return Err(unexpected(arg)),
+            }
+        }
+        Ok(options)
+    }
+}
+
+fn target_of(part: &str) -> Result<&'static str> {
+    let found = PARTS.iter().find(|&&(name, _)| name == part);
+    Ok(found.ok_or_else(|| unexpected(part))?.1)
+}
+
+pub fn run(args: &[&str]) -> Result {
+    let options = Options::parse(args)?;
+    let programs = build(&options)?;
+
+    let folder = options.out.join("programs");
+    fs::create_dir_all(&folder)?;
+    remove_packed(&folder)?;
+    let mut bytes: u64 = parallel_map(&programs, |program| pack(program, &folder, options.quick))?
+        .iter()
+        .sum();
+    for script in SCRIPTS.map(in_workspace) {
+        let name = script.file_name().ok_or("a script has no name")?;
+        bytes += fs::copy(&script, options.out.join(name))?;
+    }
+
+    let size = bytes as f64 / MIB;
+    println!("{}: {size:.1} MiB", options.out.display());
+    if size > MAX_MIB {
+        return Err(format!("the bundle is over its limit of {MAX_MIB} MiB").into());
+    }
+    Ok(())
+}
+
+fn build(options: &Options) -> Result<Vec<Program>> {
+    let targets = options.targets.join(" ");
+    let mut cargo = cargo_with_driver(&format!("build --features cuda {targets}"))?;
+    for feature in ["arrow", "mpi"] {
+        if has_feature(feature)? {
+            cargo.args(["--features", feature]);
+        }
+    }
+    if !options.quick {
+        cargo.arg("--release");
+    } else if let Some(kernels) = env::var_os(ONLY_KERNELS) {
+        cargo.env(ONLY_KERNELS, kernels);
+    }
+    Ok(Built::by(&mut cargo)?.programs())
+}
+
+/// Removes an earlier bundle's programs, so that none is run in the belief that it is new.
+fn remove_packed(folder: &Path) -> Result {
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        if path.extension().is_some_and(|extension| extension == "gz") {
+            fs::remove_file(path)?;
+        }
+    }
+    Ok(())
+}
+
+/// Writes `KIND-NAME.gz` and returns its size. It is gzip because every machine can unpack that.
+fn pack(program: &Program, folder: &Path, quick: bool) -> Result<u64> {
+    let name = format!("{}-{}", program.kind, program.name);
+    let stripped = folder.join(&name);
+    command("strip")
+        .arg("-o")
+        .args([&stripped, &program.path])
+        .run()?;
+    command("gzip")
+        .args(quick.then_some("--fast"))
+        .arg(&stripped)
+        .run()?;
+    Ok(fs::metadata(folder.join(name + ".gz"))?.len())
+}

@@ -1,0 +1,81 @@
+//! Running other programs.
+
+use std::ffi::{OsStr, OsString};
+use std::path::Path;
+use std::process::{Command, Output, Stdio};
+use std::sync::Mutex;
+use std::{env, iter, thread};
+
+use crate::{Result, in_workspace};
+
+/// A command that starts in the root of the checkout.
+pub fn command(program: impl AsRef<OsStr>) -> Command {
+    let mut command = Command::new(program);
+    command.current_dir(in_workspace("."));
+    command
+}
+
+/// Ways to run a command for which a bad exit status is an error that names it.
+pub trait Run {
+    /// Lets it print.
+    fn run(&mut self) -> Result;
+    /// Returns its standard output, and lets it print its standard error.
+    fn read(&mut self) -> Result<String>;
+    /// Returns all it prints. The error, if any, quotes its standard error.
+    fn capture(&mut self) -> Result<Output>;
+}
+
+impl Run for Command {
+    fn run(&mut self) -> Result {
+        self.stdout(Stdio::inherit()).read().map(drop)
+    }
+
+    fn read(&mut self) -> Result<String> {
+        let output = self.stderr(Stdio::inherit()).capture()?;
+        Ok(String::from_utf8(output.stdout)?)
+    }
+
+    fn capture(&mut self) -> Result<Output> {
+        let words: Vec<_> = iter::once(self.get_program())
+            .chain(self.get_args())
+            .map(OsStr::to_string_lossy)
+            .collect();
+        let line = words.join(" ");
+        let output = self
+            .output()
+            .map_err(|error| format!("cannot start `{line}`: {error}"))?;
+        if output.status.success() {
+            return Ok(output);
+        }
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        let message = format!("`{line}` ended with {}\n{complaint}", output.status);
+        Err(message.trim_end().into())
+    }
+}
+
+/// The search path in `variable`, with `folder` put first.
+pub fn prepend_path(variable: &str, folder: &Path) -> Result<OsString> {
+    let old = env::var_os(variable);
+    let folders = iter::once(folder.to_owned()).chain(old.iter().flat_map(env::split_paths));
+    Ok(env::join_paths(folders)?)
+}
+
+/// Does `job` for each item, on all cores. The results keep the order of the items.
+pub fn parallel_map<T: Sync, U: Send>(
+    items: &[T],
+    job: impl Fn(&T) -> Result<U> + Sync,
+) -> Result<Vec<U>> {
+    let mut results: Vec<Option<Result<U>>> = items.iter().map(|_| None).collect();
+    let queue = Mutex::new(items.iter().zip(&mut results));
+    let next = || queue.lock().expect("no job runs under the lock").next();
+    thread::scope(|scope| {
+        for _ in 0..thread::available_parallelism().map_or(1, usize::from) {
+            scope.spawn(|| {
+                while let Some((item, result)) = next() {
+                    *result = Some(job(item));
+                }
+            });
+        }
+    });
+    results.into_iter().flatten().collect()
+}

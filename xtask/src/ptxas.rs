@@ -1,0 +1,151 @@
+//! Assembling PTX with NVIDIA's `ptxas`, to learn with no GPU what a kernel uses.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::{fmt, fs};
+
+use crate::process::{Run, command, parallel_map};
+use crate::{Result, in_workspace, tools};
+
+/// The PTX file of one kernel for one architecture.
+pub struct Kernel {
+    pub name: String,
+    pub arch: String,
+    pub path: PathBuf,
+}
+
+/// Machine code, and what it uses.
+pub struct Assembled {
+    pub cubin: PathBuf,
+    pub resources: Resources,
+}
+
+/// All but `registers` are in bytes. Shared memory that a launch asks for is not counted.
+#[derive(Debug, PartialEq)]
+pub struct Resources {
+    registers: u32,
+    shared: u32,
+    stack: u32,
+    spills: u32,
+}
+
+impl Resources {
+    /// Reads the report of `ptxas -v`, which has a stack line for each function in the file.
+    fn parse(report: &str) -> Result<Self> {
+        let total = |label: &str| -> Option<u32> {
+            let number_before = |(at, _)| report[..at].rsplit(' ').next()?.parse::<u32>().ok();
+            let numbers = report.match_indices(label).filter_map(number_before);
+            numbers.reduce(|a, b| a + b)
+        };
+        let required = |label| total(label).ok_or(format!("ptxas told no{label}:\n{report}"));
+        Ok(Self {
+            registers: required(" registers")?,
+            shared: total(" bytes smem").unwrap_or(0),
+            stack: required(" bytes stack frame")?,
+            spills: required(" bytes spill stores")? + required(" bytes spill loads")?,
+        })
+    }
+
+    fn uses_local_memory(&self) -> bool {
+        self.stack > 0 || self.spills > 0
+    }
+}
+
+impl fmt::Display for Resources {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(
+            f,
+            "{:>3} registers {:>6} B static shared {:>4} B stack {:>4} B spills",
+            self.registers, self.shared, self.stack, self.spills
+        )
+    }
+}
+
+/// Assembles the kernels on all cores, but for those whose text was assembled before.
+pub fn assemble(kernels: &[Kernel]) -> Result<Vec<Assembled>> {
+    let ptxas = tools::cuda("ptxas")?;
+    let version = command(&ptxas).arg("--version").read()?;
+    let cache = in_workspace("target/ptxas-cache");
+    fs::create_dir_all(&cache)?;
+    parallel_map(kernels, |kernel| {
+        let mut hasher = DefaultHasher::new();
+        (&version, &kernel.arch, fs::read(&kernel.path)?).hash(&mut hasher);
+        let cubin = cache.join(format!("{:016x}.cubin", hasher.finish()));
+        let report = cubin.with_extension("txt");
+        if !report.exists() {
+            let output = command(&ptxas)
+                .args(["--verbose", "--gpu-name", &kernel.arch, "--output-file"])
+                .args([&cubin, &kernel.path])
+                .capture()?;
+            fs::write(&report, [output.stdout, output.stderr].concat())?;
+        }
+        let resources = Resources::parse(&fs::read_to_string(report)?)?;
+        Ok(Assembled { cubin, resources })
+    })
+}
+
+/// Fails if any `folder/ARCH/NAME.ptx` does not assemble, or has a stack frame or a spill.
+pub fn refuse_local_memory(folder: &Path, architectures: &[&str]) -> Result {
+    let mut kernels = Vec::new();
+    for arch in architectures {
+        kernels.extend(kernels_in(folder, arch)?);
+    }
+    let mut offenders = String::new();
+    for (kernel, Assembled { resources, .. }) in kernels.iter().zip(assemble(&kernels)?) {
+        if resources.uses_local_memory() {
+            offenders += &format!("\n  {} {resources}  {}", kernel.arch, kernel.name);
+        }
+    }
+    if !offenders.is_empty() {
+        return Err(format!("these kernels use local memory:{offenders}").into());
+    }
+    println!("{} PTX files: no stack frame, no spill", kernels.len());
+    Ok(())
+}
+
+fn kernels_in(folder: &Path, arch: &str) -> Result<Vec<Kernel>> {
+    let folder = folder.join(arch);
+    let mut kernels = Vec::new();
+    for entry in fs::read_dir(&folder).into_iter().flatten() {
+        let entry = entry?;
+        if let Some(name) = entry.file_name().to_string_lossy().strip_suffix(".ptx") {
+            kernels.push(Kernel {
+                name: name.into(),
+                arch: arch.into(),
+                path: entry.path(),
+            });
+        }
+    }
+    if kernels.is_empty() {
+        return Err(format!("no PTX in {}", folder.display()).into());
+    }
+    kernels.sort_by(|a, b| a.name.cmp(&b.name));
+    Ok(kernels)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Resources;
+
+    #[test]
+    fn a_called_function_counts_towards_the_stack() {
+        let report = "\
+ptxas info    : Function properties for helper
+    16 bytes stack frame, 4 bytes spill stores, 8 bytes spill loads
+ptxas info    : Function properties for entry
+    0 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads
+ptxas info    : Used 32 registers, used 1 barriers, 1024 bytes smem";
+        let expected = Resources {
+            registers: 32,
+            shared: 1024,
+            stack: 16,
+            spills: 12,
+        };
+        assert_eq!(Resources::parse(report).unwrap(), expected);
+    }
+
+    #[test]
+    fn an_unknown_report_is_no_clean_bill() {
+        assert!(Resources::parse("ptxas info    : 0 bytes gmem").is_err());
+    }
+}

@@ -1,0 +1,114 @@
+//! The checks of `cargo xtask test`. To add one, write a function and list it in [`STEPS`].
+//!
+//! The tests are compiled twice, without features and with `cuda`, and the kernels once. Steps share
+//! those builds by selecting the same packages and features, and differ only in their environment.
+
+use std::fmt;
+
+use crate::cargo::{Built, ONLY_KERNELS, cargo, cargo_with_driver, cargo_with_ptx};
+use crate::process::{Run, command, prepend_path};
+use crate::tools::{self, Missing};
+use crate::{Result, ptxas};
+
+type Step = fn() -> Result;
+
+/// Quick steps come first.
+pub const STEPS: &[(&str, Step)] = &[
+    ("rustfmt", rustfmt),
+    ("ruff", ruff),
+    ("mypy", mypy),
+    ("clippy", clippy),
+    ("clippy-features", clippy_with_all_features),
+    ("simulator", || simulator(ALL_TESTS, "sm_90")),
+    ("simulator-sm_75", || simulator(SUITE, "sm_75")),
+    ("ptx", ptx),
+    ("stub-driver", stub_driver),
+    ("gpu", || gpu("sm_90")),
+    ("gpu-sm_75", || gpu("sm_75")),
+];
+
+const ALL_TESTS: &str = "test --workspace --no-fail-fast";
+const SUITE: &str = "test --workspace --test suite";
+const CUDA_SUITE: &str = "test --workspace --features cuda --test suite";
+
+/// The one reason to skip a step that holds in CI too.
+#[derive(Debug)]
+pub struct NoGpu;
+
+impl fmt::Display for NoGpu {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("this machine has no NVIDIA GPU")
+    }
+}
+
+impl std::error::Error for NoGpu {}
+
+fn rustfmt() -> Result {
+    cargo("fmt --all --check").run()
+}
+
+fn ruff() -> Result {
+    let ruff = tools::python("ruff")?;
+    command(&ruff).arg("check").run()?;
+    command(&ruff).args(["format", "--diff"]).run()
+}
+
+fn mypy() -> Result {
+    command(tools::python("mypy")?).run()
+}
+
+fn clippy() -> Result {
+    cargo("clippy --workspace --all-targets -- -D warnings").run()
+}
+
+fn clippy_with_all_features() -> Result {
+    cargo_with_ptx("clippy --workspace --all-targets --all-features -- -D warnings")?
+        .env(ONLY_KERNELS, "no kernel") // Lints need no PTX.
+        .run()
+}
+
+fn simulator(args: &str, arch: &str) -> Result {
+    // Only the builder's tests need rust-src, and the `ptx` step reports its absence.
+    cargo_with_ptx(args)
+        .unwrap_or_else(|_| cargo(args))
+        .envs([("WARPMAT_DEVICE", "sim"), ("WARPMAT_ARCH", arch)])
+        .run()
+}
+
+/// Checks the very PTX that the GPU steps run.
+fn ptx() -> Result {
+    let mut build = match cargo_with_driver(&format!("{CUDA_SUITE} --no-run")) {
+        // With no libcuda to link, the kernels can still be built.
+        Err(error) if error.is::<Missing>() => cargo_with_ptx("check --features cuda")?,
+        other => other?,
+    };
+    let folder = Built::by(&mut build)?
+        .out_dirs()
+        .map(|out_dir| out_dir.join("ptx"))
+        .find(|folder| folder.is_dir())
+        .ok_or("the build wrote no PTX")?;
+    ptxas::refuse_local_memory(&folder, &["sm_75", "sm_90"])
+}
+
+fn stub_driver() -> Result {
+    let search_path = prepend_path("LD_LIBRARY_PATH", &tools::stub_driver()?)?;
+    let log = cargo_with_driver(&format!("{CUDA_SUITE} device::no_gpu"))?
+        .env("LD_LIBRARY_PATH", search_path)
+        .env("WARPMAT_TEST_STUB_DRIVER", "1")
+        .args(["--", "--nocapture"]) // A failure then prints to standard error, which is shown.
+        .read()?;
+    print!("{log}");
+    if log.contains("running 0 tests") {
+        return Err("the suite has no test named device::no_gpu".into());
+    }
+    Ok(())
+}
+
+fn gpu(arch: &str) -> Result {
+    if !tools::has_gpu() {
+        return Err(NoGpu.into());
+    }
+    cargo_with_driver(CUDA_SUITE)?
+        .envs([("WARPMAT_DEVICE", "cuda:0"), ("WARPMAT_ARCH", arch)])
+        .run()
+}
