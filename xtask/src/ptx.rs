@@ -55,7 +55,7 @@ fn build(filter: Option<&str>) -> Result<Vec<Kernel>> {
     }
     let ptx = builder.build()?;
     let kernels = ptx.kernels().map(|kernel| Kernel {
-        name: kernel.name.to_string(),
+        name: kernel.name.clone(),
         arch: kernel.arch.to_string(),
         path: kernel.path.clone(),
     });

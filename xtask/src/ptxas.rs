@@ -84,11 +84,11 @@ pub fn assemble(kernels: &[Kernel]) -> Result<Vec<Assembled>> {
     })
 }
 
-/// Fails if any `folder/ARCH/NAME.ptx` does not assemble, or has a stack frame or a spill.
-pub fn refuse_local_memory(folder: &Path, architectures: &[&str]) -> Result {
+/// Fails if any PTX that the builder wrote does not assemble, or has a stack frame or a spill.
+pub fn refuse_local_memory(out_dir: &Path, architectures: &[&str]) -> Result {
     let mut kernels = Vec::new();
     for arch in architectures {
-        kernels.extend(kernels_in(folder, arch)?);
+        kernels.extend(kernels_in(out_dir, arch)?);
     }
     let mut offenders = String::new();
     for (kernel, Assembled { resources, .. }) in kernels.iter().zip(assemble(&kernels)?) {
@@ -103,12 +103,16 @@ pub fn refuse_local_memory(folder: &Path, architectures: &[&str]) -> Result {
     Ok(())
 }
 
-fn kernels_in(folder: &Path, arch: &str) -> Result<Vec<Kernel>> {
-    let folder = folder.join(arch);
+fn kernels_in(out_dir: &Path, arch: &str) -> Result<Vec<Kernel>> {
+    let folder = out_dir.join("ptx").join(arch);
+    // The file of a kernel that was renamed or removed stays behind, but leaves the index.
+    let index = fs::read_to_string(out_dir.join("kernels.rs"))?;
     let mut kernels = Vec::new();
     for entry in fs::read_dir(&folder).into_iter().flatten() {
         let entry = entry?;
-        if let Some(name) = entry.file_name().to_string_lossy().strip_suffix(".ptx") {
+        if let Some(name) = entry.file_name().to_string_lossy().strip_suffix(".ptx")
+            && index.contains(&format!("{arch}/{name}.ptx"))
+        {
             kernels.push(Kernel {
                 name: name.into(),
                 arch: arch.into(),

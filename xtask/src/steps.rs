@@ -82,12 +82,11 @@ fn ptx() -> Result {
         Err(error) if error.is::<Missing>() => cargo_with_ptx("check --features cuda")?,
         other => other?,
     };
-    let folder = Built::by(&mut build)?
+    let out_dir = Built::by(&mut build)?
         .out_dirs()
-        .map(|out_dir| out_dir.join("ptx"))
-        .find(|folder| folder.is_dir())
+        .find(|out_dir| out_dir.join("ptx").is_dir())
         .ok_or("the build wrote no PTX")?;
-    ptxas::refuse_local_memory(&folder, &["sm_75", "sm_90"])
+    ptxas::refuse_local_memory(&out_dir, &["sm_75", "sm_90"])
 }
 
 fn stub_driver() -> Result {
