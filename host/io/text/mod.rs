@@ -1,0 +1,20 @@
+//! Tables of numbers as delimited text.
+
+mod fields;
+mod heading;
+mod lines;
+mod names;
+mod number;
+mod options;
+mod parse;
+mod read;
+mod rows;
+mod values;
+mod write;
+
+use super::fault::Fault;
+
+pub use lines::MAX_LINE_BYTES;
+pub use options::{Decimal, Delimiter, TableOptions};
+pub use read::{Table, read_table, read_table_with};
+pub use write::write_table;

@@ -1,0 +1,114 @@
+//! One pass over a text file: the lines above the table, then its rows.
+
+use std::io::BufRead;
+
+use super::fields::{is_blank, split_unpadded, without_comment};
+use super::heading::{Heading, Line, explain_no_rows};
+use super::lines::Lines;
+use super::rows::{Grid, Rows, delimiter_of_row};
+use super::{Delimiter, Fault, TableOptions};
+
+/// How many lines of words may stand above the table. Comments and blank lines do not count.
+const MAX_HEADING_LINES: usize = 100;
+
+pub(super) struct Parsed {
+    pub(super) heading: Heading,
+    pub(super) shape: [usize; 2],
+    pub(super) values: Vec<f64>,
+}
+
+pub(super) fn parse(source: impl BufRead, options: &TableOptions) -> Result<Parsed, Fault> {
+    let mut options = options.clone();
+    options.skip_lines.sort_unstable();
+    let mut lines = Lines::new(source);
+    let (above, first) = find_first_row(&mut lines, &mut options)?;
+    let Some(first) = first else {
+        return without_rows(&above, &options);
+    };
+
+    let delimiter = delimiter_of_row(&first.text, &options).or(options.delimiter);
+    let delimiter = delimiter.unwrap_or(Delimiter::guess(&first.text));
+    let grid = Grid::of(&first.text, first.number, delimiter);
+    let heading = match options.header {
+        Some(true) => Heading::from_header(&above[0], &grid)?,
+        _ => Heading::infer(above, &grid)?,
+    };
+    let mut rows = Rows::new(grid, &first.text, !heading.names.is_empty(), &options);
+    rows.push(&first.text, first.number)?;
+    while let Some((number, text)) = lines.next()? {
+        if !is_left_out(number, &text, &options) {
+            rows.push(without_comment(&text), number)?;
+        }
+    }
+    let (shape, values) = rows.finish()?;
+    Ok(Parsed {
+        heading,
+        shape,
+        values,
+    })
+}
+
+fn is_left_out(number: usize, text: &str, options: &TableOptions) -> bool {
+    is_blank(text) || options.skip_lines.binary_search(&number).is_ok()
+}
+
+/// The lines above the first row, and that row. Excel's `sep=;` line sets the delimiter.
+fn find_first_row(
+    lines: &mut Lines<impl BufRead>,
+    options: &mut TableOptions,
+) -> Result<(Vec<Line>, Option<Line>), Fault> {
+    let mut above = Vec::new();
+    while let Some((number, text)) = lines.next()? {
+        if is_left_out(number, &text, options) {
+            continue;
+        }
+        if let Some(stated) = text.strip_prefix("sep=").filter(|_| number == 1) {
+            options.delimiter = options.delimiter.or(Delimiter::candidates(stated).next());
+            continue;
+        }
+        let row = without_comment(&text);
+        let is_row = match options.header {
+            Some(header) => above.len() == usize::from(header),
+            None => delimiter_of_row(row, options).is_some(),
+        };
+        if is_row {
+            return Ok((
+                above,
+                Some(Line {
+                    number,
+                    text: row.into(),
+                }),
+            ));
+        }
+        if above.len() == MAX_HEADING_LINES {
+            break;
+        }
+        above.push(Line {
+            number,
+            text: text.into(),
+        });
+    }
+    Ok((above, None))
+}
+
+/// A header alone is an empty table only if the caller expects one: more often it is a failed
+/// export, or not a table at all.
+fn without_rows(above: &[Line], options: &TableOptions) -> Result<Parsed, Fault> {
+    let ([header], Some(true)) = (above, options.header) else {
+        return Err(explain_no_rows(above, options.delimiter));
+    };
+    let splits = |&delimiter: &Delimiter| split_unpadded(&header.text, delimiter).len() > 1;
+    let delimiter = options
+        .delimiter
+        .or(Delimiter::candidates(&header.text).find(splits));
+    let grid = Grid::of(
+        &header.text,
+        header.number,
+        delimiter.unwrap_or(Delimiter::Whitespace),
+    );
+    Ok(Parsed {
+        heading: Heading::from_header(header, &grid)?,
+        shape: [0, grid.columns],
+        values: Vec::new(),
+    })
+}

@@ -1,0 +1,149 @@
+//! Text as people save it gives the numbers of a clean file.
+
+use warpmat::io::{Decimal, Delimiter};
+
+use super::{table, table_with};
+
+const VALUES: [f64; 4] = [1200.0, -0.25, 3.5, 4.0];
+
+#[track_caller]
+fn assert_reads(text: impl AsRef<[u8]>, names: &[&str]) {
+    let shown = String::from_utf8_lossy(text.as_ref()).into_owned();
+    let table = table(text).unwrap_or_else(|error| panic!("{shown:?}: {error}"));
+    assert_eq!(table.names, names, "{shown:?}");
+    assert_eq!(table.values.shape(), [2, 2], "{shown:?}");
+    assert_eq!(table.values.to_vec().unwrap(), VALUES, "{shown:?}");
+}
+
+#[test]
+fn delimiters_line_ends_and_comments() {
+    for text in [
+        "1200,-0.25\n3.5,4\n",
+        "1200;-0.25\r\n3.5;4",
+        "1200\t-0.25\r3.5\t4\r",
+        "  1200   -0.25 \n\t3.5 \t 4\n",
+        "1200\t-0.25\n3.5   4\n",
+        "1200,\t-0.25\n3.5 , 4\n",
+        "\u{feff}1200,-0.25\n\n  \n3.5,4\n\n",
+        "# x, y\n1200 -0.25 # first\n  # 7 8\n3.5 4#last\n",
+        "\"1200\",\"-0.25\"\n\"3.5\",\"4\"\n",
+        ",,,\n,1200,-0.25,\n,3.5,4,\n,,,\n",
+        "sep=;\n1200;-0.25\n3.5;4\n",
+    ] {
+        assert_reads(text, &[]);
+    }
+}
+
+#[test]
+fn spellings_of_numbers() {
+    for text in [
+        "1.2D+03 -2.5d-1\n+3.5 4.\n",
+        "1.2E3 \u{2212}.25\n35e-1 004\n",
+        "1200;-0,25\n3,5;4\n",
+        "1200,0 -0,25\n3,5 4\n",
+        "1.200;-0,25\n3,5;4\n",
+        "1\u{a0}200\t-2,5E-01\n3,500\t4\n",
+        "\"1,200\",-0.25\n3.5,4\n",
+        "1200,\"-0,25\"\n\"3,5\",4\n",
+    ] {
+        assert_reads(text, &[]);
+    }
+    let special = table("NaN nan inf -Infinity")
+        .unwrap()
+        .values
+        .to_vec()
+        .unwrap();
+    assert!(special[0].is_nan() && special[1].is_nan());
+    assert_eq!(special[2..], [f64::INFINITY, f64::NEG_INFINITY]);
+}
+
+#[test]
+fn headers() {
+    for (header, names) in [
+        ("x,y", ["x", "y"]),
+        (" slip rate , Sample #,", ["slip rate", "Sample #"]),
+        ("x,y # in metres", ["x", "y"]),
+        ("\"a,\"\"b\"\"\", \"c # d\"", ["a,\"b\"", "c # d"]),
+        ("Na,K", ["Na", "K"]),
+        ("x,2theta", ["x", "2theta"]),
+        (",y", ["", "y"]),
+    ] {
+        assert_reads(format!("{header}\n1200,-0.25\n3.5,4\n"), &names);
+    }
+    assert_reads("x y\n1200\t-0.25\n3.5\t4\n", &["x", "y"]);
+    assert_reads("x\tslip rate\n1200 -0.25\n3.5 4\n", &["x", "slip rate"]);
+    assert_eq!(table("slip rate\n1\n").unwrap().names, ["slip rate"]);
+}
+
+#[test]
+fn titles_are_kept_apart() {
+    for (title, rest) in [
+        ("Survey of 2024", "x,y\n1200,-0.25\n3.5,4"),
+        ("Report,", ",\nx,y\n1200,-0.25\n3.5,4"),
+        ("Exported,2024", "x,y\n1200,-0.25\n3.5,4"),
+        ("Fault slip", "x y\n1200 -0.25\n3.5 4"),
+        ("Run 12", "x y\n1200 -0.25\n3.5 4"),
+        ("2024 survey of the fault", "x y\n1200 -0.25\n3.5 4"),
+    ] {
+        let text = format!("{title}\n{rest}");
+        assert_reads(&text, &["x", "y"]);
+        assert_eq!(table(text).unwrap().title, [title]);
+    }
+    assert_eq!(table("Report\n\"\"\nx\n1\n").unwrap().names, ["x"]);
+    assert_reads("Survey of 12 sites\n1200 -0.25\n3.5 4\n", &[]);
+}
+
+#[test]
+fn byte_order_marks_and_comments_in_other_encodings() {
+    let text = "\u{feff}µ\ty\r\n1200\t-0.25\r\n3.5\t4\r\n";
+    assert_reads(text, &["µ", "y"]);
+    for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        assert_reads(
+            Vec::from_iter(text.encode_utf16().flat_map(to_bytes)),
+            &["µ", "y"],
+        );
+    }
+    assert_reads(b"# 20 \xb0C\n1200 -0.25\n3.5 4\n", &[]);
+}
+
+#[test]
+fn the_file_settles_what_one_row_leaves_open() {
+    for (text, expected) in [
+        ("x,y\n1,234\n", vec![1.0, 234.0]),
+        ("1,5\n2,-6\n", vec![1.0, 5.0, 2.0, -6.0]),
+        ("1,2,3\n", vec![1.0, 2.0, 3.0]),
+        ("1,234 7\n0,5 8\n", vec![1.234, 7.0, 0.5, 8.0]),
+        ("1,234 7\n0.5 8\n", vec![1234.0, 7.0, 0.5, 8.0]),
+        ("1.234 7\n", vec![1.234, 7.0]),
+    ] {
+        assert_eq!(
+            table(text).unwrap().values.to_vec().unwrap(),
+            expected,
+            "{text:?}"
+        );
+    }
+}
+
+#[test]
+fn options_settle_the_rest() {
+    let read = |delimiter, decimal| {
+        let table = table_with("1,234\n", |o| {
+            (o.delimiter, o.decimal) = (delimiter, decimal)
+        });
+        table.unwrap().values.to_vec().unwrap()
+    };
+    assert_eq!(read(Some(Delimiter::Comma), None), [1.0, 234.0]);
+    assert_eq!(read(None, Some(Decimal::Comma)), [1.234]);
+    assert_eq!(
+        read(Some(Delimiter::Whitespace), Some(Decimal::Point)),
+        [1234.0]
+    );
+
+    let years = table_with("site,2024\n1,2\n", |o| o.header = Some(true)).unwrap();
+    assert_eq!(years.names, ["site", "2024"]);
+    let no_rows = table_with("x,y\n", |o| o.header = Some(true)).unwrap();
+    assert_eq!(no_rows.values.shape(), [0, 2]);
+    let skipped = table_with("x,y\ns,m\n1,2\nTotal,2\n", |o| o.skip_lines = vec![4, 2]).unwrap();
+    assert_eq!(skipped.names, ["x", "y"]);
+    assert_eq!(skipped.values.to_vec().unwrap(), [1.0, 2.0]);
+}
