@@ -3,13 +3,31 @@
 //! A case has the name and the sizes of its peer in `benches/peers.py`. `BASE/VARIANT` names a case
 //! with no peer, such as an odd size or an offset view, which is compared with `BASE`.
 
+mod copy;
+mod elementwise;
 mod harness;
+mod index;
+mod linalg;
+mod reduce;
+mod sampling;
+mod scan;
+mod segments;
+mod sort;
 mod transfer;
 
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
     let mut suite = harness::Suite::default();
+    copy::add_cases(&mut suite);
+    elementwise::add_cases(&mut suite);
+    index::add_cases(&mut suite);
+    linalg::add_cases(&mut suite);
+    reduce::add_cases(&mut suite);
+    sampling::add_cases(&mut suite);
+    scan::add_cases(&mut suite);
+    segments::add_cases(&mut suite);
+    sort::add_cases(&mut suite);
     transfer::add_cases(&mut suite);
     suite.run()
 }

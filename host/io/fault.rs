@@ -14,20 +14,12 @@ pub(super) enum Fault {
     #[error("{0}")]
     File(String),
     #[error("{problem}")]
-    Cell {
-        line: usize,
-        column: usize,
-        problem: String,
-    },
+    Cell { line: usize, column: usize, problem: String },
 }
 
 impl Fault {
     pub(super) fn at(line: usize, column: usize, problem: impl Into<String>) -> Self {
-        Self::Cell {
-            line,
-            column,
-            problem: problem.into(),
-        }
+        Self::Cell { line, column, problem: problem.into() }
     }
 }
 
@@ -43,17 +35,9 @@ pub(super) fn on_file<T>(
             Fault::Device(error) => error,
             Fault::Io(cause) => Error::Io { op, path, cause },
             Fault::File(problem) => Error::FileFormat { op, path, problem },
-            Fault::Cell {
-                line,
-                column,
-                problem,
-            } => Error::Text {
-                op,
-                path,
-                line,
-                column,
-                problem,
-            },
+            Fault::Cell { line, column, problem } => {
+                Error::Text { op, path, line, column, problem }
+            }
         }
     })
 }

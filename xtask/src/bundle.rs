@@ -11,11 +11,8 @@ const MIB: f64 = (1 << 20) as f64;
 const MAX_MIB: f64 = 50.0;
 
 /// Each part, and the arguments that make cargo build it.
-const PARTS: [(&str, &str); 3] = [
-    ("test", "--test suite"),
-    ("bench", "--bench cases"),
-    ("examples", "--examples"),
-];
+const PARTS: [(&str, &str); 3] =
+    [("test", "--test suite"), ("bench", "--bench cases"), ("examples", "--examples")];
 
 /// Bundled as they are.
 const SCRIPTS: [&str; 5] = [
@@ -67,9 +64,8 @@ pub fn run(args: &[&str]) -> Result {
     let folder = options.out.join("programs");
     fs::create_dir_all(&folder)?;
     remove_packed(&folder)?;
-    let mut bytes: u64 = parallel_map(&programs, |program| pack(program, &folder, options.quick))?
-        .iter()
-        .sum();
+    let mut bytes: u64 =
+        parallel_map(&programs, |program| pack(program, &folder, options.quick))?.iter().sum();
     for script in SCRIPTS.map(in_workspace) {
         let name = script.file_name().ok_or("a script has no name")?;
         bytes += fs::copy(&script, options.out.join(name))?;
@@ -114,13 +110,7 @@ fn remove_packed(folder: &Path) -> Result {
 fn pack(program: &Program, folder: &Path, quick: bool) -> Result<u64> {
     let name = format!("{}-{}", program.kind, program.name);
     let stripped = folder.join(&name);
-    command("strip")
-        .arg("-o")
-        .args([&stripped, &program.path])
-        .run()?;
-    command("gzip")
-        .args(quick.then_some("--fast"))
-        .arg(&stripped)
-        .run()?;
+    command("strip").arg("-o").args([&stripped, &program.path]).run()?;
+    command("gzip").args(quick.then_some("--fast")).arg(&stripped).run()?;
     Ok(fs::metadata(folder.join(name + ".gz"))?.len())
 }

@@ -58,9 +58,7 @@ pub struct Built(Vec<Value>);
 impl Built {
     /// Runs a cargo command that builds.
     pub fn by(cargo: &mut Command) -> Result<Self> {
-        let log = cargo
-            .arg("--message-format=json-render-diagnostics")
-            .read()?;
+        let log = cargo.arg("--message-format=json-render-diagnostics").read()?;
         let messages = log.lines().filter_map(|line| line.parse().ok());
         Ok(Self(messages.collect()))
     }

@@ -41,9 +41,7 @@ impl Run for Command {
             .map(OsStr::to_string_lossy)
             .collect();
         let line = words.join(" ");
-        let output = self
-            .output()
-            .map_err(|error| format!("cannot start `{line}`: {error}"))?;
+        let output = self.output().map_err(|error| format!("cannot start `{line}`: {error}"))?;
         if output.status.success() {
             return Ok(output);
         }

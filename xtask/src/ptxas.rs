@@ -113,11 +113,7 @@ fn kernels_in(out_dir: &Path, arch: &str) -> Result<Vec<Kernel>> {
         if let Some(name) = entry.file_name().to_string_lossy().strip_suffix(".ptx")
             && index.contains(&format!("{arch}/{name}.ptx"))
         {
-            kernels.push(Kernel {
-                name: name.into(),
-                arch: arch.into(),
-                path: entry.path(),
-            });
+            kernels.push(Kernel { name: name.into(), arch: arch.into(), path: entry.path() });
         }
     }
     if kernels.is_empty() {
@@ -139,12 +135,7 @@ ptxas info    : Function properties for helper
 ptxas info    : Function properties for entry
     0 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads
 ptxas info    : Used 32 registers, used 1 barriers, 1024 bytes smem";
-        let expected = Resources {
-            registers: 32,
-            shared: 1024,
-            stack: 16,
-            spills: 12,
-        };
+        let expected = Resources { registers: 32, shared: 1024, stack: 16, spills: 12 };
         assert_eq!(Resources::parse(report).unwrap(), expected);
     }
 

@@ -37,11 +37,7 @@ pub fn run(names: &[&str]) -> Result {
     if failed.is_empty() {
         Ok(())
     } else {
-        Err(format!(
-            "to repeat what failed: cargo xtask test {}",
-            failed.join(" ")
-        )
-        .into())
+        Err(format!("to repeat what failed: cargo xtask test {}", failed.join(" ")).into())
     }
 }
 

@@ -26,19 +26,12 @@ struct Prefix {
     with_dependencies: bool,
 }
 
-const RUST_SRC: Prefix = Prefix {
-    name: "rust-src",
-    packages: &["rust-src=1.95.0"],
-    with_dependencies: false,
-};
+const RUST_SRC: Prefix =
+    Prefix { name: "rust-src", packages: &["rust-src=1.95.0"], with_dependencies: false };
 
 const CUDA: Prefix = Prefix {
     name: "cuda",
-    packages: &[
-        "cuda-nvcc-tools=13.0",
-        "cuda-cuobjdump=13.0",
-        "cuda-nvdisasm=13.0",
-    ],
+    packages: &["cuda-nvcc-tools=13.0", "cuda-cuobjdump=13.0", "cuda-nvdisasm=13.0"],
     with_dependencies: false,
 };
 

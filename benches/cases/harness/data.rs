@@ -23,9 +23,7 @@ pub fn tabulate<T: Clone + Default + Send>(
 /// Uniform in `[0, 1)`.
 pub fn uniform_f32(len: usize, seed: u64) -> Vec<f32> {
     const BITS: u32 = f32::MANTISSA_DIGITS;
-    tabulate(len, |i| {
-        (random_bits(seed, i) >> (64 - BITS)) as u32 as f32 / (1u32 << BITS) as f32
-    })
+    tabulate(len, |i| (random_bits(seed, i) >> (64 - BITS)) as u32 as f32 / (1u32 << BITS) as f32)
 }
 
 /// Uniform in `[0, 1)`.

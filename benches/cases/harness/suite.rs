@@ -65,8 +65,7 @@ impl Suite {
     fn run_chosen(mut self, args: &[String]) -> Result<bool, Box<dyn Error>> {
         let filter = args.iter().find(|arg| !arg.starts_with('-'));
         let filter = filter.map_or("", String::as_str);
-        self.cases
-            .retain(|case| filter.split(',').any(|part| case.name.contains(part)));
+        self.cases.retain(|case| filter.split(',').any(|part| case.name.contains(part)));
         if self.cases.is_empty() {
             return Err(format!("no case matches `{filter}`").into());
         }

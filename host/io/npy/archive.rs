@@ -50,9 +50,7 @@ impl Npz {
     /// The names of the arrays, in the order in which they were saved.
     pub fn names(&self) -> Vec<String> {
         let files = self.archive.file_names();
-        files
-            .map(|file| file.strip_suffix(".npy").unwrap_or(file).into())
-            .collect()
+        files.map(|file| file.strip_suffix(".npy").unwrap_or(file).into()).collect()
     }
 
     /// Reads the array called `name`, as [`read_npy`](super::read_npy) reads a file.
@@ -68,9 +66,7 @@ impl Npz {
     /// # Errors
     /// If there is no such array or its checksum is wrong, and as for `read_npy_as_f64`.
     pub fn read_as_f64(&mut self, device: &Device, name: &str) -> Result<Array<f64>> {
-        self.with_reader("Npz::read_as_f64", name, |reader| {
-            reader.read_as_f64(device)
-        })
+        self.with_reader("Npz::read_as_f64", name, |reader| reader.read_as_f64(device))
     }
 
     fn with_reader<T>(
@@ -82,9 +78,7 @@ impl Npz {
         on_file(op, &self.path.clone(), |_| {
             let names = self.names();
             let index = names.iter().position(|held| held == name).ok_or_else(|| {
-                Fault::File(format!(
-                    "there is no array {name:?}; the archive has {names:?}"
-                ))
+                Fault::File(format!("there is no array {name:?}; the archive has {names:?}"))
             })?;
             self.read_entry(index, read).map_err(|fault| match fault {
                 Fault::Device(_) => fault,
@@ -116,9 +110,7 @@ impl From<ZipError> for Fault {
     fn from(error: ZipError) -> Self {
         match error {
             ZipError::Io(cause) => Self::Io(cause),
-            _ => Self::File(format!(
-                "the file is truncated, or is not an .npz archive ({error})"
-            )),
+            _ => Self::File(format!("the file is truncated, or is not an .npz archive ({error})")),
         }
     }
 }

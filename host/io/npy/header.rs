@@ -42,13 +42,7 @@ impl Header {
         let prefix = MAGIC.len() + 4;
         let length = (prefix + dictionary.len() + 1).next_multiple_of(ALIGNMENT) - prefix;
         let padded = format!("{dictionary:<0$}\n", length - 1);
-        [
-            MAGIC,
-            &[1, 0],
-            &(length as u16).to_le_bytes(),
-            padded.as_bytes(),
-        ]
-        .concat()
+        [MAGIC, &[1, 0], &(length as u16).to_le_bytes(), padded.as_bytes()].concat()
     }
 
     fn parse(dictionary: &str) -> Result<Self, Fault> {
@@ -75,17 +69,11 @@ impl Header {
             Some(flag) if flag.starts_with("False") => false,
             _ => return Err(damaged()),
         };
-        let lengths = between("shape", '(', ')')
-            .ok_or_else(damaged)?
-            .split_terminator(',');
+        let lengths = between("shape", '(', ')').ok_or_else(damaged)?.split_terminator(',');
         // Python 2 wrote long integers as `3L`.
         let shape =
             lengths.map(|length| length.trim_end_matches('L').parse().map_err(|_| damaged()));
-        Ok(Self {
-            stored,
-            fortran_order,
-            shape: shape.collect::<Result<_, _>>()?,
-        })
+        Ok(Self { stored, fortran_order, shape: shape.collect::<Result<_, _>>()? })
     }
 
     fn check_size(&self, held: u64) -> Result<(), Fault> {
@@ -94,11 +82,7 @@ impl Header {
         if promised == held {
             return Ok(());
         }
-        let cause = if promised > held {
-            "is truncated"
-        } else {
-            "has more after its array"
-        };
+        let cause = if promised > held { "is truncated" } else { "has more after its array" };
         Err(Fault::File(format!(
             "the file {cause}, or its header is wrong: shape {:?} of {} needs {}{promised} bytes, and it holds {held}",
             self.shape,
@@ -121,25 +105,17 @@ fn read_dictionary(source: &mut impl Read) -> Result<Vec<u8>, Fault> {
     };
     let magic = take(MAGIC.len() as u32)?;
     if magic != MAGIC {
-        let hint = if magic.starts_with(ZIP_MAGIC) {
-            "; open an .npz with Npz::open"
-        } else {
-            ""
-        };
+        let hint = if magic.starts_with(ZIP_MAGIC) { "; open an .npz with Npz::open" } else { "" };
         return Err(Fault::File(format!("this is not a .npy file{hint}")));
     }
     let length_bytes = match take(2)?[..] {
         [1, 0] => take(2)?,
         [2 | 3, 0] => take(4)?,
         _ => {
-            return Err(Fault::File(
-                "only .npy versions 1.0, 2.0 and 3.0 are supported".into(),
-            ));
+            return Err(Fault::File("only .npy versions 1.0, 2.0 and 3.0 are supported".into()));
         }
     };
-    let length = length_bytes
-        .iter()
-        .rfold(0, |high, &byte| high << 8 | u32::from(byte));
+    let length = length_bytes.iter().rfold(0, |high, &byte| high << 8 | u32::from(byte));
     if length > MAX_DICTIONARY_BYTES {
         let problem =
             format!("the header claims {length} bytes; the limit is {MAX_DICTIONARY_BYTES}");

@@ -42,9 +42,7 @@ pub fn read_npy<T: Element>(device: &Device, path: impl AsRef<Path>) -> Result<A
 /// # Errors
 /// As for [`read_npy`], except that the element type need not match.
 pub fn read_npy_as_f64(device: &Device, path: impl AsRef<Path>) -> Result<Array<f64>> {
-    with_reader("read_npy_as_f64", path.as_ref(), |reader| {
-        reader.read_as_f64(device)
-    })
+    with_reader("read_npy_as_f64", path.as_ref(), |reader| reader.read_as_f64(device))
 }
 
 fn with_reader<T>(
@@ -56,9 +54,7 @@ fn with_reader<T>(
         let mut file = File::open(path)?;
         let metadata = file.metadata()?;
         if !metadata.is_file() {
-            return Err(Fault::File(
-                "this is a folder, pipe or device, not a file".into(),
-            ));
+            return Err(Fault::File("this is a folder, pipe or device, not a file".into()));
         }
         read(Reader::new(&mut file, metadata.len())?)
     })

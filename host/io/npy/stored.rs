@@ -20,11 +20,7 @@ pub(super) struct Stored {
     swapped: bool,
 }
 
-const NATIVE_ORDER: char = if cfg!(target_endian = "big") {
-    '>'
-} else {
-    '<'
-};
+const NATIVE_ORDER: char = if cfg!(target_endian = "big") { '>' } else { '<' };
 
 impl Stored {
     pub(super) fn of(dtype: Dtype) -> Self {
@@ -38,11 +34,7 @@ impl Stored {
             Dtype::U64 => (Kind::Unsigned, 8),
             Dtype::Bool => (Kind::Bool, 1),
         };
-        Self {
-            kind,
-            size,
-            swapped: false,
-        }
+        Self { kind, size, swapped: false }
     }
 
     /// Reads one of NumPy's type strings, such as `<f8`.
@@ -58,11 +50,7 @@ impl Stored {
             [b'f', size @ (b'2' | b'4' | b'8')] => (Kind::Float, size),
             _ => return None,
         };
-        Some(Self {
-            kind,
-            size: usize::from(size - b'0'),
-            swapped: order != NATIVE_ORDER,
-        })
+        Some(Self { kind, size: usize::from(size - b'0'), swapped: order != NATIVE_ORDER })
     }
 
     /// NumPy's type string for this type, in this machine's byte order.
@@ -85,9 +73,7 @@ impl Stored {
     /// Puts stored elements in this machine's byte order, and makes each bool 0 or 1.
     pub(super) fn make_native(self, bytes: &mut [u8]) {
         if self.kind == Kind::Bool {
-            bytes
-                .iter_mut()
-                .for_each(|byte| *byte = u8::from(*byte != 0));
+            bytes.iter_mut().for_each(|byte| *byte = u8::from(*byte != 0));
         } else if self.swapped {
             bytes.chunks_exact_mut(self.size).for_each(<[u8]>::reverse);
         }
@@ -133,9 +119,5 @@ fn half_to_f64(bits: u16) -> f64 {
         _ => f64::from(0x400 | fraction) * f64::from(1u32 << (exponent - 1)),
     };
     let magnitude = steps / f64::from(1u32 << 24);
-    if bits >> 15 == 1 {
-        -magnitude
-    } else {
-        magnitude
-    }
+    if bits >> 15 == 1 { -magnitude } else { magnitude }
 }

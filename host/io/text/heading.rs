@@ -65,10 +65,7 @@ impl Heading {
 pub(super) fn explain_no_rows(lines: &[Line], delimiter: Option<Delimiter>) -> Fault {
     let fields = |line| Line::fields(line, delimiter.unwrap_or(Delimiter::guess(&line.text)));
     let has_digit = |line: &Line| line.text.contains(char::is_numeric);
-    let Some(last) = lines
-        .last()
-        .filter(|last| lines.len() > 1 || has_digit(last))
-    else {
+    let Some(last) = lines.last().filter(|last| lines.len() > 1 || has_digit(last)) else {
         return Fault::File("the file has no rows of numbers".into());
     };
     // The rows are at the end of the file, and as wide as each other.
@@ -92,9 +89,7 @@ fn could_both_be_headers(upper: &Line, lower: &Line, grid: &Grid) -> bool {
         return false;
     }
     if grid.delimiter != Delimiter::Whitespace || grid.columns == 1 {
-        return fields[grid.margin..]
-            .iter()
-            .all(|f| !f.is_empty() && !is_number(f));
+        return fields[grid.margin..].iter().all(|f| !f.is_empty() && !is_number(f));
     }
     // Many a title happens to have one word a column, so here units must look like units.
     let is_unit = |field: &&str| field.starts_with(['(', '[']) || is_missing(field);
@@ -112,11 +107,7 @@ impl Line {
             Delimiter::Whitespace => Delimiter::Tab,
             other => other,
         };
-        self.fields(delimiter)
-            .iter()
-            .filter(|f| !f.is_empty())
-            .count()
-            > 1
+        self.fields(delimiter).iter().filter(|f| !f.is_empty()).count() > 1
     }
 
     /// The names on this line, if it has one for each column.
@@ -178,11 +169,7 @@ impl Line {
              write NaN in an empty cell, or {SKIP_HINT}",
             self.number, grid.columns
         );
-        let column = if grid.margin > 0 {
-            0
-        } else {
-            names.min(grid.end())
-        };
+        let column = if grid.margin > 0 { 0 } else { names.min(grid.end()) };
         Fault::at(grid.first_line, column + 1, problem)
     }
 }

@@ -17,12 +17,7 @@ pub(super) struct Lines<R> {
 
 impl<R: BufRead> Lines<R> {
     pub(super) fn new(source: R) -> Self {
-        Self {
-            source,
-            bytes: Vec::new(),
-            number: 0,
-            ended_in_cr: false,
-        }
+        Self { source, bytes: Vec::new(), number: 0, ended_in_cr: false }
     }
 
     /// The next line and its number, from 1. Bytes that are not UTF-8 become U+FFFD, which does

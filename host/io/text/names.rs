@@ -6,18 +6,13 @@ use super::number::{is_missing, is_number};
 /// What spreadsheets put before a cell's text to keep it from being a formula, number or date.
 const GUARD: char = '\'';
 
-const MONTHS: [&str; 12] = [
-    "jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec",
-];
+const MONTHS: [&str; 12] =
+    ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
 /// The field that stands for `name` in a header.
 pub(super) fn to_field(name: &str) -> String {
     let guard = needs_guard(name).then_some(GUARD);
-    format!(
-        "\"{}{}\"",
-        String::from_iter(guard),
-        name.replace('"', "\"\"")
-    )
+    format!("\"{}{}\"", String::from_iter(guard), name.replace('"', "\"\""))
 }
 
 /// The name that a header's field stands for.

@@ -41,11 +41,7 @@ pub(super) fn parse(source: impl BufRead, options: &TableOptions) -> Result<Pars
         }
     }
     let (shape, values) = rows.finish()?;
-    Ok(Parsed {
-        heading,
-        shape,
-        values,
-    })
+    Ok(Parsed { heading, shape, values })
 }
 
 fn is_left_out(number: usize, text: &str, options: &TableOptions) -> bool {
@@ -72,21 +68,12 @@ fn find_first_row(
             None => delimiter_of_row(row, options).is_some(),
         };
         if is_row {
-            return Ok((
-                above,
-                Some(Line {
-                    number,
-                    text: row.into(),
-                }),
-            ));
+            return Ok((above, Some(Line { number, text: row.into() })));
         }
         if above.len() == MAX_HEADING_LINES {
             break;
         }
-        above.push(Line {
-            number,
-            text: text.into(),
-        });
+        above.push(Line { number, text: text.into() });
     }
     Ok((above, None))
 }
@@ -98,14 +85,8 @@ fn without_rows(above: &[Line], options: &TableOptions) -> Result<Parsed, Fault>
         return Err(explain_no_rows(above, options.delimiter));
     };
     let splits = |&delimiter: &Delimiter| split_unpadded(&header.text, delimiter).len() > 1;
-    let delimiter = options
-        .delimiter
-        .or(Delimiter::candidates(&header.text).find(splits));
-    let grid = Grid::of(
-        &header.text,
-        header.number,
-        delimiter.unwrap_or(Delimiter::Whitespace),
-    );
+    let delimiter = options.delimiter.or(Delimiter::candidates(&header.text).find(splits));
+    let grid = Grid::of(&header.text, header.number, delimiter.unwrap_or(Delimiter::Whitespace));
     Ok(Parsed {
         heading: Heading::from_header(header, &grid)?,
         shape: [0, grid.columns],

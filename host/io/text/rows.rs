@@ -18,12 +18,7 @@ impl Grid {
     pub(super) fn of(row: &str, line: usize, delimiter: Delimiter) -> Self {
         let fields = split_unpadded(row, delimiter);
         let margin = fields.iter().take_while(|field| field.is_empty()).count();
-        Self {
-            delimiter,
-            margin,
-            columns: fields.len() - margin,
-            first_line: line,
-        }
+        Self { delimiter, margin, columns: fields.len() - margin, first_line: line }
     }
 
     /// The count of fields up to and with the last value.

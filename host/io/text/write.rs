@@ -37,9 +37,7 @@ pub fn write_table(
     on_file("write_table", path.as_ref(), |path| {
         let columns = values.shape()[1];
         check_columns(names, columns)?;
-        let is_csv = path
-            .extension()
-            .is_some_and(|e| e.eq_ignore_ascii_case("csv"));
+        let is_csv = path.extension().is_some_and(|e| e.eq_ignore_ascii_case("csv"));
         let delimiter = if is_csv { "," } else { "\t" };
         let values = values.to_vec()?;
         replace_file(path, |out| {

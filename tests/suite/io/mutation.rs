@@ -17,11 +17,7 @@ fn seeds() -> impl Iterator<Item = (u64, Rng)> {
 /// Inserts, removes or replaces one byte.
 fn mutate(bytes: &mut Vec<u8>, rng: &mut Rng) {
     const MEANINGFUL: &[u8] = b"019.,;\t \"'#-+eD\n\r()x";
-    let byte = if rng.u8(..4) == 0 {
-        rng.u8(..)
-    } else {
-        *rng.choice(MEANINGFUL).unwrap()
-    };
+    let byte = if rng.u8(..4) == 0 { rng.u8(..) } else { *rng.choice(MEANINGFUL).unwrap() };
     let at = rng.usize(..bytes.len());
     match rng.u8(..3) {
         0 => bytes.insert(at, byte),
@@ -39,9 +35,7 @@ fn written_text_reads_back_to_the_same_bits() {
             0 => f64::from_bits(rng.u64(..)),
             1 => f64::from(rng.i16(..)) / 1000.0,
             2 => f64::from(rng.u8(..)),
-            _ => rng
-                .choice([-0.0, 1e16, 5e-324, f64::MAX, f64::INFINITY, f64::NAN])
-                .unwrap(),
+            _ => rng.choice([-0.0, 1e16, 5e-324, f64::MAX, f64::INFINITY, f64::NAN]).unwrap(),
         };
         let values: Vec<_> = (0..shape[0] * shape[1]).map(value).collect();
         let name = |_| {
@@ -49,13 +43,9 @@ fn written_text_reads_back_to_the_same_bits() {
             (0..3).for_each(|_| mutate(&mut name, &mut rng));
             String::from_utf8_lossy(&name).replace(['\n', '\r', '\0', '\u{fffd}'], "")
         };
-        let names: Vec<_> = (0..shape[1] * usize::from(seed % 2 == 0))
-            .map(name)
-            .collect();
+        let names: Vec<_> = (0..shape[1] * usize::from(seed % 2 == 0)).map(name).collect();
         let names: Vec<_> = names.iter().map(String::as_str).collect();
-        let path = folder
-            .path()
-            .join(if rng.bool() { "t.csv" } else { "t.tsv" });
+        let path = folder.path().join(if rng.bool() { "t.csv" } else { "t.tsv" });
         write_table(&path, &names, &dev.matrix(shape, &values).unwrap()).unwrap();
 
         let table = read_table(&dev, &path).unwrap_or_else(|e| panic!("{names:?}: {e}"));
@@ -72,10 +62,8 @@ fn one_bad_byte_of_text_changes_at_most_one_number() {
     const ROWS: &str = "10.5|-0.25|300\n4.75|5e3|61\n70|8.5|-9\n";
     let (dev, file) = (device(), file_with(""));
     for (seed, mut rng) in seeds() {
-        let text = format!(
-            "{}{ROWS}",
-            rng.choice(["", "ax|by|cz\n", "Title\nax|by|cz\n"]).unwrap()
-        );
+        let text =
+            format!("{}{ROWS}", rng.choice(["", "ax|by|cz\n", "Title\nax|by|cz\n"]).unwrap());
         let mut text = text.replace('|', rng.choice([",", ";", "\t", " "]).unwrap());
         if text.contains(';') && rng.bool() {
             text = text.replace('.', ",");
@@ -87,10 +75,7 @@ fn one_bad_byte_of_text_changes_at_most_one_number() {
         if let (Ok(table), false) = (read_table(&dev, &file), bytes.contains(&b'#')) {
             let (read, shown) = (table.values.to_vec().unwrap(), bytes.escape_ascii());
             let changed = read.iter().zip(VALUES).filter(|(a, b)| *a != b).count();
-            assert!(
-                read.len() == 9 && changed <= 1,
-                "seed {seed}: {shown} gave {read:?}"
-            );
+            assert!(read.len() == 9 && changed <= 1, "seed {seed}: {shown} gave {read:?}");
         }
         (0..8).for_each(|_| mutate(&mut bytes, &mut rng));
         fs::write(&file, &bytes).unwrap();

@@ -21,16 +21,10 @@ fn every_layout_keeps_its_elements() {
         scalar.broadcast((2, 3)).unwrap().into_dyn(),
     ] {
         let array = from_ndarray(&dev, &view).unwrap();
-        assert_eq!(
-            array.to_vec().unwrap(),
-            Vec::from_iter(view.iter().copied())
-        );
+        assert_eq!(array.to_vec().unwrap(), Vec::from_iter(view.iter().copied()));
         assert_eq!(to_ndarray(&array).unwrap(), view);
         let reversed: Vec<_> = (0..view.ndim()).rev().collect();
-        assert_eq!(
-            to_ndarray(&array.permute(&reversed).unwrap()).unwrap(),
-            view.t()
-        );
+        assert_eq!(to_ndarray(&array.permute(&reversed).unwrap()).unwrap(), view.t());
     }
 }
 

@@ -23,9 +23,7 @@ fn check_element<T: Element + PartialEq + Debug>(code: &str, from: impl Fn(u8) -
     let mut archive = Npz::open(&file).unwrap();
     let expected: Vec<T> = (0..24).map(from).collect();
     for layout in ["little_c", "little_fortran", "big_c", "big_fortran"] {
-        let read = archive
-            .read::<T>(&dev, &format!("{code}_{layout}"))
-            .unwrap();
+        let read = archive.read::<T>(&dev, &format!("{code}_{layout}")).unwrap();
         let copy = file_with("");
         write_npy(&copy, &read).unwrap();
         for array in [read, read_npy::<T>(&dev, &copy).unwrap()] {
@@ -55,18 +53,11 @@ fn every_stored_type_converts_to_f64() {
     for name in archive.names() {
         let most = if name.starts_with("b1") { 1 } else { 24 };
         let expected: Vec<_> = (0..24).map(|value| f64::from(value.min(most))).collect();
-        assert_eq!(
-            archive.read_as_f64(&dev, &name).unwrap().to_vec().unwrap(),
-            expected,
-            "{name}"
-        );
+        assert_eq!(archive.read_as_f64(&dev, &name).unwrap().to_vec().unwrap(), expected, "{name}");
     }
     let mut archive = Npz::open(&oddities).unwrap();
     let mut read = |name| archive.read_as_f64(&dev, name).unwrap().to_vec().unwrap();
-    assert_eq!(
-        read("halves"),
-        [-1.5, 65504.0, 1.0 / 16777216.0, f64::NEG_INFINITY]
-    );
+    assert_eq!(read("halves"), [-1.5, 65504.0, 1.0 / 16777216.0, f64::NEG_INFINITY]);
     assert_eq!(read("signed"), [-32768.0, -1.0]);
 }
 
@@ -89,10 +80,7 @@ fn scalars_and_empty_arrays() {
         let copy = file_with("");
         write_npy(&copy, &archive.read::<f64>(&dev, name).unwrap()).unwrap();
         let array = read_npy::<f64>(&dev, &copy).unwrap();
-        assert_eq!(
-            (array.shape(), &array.to_vec().unwrap()[..]),
-            (shape, values)
-        );
+        assert_eq!((array.shape(), &array.to_vec().unwrap()[..]), (shape, values));
     }
 }
 
@@ -100,28 +88,20 @@ fn scalars_and_empty_arrays() {
 fn a_file_of_several_pieces_keeps_its_order() {
     let length = (1 << 20) + 3;
     let data: Vec<u8> = (0..2 * length).map(|i| (i % 251) as u8).collect();
-    let transposed: Vec<_> = (0..2 * length)
-        .map(|i| data[i % 2 * length + i / 2])
-        .collect();
+    let transposed: Vec<_> = (0..2 * length).map(|i| data[i % 2 * length + i / 2]).collect();
     for (order, shape, expected) in [
         ("False", format!("(2, {length})"), &data),
         ("True", format!("({length}, 2)"), &transposed),
     ] {
         let file = file_with(npy_with("|u1", order, &shape, &data));
-        assert!(
-            read_npy::<u8>(&device(), file).unwrap().to_vec().unwrap() == *expected,
-            "{shape}"
-        );
+        assert!(read_npy::<u8>(&device(), file).unwrap().to_vec().unwrap() == *expected, "{shape}");
     }
 }
 
 #[test]
 fn any_byte_but_zero_is_true() {
     let file = file_with(npy_with("|b1", "False", "(3L,)", &[0, 2, 255]));
-    assert_eq!(
-        read_npy::<bool>(&device(), file).unwrap().to_vec().unwrap(),
-        [false, true, true]
-    );
+    assert_eq!(read_npy::<bool>(&device(), file).unwrap().to_vec().unwrap(), [false, true, true]);
 }
 
 #[test]
@@ -130,12 +110,9 @@ fn a_wrong_name_or_type_is_named() {
     assert_refused(read_npy::<f32>(&dev, file_with(PLAIN)), "f64, not f32");
     assert_refused(read_npy::<f32>(&dev, &file), "Npz::open");
     let mut archive = Npz::open(&file).unwrap();
-    for (name, cause) in [
-        ("complex", "<c16"),
-        ("text", "<U1"),
-        ("records", "structured"),
-        ("nope", "\"halves\""),
-    ] {
+    for (name, cause) in
+        [("complex", "<c16"), ("text", "<U1"), ("records", "structured"), ("nope", "\"halves\"")]
+    {
         assert_refused(archive.read_as_f64(&dev, name), cause);
     }
 }
@@ -149,22 +126,12 @@ fn truncated_files_and_lying_headers() {
     }
     assert_refused(read(&PLAIN.repeat(2)), "more after its array");
     assert_refused(read(b"\x93NUMPY\x02\x00\xff\xff\xff\xff"), "limit");
-    for shape in [
-        "(1000000000000,)",
-        "(4294967296, 4294967296, 1)",
-        "(2305843009213693953,)",
-    ] {
+    for shape in ["(1000000000000,)", "(4294967296, 4294967296, 1)", "(2305843009213693953,)"] {
         assert_refused(read(&npy_with("<f8", "False", shape, &[0; 8])), "truncated");
     }
     assert_refused(read(&npy_with("<f8", "False", "(-1,)", &[0; 8])), "damaged");
-    assert_refused(
-        read(&npy_with("<f8", "True", "(1,1,1,1,1,1,1,1,1)", &[0; 8])),
-        "8",
-    );
-    assert_refused(
-        Npz::open(file_with(&ODDITIES[..ODDITIES.len() / 2])),
-        "truncated",
-    );
+    assert_refused(read(&npy_with("<f8", "True", "(1,1,1,1,1,1,1,1,1)", &[0; 8])), "8");
+    assert_refused(Npz::open(file_with(&ODDITIES[..ODDITIES.len() / 2])), "truncated");
 }
 
 #[test]
@@ -172,15 +139,9 @@ fn an_archive_that_overstates_a_size_is_refused() {
     const SIZE_IN_DIRECTORY_ENTRY: usize = 24;
     for (bytes, name) in [(ODDITIES, "scalar"), (LAYOUTS, "f4_little_c")] {
         let mut bytes = bytes.to_vec();
-        let entry = bytes
-            .windows(4)
-            .position(|magic| magic == b"PK\x01\x02")
-            .unwrap();
+        let entry = bytes.windows(4).position(|magic| magic == b"PK\x01\x02").unwrap();
         bytes[entry + SIZE_IN_DIRECTORY_ENTRY + 3] = 0x7f;
         let file = file_with(bytes);
-        assert_refused(
-            Npz::open(&file).unwrap().read_as_f64(&device(), name),
-            "claims",
-        );
+        assert_refused(Npz::open(&file).unwrap().read_as_f64(&device(), name), "claims");
     }
 }

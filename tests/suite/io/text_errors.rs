@@ -22,11 +22,7 @@ fn assert_all_refused(cases: &[(&str, (usize, usize), &str)]) {
 #[test]
 fn cells_that_are_not_numbers() {
     assert_all_refused(&[
-        (
-            "1 2\r\n\r\n# c\r\n3 x4\r\n",
-            (4, 2),
-            "\"x4\" is not a number",
-        ),
+        ("1 2\r\n\r\n# c\r\n3 x4\r\n", (4, 2), "\"x4\" is not a number"),
         ("1,2,3\n4,,6\n", (2, 2), "empty"),
         ("1\t2\t3\n4\t\t6\n", (2, 2), "empty"),
         ("1,2,3\n#N/A,5,6\n", (2, 1), "#N/A"),
@@ -53,10 +49,7 @@ fn a_damaged_first_row_is_no_header_or_title() {
         ("x\noops\n2\n", (2, 1), "both be the header"),
         ("1;x\n2,5,6\n", (1, 1), "not a number"),
     ]);
-    assert_refused(
-        table_with("x y\n1 2\n", |o| o.header = Some(false)),
-        "line 1, column 1",
-    );
+    assert_refused(table_with("x y\n1 2\n", |o| o.header = Some(false)), "line 1, column 1");
 }
 
 #[test]
@@ -94,21 +87,12 @@ fn files_that_hold_no_table() {
     assert_refused(table("x,y\n"), "no rows");
     assert_refused(table(b"\xb5m,y\n1,2\n"), "UTF-8");
     let folder = tempfile::tempdir().unwrap();
-    assert_refused(
-        read_table(&device(), folder.path().join("absent.csv")),
-        "absent.csv",
-    );
+    assert_refused(read_table(&device(), folder.path().join("absent.csv")), "absent.csv");
 }
 
 #[test]
 fn the_line_limit_is_exact() {
     let comment = "#".repeat(MAX_LINE_BYTES);
-    assert_eq!(
-        table(format!("1\n{comment}\n")).unwrap().values.shape(),
-        [1, 1]
-    );
-    assert_refused(
-        table(format!("1\n{comment}#\n")),
-        "line 2, column 1: the line is over",
-    );
+    assert_eq!(table(format!("1\n{comment}\n")).unwrap().values.shape(), [1, 1]);
+    assert_refused(table(format!("1\n{comment}#\n")), "line 2, column 1: the line is over");
 }

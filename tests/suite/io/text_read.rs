@@ -48,11 +48,7 @@ fn spellings_of_numbers() {
     ] {
         assert_reads(text, &[]);
     }
-    let special = table("NaN nan inf -Infinity")
-        .unwrap()
-        .values
-        .to_vec()
-        .unwrap();
+    let special = table("NaN nan inf -Infinity").unwrap().values.to_vec().unwrap();
     assert!(special[0].is_nan() && special[1].is_nan());
     assert_eq!(special[2..], [f64::INFINITY, f64::NEG_INFINITY]);
 }
@@ -98,10 +94,7 @@ fn byte_order_marks_and_comments_in_other_encodings() {
     let text = "\u{feff}µ\ty\r\n1200\t-0.25\r\n3.5\t4\r\n";
     assert_reads(text, &["µ", "y"]);
     for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
-        assert_reads(
-            Vec::from_iter(text.encode_utf16().flat_map(to_bytes)),
-            &["µ", "y"],
-        );
+        assert_reads(Vec::from_iter(text.encode_utf16().flat_map(to_bytes)), &["µ", "y"]);
     }
     assert_reads(b"# 20 \xb0C\n1200 -0.25\n3.5 4\n", &[]);
 }
@@ -116,28 +109,19 @@ fn the_file_settles_what_one_row_leaves_open() {
         ("1,234 7\n0.5 8\n", vec![1234.0, 7.0, 0.5, 8.0]),
         ("1.234 7\n", vec![1.234, 7.0]),
     ] {
-        assert_eq!(
-            table(text).unwrap().values.to_vec().unwrap(),
-            expected,
-            "{text:?}"
-        );
+        assert_eq!(table(text).unwrap().values.to_vec().unwrap(), expected, "{text:?}");
     }
 }
 
 #[test]
 fn options_settle_the_rest() {
     let read = |delimiter, decimal| {
-        let table = table_with("1,234\n", |o| {
-            (o.delimiter, o.decimal) = (delimiter, decimal)
-        });
+        let table = table_with("1,234\n", |o| (o.delimiter, o.decimal) = (delimiter, decimal));
         table.unwrap().values.to_vec().unwrap()
     };
     assert_eq!(read(Some(Delimiter::Comma), None), [1.0, 234.0]);
     assert_eq!(read(None, Some(Decimal::Comma)), [1.234]);
-    assert_eq!(
-        read(Some(Delimiter::Whitespace), Some(Decimal::Point)),
-        [1234.0]
-    );
+    assert_eq!(read(Some(Delimiter::Whitespace), Some(Decimal::Point)), [1234.0]);
 
     let years = table_with("site,2024\n1,2\n", |o| o.header = Some(true)).unwrap();
     assert_eq!(years.names, ["site", "2024"]);

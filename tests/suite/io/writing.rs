@@ -34,10 +34,7 @@ fn names_stay_text_and_read_back() {
                 let values = dev.matrix([1, columns], &vec![1.0; columns]).unwrap();
                 write_table(&path, &names, &values).unwrap();
                 let header = vec![field; columns].join(delimiter);
-                assert_eq!(
-                    fs::read_to_string(&path).unwrap().lines().next(),
-                    Some(&*header)
-                );
+                assert_eq!(fs::read_to_string(&path).unwrap().lines().next(), Some(&*header));
                 assert_eq!(read_table(&dev, &path).unwrap().names, names);
             }
         }
@@ -52,14 +49,8 @@ fn a_failed_write_leaves_the_old_file_and_nothing_else() {
     let m = dev.matrix([1, 1], &[1.0]).unwrap();
     assert_refused(write_table(&path, &["a", "b"], &m), "2 names");
     assert_refused(write_table(&path, &["a\nb"], &m), "line break");
-    assert_refused(
-        write_table(&path, &[&"a".repeat(MAX_LINE_BYTES)], &m),
-        "limit",
-    );
-    assert_refused(
-        write_table(&path, &[], &dev.matrix([2, 0], &[]).unwrap()),
-        "no columns",
-    );
+    assert_refused(write_table(&path, &[&"a".repeat(MAX_LINE_BYTES)], &m), "limit");
+    assert_refused(write_table(&path, &[], &dev.matrix([2, 0], &[]).unwrap()), "no columns");
     assert_refused(write_npy(folder.path().join("absent/a.npy"), &m), "a.npy");
     assert_eq!(fs::read_to_string(&path).unwrap(), "old");
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
@@ -76,8 +67,5 @@ fn a_replaced_file_keeps_its_links_and_permissions() {
     symlink(&file, &link).unwrap();
     write_table(&link, &[], &device().matrix([1, 1], &[1.0]).unwrap()).unwrap();
     assert_eq!(fs::read_to_string(&file).unwrap(), "1.0\n");
-    assert_eq!(
-        fs::metadata(&file).unwrap().permissions().mode() & 0o777,
-        0o640
-    );
+    assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o640);
 }

@@ -1,0 +1,5 @@
+//! Transposes and permutations.
+
+use crate::harness::Suite;
+
+pub fn add_cases(_suite: &mut Suite) {}

@@ -1,0 +1,5 @@
+//! Cumulative sums.
+
+use crate::harness::Suite;
+
+pub fn add_cases(_suite: &mut Suite) {}

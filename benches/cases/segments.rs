@@ -1,0 +1,5 @@
+//! Partitions and jagged arrays.
+
+use crate::harness::Suite;
+
+pub fn add_cases(_suite: &mut Suite) {}

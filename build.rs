@@ -1,0 +1,8 @@
+//! With the feature `cuda`, compiles `kernels/` to PTX.
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    println!("cargo::rerun-if-changed=build.rs");
+    #[cfg(feature = "cuda")]
+    warpmat_builder::CudaBuilder::new(std::env::var("DEP_WARPMAT_KERNELS_DIR")?).build()?;
+    Ok(())
+}

@@ -1,0 +1,194 @@
+//! The borrowed array that owners and views deref to.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::ptr::{self, NonNull};
+
+use warpmat_std::{Global, GlobalMut};
+
+use crate::device::Buffer;
+use crate::error::ensure;
+use crate::layout::Layout;
+use crate::{AnyRank, Device, Dtype, Element, Result};
+
+/// Where an array's elements are. Whoever holds one keeps its buffer alive, by owning or borrowing.
+#[derive(Clone, Copy)]
+pub(super) struct Header {
+    pub buffer: NonNull<Buffer>,
+    pub layout: Layout,
+}
+
+// SAFETY: it stands for a `&Buffer`.
+unsafe impl Send for Header {}
+// SAFETY: as above.
+unsafe impl Sync for Header {}
+
+/// Elements of type `T` on a device, borrowed from an [`Array`](crate::Array) or a view.
+///
+/// Take `&ArrayRef<T, R>` or `&mut ArrayRef<T, R>` in your own functions, as you would `&[T]`.
+/// `R` is the rank marker: [`Rank<N>`](crate::Rank) or [`AnyRank`].
+///
+/// Beside the errors that a method lists, any that queues work can find the device out of memory
+/// or failed, and any that takes several arrays refuses those of different devices.
+#[repr(transparent)]
+pub struct ArrayRef<T, R = AnyRank> {
+    types: PhantomData<fn() -> (T, R)>,
+    /// Always one. Being unsized keeps `mem::swap` from trading the headers of two arrays.
+    header: [Header],
+}
+
+impl Header {
+    pub fn as_array<T, R>(&self) -> &ArrayRef<T, R> {
+        // SAFETY: `ArrayRef` is a transparent slice of headers.
+        unsafe { &*(ptr::slice_from_raw_parts(self, 1) as *const ArrayRef<T, R>) }
+    }
+
+    pub fn as_array_mut<T, R>(&mut self) -> &mut ArrayRef<T, R> {
+        // SAFETY: as above.
+        unsafe { &mut *(ptr::slice_from_raw_parts_mut(self, 1) as *mut ArrayRef<T, R>) }
+    }
+}
+
+impl<T: Element, R> ArrayRef<T, R> {
+    /// The length of each axis.
+    pub fn shape(&self) -> &[usize] {
+        self.layout().shape()
+    }
+
+    /// The step from one element to the next along each axis, in elements.
+    pub fn strides(&self) -> &[isize] {
+        self.layout().strides()
+    }
+
+    /// The number of axes.
+    pub fn rank(&self) -> usize {
+        self.layout().rank()
+    }
+
+    /// The number of elements.
+    pub fn size(&self) -> usize {
+        self.layout().size()
+    }
+
+    /// Whether there are no elements.
+    pub fn is_empty(&self) -> bool {
+        self.size() == 0
+    }
+
+    /// The bytes that the elements take.
+    pub fn nbytes(&self) -> usize {
+        self.size() * size_of::<T>()
+    }
+
+    /// The element type.
+    pub fn dtype(&self) -> Dtype {
+        T::DTYPE
+    }
+
+    /// Whether the elements lie in row-major order with no gaps, as those of an owned array do.
+    pub fn is_contiguous(&self) -> bool {
+        self.layout().is_contiguous()
+    }
+
+    /// The device that holds the elements.
+    pub fn device(&self) -> &Device {
+        self.buffer().device()
+    }
+
+    /// The device pointer to the first element, valid while the array lives.
+    pub fn data(&self) -> Global<T> {
+        Global::from_address(self.buffer().address()).at(self.layout().offset())
+    }
+
+    /// The same pointer, for a kernel that writes. A `bool` must stay 0 or 1.
+    pub fn data_mut(&mut self) -> GlobalMut<T> {
+        GlobalMut::from_address(self.data().address())
+    }
+
+    pub(super) fn header(&self) -> &Header {
+        &self.header[0]
+    }
+
+    pub(crate) fn layout(&self) -> &Layout {
+        &self.header().layout
+    }
+
+    pub(crate) fn buffer(&self) -> &Buffer {
+        // SAFETY: what `self` is borrowed from keeps the buffer alive.
+        unsafe { self.header().buffer.as_ref() }
+    }
+
+    /// The same array with its rank forgotten, so that code is compiled once for all ranks.
+    pub(crate) fn any_rank(&self) -> &ArrayRef<T> {
+        self.header().as_array()
+    }
+
+    pub(crate) fn any_rank_mut(&mut self) -> &mut ArrayRef<T> {
+        self.header[0].as_array_mut()
+    }
+
+    /// The same bits as elements of `U`: `T::Word`, or `T` itself under `with_element!`.
+    pub(crate) fn retyped<U: Element>(&self) -> &ArrayRef<U, R> {
+        assert!(U::DTYPE == T::DTYPE || U::DTYPE == T::Word::DTYPE);
+        self.header().as_array()
+    }
+
+    /// What is written through it must be valid as `T`.
+    pub(crate) fn retyped_mut<U: Element>(&mut self) -> &mut ArrayRef<U, R> {
+        assert!(U::DTYPE == T::DTYPE || U::DTYPE == T::Word::DTYPE);
+        self.header[0].as_array_mut()
+    }
+
+    /// Refuses an output of another shape than the result, or on another device than the input.
+    pub(crate) fn require_output(
+        &self,
+        op: &'static str,
+        device: &Device,
+        shape: &[usize],
+    ) -> Result<()> {
+        ensure!(
+            self.shape() == shape,
+            Shape,
+            op,
+            "the result has shape {shape:?}, but the output has {:?}",
+            self.shape()
+        );
+        device.require_same(op, self.device())
+    }
+}
+
+/// Says what the array is, without its elements, and so never waits.
+impl<T: Element, R> fmt::Debug for ArrayRef<T, R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} array of shape {:?} on {}", T::DTYPE, self.shape(), self.device())
+    }
+}
+
+/// Makes a type with a `header` field stand in for the `ArrayRef` that it describes.
+macro_rules! deref_to_array {
+    ($holder:ty) => {
+        impl<T, R> std::ops::Deref for $holder {
+            type Target = ArrayRef<T, R>;
+
+            fn deref(&self) -> &ArrayRef<T, R> {
+                self.header.as_array()
+            }
+        }
+
+        impl<T: Element, R> std::fmt::Debug for $holder {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                std::fmt::Debug::fmt(&**self, f)
+            }
+        }
+    };
+    (mut $holder:ty) => {
+        deref_to_array!($holder);
+
+        impl<T, R> std::ops::DerefMut for $holder {
+            fn deref_mut(&mut self) -> &mut ArrayRef<T, R> {
+                self.header.as_array_mut()
+            }
+        }
+    };
+}
+pub(super) use deref_to_array;

@@ -1,0 +1,73 @@
+//! The array that owns its memory.
+
+use std::marker::PhantomData;
+use std::ptr::NonNull;
+use std::sync::Arc;
+
+use super::borrowed::{Header, deref_to_array};
+use crate::device::Buffer;
+use crate::layout::Layout;
+use crate::{AnyRank, ArrayRef, Device, Element, Rank, RankMarker, Result, Shape};
+
+/// An array that owns its elements, contiguous and in row-major order, on a [`Device`].
+///
+/// Its methods are those of [`ArrayRef`]. Dropping it gives its memory back to the device's pool
+/// once the work queued on it is done. Copying can fail, so it has
+/// [`try_clone`](ArrayRef::try_clone) in place of `Clone`.
+pub struct Array<T, R = AnyRank> {
+    header: Header,
+    /// What the header points to.
+    buffer: Arc<Buffer>,
+    types: PhantomData<fn() -> (T, R)>,
+}
+
+/// An array of rank 2.
+pub type Matrix<T> = Array<T, Rank<2>>;
+/// An array of rank 1.
+pub type Vector<T> = Array<T, Rank<1>>;
+
+deref_to_array!(mut Array<T, R>);
+
+impl<T: Element, R> Array<T, R> {
+    /// # Safety
+    /// Every element must be written before the array reaches safe code, and `R` must fit `shape`.
+    pub(crate) unsafe fn uninit(
+        op: &'static str,
+        device: &Device,
+        shape: &[usize],
+    ) -> Result<Self> {
+        let layout = Layout::row_major(op, shape)?;
+        let buffer = Arc::new(Buffer::new(device, layout.size() * size_of::<T>())?);
+        Ok(Self {
+            header: Header { buffer: NonNull::from(&*buffer), layout },
+            buffer,
+            types: PhantomData,
+        })
+    }
+
+    fn relabelled<Q>(self, layout: Layout) -> Array<T, Q> {
+        Array { header: Header { layout, ..self.header }, buffer: self.buffer, types: PhantomData }
+    }
+
+    /// The same array under another rank marker: `into_rank::<Rank<2>>()` makes it a [`Matrix`],
+    /// and `into_rank::<AnyRank>()` forgets its rank.
+    ///
+    /// # Errors
+    /// If it has another number of axes. The array is then dropped; to keep it, use
+    /// [`as_rank`](ArrayRef::as_rank).
+    pub fn into_rank<Q: RankMarker>(self) -> Result<Array<T, Q>> {
+        self.header.layout.require_rank::<Q>("into_rank")?;
+        let layout = self.header.layout;
+        Ok(self.relabelled(layout))
+    }
+
+    /// The same elements under another shape, with no copy.
+    ///
+    /// # Errors
+    /// If `shape` has another number of elements. The array is then dropped; to keep it, use
+    /// [`reshape`](ArrayRef::reshape).
+    pub fn into_shape<S: Shape>(self, shape: S) -> Result<Array<T, S::Rank>> {
+        let layout = self.header.layout.reshaped("into_shape", shape.as_ref())?;
+        Ok(self.relabelled(layout))
+    }
+}

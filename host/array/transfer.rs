@@ -1,0 +1,82 @@
+//! Copies between arrays and the host. Host data is always in row-major order.
+
+use crate::error::ensure;
+use crate::{Array, ArrayRef, Element, Error, Result};
+
+impl<T: Element, R> ArrayRef<T, R> {
+    /// The elements, in row-major order. Waits.
+    ///
+    /// # Errors
+    /// If the host has no room for them.
+    pub fn to_vec(&self) -> Result<Vec<T>> {
+        let no_room =
+            |()| Error::OutOfMemory { device: "the host".to_owned(), bytes: self.nbytes() };
+        let mut values = bytemuck::allocation::try_zeroed_vec(self.size()).map_err(no_room)?;
+        self.copy_to_host(&mut values)?;
+        Ok(values)
+    }
+
+    /// The one element, as of `m.slice(ix![2, 3])?`. Waits.
+    ///
+    /// # Errors
+    /// If there are none, or several.
+    pub fn item(&self) -> Result<T> {
+        ensure!(
+            self.size() == 1,
+            Shape,
+            "item",
+            "shape {:?} has {} elements, not one",
+            self.shape(),
+            self.size()
+        );
+        let mut value = [T::default()];
+        self.copy_to_host(&mut value).map(|()| value[0])
+    }
+
+    /// Writes the elements into `values`, in row-major order. Waits.
+    ///
+    /// # Errors
+    /// If `values` has another length.
+    pub fn copy_to_host(&self, values: &mut [T]) -> Result<()> {
+        self.require_host_len("copy_to_host", values.len())?;
+        if !self.is_contiguous() {
+            return self.try_clone()?.copy_to_host(values);
+        }
+        // SAFETY: elements have no padding, and every array holds valid ones.
+        let bytes = unsafe {
+            std::slice::from_raw_parts_mut(values.as_mut_ptr().cast(), size_of_val(values))
+        };
+        self.buffer().download(self.byte_offset(), bytes)
+    }
+
+    /// Overwrites the elements with `values`, in row-major order.
+    ///
+    /// It has read `values` when it returns; to that end, more than 64 KiB may wait for queued work.
+    ///
+    /// # Errors
+    /// If `values` has another length.
+    pub fn copy_from_host(&mut self, values: &[T]) -> Result<()> {
+        self.require_host_len("copy_from_host", values.len())?;
+        if !self.is_contiguous() {
+            let staged: Array<T> = self.device().array(self.shape(), values)?;
+            return self.copy_from(&staged);
+        }
+        self.buffer().upload(self.byte_offset(), bytemuck::cast_slice(values))
+    }
+
+    fn require_host_len(&self, op: &'static str, len: usize) -> Result<()> {
+        ensure!(
+            len == self.size(),
+            Shape,
+            op,
+            "shape {:?} has {} elements, but the slice has {len}",
+            self.shape(),
+            self.size()
+        );
+        Ok(())
+    }
+
+    fn byte_offset(&self) -> usize {
+        (self.layout().offset() as usize).wrapping_mul(size_of::<T>())
+    }
+}

@@ -1,0 +1,68 @@
+//! Views: some of an array's elements, borrowed with no copy.
+
+use std::marker::PhantomData;
+
+use super::borrowed::{Header, deref_to_array};
+use crate::layout::Layout;
+use crate::{AnyRank, ArrayRef, Element};
+
+/// Some elements of an array, to read. Its methods are those of [`ArrayRef`].
+///
+/// Those that make a view are repeated here so that the result outlives a temporary, as in
+/// `let column = m.t().slice(ix![0])?`.
+pub struct ArrayView<'a, T, R = AnyRank> {
+    pub(super) header: Header,
+    borrow: PhantomData<&'a ArrayRef<T, R>>,
+}
+
+/// Some elements of an array, to read and write. Its methods are those of [`ArrayRef`].
+pub struct ArrayViewMut<'a, T, R = AnyRank> {
+    pub(super) header: Header,
+    borrow: PhantomData<&'a mut ArrayRef<T, R>>,
+}
+
+deref_to_array!(ArrayView<'_, T, R>);
+deref_to_array!(mut ArrayViewMut<'_, T, R>);
+
+impl<T, R> Clone for ArrayView<'_, T, R> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T, R> Copy for ArrayView<'_, T, R> {}
+
+impl<'a, T, R> ArrayView<'a, T, R> {
+    /// `layout` must pick among this view's elements, and `Q` must fit it.
+    pub(crate) fn with_layout<Q>(self, layout: Layout) -> ArrayView<'a, T, Q> {
+        ArrayView { header: Header { layout, ..self.header }, borrow: PhantomData }
+    }
+}
+
+impl<'a, T, R> ArrayViewMut<'a, T, R> {
+    /// `layout` must pick among this view's elements, none of them twice, and `Q` must fit it.
+    pub(crate) fn with_layout<Q>(self, layout: Layout) -> ArrayViewMut<'a, T, Q> {
+        ArrayViewMut { header: Header { layout, ..self.header }, borrow: PhantomData }
+    }
+}
+
+impl<T: Element, R> ArrayRef<T, R> {
+    /// A view of the whole.
+    pub fn view(&self) -> ArrayView<'_, T, R> {
+        ArrayView { header: *self.header(), borrow: PhantomData }
+    }
+
+    /// A view of the whole, to write through.
+    pub fn view_mut(&mut self) -> ArrayViewMut<'_, T, R> {
+        ArrayViewMut { header: *self.header(), borrow: PhantomData }
+    }
+
+    /// A second view to write through, for a routine that works on several parts of one array.
+    ///
+    /// # Safety
+    /// The caller must hold the array mutably, and no one call may write an element through one
+    /// view that it reaches through another.
+    pub(crate) unsafe fn alias_mut(&self) -> ArrayViewMut<'_, T, R> {
+        ArrayViewMut { header: *self.header(), borrow: PhantomData }
+    }
+}

@@ -1,0 +1,210 @@
+//! The methods that make a view. None of them copies, launches or waits.
+
+use std::ops::{Bound, RangeBounds};
+
+use super::ix::{BasicRule, Ix};
+use crate::error::ensure;
+use crate::layout::{Layout, Pick};
+use crate::{ArrayRef, ArrayView, ArrayViewMut, Element, Rank, RankMarker, Result, Shape};
+
+/// Writes each method from the layout that it selects: on `ArrayRef`, on `ArrayView` for the longer
+/// lifetime, and, where it names one, as a `_mut` twin.
+macro_rules! views {
+    (impl[$($generics:tt)*] for $rank:ty {}) => {};
+    (impl[$($generics:tt)*] for $rank:ty {
+        $(#[$doc:meta])*
+        fn $name:ident $(, $name_mut:ident)? [$($own:tt)*]($layout:ident $(, $argument:ident: $type:ty)*) -> $result:ty $body:block
+        $($rest:tt)*
+    }) => {
+        impl<T: Element, $($generics)*> ArrayRef<T, $rank> {
+            $(#[$doc])*
+            pub fn $name<$($own)*>(&self $(, $argument: $type)*) -> Result<ArrayView<'_, T, $result>> {
+                self.view().$name($($argument),*)
+            }
+
+            views!(@mut $name $($name_mut)? [$($own)*]($($argument: $type),*) -> $result);
+        }
+
+        impl<'a, T: Element, $($generics)*> ArrayView<'a, T, $rank> {
+            #[doc = concat!("As [`ArrayRef::", stringify!($name), "`].")]
+            pub fn $name<$($own)*>(self $(, $argument: $type)*) -> Result<ArrayView<'a, T, $result>> {
+                let $layout = self.header.layout;
+                Ok(self.with_layout($body?))
+            }
+        }
+
+        views!(impl[$($generics)*] for $rank { $($rest)* });
+    };
+    (@mut $name:ident [$($own:tt)*] $($rest:tt)*) => {};
+    (@mut $name:ident $name_mut:ident [$($own:tt)*]($($argument:ident: $type:ty),*) -> $result:ty) => {
+        #[doc = concat!("As [`", stringify!($name), "`](Self::", stringify!($name), "), to write through.")]
+        pub fn $name_mut<$($own)*>(&mut self $(, $argument: $type)*) -> Result<ArrayViewMut<'_, T, $result>> {
+            let view: ArrayView<'_, T, $result> = self.$name($($argument),*)?;
+            let layout = view.header.layout;
+            Ok(self.view_mut().with_layout(layout))
+        }
+    };
+}
+
+views!(impl[R: RankMarker] for R {
+    /// The elements that a basic index selects: integers, ranges with steps, [`NewAxis`](crate::NewAxis)
+    /// and [`Ellipsis`](crate::Ellipsis), as [`ix!`](crate::ix) describes.
+    ///
+    /// # Errors
+    /// If an integer is out of range, a step is zero, or the index uses more axes than there are.
+    ///
+    /// ```
+    /// # use warpmat::ix;
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let m = dev.matrix([2, 3], &[1, 2, 3, 4, 5, 6])?;
+    /// assert_eq!(m.slice(ix![-1, ..;-2])?.to_vec()?, [6, 4]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
+    ///
+    /// Index arrays need a copy, which [`gather`](Self::gather) makes:
+    ///
+    /// ```compile_fail
+    /// # let dev = warpmat::Device::from_env()?;
+    /// dev.vector(&[1, 2, 3])?.slice(warpmat::ix![&[0, 2]])?;
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
+    fn slice, slice_mut [K: BasicRule](layout, index: Ix<'_, K>) -> K::Rank<R> {
+        layout.pick("slice", &index.picks("slice")?)
+    }
+
+    /// The view whose axis `i` is axis `order[i]` of this array.
+    ///
+    /// # Errors
+    /// Unless `order` names each axis once.
+    fn permute, permute_mut [](layout, order: &[usize]) -> R {
+        layout.permuted("permute", order)
+    }
+
+    /// The elements, in row-major order, under another shape.
+    ///
+    /// # Errors
+    /// If `shape` has another number of elements, or no strides give it; then copy the view first.
+    fn reshape, reshape_mut [S: Shape](layout, shape: S) -> S::Rank {
+        layout.reshaped("reshape", shape.as_ref())
+    }
+
+    /// The elements repeated to fill `shape`, by NumPy's rules.
+    ///
+    /// # Errors
+    /// If an axis, counted from the back, has neither length 1 nor that in `shape`.
+    fn broadcast [S: Shape](layout, shape: S) -> S::Rank {
+        layout.broadcast("broadcast", shape.as_ref())
+    }
+
+    /// The diagonal of the last two axes, as the last axis. It starts `above` columns to the right
+    /// of the main one, or rows below if that is negative.
+    ///
+    /// # Errors
+    /// If there are fewer than two axes.
+    fn diagonal, diagonal_mut [](layout, above: isize) -> R::Smaller {
+        layout.diagonal("diagonal", above)
+    }
+
+    /// The whole array under another rank marker: `as_rank::<Rank<2>>()` sees it as a matrix.
+    ///
+    /// # Errors
+    /// If it has another number of axes.
+    fn as_rank, as_rank_mut [Q: RankMarker](layout) -> Q {
+        layout.require_rank::<Q>("as_rank").map(|()| layout)
+    }
+});
+
+views!(impl[] for Rank<2> {
+    /// The block of these rows and columns.
+    ///
+    /// # Errors
+    /// If it reaches past the matrix, where [`slice`](Self::slice) would clip it.
+    fn submatrix, submatrix_mut [](layout, rows: impl RangeBounds<usize>, columns: impl RangeBounds<usize>) -> Rank<2> {
+        within("submatrix", &within("submatrix", &layout, 0, rows)?, 1, columns)
+    }
+
+    /// The `len` elements from `[row, column]` on, running on into the next rows, as a vector.
+    ///
+    /// # Errors
+    /// If they reach past the matrix, or past the row of a view whose rows have gaps between them.
+    fn tovector, tovector_mut [](layout, start: [usize; 2], len: usize) -> Rank<1> {
+        run_from(&layout, start, len)
+    }
+});
+
+/// The part of `layout` in `range` along `axis`, all of which must exist.
+pub(crate) fn within(
+    op: &'static str,
+    layout: &Layout,
+    axis: usize,
+    range: impl RangeBounds<usize>,
+) -> Result<Layout> {
+    let len = layout.shape()[axis];
+    let start = match range.start_bound() {
+        Bound::Included(&start) => start,
+        Bound::Excluded(&start) => start.saturating_add(1),
+        Bound::Unbounded => 0,
+    };
+    let end = match range.end_bound() {
+        Bound::Included(&end) => end.saturating_add(1),
+        Bound::Excluded(&end) => end,
+        Bound::Unbounded => len,
+    };
+    ensure!(
+        start <= end && end <= len,
+        Shape,
+        op,
+        "{start}..{end} is not within axis {axis}, whose length is {len}"
+    );
+    Ok(layout.narrowed(axis, start, end - start))
+}
+
+fn run_from(layout: &Layout, [row, column]: [usize; 2], len: usize) -> Result<Layout> {
+    const OP: &str = "tovector";
+    let first = layout.pick(OP, &[Pick::Integer(row as i128), Pick::Integer(column as i128)]);
+    let (columns, shape) = (layout.shape()[1], layout.shape());
+    let start = first.map(|_| row * columns + column)?;
+    ensure!(
+        len <= layout.size() - start,
+        Shape,
+        OP,
+        "{len} elements from [{row}, {column}] reach past shape {shape:?}"
+    );
+    let rows = layout.narrowed(0, row, (column + len).div_ceil(columns));
+    Ok(rows.reshaped(OP, &[rows.size()])?.narrowed(0, column, len))
+}
+
+impl<T: Element, R> ArrayRef<T, R> {
+    /// The view with the axes in reverse order: for a matrix, its transpose.
+    pub fn t(&self) -> ArrayView<'_, T, R> {
+        self.view().t()
+    }
+
+    /// As [`t`](Self::t), to write through.
+    pub fn t_mut(&mut self) -> ArrayViewMut<'_, T, R> {
+        let layout = self.layout().reversed();
+        self.view_mut().with_layout(layout)
+    }
+}
+
+impl<T: Element, R> ArrayView<'_, T, R> {
+    /// As [`ArrayRef::t`].
+    #[must_use]
+    pub fn t(self) -> Self {
+        self.with_layout(self.header.layout.reversed())
+    }
+}
+
+impl<'a, T: Element, R: RankMarker> ArrayViewMut<'a, T, R> {
+    /// As [`ArrayRef::slice_mut`], but it uses up this view, and so may outlive it.
+    ///
+    /// # Errors
+    /// As [`ArrayRef::slice`].
+    pub fn into_slice<K: BasicRule>(
+        self,
+        index: Ix<'_, K>,
+    ) -> Result<ArrayViewMut<'a, T, K::Rank<R>>> {
+        let layout = self.slice(index)?.header.layout;
+        Ok(self.with_layout(layout))
+    }
+}

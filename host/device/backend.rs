@@ -1,0 +1,75 @@
+//! What a back end must do.
+
+use std::fmt;
+use std::time::Duration;
+
+use warpmat_sim::Launch;
+use warpmat_std::launcher::Entry;
+
+use super::MemoryUse;
+use crate::Result;
+
+/// A crate's kernels as the builder lists them: name, compute capability and PTX.
+pub(crate) type PtxTable = &'static [(&'static str, u32, &'static str)];
+
+/// What plans need to know of a device.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Limits {
+    /// The compute capability that its kernels were built for: 75 or 90.
+    pub arch: u32,
+    pub multiprocessors: usize,
+    /// The most shared memory that a block can have.
+    pub shared_bytes: usize,
+    /// Whether `mma` on f64 exists and beats plain arithmetic, which on consumer cards it does not.
+    pub f64_tensor_cores: bool,
+}
+
+impl Limits {
+    /// The most shared memory that a block has on the oldest card.
+    pub const SM_75_SHARED_BYTES: usize = 64 << 10;
+}
+
+/// One instance of a kernel, with the PTX of its crate.
+#[derive(Clone, Copy)]
+pub(super) struct Code {
+    pub entry: &'static Entry,
+    #[cfg_attr(not(feature = "cuda"), expect(dead_code))]
+    pub ptx: PtxTable,
+}
+
+/// A kernel's arguments.
+pub(super) trait Arguments: Send + Sync {
+    /// The tuple of them all.
+    fn tuple(&self) -> *const ();
+    /// Shows `visit` where each one lies.
+    #[cfg_attr(not(feature = "cuda"), expect(dead_code))]
+    fn for_each(&self, visit: &mut dyn FnMut(*const ()));
+}
+
+/// Calls are carried out in order. Those that take an address are unsafe: the bytes that they name
+/// must lie in one live allocation of this back end.
+pub(super) trait Backend: fmt::Display + Send + Sync {
+    fn is_simulator(&self) -> bool;
+    fn limits(&self) -> Limits;
+
+    /// Returns the address of `bytes` unwritten bytes, aligned to 256. `bytes` is not zero.
+    fn allocate(&self, bytes: usize) -> Result<u64>;
+    /// Work that is already queued may still use the memory.
+    unsafe fn free(&self, address: u64);
+    fn empty_pool(&self) -> Result<()>;
+    fn memory(&self) -> Result<MemoryUse>;
+
+    unsafe fn fill(&self, address: u64, bytes: usize, value: u8) -> Result<()>;
+    /// Has read `bytes` by the time it returns.
+    unsafe fn upload(&self, address: u64, bytes: &[u8]) -> Result<()>;
+    /// Waits.
+    unsafe fn download(&self, address: u64, bytes: &mut [u8]) -> Result<()>;
+
+    /// The arguments must be of the kernel's types, and keep its contract.
+    unsafe fn launch(&self, code: Code, launch: Launch, arguments: &dyn Arguments) -> Result<()>;
+    /// How many such blocks run at once.
+    fn resident_blocks(&self, code: Code, launch: Launch) -> Result<usize>;
+
+    fn synchronize(&self) -> Result<()>;
+    fn time(&self, work: &mut dyn FnMut() -> Result<()>) -> Result<Duration>;
+}

@@ -1,0 +1,128 @@
+//! Device memory that frees itself.
+
+use std::marker::PhantomData;
+use std::ops::Range;
+
+use bytemuck::{NoUninit, Pod};
+use warpmat_std::{Global, GlobalMut};
+
+use super::Device;
+use crate::Result;
+
+/// Bytes on a device, which it keeps alive. Dropping it is queued behind the work that uses it.
+pub(crate) struct Buffer {
+    device: Device,
+    /// Zero if there are no bytes.
+    address: u64,
+    bytes: usize,
+}
+
+impl Buffer {
+    /// The bytes are unwritten.
+    pub fn new(device: &Device, bytes: usize) -> Result<Self> {
+        let address = if bytes == 0 { 0 } else { device.backend().allocate(bytes)? };
+        Ok(Self { device: device.clone(), address, bytes })
+    }
+
+    pub fn device(&self) -> &Device {
+        &self.device
+    }
+
+    pub fn address(&self) -> u64 {
+        self.address
+    }
+
+    /// Calls `access` with the address of `bytes` bytes from `offset` on, unless there are none.
+    fn with_range(
+        &self,
+        offset: usize,
+        bytes: usize,
+        access: impl FnOnce(u64) -> Result<()>,
+    ) -> Result<()> {
+        if bytes == 0 {
+            return Ok(());
+        }
+        assert!(offset + bytes <= self.bytes, "a copy runs past its buffer");
+        access(self.address + offset as u64)
+    }
+
+    pub fn fill(&self, offset: usize, bytes: usize, value: u8) -> Result<()> {
+        // SAFETY: the range lies within this buffer.
+        self.with_range(offset, bytes, |address| unsafe {
+            self.device.backend().fill(address, bytes, value)
+        })
+    }
+
+    pub fn upload(&self, offset: usize, bytes: &[u8]) -> Result<()> {
+        // SAFETY: the range lies within this buffer.
+        self.with_range(offset, bytes.len(), |address| unsafe {
+            self.device.backend().upload(address, bytes)
+        })
+    }
+
+    /// Waits.
+    pub fn download(&self, offset: usize, bytes: &mut [u8]) -> Result<()> {
+        // SAFETY: the range lies within this buffer.
+        self.with_range(offset, bytes.len(), |address| unsafe {
+            self.device.backend().download(address, bytes)
+        })
+    }
+}
+
+impl Drop for Buffer {
+    fn drop(&mut self) {
+        if self.bytes > 0 {
+            // SAFETY: this is the allocation's one owner.
+            unsafe { self.device.backend().free(self.address) }
+        }
+    }
+}
+
+/// A run of any plain values that kernels work in. Unlike an array, it may be unwritten.
+pub(crate) struct Scratch<T> {
+    buffer: Buffer,
+    element: PhantomData<fn() -> T>,
+}
+
+impl<T> Scratch<T> {
+    /// Unwritten.
+    pub fn new(device: &Device, len: usize) -> Result<Self> {
+        Ok(Self {
+            buffer: Buffer::new(device, len.saturating_mul(size_of::<T>()))?,
+            element: PhantomData,
+        })
+    }
+
+    /// With `byte` in every byte.
+    pub fn filled(device: &Device, len: usize, byte: u8) -> Result<Self> {
+        let scratch = Self::new(device, len)?;
+        scratch.buffer.fill(0, scratch.buffer.bytes, byte).map(|()| scratch)
+    }
+
+    pub fn from_host(device: &Device, values: &[T]) -> Result<Self>
+    where
+        T: NoUninit,
+    {
+        let scratch = Self::new(device, values.len())?;
+        scratch.buffer.upload(0, bytemuck::cast_slice(values)).map(|()| scratch)
+    }
+
+    pub fn ptr(&self) -> Global<T> {
+        Global::from_address(self.buffer.address())
+    }
+
+    pub fn ptr_mut(&self) -> GlobalMut<T> {
+        GlobalMut::from_address(self.buffer.address())
+    }
+
+    /// Waits, and returns these values, which must have been written.
+    pub fn read(&self, range: Range<usize>) -> Result<Vec<T>>
+    where
+        T: Pod,
+    {
+        let mut values = vec![T::zeroed(); range.len()];
+        self.buffer
+            .download(range.start * size_of::<T>(), bytemuck::cast_slice_mut(&mut values))?;
+        Ok(values)
+    }
+}

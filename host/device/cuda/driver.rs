@@ -1,0 +1,105 @@
+//! The driver calls that go past `cust`.
+//!
+//! `cust` folds many result codes into one, and its enum cannot hold those newer than CUDA 11.4.
+//! So these are declared again with a plain number as their result, and return a [`Result`].
+
+use std::ffi::{CStr, c_char, c_void};
+
+use cust::sys::*;
+
+use crate::{Error, Result};
+
+pub const OUT_OF_MEMORY: u32 = 2;
+
+/// A handle that the driver lets any thread use.
+#[derive(Clone, Copy)]
+pub struct Handle<T>(pub T);
+
+// SAFETY: the driver API is thread-safe.
+unsafe impl<T> Send for Handle<T> {}
+// SAFETY: as above.
+unsafe impl<T> Sync for Handle<T> {}
+
+/// Makes a call that writes its result through a pointer.
+pub fn output<T>(call: impl FnOnce(*mut T) -> Result<()>) -> Result<T> {
+    let mut value = std::mem::MaybeUninit::uninit();
+    // SAFETY: the driver writes the value whenever the call succeeds.
+    call(value.as_mut_ptr()).map(|()| unsafe { value.assume_init() })
+}
+
+fn check(call: &'static str, code: u32) -> Result<()> {
+    unsafe extern "C" {
+        fn cuGetErrorString(code: u32, text: *mut *const c_char) -> u32;
+    }
+    if code == 0 {
+        return Ok(());
+    }
+    let mut text = std::ptr::null();
+    // SAFETY: the driver leaves the pointer null, or points it at a static string.
+    let known = unsafe {
+        (cuGetErrorString(code, &raw mut text) == 0 && !text.is_null())
+            .then(|| CStr::from_ptr(text))
+    };
+    Err(Error::Driver {
+        call,
+        code,
+        message: known.unwrap_or(c"no description").to_string_lossy().into_owned(),
+    })
+}
+
+macro_rules! calls {
+    ($($name:ident = $symbol:ident($($argument:ident: $type:ty),*);)*) => {$(
+        #[allow(clippy::too_many_arguments)]
+        pub unsafe fn $name($($argument: $type),*) -> Result<()> {
+            unsafe extern "C" {
+                fn $symbol($($argument: $type),*) -> u32;
+            }
+            // SAFETY: the caller keeps the driver's rules for this call.
+            check(stringify!($symbol), unsafe { $symbol($($argument),*) })
+        }
+    )*};
+}
+
+calls! {
+    init = cuInit(flags: u32);
+    set_context = cuCtxSetCurrent(context: CUcontext);
+
+    create_stream = cuStreamCreate(stream: *mut CUstream, flags: u32);
+    wait_for_stream = cuStreamSynchronize(stream: CUstream);
+    destroy_stream = cuStreamDestroy_v2(stream: CUstream);
+
+    create_event = cuEventCreate(event: *mut CUevent, flags: u32);
+    record_event = cuEventRecord(event: CUevent, stream: CUstream);
+    wait_for_event = cuEventSynchronize(event: CUevent);
+    time_between = cuEventElapsedTime(milliseconds: *mut f32, start: CUevent, end: CUevent);
+    destroy_event = cuEventDestroy_v2(event: CUevent);
+
+    create_pool = cuMemPoolCreate(pool: *mut CUmemoryPool, properties: *const CUmemPoolProps);
+    set_pool_attribute = cuMemPoolSetAttribute(pool: CUmemoryPool, attribute: CUmemPool_attribute, value: *const u64);
+    get_pool_attribute = cuMemPoolGetAttribute(pool: CUmemoryPool, attribute: CUmemPool_attribute, value: *mut u64);
+    trim_pool = cuMemPoolTrimTo(pool: CUmemoryPool, bytes_to_keep: usize);
+    destroy_pool = cuMemPoolDestroy(pool: CUmemoryPool);
+    allocate = cuMemAllocFromPoolAsync(address: *mut u64, bytes: usize, pool: CUmemoryPool, stream: CUstream);
+    free = cuMemFreeAsync(address: u64, stream: CUstream);
+    allocate_pinned = cuMemHostAlloc(start: *mut *mut u8, bytes: usize, flags: u32);
+    free_pinned = cuMemFreeHost(start: *mut u8);
+
+    fill = cuMemsetD8Async(address: u64, value: u8, bytes: usize, stream: CUstream);
+    upload = cuMemcpyHtoDAsync_v2(address: u64, source: *const u8, bytes: usize, stream: CUstream);
+    download = cuMemcpyDtoHAsync_v2(target: *mut u8, address: u64, bytes: usize, stream: CUstream);
+
+    load_module = cuModuleLoadDataEx(module: *mut CUmodule, ptx: *const c_char, options: u32, names: *const CUjit_option, values: *mut *mut c_void);
+    find_function = cuModuleGetFunction(function: *mut CUfunction, module: CUmodule, name: *const c_char);
+    unload_module = cuModuleUnload(module: CUmodule);
+    get_function_attribute = cuFuncGetAttribute(value: *mut i32, attribute: CUfunction_attribute, function: CUfunction);
+    set_function_attribute = cuFuncSetAttribute(function: CUfunction, attribute: CUfunction_attribute, value: i32);
+    blocks_per_multiprocessor = cuOccupancyMaxActiveBlocksPerMultiprocessor(blocks: *mut i32, function: CUfunction, threads: i32, shared_bytes: usize);
+    launch = cuLaunchKernel(
+        function: CUfunction, grid_x: u32, grid_y: u32, grid_z: u32, block_x: u32, block_y: u32, block_z: u32,
+        shared_bytes: u32, stream: CUstream, arguments: *const *const (), extra: *const ()
+    );
+    launch_cooperative = cuLaunchCooperativeKernel(
+        function: CUfunction, grid_x: u32, grid_y: u32, grid_z: u32, block_x: u32, block_y: u32, block_z: u32,
+        shared_bytes: u32, stream: CUstream, arguments: *const *const ()
+    );
+}

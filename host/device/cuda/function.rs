@@ -1,0 +1,121 @@
+//! A kernel, compiled from its PTX by the driver and ready to launch.
+
+use std::ffi::{CStr, CString, c_void};
+
+use cust::sys::CUfunction_attribute::{
+    CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,
+};
+use cust::sys::CUjit_option::{CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+use cust::sys::{CUfunction, CUmodule, CUstream};
+use warpmat_sim::Launch;
+
+use super::driver::{self, Handle, output};
+use crate::device::Limits;
+use crate::{Error, Result};
+
+const LOG_BYTES: usize = 4096;
+const PTX_TOO_NEW: u32 = 222;
+
+struct Module(Handle<CUmodule>);
+
+impl Drop for Module {
+    fn drop(&mut self) {
+        // SAFETY: the module is live, and its function goes with it.
+        let _ = unsafe { driver::unload_module(self.0.0) };
+    }
+}
+
+pub(super) struct Function {
+    raw: Handle<CUfunction>,
+    _module: Module,
+}
+
+impl Function {
+    pub fn load(name: &str, ptx: &str, limits: Limits) -> Result<Self> {
+        let refuse = |problem| Error::Launch { kernel: name.to_owned(), problem };
+        let c_string = |text: &str| CString::new(text).map_err(|error| refuse(error.to_string()));
+        let (entry, ptx, mut log) = (c_string(name)?, c_string(ptx)?, [0u8; LOG_BYTES]);
+        let options = [CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES];
+        let mut values = [log.as_mut_ptr().cast(), (LOG_BYTES - 1) as *mut c_void];
+        // SAFETY: the text, the options and the log outlive the call.
+        let loaded = output(|module| unsafe {
+            driver::load_module(module, ptx.as_ptr(), 2, options.as_ptr(), values.as_mut_ptr())
+        });
+        let log = CStr::from_bytes_until_nul(&log).unwrap_or_default().to_string_lossy();
+        let module = Module(Handle(loaded.map_err(|error| match error {
+            Error::Driver { code: PTX_TOO_NEW, .. } => {
+                refuse("its PTX is too new for the NVIDIA driver; install 520 or later".to_owned())
+            }
+            error if !log.is_empty() => refuse(format!("{error}\n{log}")),
+            error => error,
+        })?));
+        // SAFETY: the module and then its function are live.
+        unsafe {
+            let raw =
+                output(|function| driver::find_function(function, module.0.0, entry.as_ptr()))?;
+            // More than 48 KiB of shared memory must be asked for.
+            let declared = output(|bytes| {
+                driver::get_function_attribute(bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, raw)
+            })?;
+            driver::set_function_attribute(
+                raw,
+                CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                limits.shared_bytes as i32 - declared,
+            )?;
+            Ok(Self { raw: Handle(raw), _module: module })
+        }
+    }
+
+    pub fn blocks_per_multiprocessor(&self, launch: Launch) -> Result<usize> {
+        let (threads, shared_bytes) =
+            (launch.block.iter().product::<u32>() as i32, launch.shared_bytes as usize);
+        // SAFETY: the function is live.
+        output(|blocks| unsafe {
+            driver::blocks_per_multiprocessor(blocks, self.raw.0, threads, shared_bytes)
+        })
+        .map(|blocks| blocks as usize)
+    }
+
+    /// # Safety
+    /// `arguments` point to one value for each parameter, and keep the kernel's contract.
+    pub unsafe fn launch(
+        &self,
+        launch: Launch,
+        stream: CUstream,
+        arguments: &[*const ()],
+    ) -> Result<()> {
+        let Launch { grid: [gx, gy, gz], block: [bx, by, bz], shared_bytes, cooperative } = launch;
+        let (function, arguments) = (self.raw.0, arguments.as_ptr());
+        // SAFETY: as the caller promises.
+        unsafe {
+            if cooperative {
+                driver::launch_cooperative(
+                    function,
+                    gx,
+                    gy,
+                    gz,
+                    bx,
+                    by,
+                    bz,
+                    shared_bytes,
+                    stream,
+                    arguments,
+                )
+            } else {
+                driver::launch(
+                    function,
+                    gx,
+                    gy,
+                    gz,
+                    bx,
+                    by,
+                    bz,
+                    shared_bytes,
+                    stream,
+                    arguments,
+                    std::ptr::null(),
+                )
+            }
+        }
+    }
+}

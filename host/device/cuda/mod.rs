@@ -1,0 +1,170 @@
+//! An NVIDIA GPU as a back end: one stream, one pool, and kernels loaded on first use.
+
+mod card;
+mod driver;
+mod function;
+mod pool;
+mod staging;
+mod stream;
+
+use std::collections::HashMap;
+use std::sync::{Arc, PoisonError, RwLock};
+use std::time::Duration;
+use std::{fmt, ptr};
+
+use card::Card;
+use cust::sys::CUevent_flags::CU_EVENT_DEFAULT;
+use function::Function;
+use pool::Pool;
+use staging::Staging;
+use stream::{Event, Stream};
+use warpmat_sim::Launch;
+use warpmat_std::launcher::MAX_PARAMETERS;
+
+use super::MemoryUse;
+use super::backend::{Arguments, Backend, Code, Limits};
+use crate::{Error, Result};
+
+/// The fields are dropped in this order, the context last.
+pub(super) struct Cuda {
+    /// By the address of the kernel's entry.
+    functions: RwLock<HashMap<usize, Arc<Function>>>,
+    staging: Staging,
+    pool: Pool,
+    stream: Stream,
+    card: Card,
+}
+
+impl Cuda {
+    pub fn open(ordinal: u32, forced_arch: Option<u32>) -> Result<Self> {
+        let card = Card::open(ordinal, forced_arch)?;
+        let (pool, stream) = (Pool::new(ordinal)?, Stream::new()?);
+        Ok(Self { functions: RwLock::default(), staging: Staging::default(), pool, stream, card })
+    }
+
+    /// Makes driver calls, in this card's context.
+    fn enter<T>(&self, calls: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.card.enter().and_then(|()| calls())
+    }
+
+    fn function(&self, Code { entry, ptx }: Code) -> Result<Arc<Function>> {
+        let key = ptr::from_ref(entry).addr();
+        if let Some(function) =
+            self.functions.read().unwrap_or_else(PoisonError::into_inner).get(&key)
+        {
+            return Ok(Arc::clone(function));
+        }
+        let limits = self.card.limits;
+        let builds =
+            ptx.iter().filter(|&&(name, arch, _)| name == entry.name && arch <= limits.arch);
+        let (_, _, ptx) =
+            builds.max_by_key(|&&(_, arch, _)| arch).ok_or_else(|| Error::Launch {
+                kernel: entry.name.to_owned(),
+                problem: format!(
+                    "it has no PTX for sm_{}: build its crate with warpmat-builder, with no filter",
+                    limits.arch
+                ),
+            })?;
+        let function = Arc::new(Function::load(entry.name, ptx, limits)?);
+        Ok(Arc::clone(
+            self.functions
+                .write()
+                .unwrap_or_else(PoisonError::into_inner)
+                .entry(key)
+                .or_insert(function),
+        ))
+    }
+}
+
+impl Drop for Cuda {
+    fn drop(&mut self) {
+        let _ = self.synchronize();
+    }
+}
+
+impl fmt::Display for Cuda {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Card { ordinal, name, limits, .. } = &self.card;
+        write!(f, "cuda:{ordinal} ({name}, sm_{} kernels)", limits.arch)
+    }
+}
+
+impl Backend for Cuda {
+    fn is_simulator(&self) -> bool {
+        false
+    }
+
+    fn limits(&self) -> Limits {
+        self.card.limits
+    }
+
+    fn allocate(&self, bytes: usize) -> Result<u64> {
+        let address = if bytes < self.card.total_bytes {
+            self.enter(|| self.pool.allocate(bytes, &self.stream))?
+        } else {
+            None
+        };
+        address.ok_or_else(|| Error::OutOfMemory { device: self.to_string(), bytes })
+    }
+
+    unsafe fn free(&self, address: u64) {
+        // SAFETY: as the caller promises. It fails only on a spoilt card, which the next wait reports.
+        let _ = self.enter(|| unsafe { driver::free(address, self.stream.raw()) });
+    }
+
+    fn empty_pool(&self) -> Result<()> {
+        self.enter(|| self.pool.empty(&self.stream))
+    }
+
+    fn memory(&self) -> Result<MemoryUse> {
+        self.enter(|| self.pool.memory(self.card.total_bytes))
+    }
+
+    unsafe fn fill(&self, address: u64, bytes: usize, value: u8) -> Result<()> {
+        // SAFETY: as the caller promises.
+        self.enter(|| unsafe { driver::fill(address, value, bytes, self.stream.raw()) })
+    }
+
+    unsafe fn upload(&self, address: u64, bytes: &[u8]) -> Result<()> {
+        // SAFETY: as the caller promises.
+        self.enter(|| unsafe { self.staging.upload(&self.card, &self.stream, address, bytes) })
+    }
+
+    unsafe fn download(&self, address: u64, bytes: &mut [u8]) -> Result<()> {
+        // SAFETY: as the caller promises.
+        self.enter(|| unsafe { self.staging.download(&self.card, &self.stream, address, bytes) })
+    }
+
+    unsafe fn launch(&self, code: Code, launch: Launch, arguments: &dyn Arguments) -> Result<()> {
+        let (mut places, mut count) = ([ptr::null(); MAX_PARAMETERS], 0);
+        arguments.for_each(&mut |place| {
+            places[count] = place;
+            count += 1;
+        });
+        // SAFETY: as the caller promises.
+        self.enter(|| unsafe { self.function(code)?.launch(launch, self.stream.raw(), &places) })
+    }
+
+    fn resident_blocks(&self, code: Code, launch: Launch) -> Result<usize> {
+        self.enter(|| {
+            Ok(self.function(code)?.blocks_per_multiprocessor(launch)?
+                * self.card.limits.multiprocessors)
+        })
+    }
+
+    fn synchronize(&self) -> Result<()> {
+        self.enter(|| self.stream.wait())
+    }
+
+    fn time(&self, work: &mut dyn FnMut() -> Result<()>) -> Result<Duration> {
+        let (start, end) =
+            self.enter(|| Ok((Event::new(CU_EVENT_DEFAULT)?, Event::new(CU_EVENT_DEFAULT)?)))?;
+        start.record(&self.stream)?;
+        work()?;
+        self.enter(|| {
+            end.record(&self.stream)?;
+            end.wait()?;
+            end.since(&start)
+        })
+    }
+}

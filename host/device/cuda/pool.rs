@@ -1,0 +1,87 @@
+//! The stream-ordered pool: memory is taken and given back in the order of the queue.
+
+use cust::sys::CUmemPool_attribute::{
+    CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT,
+    CU_MEMPOOL_ATTR_USED_MEM_CURRENT, CU_MEMPOOL_ATTR_USED_MEM_HIGH,
+};
+use cust::sys::{
+    CUmemAllocationHandleType, CUmemAllocationType, CUmemLocation, CUmemLocationType,
+    CUmemPoolProps, CUmemoryPool,
+};
+
+use super::driver::{self, Handle, output};
+use super::stream::Stream;
+use crate::{Error, MemoryUse, Result};
+
+/// A pool of our own, so that its settings do not change the program's other CUDA code.
+pub(super) struct Pool(Handle<CUmemoryPool>);
+
+impl Pool {
+    pub fn new(ordinal: u32) -> Result<Self> {
+        let properties = CUmemPoolProps {
+            allocType: CUmemAllocationType::CU_MEM_ALLOCATION_TYPE_PINNED,
+            handleTypes: CUmemAllocationHandleType::CU_MEM_HANDLE_TYPE_NONE,
+            location: CUmemLocation {
+                type_: CUmemLocationType::CU_MEM_LOCATION_TYPE_DEVICE,
+                id: ordinal as i32,
+            },
+            win32SecurityAttributes: std::ptr::null_mut(),
+            reserved: [0; 64],
+        };
+        // SAFETY: the properties and the threshold outlive the calls.
+        unsafe {
+            let pool =
+                Self(Handle(output(|pool| driver::create_pool(pool, &raw const properties))?));
+            // By default it would give its memory back at every wait.
+            driver::set_pool_attribute(pool.0.0, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, &u64::MAX)?;
+            Ok(pool)
+        }
+    }
+
+    /// The address of `bytes` bytes, or `None` if the card has no room even with the pool emptied.
+    pub fn allocate(&self, bytes: usize, stream: &Stream) -> Result<Option<u64>> {
+        // SAFETY: the pool and the stream are live.
+        let attempt = || match output(|address| unsafe {
+            driver::allocate(address, bytes, self.0.0, stream.raw())
+        }) {
+            Err(Error::Driver { code: driver::OUT_OF_MEMORY, .. }) => Ok(None),
+            other => other.map(Some),
+        };
+        match attempt()? {
+            None => self.empty(stream).and_then(|()| attempt()),
+            found => Ok(found),
+        }
+    }
+
+    pub fn empty(&self, stream: &Stream) -> Result<()> {
+        stream.wait()?;
+        // SAFETY: the pool is live.
+        unsafe { driver::trim_pool(self.0.0, 0) }
+    }
+
+    pub fn memory(&self, total: usize) -> Result<MemoryUse> {
+        // SAFETY: the pool is live, and each of these attributes is a `u64`.
+        unsafe {
+            let read = |attribute| {
+                output(|value| driver::get_pool_attribute(self.0.0, attribute, value))
+                    .map(|bytes| bytes as usize)
+            };
+            let in_use = read(CU_MEMPOOL_ATTR_USED_MEM_CURRENT)?;
+            let peak = read(CU_MEMPOOL_ATTR_USED_MEM_HIGH)?.max(in_use);
+            driver::set_pool_attribute(self.0.0, CU_MEMPOOL_ATTR_USED_MEM_HIGH, &0)?;
+            Ok(MemoryUse {
+                in_use,
+                peak,
+                reserved: read(CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT)?,
+                total: Some(total),
+            })
+        }
+    }
+}
+
+impl Drop for Pool {
+    fn drop(&mut self) {
+        // SAFETY: the pool is live, and not used again.
+        let _ = unsafe { driver::destroy_pool(self.0.0) };
+    }
+}

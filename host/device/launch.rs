@@ -1,0 +1,158 @@
+//! Typed launches.
+
+use warpmat_sim::Launch;
+use warpmat_std::launcher::{Entry, Kernel, Parameters};
+
+use super::backend::{Arguments, Code};
+use super::{Device, PtxTable};
+use crate::{Error, Result};
+
+#[cfg(feature = "cuda")]
+static BUILT_IN: PtxTable = include!(concat!(env!("OUT_DIR"), "/kernels.rs"));
+#[cfg(not(feature = "cuda"))]
+static BUILT_IN: PtxTable = &[];
+
+const MAX_BLOCKS: [usize; 3] = [i32::MAX as usize, 65535, 65535];
+const MAX_THREADS: [usize; 3] = [1024, 1024, 64];
+
+/// The blocks of a launch. A number alone is a one-dimensional grid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Grid {
+    blocks: [usize; 3],
+    threads: Option<[usize; 3]>,
+    shared_bytes: usize,
+    cooperative: bool,
+}
+
+impl From<usize> for Grid {
+    fn from(blocks: usize) -> Self {
+        Self::new([blocks, 1, 1])
+    }
+}
+
+impl Grid {
+    /// This many blocks along x, y and z: at most 2^31 - 1, 65535 and 65535. With none, nothing runs.
+    pub fn new(blocks: [usize; 3]) -> Self {
+        Self { blocks, threads: None, shared_bytes: 0, cooperative: false }
+    }
+
+    /// The threads of a block along x, y and z, at most 1024 in all. The default is the kernel's
+    /// `threads`, along x.
+    #[must_use]
+    pub fn threads(self, threads: [usize; 3]) -> Self {
+        Self { threads: Some(threads), ..self }
+    }
+
+    /// Gives each block this much dynamic shared memory.
+    #[must_use]
+    pub fn shared_bytes(self, shared_bytes: usize) -> Self {
+        Self { shared_bytes, ..self }
+    }
+
+    /// Runs all blocks at once, so that they may wait for each other. They must all fit.
+    #[must_use]
+    pub fn cooperative(self) -> Self {
+        Self { cooperative: true, ..self }
+    }
+
+    fn validate(self, entry: &Entry, device: &Device) -> Result<Launch> {
+        let Self { blocks, shared_bytes, cooperative, .. } = self;
+        let refuse = |problem| Err(Error::Launch { kernel: entry.name.to_owned(), problem });
+        let within = |sizes: [usize; 3], limits: [usize; 3]| {
+            sizes.iter().zip(limits).all(|(&size, limit)| size <= limit)
+        };
+        let Some(threads) = self.threads.or(entry.threads.map(|threads| [threads as usize, 1, 1]))
+        else {
+            return refuse("it names no block size: give one with `Grid::threads`".to_owned());
+        };
+        let allowed =
+            entry.threads.map_or(1..=MAX_THREADS[0], |threads| threads as usize..=threads as usize);
+        let shared_limit = device.limits().shared_bytes;
+        if !within(threads, MAX_THREADS) || !allowed.contains(&threads.iter().product()) {
+            refuse(format!(
+                "a block of {threads:?} threads does not fit {MAX_THREADS:?} with {allowed:?} in all"
+            ))
+        } else if !within(blocks, MAX_BLOCKS) {
+            refuse(format!("a grid of {blocks:?} blocks is past the limit of {MAX_BLOCKS:?}"))
+        } else if shared_bytes > shared_limit {
+            refuse(format!(
+                "{shared_bytes} bytes of shared memory are past this device's limit of {shared_limit}"
+            ))
+        } else {
+            let (grid, block) = (blocks.map(|n| n as u32), threads.map(|n| n as u32));
+            Ok(Launch { grid, block, shared_bytes: shared_bytes as u32, cooperative })
+        }
+    }
+}
+
+impl<P: Parameters> Arguments for P {
+    fn tuple(&self) -> *const () {
+        (&raw const *self).cast()
+    }
+
+    fn for_each(&self, visit: &mut dyn FnMut(*const ())) {
+        Parameters::for_each(self, visit);
+    }
+}
+
+fn code_of<P>(ptx: PtxTable, kernel: Kernel<P>) -> Result<Code> {
+    let unlisted = |instance: &str| Error::Launch {
+        kernel: instance.to_owned(),
+        problem: "this instance is not compiled: add it to the `for` list of its `#[kernel]`"
+            .to_owned(),
+    };
+    Ok(Code { entry: kernel.entry().map_err(unlisted)?, ptx })
+}
+
+impl Device {
+    /// Queues one of this library's kernels.
+    ///
+    /// # Safety
+    /// The grid and the arguments must keep the kernel's contract, with pointers into this device.
+    pub(crate) unsafe fn launch<P: Parameters>(
+        &self,
+        kernel: Kernel<P>,
+        grid: impl Into<Grid>,
+        arguments: P,
+    ) -> Result<()> {
+        // SAFETY: as the caller promises.
+        unsafe { self.launch_from(BUILT_IN, kernel, grid.into(), arguments) }
+    }
+
+    /// Queues a kernel of the crate that `ptx` was built from.
+    ///
+    /// # Safety
+    /// As [`launch`](Self::launch).
+    pub(crate) unsafe fn launch_from<P: Parameters>(
+        &self,
+        ptx: PtxTable,
+        kernel: Kernel<P>,
+        grid: Grid,
+        arguments: P,
+    ) -> Result<()> {
+        // SAFETY: the kernel's type says that these are its arguments; the caller vouches for them.
+        unsafe { self.launch_code(code_of(ptx, kernel)?, grid, &arguments) }
+    }
+
+    unsafe fn launch_code(&self, code: Code, grid: Grid, arguments: &dyn Arguments) -> Result<()> {
+        let launch = grid.validate(code.entry, self)?;
+        if grid.blocks.contains(&0) {
+            return Ok(());
+        }
+        // SAFETY: as the caller promises.
+        unsafe { self.backend().launch(code, launch, arguments) }
+    }
+
+    /// How many blocks of one of this library's kernels run at once on the whole device.
+    pub(crate) fn resident_blocks<P>(
+        &self,
+        kernel: Kernel<P>,
+        shared_bytes: usize,
+    ) -> Result<usize> {
+        let code = code_of(BUILT_IN, kernel)?;
+        self.backend().resident_blocks(
+            code,
+            Grid::from(1).shared_bytes(shared_bytes).validate(code.entry, self)?,
+        )
+    }
+}

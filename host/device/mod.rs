@@ -1,0 +1,156 @@
+//! Devices: memory and launches. Only `cuda` and `sim` know a back end.
+
+mod backend;
+mod buffer;
+#[cfg(feature = "cuda")]
+mod cuda;
+mod launch;
+mod open;
+mod sim;
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use backend::Backend;
+pub(crate) use backend::{Limits, PtxTable};
+pub(crate) use buffer::{Buffer, Scratch};
+pub(crate) use launch::Grid;
+use warpmat_std::GlobalMut;
+
+use crate::{Error, Result};
+
+/// A GPU, or the simulator, with a queue of work and a pool of memory.
+///
+/// A clone is another handle to the same queue, and so is every array. Work runs in the order in
+/// which it was queued, from whichever thread. Opening a GPU twice gives two devices, whose arrays
+/// do not mix.
+#[derive(Clone)]
+pub struct Device(Arc<Open>);
+
+struct Open {
+    backend: Box<dyn Backend>,
+    limits: Limits,
+    /// The address of [`Device::counters`].
+    counters: u64,
+}
+
+impl Device {
+    /// The length of [`counters`](Self::counters).
+    pub(crate) const COUNTERS: usize = 4096;
+
+    fn new(backend: impl Backend + 'static) -> Result<Self> {
+        let bytes = Self::COUNTERS * size_of::<u32>();
+        let counters = backend.allocate(bytes)?;
+        // SAFETY: they were just allocated, and last until the device is dropped.
+        unsafe { backend.fill(counters, bytes, 0) }?;
+        Ok(Self(Arc::new(Open { limits: backend.limits(), backend: Box::new(backend), counters })))
+    }
+
+    /// Whether this is the simulator.
+    pub fn is_simulator(&self) -> bool {
+        self.0.backend.is_simulator()
+    }
+
+    /// Waits until all queued work is done.
+    ///
+    /// # Errors
+    /// If a kernel faulted.
+    pub fn synchronize(&self) -> Result<()> {
+        self.backend().synchronize()
+    }
+
+    /// The time that the device takes over what `work` queues, between two device events. Waits.
+    ///
+    /// # Errors
+    /// Those of `work` and of [`synchronize`](Self::synchronize).
+    pub fn time<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<Duration> {
+        let (mut work, mut result) = (Some(work), None);
+        // The result is dropped only after the clock stops.
+        self.backend().time(&mut || {
+            work.take().map_or(Ok(()), |work| work().map(|value| result = Some(value)))
+        })
+    }
+
+    /// Waits, and gives the memory that no array uses back to the system.
+    ///
+    /// Dropped arrays return to a pool, which makes the next ones cheap. The pool empties by itself
+    /// when this device runs short, so only other users of the GPU need this call.
+    ///
+    /// # Errors
+    /// As [`synchronize`](Self::synchronize).
+    pub fn empty_pool(&self) -> Result<()> {
+        self.backend().empty_pool()
+    }
+
+    /// How much memory is in use.
+    ///
+    /// # Errors
+    /// If the device has failed.
+    pub fn memory(&self) -> Result<MemoryUse> {
+        self.backend().memory()
+    }
+
+    fn backend(&self) -> &dyn Backend {
+        &*self.0.backend
+    }
+
+    pub(crate) fn limits(&self) -> Limits {
+        self.0.limits
+    }
+
+    /// Counters that are zero at every launch, and that every kernel must leave so.
+    pub(crate) fn counters(&self) -> GlobalMut<u32> {
+        GlobalMut::from_address(self.0.counters)
+    }
+
+    pub(crate) fn require_same(&self, op: &'static str, other: &Self) -> Result<()> {
+        if self == other {
+            Ok(())
+        } else {
+            Err(Error::MixedDevices { op, first: self.to_string(), second: other.to_string() })
+        }
+    }
+}
+
+/// Bytes of a device's memory, from [`Device::memory`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MemoryUse {
+    /// Held by arrays and by the scratch of calls.
+    pub in_use: usize,
+    /// The most that was in use since the last call of [`Device::memory`].
+    pub peak: usize,
+    /// In use, or kept in the pool.
+    pub reserved: usize,
+    /// All that the GPU has. The simulator has no limit of its own.
+    pub total: Option<usize>,
+}
+
+impl Drop for Open {
+    fn drop(&mut self) {
+        // SAFETY: nothing can launch any more.
+        unsafe { self.backend.free(self.counters) }
+    }
+}
+
+/// Handles are equal if they share a queue.
+impl PartialEq for Device {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Device {}
+
+impl fmt::Display for Device {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.backend().fmt(f)
+    }
+}
+
+impl fmt::Debug for Device {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.backend().fmt(f)
+    }
+}

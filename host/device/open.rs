@@ -1,0 +1,83 @@
+//! Choosing and opening a device.
+
+use std::env;
+
+use super::Device;
+use super::sim::Sim;
+use crate::{Error, Result};
+
+const DEVICE_VARIABLE: &str = "WARPMAT_DEVICE";
+const ARCH_VARIABLE: &str = "WARPMAT_ARCH";
+
+fn bad_setting(variable: &str, value: &str, choices: &str) -> Error {
+    Error::NoDevice {
+        device: "a device".to_owned(),
+        problem: format!("{variable} is `{value}`; set it to {choices}, or unset it"),
+    }
+}
+
+fn setting(variable: &str) -> Option<String> {
+    env::var_os(variable)
+        .map(|value| value.to_string_lossy().into_owned())
+        .filter(|value| !value.is_empty())
+}
+
+/// The architecture whose kernels the environment asks for.
+fn forced_arch() -> Result<Option<u32>> {
+    match setting(ARCH_VARIABLE).as_deref() {
+        None => Ok(None),
+        Some("sm_75") => Ok(Some(75)),
+        Some("sm_90") => Ok(Some(90)),
+        Some(other) => Err(bad_setting(ARCH_VARIABLE, other, "`sm_75` or `sm_90`")),
+    }
+}
+
+impl Device {
+    /// Opens the NVIDIA GPU with this number, of compute capability 7.5 or more.
+    ///
+    /// # Errors
+    /// If the feature `cuda` is off, or there is no such GPU, or it is too old.
+    pub fn cuda(ordinal: u32) -> Result<Self> {
+        #[cfg(feature = "cuda")]
+        return Self::new(super::cuda::Cuda::open(ordinal, forced_arch()?)?);
+        #[cfg(not(feature = "cuda"))]
+        Err(Error::NoDevice {
+            device: format!("cuda:{ordinal}"),
+            problem:
+                "warpmat was built without its feature `cuda`; turn that on, or use the simulator"
+                    .to_owned(),
+        })
+    }
+
+    /// The CPU simulator. It runs the GPU's kernels, slowly: it is for tests and small data.
+    pub fn simulator() -> Self {
+        Self::simulate(None)
+    }
+
+    /// A simulator that also reports races and reads of unwritten memory, on a schedule that `seed`
+    /// shuffles. It is slower still, and needs up to a hundred times the arrays' memory.
+    pub fn checked_simulator(seed: u64) -> Self {
+        Self::simulate(Some(seed))
+    }
+
+    fn simulate(seed: Option<u64>) -> Self {
+        let arch = forced_arch().ok().flatten().unwrap_or(90);
+        Self::new(Sim::new(arch, seed)).expect("the host is out of memory")
+    }
+
+    /// The device that `WARPMAT_DEVICE` names: `sim` or `cuda:N`. Unset, it is GPU 0 with the
+    /// feature `cuda`, and the simulator without.
+    ///
+    /// # Errors
+    /// If the variable names no device, or as [`cuda`](Self::cuda). It never falls back.
+    pub fn from_env() -> Result<Self> {
+        forced_arch()?;
+        let default = if cfg!(feature = "cuda") { "cuda:0" } else { "sim" };
+        let name = setting(DEVICE_VARIABLE).unwrap_or_else(|| default.to_owned());
+        match name.strip_prefix("cuda:").map(str::parse) {
+            Some(Ok(ordinal)) => Self::cuda(ordinal),
+            _ if name == "sim" => Ok(Self::simulator()),
+            _ => Err(bad_setting(DEVICE_VARIABLE, &name, "`sim` or `cuda:N`")),
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! The simulator as a back end. It does each call at once, so a fault is the launch's own error.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use warpmat_sim::{Allocation, Launch, Problem, Simulator};
+
+use super::MemoryUse;
+use super::backend::{Arguments, Backend, Code, Limits};
+use crate::{Error, Result};
+
+/// Few, so that small inputs reach the code for large ones; odd, so that no plan relies on luck.
+const MULTIPROCESSORS: usize = 3;
+const BLOCKS_PER_MULTIPROCESSOR: usize = 2;
+const SM_90_SHARED_BYTES: usize = 227 << 10;
+
+pub(super) struct Sim {
+    simulator: Simulator,
+    arch: u32,
+    heap: Mutex<Heap>,
+}
+
+#[derive(Default)]
+struct Heap {
+    /// Each allocation and its size, by address.
+    allocations: BTreeMap<u64, (Arc<Allocation>, usize)>,
+    in_use: usize,
+    peak: usize,
+}
+
+impl Sim {
+    pub fn new(arch: u32, seed: Option<u64>) -> Self {
+        let simulator =
+            seed.map_or_else(|| Simulator::new(arch), |seed| Simulator::checked(arch, seed));
+        Self { simulator, arch, heap: Mutex::default() }
+    }
+
+    fn heap(&self) -> MutexGuard<'_, Heap> {
+        self.heap.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Calls `copy` with the allocation that holds `address`, and the offset into it.
+    fn copy(
+        &self,
+        address: u64,
+        copy: impl FnOnce(&Allocation, usize) -> Result<(), Problem>,
+    ) -> Result<()> {
+        let holder = self
+            .heap()
+            .allocations
+            .range(..=address)
+            .next_back()
+            .map(|(_, (holder, _))| Arc::clone(holder));
+        let holder = holder.expect("the address lies in an allocation");
+        let fault = |problem: Problem| Error::Argument {
+            op: "a copy to or from the host",
+            problem: problem.to_string(),
+        };
+        copy(&holder, (address - holder.address()) as usize).map_err(fault)
+    }
+}
+
+impl fmt::Display for Sim {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mode = if self.simulator.is_checked() { "checked " } else { "" };
+        write!(f, "{mode}CPU simulator (sm_{} kernels)", self.arch)
+    }
+}
+
+impl Backend for Sim {
+    fn is_simulator(&self) -> bool {
+        true
+    }
+
+    fn limits(&self) -> Limits {
+        let is_hopper = self.arch >= 90;
+        let shared_bytes = if is_hopper { SM_90_SHARED_BYTES } else { Limits::SM_75_SHARED_BYTES };
+        Limits {
+            arch: self.arch,
+            multiprocessors: MULTIPROCESSORS,
+            shared_bytes,
+            f64_tensor_cores: is_hopper,
+        }
+    }
+
+    fn allocate(&self, bytes: usize) -> Result<u64> {
+        let allocation = Allocation::new(bytes)
+            .ok_or_else(|| Error::OutOfMemory { device: self.to_string(), bytes })?;
+        let (address, mut heap) = (allocation.address(), self.heap());
+        heap.allocations.insert(address, (Arc::new(allocation), bytes));
+        heap.in_use += bytes;
+        heap.peak = heap.peak.max(heap.in_use);
+        Ok(address)
+    }
+
+    unsafe fn free(&self, address: u64) {
+        let mut heap = self.heap();
+        heap.in_use -= heap.allocations.remove(&address).map_or(0, |(_, bytes)| bytes);
+    }
+
+    fn empty_pool(&self) -> Result<()> {
+        Ok(())
+    }
+
+    fn memory(&self) -> Result<MemoryUse> {
+        let Heap { in_use, peak, .. } = &mut *self.heap();
+        Ok(MemoryUse {
+            in_use: *in_use,
+            peak: std::mem::replace(peak, *in_use),
+            reserved: *in_use,
+            total: None,
+        })
+    }
+
+    unsafe fn fill(&self, address: u64, bytes: usize, value: u8) -> Result<()> {
+        self.copy(address, |holder, offset| {
+            self.simulator.write(holder, offset, &vec![value; bytes])
+        })
+    }
+
+    unsafe fn upload(&self, address: u64, bytes: &[u8]) -> Result<()> {
+        self.copy(address, |holder, offset| self.simulator.write(holder, offset, bytes))
+    }
+
+    unsafe fn download(&self, address: u64, bytes: &mut [u8]) -> Result<()> {
+        self.copy(address, |holder, offset| self.simulator.read(holder, offset, bytes))
+    }
+
+    unsafe fn launch(&self, code: Code, launch: Launch, arguments: &dyn Arguments) -> Result<()> {
+        // SAFETY: as the caller promises.
+        Ok(unsafe {
+            self.simulator
+                .launch(code.entry.name, launch, &|| code.entry.simulate(arguments.tuple()))
+        }?)
+    }
+
+    fn resident_blocks(&self, _: Code, _: Launch) -> Result<usize> {
+        Ok(MULTIPROCESSORS * BLOCKS_PER_MULTIPROCESSOR)
+    }
+
+    fn synchronize(&self) -> Result<()> {
+        Ok(())
+    }
+
+    fn time(&self, work: &mut dyn FnMut() -> Result<()>) -> Result<Duration> {
+        let start = Instant::now();
+        work().map(|()| start.elapsed())
+    }
+}

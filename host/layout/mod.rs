@@ -1,0 +1,167 @@
+//! Shapes, strides and index expressions. Nothing here knows a device.
+//!
+//! Every layout comes from [`Layout::row_major`] by steps that only pick among its elements, so
+//! none reaches outside the memory that the first one spans.
+
+mod rank;
+mod reshape;
+mod slice;
+mod walk;
+
+pub use rank::{AnyRank, Rank, RankMarker, Shape};
+pub use slice::Slice;
+pub(crate) use slice::{Pick, resolve_index};
+pub(crate) use walk::Walk;
+
+use crate::error::ensure;
+use crate::{Error, Result};
+
+/// The most axes that an array may have.
+pub const MAX_RANK: usize = warpmat_kernels::MAX_RANK;
+/// Keeps every count and offset, in bytes too, well within an `i64`.
+const MAX_ELEMENTS: usize = 1 << 56;
+
+/// An axis of an array, counted from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Axis(pub usize);
+
+/// A triangle of a matrix, diagonal included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Triangle {
+    /// On and above the diagonal.
+    Upper,
+    /// On and below the diagonal.
+    Lower,
+}
+
+/// Where an array's elements lie in its buffer, counted in elements.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Layout {
+    offset: isize,
+    rank: usize,
+    shape: [usize; MAX_RANK],
+    strides: [isize; MAX_RANK],
+}
+
+impl Layout {
+    /// The contiguous layout of a shape, which must be within the limits on rank and size.
+    pub fn row_major(op: &'static str, shape: &[usize]) -> Result<Self> {
+        require_rank_within_limit(op, shape.len())?;
+        // Empty axes are left out, so that no view or reduction of an empty array can overflow.
+        let span = shape.iter().try_fold(1usize, |span, &len| span.checked_mul(len.max(1)));
+        ensure!(
+            span.is_some_and(|span| span <= MAX_ELEMENTS),
+            Shape,
+            op,
+            "shape {shape:?} is past the limit of 2^56 elements"
+        );
+        let stride = |axis: usize| {
+            shape[axis + 1..].iter().map(|&len| len.max(1)).product::<usize>() as isize
+        };
+        Ok(Self::from_axes(0, shape.iter().enumerate().map(|(axis, &len)| (len, stride(axis)))))
+    }
+
+    /// From at most [`MAX_RANK`] lengths and strides, outermost first.
+    pub fn from_axes(offset: isize, axes: impl IntoIterator<Item = (usize, isize)>) -> Self {
+        let mut layout = Self { offset, ..Self::default() };
+        for (len, stride) in axes {
+            (layout.shape[layout.rank], layout.strides[layout.rank]) = (len, stride);
+            layout.rank += 1;
+        }
+        layout
+    }
+
+    /// The place of the first element.
+    pub fn offset(&self) -> isize {
+        self.offset
+    }
+
+    pub fn rank(&self) -> usize {
+        self.rank
+    }
+
+    pub fn shape(&self) -> &[usize] {
+        &self.shape[..self.rank]
+    }
+
+    pub fn strides(&self) -> &[isize] {
+        &self.strides[..self.rank]
+    }
+
+    /// Each axis's length and stride.
+    pub fn axes(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = (usize, isize)> + ExactSizeIterator + Clone {
+        self.shape().iter().copied().zip(self.strides().iter().copied())
+    }
+
+    /// The number of elements.
+    pub fn size(&self) -> usize {
+        self.shape().iter().product()
+    }
+
+    /// Whether the elements lie in row-major order with no gaps.
+    pub fn is_contiguous(&self) -> bool {
+        let next = |span: isize, (len, stride): (usize, isize)| {
+            (len == 1 || stride == span).then(|| span * len as isize)
+        };
+        self.size() == 0 || self.axes().rev().try_fold(1, next).is_some()
+    }
+
+    /// The number of `axis`, if there is such an axis.
+    pub fn axis(&self, op: &'static str, Axis(axis): Axis) -> Result<usize> {
+        if axis < self.rank { Ok(axis) } else { Err(Error::Axis { op, axis, rank: self.rank }) }
+    }
+
+    pub fn require_rank<R: RankMarker>(&self, op: &'static str) -> Result<()> {
+        let shape = self.shape();
+        let wanted = R::RANK.unwrap_or(shape.len());
+        ensure!(
+            shape.len() == wanted,
+            Shape,
+            op,
+            "shape {shape:?} has {} axes, not {wanted}",
+            shape.len()
+        );
+        Ok(())
+    }
+
+    /// The first slice along `axis`, without that axis.
+    pub fn without_axis(&self, axis: usize) -> Self {
+        Self::from_axes(
+            self.offset,
+            self.axes().enumerate().filter(|&(other, _)| other != axis).map(|(_, kept)| kept),
+        )
+    }
+
+    /// The `len` slices along `axis` from `start` on, which must exist.
+    pub fn narrowed(&self, axis: usize, start: usize, len: usize) -> Self {
+        assert!(start + len <= self.shape()[axis], "narrowed past the end of an axis");
+        let mut layout =
+            Self { offset: self.offset + start as isize * self.strides[axis], ..*self };
+        layout.shape[axis] = len;
+        layout
+    }
+}
+
+fn require_rank_within_limit(op: &'static str, rank: usize) -> Result<()> {
+    ensure!(rank <= MAX_RANK, Shape, op, "{rank} axes are past the limit of {MAX_RANK}");
+    Ok(())
+}
+
+/// The shape that all of `shapes` broadcast to, by NumPy's rules.
+pub(crate) fn broadcast_shapes(op: &'static str, shapes: &[&[usize]]) -> Result<Vec<usize>> {
+    let mut common = vec![1; shapes.iter().map(|shape| shape.len()).max().unwrap_or(0)];
+    for shape in shapes {
+        for (common, &len) in common.iter_mut().rev().zip(shape.iter().rev()) {
+            ensure!(
+                len == *common || len == 1 || *common == 1,
+                Shape,
+                op,
+                "shapes {shapes:?} do not broadcast together"
+            );
+            *common = if len == 1 { *common } else { len };
+        }
+    }
+    Ok(common)
+}

@@ -1,0 +1,84 @@
+//! Ranks as types, and the arithmetic that lets a result's type carry its rank.
+
+/// The marker of arrays with exactly `N` axes.
+#[derive(Clone, Copy, Debug)]
+pub enum Rank<const N: usize> {}
+
+/// The marker of arrays whose number of axes is known only at run time.
+#[derive(Clone, Copy, Debug)]
+pub enum AnyRank {}
+
+/// [`Rank<N>`](Rank) for `N` up to 8, or [`AnyRank`].
+pub trait RankMarker: sealed::Sealed + 'static {
+    /// The number of axes, if the type fixes it.
+    const RANK: Option<usize>;
+    /// One axis fewer. Below zero the call fails, so the type does not matter.
+    type Smaller: RankMarker;
+    /// One axis more.
+    type Larger: RankMarker;
+    /// The larger of this rank and `R`: that of a broadcast.
+    type Max<R: RankMarker>: RankMarker;
+    /// `R` with this many axes more.
+    #[doc(hidden)]
+    type AddedTo<R: RankMarker>: RankMarker;
+    /// `R` with this many axes fewer.
+    #[doc(hidden)]
+    type TakenFrom<R: RankMarker>: RankMarker;
+}
+
+mod sealed {
+    pub trait Sealed {}
+}
+
+impl sealed::Sealed for AnyRank {}
+impl RankMarker for AnyRank {
+    const RANK: Option<usize> = None;
+    type Smaller = Self;
+    type Larger = Self;
+    type Max<R: RankMarker> = Self;
+    type AddedTo<R: RankMarker> = Self;
+    type TakenFrom<R: RankMarker> = Self;
+}
+
+impl<const N: usize> sealed::Sealed for Rank<N> {}
+impl RankMarker for Rank<0> {
+    const RANK: Option<usize> = Some(0);
+    type Smaller = Self;
+    type Larger = Rank<1>;
+    type Max<R: RankMarker> = R;
+    type AddedTo<R: RankMarker> = R;
+    type TakenFrom<R: RankMarker> = R;
+}
+
+macro_rules! ranks {
+    ($($rank:literal < $larger:ty),*) => {$(
+        impl RankMarker for Rank<$rank> {
+            const RANK: Option<usize> = Some($rank);
+            type Smaller = Rank<{ $rank - 1 }>;
+            type Larger = $larger;
+            type Max<R: RankMarker> = <<Self::Smaller as RankMarker>::Max<R::Smaller> as RankMarker>::Larger;
+            type AddedTo<R: RankMarker> = <Self::Smaller as RankMarker>::AddedTo<R::Larger>;
+            type TakenFrom<R: RankMarker> = <Self::Smaller as RankMarker>::TakenFrom<R::Smaller>;
+        }
+    )*};
+}
+ranks!(1 < Rank<2>, 2 < Rank<3>, 3 < Rank<4>, 4 < Rank<5>, 5 < Rank<6>, 6 < Rank<7>, 7 < Rank<8>, 8 < AnyRank);
+
+/// The shape of a new array or view. `[2, 3]` fixes its rank; `&[2, 3]` or a slice leaves it open.
+pub trait Shape: sealed::Sealed + AsRef<[usize]> {
+    /// The rank marker of arrays with this shape.
+    type Rank: RankMarker;
+}
+
+impl<const N: usize> sealed::Sealed for [usize; N] {}
+impl<const N: usize> Shape for [usize; N]
+where
+    Rank<N>: RankMarker,
+{
+    type Rank = Rank<N>;
+}
+
+impl<S: AsRef<[usize]> + ?Sized> sealed::Sealed for &S {}
+impl<S: AsRef<[usize]> + ?Sized> Shape for &S {
+    type Rank = AnyRank;
+}

@@ -1,0 +1,92 @@
+//! The same elements under another shape or order of axes.
+
+use super::{Layout, Walk};
+use crate::Result;
+use crate::error::ensure;
+
+impl Layout {
+    /// The axes in reverse order.
+    pub fn reversed(&self) -> Self {
+        Self::from_axes(self.offset, self.axes().rev())
+    }
+
+    /// The layout whose axis `i` is axis `order[i]` of this one.
+    pub fn permuted(&self, op: &'static str, order: &[usize]) -> Result<Self> {
+        let is_permutation =
+            order.len() == self.rank && (0..self.rank).all(|axis| order.contains(&axis));
+        ensure!(
+            is_permutation,
+            Shape,
+            op,
+            "{order:?} must name each axis of shape {:?} once",
+            self.shape()
+        );
+        Ok(Self::from_axes(
+            self.offset,
+            order.iter().map(|&axis| (self.shape[axis], self.strides[axis])),
+        ))
+    }
+
+    /// The elements repeated to fill `shape`, by NumPy's rules.
+    pub fn broadcast(&self, op: &'static str, shape: &[usize]) -> Result<Self> {
+        let fits = |(&from, &to): (&usize, &usize)| from == to || from == 1;
+        let fits =
+            self.rank <= shape.len() && self.shape().iter().rev().zip(shape.iter().rev()).all(fits);
+        ensure!(fits, Shape, op, "shape {:?} does not broadcast to {shape:?}", self.shape());
+        Self::row_major(op, shape)?;
+        let strides = self.axes().map(|(len, stride)| if len == 1 { 0 } else { stride });
+        let strides = std::iter::repeat_n(0, shape.len() - self.rank).chain(strides);
+        Ok(Self::from_axes(self.offset, shape.iter().copied().zip(strides)))
+    }
+
+    /// The elements, in row-major order, under `shape`. Each run of evenly spaced elements must be
+    /// cut into whole new axes.
+    pub fn reshaped(&self, op: &'static str, shape: &[usize]) -> Result<Self> {
+        let (mut layout, old) =
+            (Self { offset: self.offset, ..Self::row_major(op, shape)? }, self.shape());
+        ensure!(
+            layout.size() == self.size(),
+            Shape,
+            op,
+            "shape {old:?} has {} elements, but {shape:?} has {}",
+            self.size(),
+            layout.size()
+        );
+        if self.size() == 0 {
+            return Ok(layout);
+        }
+        let walk = Walk::new([self]);
+        let (mut runs, (mut left, mut stride)) = (walk.axes().rev(), (1, 1));
+        for (axis, &len) in shape.iter().enumerate().rev() {
+            if left == 1
+                && let Some((run, [spacing])) = runs.next()
+            {
+                (left, stride) = (run, spacing);
+            }
+            ensure!(
+                left.is_multiple_of(len),
+                Shape,
+                op,
+                "a view of shape {old:?} with strides {:?} cannot be seen as {shape:?}: copy it first, with `try_clone`",
+                self.strides()
+            );
+            layout.strides[axis] = stride;
+            (left, stride) = (left / len, stride * len as isize);
+        }
+        Ok(layout)
+    }
+
+    /// The diagonal of the last two axes, `above` places over the main one, as the last axis.
+    pub fn diagonal(&self, op: &'static str, above: isize) -> Result<Self> {
+        ensure!(self.rank >= 2, Shape, op, "shape {:?} has fewer than two axes", self.shape());
+        let (rows, columns) = (self.rank - 2, self.rank - 1);
+        let skipped = if above > 0 { columns } else { rows };
+        let start = above.unsigned_abs().min(self.shape[skipped]);
+        let corner = self.narrowed(skipped, start, self.shape[skipped] - start);
+        let diagonal = (
+            corner.shape[rows].min(corner.shape[columns]),
+            self.strides[rows] + self.strides[columns],
+        );
+        Ok(Self::from_axes(corner.offset, self.axes().take(rows).chain([diagonal])))
+    }
+}

@@ -1,0 +1,37 @@
+//! GPU arrays and matrices, with every kernel written in Rust.
+//!
+//! ```
+//! use warpmat::{Device, ix};
+//!
+//! let dev = Device::from_env()?; // or Device::cuda(0)?
+//! let m = dev.matrix([2, 3], &[1.0, 2.0, 3.0, 4.0, 5.0, 6.0])?;
+//! assert_eq!(m.slice(ix![.., -1])?.to_vec()?, [3.0, 6.0]);
+//! # Ok::<(), warpmat::Error>(())
+//! ```
+//!
+//! A [`Device`] makes arrays. Nearly every method is on [`ArrayRef`], which an [`Array`] and its
+//! views deref to. Calls are queued and return at once; only one that returns a host value, or a
+//! verdict on device data, waits.
+
+mod array;
+pub mod custom;
+mod deferred;
+mod device;
+mod element;
+mod error;
+pub mod io;
+mod layout;
+mod linalg;
+#[cfg(feature = "mpi")]
+pub mod mpi;
+mod ops;
+mod segments;
+
+pub use array::*;
+pub use deferred::Deferred;
+pub use device::{Device, MemoryUse};
+pub use element::{Dtype, Element, Float, IndexElement, Number};
+pub use error::{Error, Result};
+pub use layout::{AnyRank, Axis, MAX_RANK, Rank, RankMarker, Shape, Slice, Triangle};
+#[allow(unused_imports)]
+pub use {linalg::*, ops::*, segments::*};

@@ -1,0 +1,1 @@
+//! Arrays across MPI ranks.

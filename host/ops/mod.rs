@@ -1,0 +1,12 @@
+//! The operations on arrays. Each validates its arguments, plans from their layouts, and launches.
+#![allow(unused_imports)]
+
+pub(crate) mod copy;
+pub(crate) mod elementwise;
+pub(crate) mod index;
+pub(crate) mod random;
+pub(crate) mod reduce;
+pub(crate) mod scan;
+pub(crate) mod sort;
+
+pub use {elementwise::*, index::*, random::*, reduce::*, scan::*, sort::*};

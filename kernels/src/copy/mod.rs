@@ -1,0 +1,3 @@
+//! Kernels that only move data, and so go by element size.
+
+pub mod strided;

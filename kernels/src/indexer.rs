@@ -1,0 +1,77 @@
+//! From an element's place in row-major order to its offset in strided arrays.
+
+use warpmat_std::Divisor;
+
+/// The most axes that an array may have.
+pub const MAX_RANK: usize = 8;
+/// Nearly every layout merges to this many axes, so one test skips all further ones.
+const USUAL_RANK: usize = 3;
+
+/// Walks `N` arrays of one shape together. Each axis costs a division, so the host merges what it
+/// can first.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Indexer<const N: usize> {
+    /// Innermost first. The outermost axis needs no length, and has its strides apart.
+    lens: [Divisor; MAX_RANK - 1],
+    strides: [[i64; N]; MAX_RANK - 1],
+    outer_strides: [i64; N],
+    inner_axes: usize,
+}
+
+impl<const N: usize> Indexer<N> {
+    /// From each axis's length and its stride in each array, outermost first.
+    pub fn new(axes: impl DoubleEndedIterator<Item = (usize, [isize; N])>) -> Self {
+        let mut axes = axes.map(|(len, strides)| (len as u64, strides.map(|stride| stride as i64)));
+        let mut indexer = Self {
+            lens: [const { Divisor::new(1) }; MAX_RANK - 1],
+            strides: [[0; N]; MAX_RANK - 1],
+            outer_strides: axes.next().map_or([0; N], |(_, strides)| strides),
+            inner_axes: 0,
+        };
+        for (axis, (len, strides)) in axes.rev().enumerate() {
+            (indexer.lens[axis], indexer.strides[axis]) = (Divisor::new(len), strides);
+            indexer.inner_axes += 1;
+        }
+        indexer
+    }
+
+    /// The offset of the `index`th element in each array.
+    #[inline]
+    pub fn offsets(&self, index: u64) -> [i64; N] {
+        self.walk(index, Divisor::div_rem)
+    }
+
+    /// The same, quicker, for shapes of fewer than 2^31 elements.
+    #[inline]
+    pub fn offsets_u32(&self, index: u32) -> [i64; N] {
+        self.walk(index, Divisor::div_rem_u32)
+    }
+
+    #[inline]
+    fn walk<I: Copy + Into<u64>>(
+        &self,
+        mut index: I,
+        div_rem: impl Fn(Divisor, I) -> (I, I),
+    ) -> [i64; N] {
+        let mut offsets = [0; N];
+        let mut advance = |steps: I, strides: &[i64; N]| {
+            for array in 0..N {
+                offsets[array] += steps.into() as i64 * strides[array];
+            }
+        };
+        let mut peel = |axis: usize| {
+            if axis < self.inner_axes {
+                let (rest, steps) = div_rem(self.lens[axis], index);
+                advance(steps, &self.strides[axis]);
+                index = rest;
+            }
+        };
+        (0..USUAL_RANK - 1).for_each(&mut peel);
+        if self.inner_axes >= USUAL_RANK {
+            (USUAL_RANK - 1..MAX_RANK - 1).for_each(&mut peel);
+        }
+        advance(index, &self.outer_strides);
+        offsets
+    }
+}

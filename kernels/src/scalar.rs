@@ -1,0 +1,145 @@
+//! What kernels need of an element type.
+
+use core::ops::{Add, AddAssign, Div, Mul, MulAssign, Neg, Sub, SubAssign};
+
+use warpmat_std::GpuFloat;
+
+/// An element. Integer arithmetic wraps; for `bool`, plus is or and times is and.
+pub trait Scalar: Copy + Default + PartialOrd + Send + Sync + 'static {
+    const ZERO: Self;
+    const ONE: Self;
+    /// Nothing is below it: for floats, minus infinity.
+    const LOWEST: Self;
+    /// Nothing is above it.
+    const HIGHEST: Self;
+    const IS_FLOAT: bool;
+
+    fn plus(self, other: Self) -> Self;
+    fn minus(self, other: Self) -> Self;
+    fn times(self, other: Self) -> Self;
+
+    fn from_f32(value: f32) -> Self;
+    fn from_f64(value: f64) -> Self;
+    fn from_i32(value: i32) -> Self;
+    fn from_i64(value: i64) -> Self;
+    fn from_u32(value: u32) -> Self;
+    fn from_u64(value: u64) -> Self;
+    /// Converts as Rust's `as` does; to `bool`, by comparing with zero.
+    fn cast<U: Scalar>(self) -> U;
+
+    #[allow(clippy::eq_op, reason = "only NaN differs from itself")]
+    #[inline]
+    fn is_nan(self) -> bool {
+        self != self
+    }
+
+    /// The smaller, or NaN if either is.
+    #[inline]
+    fn least(self, other: Self) -> Self {
+        if other < self || other.is_nan() { other } else { self }
+    }
+
+    /// The larger, or NaN if either is.
+    #[inline]
+    fn greatest(self, other: Self) -> Self {
+        if other > self || other.is_nan() { other } else { self }
+    }
+}
+
+/// `f32` or `f64`.
+pub trait Real:
+    Scalar
+    + GpuFloat
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + Neg<Output = Self>
+    + AddAssign
+    + SubAssign
+    + MulAssign
+{
+    const NAN: Self;
+    const EPSILON: Self;
+
+    fn abs(self) -> Self;
+}
+
+macro_rules! conversions {
+    ($via:ident, |$value:ident| $convert:expr) => {
+        conversions!(@from |$value| $convert; from_f32 f32, from_f64 f64, from_i32 i32, from_i64 i64, from_u32 u32, from_u64 u64);
+        #[inline]
+        fn cast<U: Scalar>(self) -> U {
+            U::$via(self.into())
+        }
+    };
+    (@from |$value:ident| $convert:expr; $($name:ident $source:ty),*) => {$(
+        #[inline]
+        fn $name($value: $source) -> Self {
+            $convert
+        }
+    )*};
+}
+
+macro_rules! arithmetic {
+    ($($name:ident = $method:path),*) => {$(
+        #[inline]
+        fn $name(self, other: Self) -> Self {
+            $method(self, other)
+        }
+    )*};
+}
+
+macro_rules! integers {
+    ($($integer:ty: $via:ident),*) => {$(
+        impl Scalar for $integer {
+            const ZERO: Self = 0;
+            const ONE: Self = 1;
+            const LOWEST: Self = Self::MIN;
+            const HIGHEST: Self = Self::MAX;
+            const IS_FLOAT: bool = false;
+            arithmetic!(plus = Self::wrapping_add, minus = Self::wrapping_sub, times = Self::wrapping_mul);
+            conversions!($via, |value| value as Self);
+        }
+    )*};
+}
+integers!(i32: from_i32, i64: from_i64, u8: from_u32, u32: from_u32, u64: from_u64);
+
+macro_rules! floats {
+    ($($float:ty: $via:ident),*) => {$(
+        impl Scalar for $float {
+            const ZERO: Self = 0.0;
+            const ONE: Self = 1.0;
+            const LOWEST: Self = Self::NEG_INFINITY;
+            const HIGHEST: Self = Self::INFINITY;
+            const IS_FLOAT: bool = true;
+            arithmetic!(plus = Add::add, minus = Sub::sub, times = Mul::mul);
+            conversions!($via, |value| value as Self);
+        }
+
+        impl Real for $float {
+            const NAN: Self = <$float>::NAN;
+            const EPSILON: Self = <$float>::EPSILON;
+
+            #[inline]
+            fn abs(self) -> Self {
+                <$float>::abs(self)
+            }
+        }
+    )*};
+}
+floats!(f32: from_f32, f64: from_f64);
+
+impl Scalar for bool {
+    const ZERO: Self = false;
+    const ONE: Self = true;
+    const LOWEST: Self = false;
+    const HIGHEST: Self = true;
+    const IS_FLOAT: bool = false;
+    arithmetic!(
+        plus = core::ops::BitOr::bitor,
+        minus = core::ops::BitXor::bitxor,
+        times = core::ops::BitAnd::bitand
+    );
+    conversions!(from_u32, |value| value != Scalar::ZERO);
+}

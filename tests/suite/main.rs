@@ -1,0 +1,18 @@
+//! The tests. Each is written once and runs on the device that `WARPMAT_DEVICE` names: the checked
+//! simulator, or a GPU.
+
+mod common;
+mod copy;
+mod custom;
+mod device;
+mod elementwise;
+mod index;
+mod io;
+mod linalg;
+mod random;
+mod recording;
+mod reduce;
+mod scan;
+mod segments;
+mod sort;
+mod views;

@@ -1,0 +1,30 @@
+//! The GPU architectures to build for.
+
+use std::fmt;
+
+/// A GPU architecture. Its PTX also runs on every later one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Arch {
+    /// Turing and later.
+    Sm75,
+    /// Hopper and later: asynchronous copies and FP64 tensor cores.
+    Sm90,
+}
+
+impl Arch {
+    pub(crate) const ALL: [Self; 2] = [Self::Sm75, Self::Sm90];
+
+    pub(crate) fn number(self) -> u32 {
+        match self {
+            Self::Sm75 => 75,
+            Self::Sm90 => 90,
+        }
+    }
+}
+
+impl fmt::Display for Arch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "sm_{}", self.number())
+    }
+}

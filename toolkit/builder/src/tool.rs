@@ -1,0 +1,58 @@
+//! Talks to rustc, cargo and the file system.
+
+use std::path::Path;
+use std::process::Command;
+use std::{env, fmt, fs};
+
+use crate::error::{At, Error, Result};
+
+/// What the outer build sets for its own target, which must not reach the GPU's.
+const OUTER_SETTINGS: [&str; 8] = [
+    "RUSTFLAGS",
+    "CARGO_ENCODED_RUSTFLAGS",
+    "CARGO_BUILD_",
+    "CARGO_PROFILE_",
+    "CARGO_TARGET_",
+    "CARGO_INCREMENTAL",
+    "RUSTC_WORKSPACE_WRAPPER",
+    "WARPMAT_ONLY_KERNELS",
+];
+
+/// The outer build's `rustc` or `cargo`, with unstable options allowed for this one call.
+pub fn command(name: &str) -> Command {
+    let mut command = Command::new(env::var_os(name.to_uppercase()).unwrap_or_else(|| name.into()));
+    for (variable, _) in env::vars_os() {
+        if OUTER_SETTINGS.iter().any(|prefix| variable.to_string_lossy().starts_with(prefix)) {
+            command.env_remove(variable);
+        }
+    }
+    command.env("RUSTC_BOOTSTRAP", "1");
+    command
+}
+
+/// Runs `command`, and returns what it printed.
+pub fn run(command: &mut Command, task: impl Into<String>) -> Result<String> {
+    let output = command.output().at(command.get_program())?;
+    if !output.status.success() {
+        return Err(Error::Tool {
+            task: task.into(),
+            output: String::from_utf8_lossy(&output.stderr).into_owned(),
+        });
+    }
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+/// Leaves a file that is already right untouched, so that nothing is rebuilt for it.
+pub fn write_if_changed(path: &Path, text: &str) -> Result<()> {
+    if fs::read_to_string(path).is_ok_and(|old| old == text) {
+        return Ok(());
+    }
+    path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, text)).at(path)
+}
+
+/// Prints an instruction for cargo, if this is a build script.
+pub fn tell_cargo(instruction: fmt::Arguments<'_>) {
+    if env::var_os("OUT_DIR").is_some() {
+        println!("cargo::{instruction}");
+    }
+}

@@ -1,0 +1,55 @@
+//! What GPU kernels are written with. The same code compiles to PTX and runs on the simulator.
+//!
+//! The layers build on each other: [`thread`], [`warp`], [`block`], [`grid`]. Memory is reached
+//! through the typed pointers of [`memory`], which become explicit global and shared accesses on a
+//! GPU and are what the simulator checks.
+//!
+//! `warpmat-builder` inlines every call and unrolls every loop of a constant, small length, so
+//! kernels need no attributes or macros for either.
+
+#![no_std]
+#![cfg_attr(
+    target_os = "cuda",
+    feature(abi_unadjusted, link_llvm_intrinsics),
+    allow(internal_features)
+)]
+
+#[cfg(not(target_os = "cuda"))]
+extern crate std;
+
+pub mod atomic;
+pub mod block;
+mod divisor;
+mod float;
+pub mod grid;
+mod instance;
+pub mod memory;
+pub mod mma;
+mod pack;
+pub mod shared;
+mod target;
+pub mod thread;
+pub mod warp;
+
+pub use divisor::Divisor;
+pub use float::{GpuFloat, approx};
+pub use memory::{Global, GlobalMut, Shared};
+pub use pack::Pack;
+#[cfg(not(target_os = "cuda"))]
+pub use target::launcher;
+pub use warpmat_macros::kernel;
+
+/// The names that most kernels use.
+pub mod prelude {
+    pub use crate::warp::WARP_SIZE;
+    pub use crate::{Divisor, Global, GlobalMut, GpuFloat, Pack, Shared};
+    pub use crate::{block, grid, kernel, shared, thread, warp};
+}
+
+/// Plumbing for this crate's macros.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::instance::{Instance, Nth};
+    pub use crate::shared::declaration_key;
+    pub use crate::target::macros::*;
+}

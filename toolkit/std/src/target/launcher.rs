@@ -1,0 +1,94 @@
+//! What `#[kernel]` tells the host about a kernel.
+
+use core::any::{TypeId, type_name};
+use core::marker::PhantomData;
+
+use crate::instance::Instance;
+
+/// A kernel whose parameters are the tuple `P`. `#[kernel] fn name` gives it as `name::kernel()`,
+/// or as `name::<f32>::kernel()` if it is generic.
+pub struct Kernel<P> {
+    /// The entry, or the name of an instance that the kernel's attribute does not list.
+    entry: Result<&'static Entry, &'static str>,
+    parameters: PhantomData<fn(P)>,
+}
+
+impl<P> Clone for Kernel<P> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<P> Copy for Kernel<P> {}
+
+impl<P> Kernel<P> {
+    #[doc(hidden)]
+    pub fn find<I: Instance<Parameters = P> + 'static>(entries: &'static [Entry]) -> Self {
+        let entry = entries.iter().find(|entry| entry.instance == TypeId::of::<I>());
+        Self { entry: entry.ok_or(type_name::<I>()), parameters: PhantomData }
+    }
+
+    #[doc(hidden)]
+    pub fn entry(self) -> Result<&'static Entry, &'static str> {
+        self.entry
+    }
+}
+
+/// One compiled instance of a kernel.
+#[doc(hidden)]
+pub struct Entry {
+    /// Its name in the PTX.
+    pub name: &'static str,
+    instance: TypeId,
+    /// The block size it was compiled for, if it names one.
+    pub threads: Option<u32>,
+    simulate: unsafe fn(*const ()),
+}
+
+impl Entry {
+    pub const fn new<I: Instance + 'static>(name: &'static str) -> Self {
+        // SAFETY: as the caller of `simulate` promises.
+        let simulate = |parameters: *const ()| unsafe { I::run(*parameters.cast()) };
+        Self { name, instance: TypeId::of::<I>(), threads: I::THREADS, simulate }
+    }
+
+    /// Runs one simulated thread.
+    ///
+    /// # Safety
+    /// `parameters` points to the kernel's tuple of them, and they keep its contract.
+    pub unsafe fn simulate(&self, parameters: *const ()) {
+        // SAFETY: as the caller promises.
+        unsafe { (self.simulate)(parameters) }
+    }
+}
+
+/// A tuple of kernel parameters. Each is copied to the device byte for byte, so a struct among
+/// them should be `#[repr(C)]`.
+pub trait Parameters: Copy + Send + Sync + 'static {
+    /// Shows `visit` where each parameter lies. Those of no size have no place in the PTX.
+    #[doc(hidden)]
+    fn for_each(&self, visit: impl FnMut(*const ()));
+}
+
+macro_rules! tuples {
+    () => {
+        impl Parameters for () {
+            fn for_each(&self, _: impl FnMut(*const ())) {}
+        }
+    };
+    ($first:ident $($rest:ident)*) => {
+        impl<$first: Copy + Send + Sync + 'static, $($rest: Copy + Send + Sync + 'static),*> Parameters for ($first, $($rest,)*) {
+            #[allow(non_snake_case)]
+            fn for_each(&self, mut visit: impl FnMut(*const ())) {
+                let ($first, $($rest,)*) = self;
+                let places = [(size_of::<$first>(), (&raw const *$first).cast()), $((size_of::<$rest>(), (&raw const *$rest).cast())),*];
+                places.into_iter().filter(|&(size, _)| size > 0).for_each(|(_, place)| visit(place));
+            }
+        }
+        tuples!($($rest)*);
+    };
+}
+tuples!(A B C D E F G H I J K L M N O P);
+
+/// The most parameters that a kernel may have.
+pub const MAX_PARAMETERS: usize = 16;

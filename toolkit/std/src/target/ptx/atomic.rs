@@ -1,0 +1,66 @@
+//! Atomics and fences, by `asm!`: LLVM drops the ordering of Rust's own.
+
+use core::arch::asm;
+
+use crate::target::{Number, Update};
+
+#[inline(always)]
+pub unsafe fn atomic(
+    update: Update,
+    number: Number,
+    is_shared: bool,
+    address: u64,
+    value: u64,
+) -> u64 {
+    macro_rules! atom {
+        ($op:literal, $class:ident $word:ty $(, $slot:literal $expected:ident)?) => {{
+            let old: $word;
+            if is_shared {
+                asm!(concat!("atom.relaxed.cta.shared.", $op, " {}, [{}], ", $($slot,)? "{};"),
+                    out($class) old, in(reg32) address as u32, $(in($class) $expected as $word,)? in($class) value as $word, options(nostack));
+            } else {
+                asm!(concat!("atom.relaxed.gpu.global.", $op, " {}, [{}], ", $($slot,)? "{};"),
+                    out($class) old, in(reg64) address, $(in($class) $expected as $word,)? in($class) value as $word, options(nostack));
+            }
+            old as u64
+        }};
+    }
+    use Number::{F32, F64, I32, I64, U32, U64};
+    // SAFETY: as the caller promises.
+    unsafe {
+        match (update, number) {
+            (Update::Add, U32 | I32) => atom!("add.u32", reg32 u32),
+            (Update::Add, U64 | I64) => atom!("add.u64", reg64 u64),
+            (Update::Add, F32) => atom!("add.f32", reg32 u32),
+            (Update::Add, F64) => atom!("add.f64", reg64 u64),
+            (Update::Min, U32) => atom!("min.u32", reg32 u32),
+            (Update::Min, I32) => atom!("min.s32", reg32 u32),
+            (Update::Min, U64) => atom!("min.u64", reg64 u64),
+            (Update::Min, _) => atom!("min.s64", reg64 u64),
+            (Update::Max, U32) => atom!("max.u32", reg32 u32),
+            (Update::Max, I32) => atom!("max.s32", reg32 u32),
+            (Update::Max, U64) => atom!("max.u64", reg64 u64),
+            (Update::Max, _) => atom!("max.s64", reg64 u64),
+            (Update::And, U32 | I32 | F32) => atom!("and.b32", reg32 u32),
+            (Update::And, _) => atom!("and.b64", reg64 u64),
+            (Update::Or, U32 | I32 | F32) => atom!("or.b32", reg32 u32),
+            (Update::Or, _) => atom!("or.b64", reg64 u64),
+            (Update::Swap, U32 | I32 | F32) => atom!("exch.b32", reg32 u32),
+            (Update::Swap, _) => atom!("exch.b64", reg64 u64),
+            (Update::CompareSwap(expected), U32 | I32 | F32) => {
+                atom!("cas.b32", reg32 u32, "{}, " expected)
+            }
+            (Update::CompareSwap(expected), _) => atom!("cas.b64", reg64 u64, "{}, " expected),
+        }
+    }
+}
+
+#[inline(always)]
+pub fn fence() {
+    // SAFETY: a fence is always allowed.
+    unsafe { asm!("fence.acq_rel.gpu;", options(nostack)) }
+}
+
+/// Nothing: a poll's trip to the L2 cache is pause enough, and sleeping adds to every hand-over.
+#[inline(always)]
+pub fn pause() {}

@@ -1,0 +1,53 @@
+//! What macros expand to in a kernel crate. `warpmat-builder` completes the PTX that they leave:
+//! it declares each `__warpmat_shared` array and moves each directive to the head of its kernel.
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __shared_address {
+    ($key:expr, $bytes:expr) => {{
+        let address: u32;
+        #[allow(unused_unsafe)]
+        // SAFETY: it only takes an address.
+        unsafe {
+            ::core::arch::asm!(
+                "mov.u32 {address}, __warpmat_shared_{key}_{bytes};",
+                address = out(reg32) address,
+                key = const $key,
+                bytes = const $bytes,
+                options(pure, nomem, nostack),
+            );
+        }
+        address
+    }};
+}
+
+/// Keeps the half of a `#[kernel]` expansion that is meant for this target.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __for_target {
+    (gpu { $($gpu:tt)* } host { $($host:tt)* }) => { $($gpu)* };
+}
+
+/// Whether the builder's filter, a list of substrings, wants the kernel at this path.
+pub const fn is_wanted(path: &str) -> bool {
+    let Some(filter) = option_env!("WARPMAT_ONLY_KERNELS") else {
+        return true;
+    };
+    let (path, filter) = (path.as_bytes(), filter.as_bytes());
+    let (mut pattern, mut start, mut matched) = (0, 0, 0);
+    while pattern <= filter.len() {
+        if pattern + matched == filter.len() || filter[pattern + matched] == b',' {
+            return true;
+        } else if start + matched == path.len() {
+            while pattern < filter.len() && filter[pattern] != b',' {
+                pattern += 1;
+            }
+            (pattern, start, matched) = (pattern + 1, 0, 0);
+        } else if path[start + matched] == filter[pattern + matched] {
+            matched += 1;
+        } else {
+            (start, matched) = (start + 1, 0);
+        }
+    }
+    false
+}

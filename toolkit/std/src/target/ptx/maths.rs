@@ -1,0 +1,37 @@
+//! The float functions that the hardware has an instruction for.
+
+macro_rules! maths {
+    ($($(#[$doc:meta])* $name:ident($($arg:ident),*): $float:ty = $intrinsic:literal;)*) => {
+        unsafe extern "unadjusted" {$(
+            $(#[$doc])*
+            #[link_name = $intrinsic]
+            pub safe fn $name($($arg: $float),*) -> $float;
+        )*}
+    };
+}
+
+maths! {
+    fma_f32(a, b, c): f32 = "llvm.fma.f32";
+    fma_f64(a, b, c): f64 = "llvm.fma.f64";
+    sqrt_f32(x): f32 = "llvm.nvvm.sqrt.rn.f";
+    sqrt_f64(x): f64 = "llvm.sqrt.f64";
+    rsqrt_f32(x): f32 = "llvm.nvvm.rsqrt.approx.f";
+    rsqrt_f64(x): f64 = "llvm.nvvm.rsqrt.approx.d";
+    floor_f32(x): f32 = "llvm.floor.f32";
+    floor_f64(x): f64 = "llvm.floor.f64";
+    ceil_f32(x): f32 = "llvm.ceil.f32";
+    ceil_f64(x): f64 = "llvm.ceil.f64";
+    trunc_f32(x): f32 = "llvm.trunc.f32";
+    trunc_f64(x): f64 = "llvm.trunc.f64";
+    rint_f32(x): f32 = "llvm.roundeven.f32";
+    rint_f64(x): f64 = "llvm.roundeven.f64";
+    exp2_f32(x): f32 = "llvm.nvvm.ex2.approx.f32";
+    /// The sine, for angles within pi of zero.
+    sin_approx(x): f32 = "llvm.nvvm.sin.approx.ftz.f";
+    /// The cosine, for angles within pi of zero.
+    cos_approx(x): f32 = "llvm.nvvm.cos.approx.ftz.f";
+    /// The logarithm to base 2 of a normal number.
+    log2_approx(x): f32 = "llvm.nvvm.lg2.approx.ftz.f";
+    /// The square root of a normal number or zero.
+    sqrt_approx(x): f32 = "llvm.nvvm.sqrt.approx.ftz.f";
+}

@@ -1,0 +1,15 @@
+//! The GPU's side: PTX instructions, by `asm!` or by LLVM's NVVM intrinsics.
+#![allow(clippy::missing_safety_doc, reason = "the public callers state it")]
+
+mod atomic;
+pub mod macros;
+mod maths;
+mod memory;
+mod place;
+mod sync;
+
+pub use atomic::*;
+pub use maths::*;
+pub use memory::*;
+pub use place::*;
+pub use sync::*;

@@ -1,0 +1,47 @@
+//! The special registers that tell a thread where it runs.
+
+macro_rules! registers {
+    ($($name:ident: [$($local:ident $link:literal),*];)*) => {$(
+        #[inline(always)]
+        pub fn $name() -> [u32; [$($link),*].len()] {
+            unsafe extern "unadjusted" {$(
+                #[link_name = concat!("llvm.nvvm.read.ptx.sreg.", $link)]
+                safe fn $local() -> u32;
+            )*}
+            [$($local()),*]
+        }
+    )*};
+}
+
+registers! {
+    thread_index: [x "tid.x", y "tid.y", z "tid.z"];
+    block_index: [x "ctaid.x", y "ctaid.y", z "ctaid.z"];
+    block_size: [x "ntid.x", y "ntid.y", z "ntid.z"];
+    grid_size: [x "nctaid.x", y "nctaid.y", z "nctaid.z"];
+    lane_register: [lane "laneid"];
+}
+
+#[inline(always)]
+pub fn lane() -> u32 {
+    lane_register()[0]
+}
+
+#[inline(always)]
+pub fn arch() -> u32 {
+    const {
+        match u32::from_str_radix(env!("WARPMAT_BUILD_ARCH"), 10) {
+            Ok(arch) => arch,
+            Err(_) => panic!("warpmat-builder names the architecture as a number"),
+        }
+    }
+}
+
+#[inline(always)]
+pub fn opaque(value: u32) -> u32 {
+    let hidden;
+    // SAFETY: a move between registers.
+    unsafe {
+        core::arch::asm!("mov.u32 {}, {};", out(reg32) hidden, in(reg32) value, options(pure, nomem, nostack))
+    };
+    hidden
+}

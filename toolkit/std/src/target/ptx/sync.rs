@@ -1,0 +1,92 @@
+//! Operations that threads do together.
+//!
+//! They are LLVM intrinsics because those are convergent. An `asm!` is not, and would be copied
+//! into the arms of a branch.
+
+use core::arch::asm;
+use core::mem::MaybeUninit;
+
+use crate::target::Shuffle;
+
+/// A register's worth of a value, which may hold padding.
+type Word = MaybeUninit<u32>;
+
+#[allow(improper_ctypes, reason = "LLVM's i1 is Rust's bool")]
+unsafe extern "unadjusted" {
+    #[link_name = "llvm.nvvm.barrier.cta.sync.aligned.all"]
+    fn barrier_sync(barrier: u32);
+    #[link_name = "llvm.nvvm.bar.warp.sync"]
+    pub fn sync_warp(mask: u32);
+    #[link_name = "llvm.nvvm.shfl.sync.idx.i32"]
+    fn shuffle_index(mask: u32, word: Word, operand: u32, limit: u32) -> Word;
+    #[link_name = "llvm.nvvm.shfl.sync.up.i32"]
+    fn shuffle_up(mask: u32, word: Word, operand: u32, limit: u32) -> Word;
+    #[link_name = "llvm.nvvm.shfl.sync.down.i32"]
+    fn shuffle_down(mask: u32, word: Word, operand: u32, limit: u32) -> Word;
+    #[link_name = "llvm.nvvm.shfl.sync.bfly.i32"]
+    fn shuffle_xor(mask: u32, word: Word, operand: u32, limit: u32) -> Word;
+    #[link_name = "llvm.nvvm.vote.ballot.sync"]
+    pub fn ballot(mask: u32, vote: bool) -> u32;
+    #[link_name = "llvm.nvvm.match.any.sync.i32"]
+    pub fn match_any(mask: u32, value: u32) -> u32;
+}
+
+#[inline(always)]
+pub unsafe fn barrier() {
+    // SAFETY: as the caller promises.
+    unsafe { barrier_sync(0) }
+}
+
+#[inline(always)]
+pub unsafe fn shuffle<T: Copy>(shuffle: Shuffle, mask: u32, value: T, operand: u32) -> T {
+    const LAST_LANE: u32 = 31;
+    /// The value, padded to whole words.
+    #[repr(C, align(4))]
+    struct Words<T>(MaybeUninit<T>);
+    let mut words = Words(MaybeUninit::new(value));
+    // SAFETY: the words lie within `words`, and end up as those of the source lane's `T`.
+    unsafe {
+        for i in 0..size_of::<Words<T>>() / 4 {
+            let word = (&raw mut words).cast::<Word>().add(i);
+            *word = match shuffle {
+                Shuffle::Index => shuffle_index(mask, *word, operand, LAST_LANE),
+                Shuffle::Up => shuffle_up(mask, *word, operand, 0),
+                Shuffle::Down => shuffle_down(mask, *word, operand, LAST_LANE),
+                Shuffle::Xor => shuffle_xor(mask, *word, operand, LAST_LANE),
+            };
+        }
+        words.0.assume_init()
+    }
+}
+
+/// The `mma` intrinsic is not convergent, and moves into branches. An `asm!` right after a warp
+/// sync stays where it is, and ptxas drops the sync.
+#[inline(always)]
+pub unsafe fn mma<const A: usize, const B: usize>(
+    a: [f64; A],
+    b: [f64; B],
+    mut c: [f64; 4],
+) -> [f64; 4] {
+    macro_rules! mma {
+        ($k:literal, $operands:literal, [$($i:literal)*], [$($j:literal)*]) => {
+            asm!(
+                concat!("mma.sync.aligned.m16n8k", $k, ".row.col.f64.f64.f64.f64 {{{0}, {1}, {2}, {3}}}, ", $operands, ", {{{0}, {1}, {2}, {3}}};"),
+                inout(reg64) c[0], inout(reg64) c[1], inout(reg64) c[2], inout(reg64) c[3],
+                $(in(reg64) a[$i],)* $(in(reg64) b[$j],)*
+                options(nomem, nostack),
+            )
+        };
+    }
+    // SAFETY: as the caller promises.
+    unsafe {
+        sync_warp(u32::MAX);
+        match B {
+            1 => mma!(4, "{{{4}, {5}}}, {{{6}}}", [0 1], [0]),
+            2 => mma!(8, "{{{4}, {5}, {6}, {7}}}, {{{8}, {9}}}", [0 1 2 3], [0 1]),
+            _ => {
+                mma!(16, "{{{4}, {5}, {6}, {7}, {8}, {9}, {10}, {11}}}, {{{12}, {13}, {14}, {15}}}", [0 1 2 3 4 5 6 7], [0 1 2 3])
+            }
+        }
+    }
+    c
+}
