@@ -1,4 +1,4 @@
-//! Dense linear algebra.
+//! Matrix products and triangular solves.
 
 use crate::harness::Suite;
 

@@ -5,9 +5,11 @@
 
 mod copy;
 mod elementwise;
+mod factors;
 mod harness;
 mod index;
 mod linalg;
+mod partitions;
 mod reduce;
 mod sampling;
 mod scan;
@@ -28,6 +30,8 @@ fn main() -> ExitCode {
     scan::add_cases(&mut suite);
     segments::add_cases(&mut suite);
     sort::add_cases(&mut suite);
+    partitions::add_cases(&mut suite);
+    factors::add_cases(&mut suite);
     transfer::add_cases(&mut suite);
     suite.run()
 }

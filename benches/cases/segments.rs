@@ -1,4 +1,4 @@
-//! Partitions and jagged arrays.
+//! Sums over the segments of jagged arrays.
 
 use crate::harness::Suite;
 

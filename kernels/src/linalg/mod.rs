@@ -1,1 +1,5 @@
 //! Dense linear algebra.
+
+pub mod products;
+
+pub mod factors;

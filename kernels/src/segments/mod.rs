@@ -1,1 +1,3 @@
 //! Partitions and jagged arrays.
+
+pub mod partitions;

@@ -1,1 +1,5 @@
 //! Dense linear algebra.
+
+mod products;
+
+mod factors;

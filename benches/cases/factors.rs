@@ -1,0 +1,5 @@
+//! Cholesky, LU and inverses.
+
+use crate::harness::Suite;
+
+pub fn add_cases(_suite: &mut Suite) {}

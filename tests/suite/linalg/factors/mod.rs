@@ -1,0 +1,1 @@
+//! Cholesky and LU, and what follows from them.

@@ -1,0 +1,1 @@
+//! Lead, lag and other window operations within partitions.
