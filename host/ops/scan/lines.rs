@@ -1,0 +1,73 @@
+//! Plans the single-pass scan, which takes lines one after another.
+
+use warpmat_kernels::scan::lines::{Places, Plan, THREADS, items, sum_lines};
+use warpmat_kernels::scan::{LookBack, Running, Summand};
+use warpmat_std::{Divisor, Global, GlobalMut};
+
+use super::LookBackMemory;
+use crate::layout::{Layout, Walk};
+use crate::{Device, Result};
+
+/// What a kernel around `scan_lines` takes, for inputs `I`, values `V` and states `S`.
+pub(crate) type LinesArguments<I, V, S> = (Global<I>, GlobalMut<V>, Plan, LookBack<Running<S>>);
+
+/// The lines of an input and of an output.
+pub(crate) struct Lines {
+    walks: [Walk<1>; 2],
+    line_len: usize,
+}
+
+impl Lines {
+    /// All elements in row-major order, as one line. The layouts have one size.
+    pub fn flattened(input: &Layout, output: &Layout) -> Self {
+        Self { walks: [input, output].map(|layout| Walk::new([layout])), line_len: input.size() }
+    }
+
+    /// The lines along `axis`. The layouts have one shape.
+    pub fn along(input: &Layout, output: &Layout, axis: usize) -> Self {
+        let walk = |layout: &Layout| {
+            let across = layout.without_axis(axis);
+            let axes = across.axes().chain(layout.axes().nth(axis));
+            Walk::from_axes(axes.map(|(len, stride)| (len, [stride])))
+        };
+        Self { walks: [input, output].map(walk), line_len: input.shape()[axis] }
+    }
+
+    /// Calls `launch` with the blocks and the arguments of a kernel around `scan_lines`, unless
+    /// there are no elements. The pointers are those of the two layouts.
+    pub fn scan<I, V, S: Copy>(
+        &self,
+        device: &Device,
+        input: Global<I>,
+        output: GlobalMut<V>,
+        launch: impl FnOnce(usize, LinesArguments<I, V, S>) -> Result<()>,
+    ) -> Result<()> {
+        let size = self.walks[0].size();
+        if size == 0 {
+            return Ok(());
+        }
+        let [from, to] = self.walks.each_ref().map(places);
+        let tiles = size.div_ceil((THREADS * items::<V>()) as usize);
+        let memory = LookBackMemory::new(device, tiles)?;
+        launch(tiles, (input, output, Plan::new(from, to, size, self.line_len), memory.tree()))
+    }
+
+    /// # Safety
+    /// The pointers must be those of the two layouts, and the arrays must not overlap.
+    pub(super) unsafe fn sum<T: Summand>(
+        &self,
+        device: &Device,
+        input: Global<T>,
+        output: GlobalMut<T::Sum>,
+    ) -> Result<()> {
+        // SAFETY: as the caller promises.
+        self.scan(device, input, output, |blocks, arguments| unsafe {
+            device.launch(sum_lines::<T>::kernel(), blocks, arguments)
+        })
+    }
+}
+
+fn places(walk: &Walk<1>) -> Places {
+    let run = walk.axes().next_back().filter(|&(_, [stride])| stride == 1).map_or(1, |axis| axis.0);
+    Places { indexer: walk.indexer(), run: Divisor::new(run as u64) }
+}

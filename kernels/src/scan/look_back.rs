@@ -1,0 +1,138 @@
+//! What came before a tile, found while all tiles are at work.
+//!
+//! The tiles are the leaves of a tree in which each node has 32 children. Each tile publishes its
+//! total, and the last tile under a node publishes that node's. What precedes a tile is then the
+//! earlier siblings of each of its ancestors, which one warp a level reads at a stroke.
+//!
+//! No total waits for a prefix, so there is no chain from tile to tile. The order of combining is
+//! fixed, so floats repeat bit for bit, and their error grows only with the depth of the tree.
+
+use core::marker::PhantomData;
+use core::mem::MaybeUninit;
+
+use warpmat_std::prelude::*;
+
+const BITS_PER_LEVEL: u32 = WARP_SIZE.ilog2();
+const MAX_LEVELS: u32 = u32::BITS.div_ceil(BITS_PER_LEVEL);
+/// Each word of a state travels with this flag in one atomic cell, so that none needs a fence.
+const PUBLISHED: u64 = 1 << u32::BITS;
+
+/// A state, padded to whole words.
+#[derive(Clone, Copy)]
+#[repr(C, align(4))]
+struct Words<S>(S);
+
+/// The tree of one launch, over states `S` of at most 128 bytes.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct LookBack<S> {
+    /// The ticket counter, then the nodes, level by level from the leaves.
+    cells: GlobalMut<u64>,
+    tiles: u32,
+    levels: u32,
+    state: PhantomData<fn() -> S>,
+}
+
+impl<S: Copy> LookBack<S> {
+    const WORDS: usize = {
+        assert!(size_of::<S>() <= 4 * WARP_SIZE as usize, "a state has at most 128 bytes");
+        size_of::<Words<S>>() / 4
+    };
+
+    /// Over [`cells_for`](Self::cells_for) cells, all zero.
+    pub fn new(cells: GlobalMut<u64>, tiles: u32) -> Self {
+        let levels = tiles.max(1).ilog(WARP_SIZE) + 1;
+        Self { cells, tiles, levels, state: PhantomData }
+    }
+
+    pub fn cells_for(tiles: u32) -> usize {
+        let tree = Self::new(GlobalMut::from_address(0), tiles);
+        1 + tree.nodes_below(tree.levels) as usize * Self::WORDS
+    }
+
+    /// Gives the whole block its tile. Tiles start in order, so a block may wait for earlier ones.
+    pub unsafe fn take_tile(self) -> u32 {
+        grid::ticket(self.cells.cast())
+    }
+
+    /// Publishes the `total` of `tile`, and gives every thread the totals of all earlier tiles,
+    /// combined in order. The whole block calls it, once for each tile; warp 0 must know the total.
+    pub unsafe fn prefix(self, tile: u32, total: S, identity: S, combine: impl Fn(S, S) -> S) -> S {
+        let before_by_level = shared![S; MAX_LEVELS];
+        let mut first_level = block::warp_index();
+        while first_level < self.levels {
+            // Warp 0 climbs on for as long as this tile is the last under a node.
+            let (mut level, mut total) = (first_level, total);
+            loop {
+                let node = tile >> (level * BITS_PER_LEVEL);
+                if first_level == 0 {
+                    self.publish(level, node, total);
+                }
+                let before = self.earlier_siblings(level, node, identity, &combine);
+                if level == first_level && warp::lane_id() == 0 {
+                    before_by_level.store(level, before);
+                }
+                if first_level > 0 || node % WARP_SIZE < WARP_SIZE - 1 {
+                    break;
+                }
+                (level, total) = (level + 1, combine(before, total));
+            }
+            first_level += thread::block_dim_x() / WARP_SIZE;
+        }
+        block::sync();
+        let mut prefix = before_by_level.load(0);
+        for level in 1..thread::opaque(self.levels) {
+            prefix = combine(before_by_level.load(level), prefix);
+        }
+        block::sync();
+        prefix
+    }
+
+    /// Only nodes with all their children have a place.
+    fn nodes_below(self, level: u32) -> u64 {
+        let nodes_at = |lower: u32| u64::from(self.tiles >> (lower * BITS_PER_LEVEL));
+        (0..MAX_LEVELS).map(|lower| if lower < level { nodes_at(lower) } else { 0 }).sum()
+    }
+
+    fn cells_of(self, level: u32, node: u32) -> GlobalMut<u64> {
+        self.cells.at(1 + (self.nodes_below(level) + u64::from(node)) * Self::WORDS as u64)
+    }
+
+    /// Shared memory hands each lane one word of the state, whatever its fields and padding.
+    unsafe fn publish(self, level: u32, node: u32, total: S) {
+        let (staged, lane) = (shared![Words<S>; 1], warp::lane_id());
+        if lane == 0 {
+            staged.store(0, Words(total));
+        }
+        warp::sync();
+        if lane < Self::WORDS as u32 {
+            let word = staged.cast::<u32>().load(lane);
+            self.cells_of(level, node).store_relaxed(lane, PUBLISHED | u64::from(word));
+        }
+        warp::sync();
+    }
+
+    unsafe fn earlier_siblings(
+        self,
+        level: u32,
+        node: u32,
+        identity: S,
+        combine: impl Fn(S, S) -> S,
+    ) -> S {
+        let sibling = node / WARP_SIZE * WARP_SIZE + warp::lane_id();
+        let cells = self.cells_of(level, sibling);
+        let total =
+            if sibling < node { thread::spin_until(|| Self::poll(cells)) } else { identity };
+        warp::reduce(total, combine)
+    }
+
+    unsafe fn poll(cells: GlobalMut<u64>) -> Option<S> {
+        let (mut state, mut flags) = (MaybeUninit::<Words<S>>::uninit(), PUBLISHED);
+        for word in 0..Self::WORDS {
+            let cell = cells.load_relaxed(word);
+            state.as_mut_ptr().cast::<u32>().add(word).write(cell as u32);
+            flags &= cell;
+        }
+        (flags != 0).then(|| state.assume_init().0)
+    }
+}
