@@ -1,5 +1,30 @@
-//! Lag within partitions.
+//! Lag within partitions, from the keys: the time includes making the partitions.
 
-use crate::harness::Suite;
+use warpmat::{Partitions, ix};
 
-pub fn add_cases(_suite: &mut Suite) {}
+use crate::harness::{Suite, check, data};
+
+const ROWS: usize = 1 << 28;
+
+/// A lag within runs of `run` rows, of views that leave out the first `skipped` rows.
+fn add_lag(suite: &mut Suite, name: &str, rows: usize, skipped: usize, run: usize, offset: usize) {
+    suite.case(name, move |dev, timer| {
+        let host = data::uniform_f32(skipped + rows, 1);
+        let keys = dev.vector(&data::tabulate(host.len(), |row| (row / run) as i32))?;
+        let values = dev.vector(&host)?;
+        let (keys, values) = (keys.slice(ix![skipped..])?, values.slice(ix![skipped..])?);
+        let lag = || Partitions::runs(&keys)?.lag_or(&values, offset as i64, 0.0);
+        check::equal(&lag()?.to_vec()?, rows, |i| {
+            let row = skipped + i;
+            if i >= offset && row % run >= offset { host[row - offset] } else { 0.0 }
+        });
+        timer.time(lag)
+    });
+}
+
+pub fn add_cases(suite: &mut Suite) {
+    add_lag(suite, "lag", ROWS, 0, 100, 1);
+    add_lag(suite, "lag/odd", ROWS - 12_345, 0, 97, 3);
+    add_lag(suite, "lag/offset", ROWS, 1, 100, 1);
+    add_lag(suite, "lag/far", ROWS, 0, 10_000_000, 1_000_001);
+}

@@ -1,1 +1,5 @@
-//! Lead, lag and other window operations within partitions.
+//! Partitions of rows, kept as one bit a row, and shifts within them.
+
+pub mod mark;
+pub mod shift;
+pub mod starts;

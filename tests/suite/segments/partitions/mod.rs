@@ -1,1 +1,4 @@
 //! Lead, lag and other window operations within partitions.
+
+mod reference;
+mod shift;

@@ -1,0 +1,80 @@
+//! What the methods of `Partitions` take as values.
+
+use std::ops::Deref;
+
+use super::Nullable;
+use crate::{Array, ArrayRef, Element, Result};
+
+/// The values of a table's rows: an array, a view or a [`Nullable`]. Axis 0 counts the rows.
+pub trait Column: sealed::Sealed {
+    /// The element type.
+    type Element: Element;
+    /// The rank marker.
+    type Rank;
+    /// A new column that can have gaps only if this one can: an [`Array`] or a [`Nullable`].
+    type Like<U: Element>;
+
+    /// The values, and their validity if any can be missing.
+    #[doc(hidden)]
+    fn parts(&self) -> Parts<'_, Self::Element, Self::Rank>;
+
+    /// A column of `values`, whose validity, if this one has any, is made from it.
+    #[doc(hidden)]
+    fn like<U: Element>(
+        &self,
+        values: Array<U, Self::Rank>,
+        validity: impl FnOnce(&ArrayRef<bool, Self::Rank>) -> Result<Array<bool, Self::Rank>>,
+    ) -> Result<Self::Like<U>>;
+}
+
+type Parts<'a, T, R> = (&'a ArrayRef<T, R>, Option<&'a ArrayRef<bool, R>>);
+
+mod sealed {
+    pub trait Sealed {}
+}
+
+macro_rules! without_gaps {
+    ($([$($holder:tt)*] $column:ty;)*) => {$(
+        impl<T: Element, R: 'static, $($holder)*> sealed::Sealed for $column {}
+        impl<T: Element, R: 'static, $($holder)*> Column for $column {
+            type Element = T;
+            type Rank = R;
+            type Like<U: Element> = Array<U, R>;
+
+            fn parts(&self) -> Parts<'_, T, R> {
+                (self, None)
+            }
+
+            fn like<U: Element>(
+                &self,
+                values: Array<U, R>,
+                _: impl FnOnce(&ArrayRef<bool, R>) -> Result<Array<bool, R>>,
+            ) -> Result<Array<U, R>> {
+                Ok(values)
+            }
+        }
+    )*};
+}
+without_gaps! {
+    [] ArrayRef<T, R>;
+    [A: Deref<Target = ArrayRef<T, R>>] A;
+}
+
+impl<T: Element, R> sealed::Sealed for Nullable<T, R> {}
+impl<T: Element, R> Column for Nullable<T, R> {
+    type Element = T;
+    type Rank = R;
+    type Like<U: Element> = Nullable<U, R>;
+
+    fn parts(&self) -> Parts<'_, T, R> {
+        (self.values(), Some(self.validity()))
+    }
+
+    fn like<U: Element>(
+        &self,
+        values: Array<U, R>,
+        validity: impl FnOnce(&ArrayRef<bool, R>) -> Result<Array<bool, R>>,
+    ) -> Result<Nullable<U, R>> {
+        Nullable::new(values, validity(self.validity())?)
+    }
+}

@@ -1,0 +1,107 @@
+//! Lead and lag.
+
+use super::route::Route;
+use super::{Column, Nullable, Partitions};
+use crate::{Array, ArrayRef, Element, Result};
+
+impl Partitions {
+    /// For each row, the value `offset` rows later in its partition, or a missing one if the
+    /// partition ends first. A negative offset looks back. Does not wait.
+    ///
+    /// The rows of a matrix move whole. The time does not grow with the offset.
+    ///
+    /// # Errors
+    /// If `values` has another number of rows than the keys.
+    pub fn lead<C: Column + ?Sized>(
+        &self,
+        values: &C,
+        offset: i64,
+    ) -> Result<Nullable<C::Element, C::Rank>> {
+        self.shift("lead", values, offset)
+    }
+
+    /// As [`lead`](Self::lead), with the value `offset` rows earlier.
+    ///
+    /// # Errors
+    /// As [`lead`](Self::lead).
+    pub fn lag<C: Column + ?Sized>(
+        &self,
+        values: &C,
+        offset: i64,
+    ) -> Result<Nullable<C::Element, C::Rank>> {
+        self.shift("lag", values, offset.saturating_neg())
+    }
+
+    /// As [`lead`](Self::lead), with `fill` where the partition ends first. A value that is itself
+    /// missing stays so.
+    ///
+    /// # Errors
+    /// As [`lead`](Self::lead).
+    pub fn lead_or<C: Column + ?Sized>(
+        &self,
+        values: &C,
+        offset: i64,
+        fill: C::Element,
+    ) -> Result<C::Like<C::Element>> {
+        self.shift_or("lead_or", values, offset, fill)
+    }
+
+    /// As [`lead_or`](Self::lead_or), with the value `offset` rows earlier.
+    ///
+    /// # Errors
+    /// As [`lead`](Self::lead).
+    pub fn lag_or<C: Column + ?Sized>(
+        &self,
+        values: &C,
+        offset: i64,
+        fill: C::Element,
+    ) -> Result<C::Like<C::Element>> {
+        self.shift_or("lag_or", values, offset.saturating_neg(), fill)
+    }
+
+    pub(super) fn shift<C: Column + ?Sized>(
+        &self,
+        op: &'static str,
+        column: &C,
+        offset: i64,
+    ) -> Result<Nullable<C::Element, C::Rank>> {
+        let (values, validity) = column.parts();
+        let shifted = self.shift_array(op, values, offset, Default::default())?;
+        let validity = match validity {
+            Some(validity) => self.shift_array(op, validity, offset, false)?,
+            None => {
+                let present = self.device().array([], &[true])?;
+                let all = present.layout().broadcast(op, values.shape())?;
+                self.shift_array(op, &present.view().with_layout(all), offset, false)?
+            }
+        };
+        Nullable::new(shifted, validity)
+    }
+
+    fn shift_or<C: Column + ?Sized>(
+        &self,
+        op: &'static str,
+        column: &C,
+        offset: i64,
+        fill: C::Element,
+    ) -> Result<C::Like<C::Element>> {
+        let shifted = self.shift_array(op, column.parts().0, offset, fill)?;
+        column.like(shifted, |validity| self.shift_array(op, validity, offset, true))
+    }
+
+    fn shift_array<T: Element, R>(
+        &self,
+        op: &'static str,
+        values: &ArrayRef<T, R>,
+        offset: i64,
+        fill: T,
+    ) -> Result<Array<T, R>> {
+        self.require_rows(op, values)?;
+        let (order, rows) = (self.order(), self.rows() as i64);
+        let offset = offset.clamp(-rows, rows);
+        let starts = self.boundaries.reaching(offset.unsigned_abs())?;
+        let route = Route { starts, offset, from: order, to: order };
+        // SAFETY: the route is that of these partitions, and `values` has their rows.
+        unsafe { route.apply(op, values, fill) }
+    }
+}

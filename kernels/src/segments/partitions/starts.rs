@@ -1,0 +1,98 @@
+//! Where partitions start: one bit a row, and a directory of how many are set before each block.
+//!
+//! Two rows share a partition if no bit is set after the first, up to the second. For near rows the
+//! bits show that; for far ones the directory does, in a time that does not grow with the distance.
+
+use warpmat_std::prelude::*;
+
+pub const THREADS: u32 = 256;
+pub const WORD_BITS: u64 = u32::BITS as u64;
+/// The rows of a directory entry, whose bits one load reads.
+pub const BLOCK_BITS: u64 = u128::BITS as u64;
+/// How many rows [`Starts::crossings`] answers for. Up to this distance it needs no directory.
+pub const NEAR: u64 = 16;
+
+/// Bit 0 is set, and so is bit `rows`, which ends the last partition. None after it is.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Starts {
+    /// Whole blocks, up to and including that of bit `rows + 1`.
+    pub words: Global<u32>,
+    pub directory: Global<i64>,
+    pub rows: u64,
+}
+
+impl Starts {
+    /// The 32 bits from `position` on, which may lie anywhere.
+    unsafe fn bits_from(self, position: i64) -> u32 {
+        let word = |index: i64| {
+            if index as u64 <= self.rows / WORD_BITS { self.words.load(index) } else { 0 }
+        };
+        let index = position >> WORD_BITS.ilog2();
+        let pair = u64::from(word(index)) | u64::from(word(index + 1)) << WORD_BITS;
+        (pair >> (position as u64 % WORD_BITS)) as u32
+    }
+
+    unsafe fn block(self, index: u64) -> u128 {
+        let [low, high] = self.words.cast::<u64>().load_array(2 * index);
+        u128::from(low) | u128::from(high) << u64::BITS
+    }
+
+    /// The number of bits set before `position`, which may lie anywhere.
+    unsafe fn count_before(self, position: i64) -> i64 {
+        let position = (position.max(0) as u64).min(self.rows + 1);
+        let (index, bit) = (position / BLOCK_BITS, position % BLOCK_BITS);
+        self.directory.load(index) + i64::from((self.block(index) & ((1 << bit) - 1)).count_ones())
+    }
+
+    /// For `i` below [`NEAR`], bit `i` tells whether the step from `row + i` by `offset` leaves the
+    /// partition.
+    pub unsafe fn crossings(self, row: u64, offset: i64) -> u32 {
+        const NEAR_BITS: u32 = (1 << NEAR) - 1;
+        let (low, distance) = (row as i64 + offset.min(0), offset.abs());
+        let after_low = self.bits_from(low + 1);
+        if distance <= NEAR as i64 {
+            return any_in_window(after_low, distance as u32);
+        }
+        // All the steps cover the middle, and each covers a part of the two ends.
+        let before_high = self.bits_from(low + distance);
+        let middle = self.count_before(low + distance) - self.count_before(low + NEAR as i64);
+        let up_to_last_start = (1 << (u32::BITS - (after_low & NEAR_BITS).leading_zeros())) - 1;
+        let from_first_start = before_high | before_high.wrapping_neg();
+        if middle > 0 { u32::MAX } else { up_to_last_start | from_first_start }
+    }
+}
+
+/// Sets each bit for which one of the `width` bits from it upwards is set.
+fn any_in_window(mut bits: u32, width: u32) -> u32 {
+    let mut covered = 1;
+    while covered < width {
+        let step = covered.min(width - covered);
+        bits |= bits >> step;
+        covered += step;
+    }
+    if width == 0 { 0 } else { bits }
+}
+
+/// Writes each block's number of starts, whose running sum is the directory.
+#[kernel(threads = THREADS)]
+pub unsafe fn count_starts(counts: GlobalMut<u32>, starts: Starts, blocks: u64) {
+    let index = grid::thread_index();
+    if index < blocks {
+        counts.store(index, starts.block(index).count_ones());
+    }
+}
+
+/// Writes the position of every bit that is set, a thread to a word.
+#[kernel(threads = THREADS)]
+pub unsafe fn list_starts(offsets: GlobalMut<i64>, starts: Starts) {
+    let word = grid::thread_index();
+    if word <= starts.rows / WORD_BITS {
+        let first = (word * WORD_BITS) as i64;
+        let (mut bits, mut place) = (starts.words.load(word), starts.count_before(first));
+        while bits != 0 {
+            offsets.store(place, first + i64::from(bits.trailing_zeros()));
+            (bits, place) = (bits & (bits - 1), place + 1);
+        }
+    }
+}
