@@ -31,9 +31,9 @@ pub fn add_cases(suite: &mut Suite) {
     }
 
     let matrices = [
-        ("cumsum_short_rows", 16, 1),
-        ("cumsum_columns", 2048, 0),
-        ("cumsum_narrow_columns", 4, 0),
+        ("cumsum/short_rows", 16, 1),
+        ("cumsum/columns", 2048, 0),
+        ("cumsum/narrow_columns", 4, 0),
     ];
     for (name, columns, axis) in matrices {
         suite.case(name, move |dev, timer| {

@@ -1,1 +1,61 @@
-//! Sorting and searching.
+//! Sorting, and searching what is sorted.
+
+mod encoding;
+mod radix;
+mod search;
+
+pub(crate) use radix::RadixSort;
+pub use search::Side;
+
+use crate::{ArrayRef, Element, Rank, Result, Vector};
+
+/// Which way to sort. Either way ties keep their order, -0 ties with 0, and NaNs come last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Direction {
+    /// The smallest first.
+    Ascending,
+    /// The largest first.
+    Descending,
+}
+
+impl<T: Element> ArrayRef<T, Rank<1>> {
+    /// A sorted copy. Does not wait.
+    ///
+    /// # Errors
+    /// If there are 2^32 elements or more.
+    ///
+    /// ```
+    /// use warpmat::Direction::Descending;
+    /// # let dev = warpmat::Device::from_env()?;
+    /// assert_eq!(dev.vector(&[2, 9, -4])?.sort(Descending)?.to_vec()?, [9, 2, -4]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
+    pub fn sort(&self, direction: Direction) -> Result<Vector<T>> {
+        RadixSort::new("sort", self).direction(direction).keys()
+    }
+
+    /// The positions of the elements in sorted order. The sort is stable. Does not wait.
+    ///
+    /// # Errors
+    /// If there are 2^32 elements or more.
+    ///
+    /// ```
+    /// use warpmat::Direction::Ascending;
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let v = dev.vector(&[0.5, f32::NAN, -1.0, 0.5])?;
+    /// assert_eq!(v.argsort(Ascending)?.to_vec()?, [2, 0, 3, 1]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
+    pub fn argsort(&self, direction: Direction) -> Result<Vector<i64>> {
+        RadixSort::new("argsort", self).direction(direction).order()
+    }
+
+    /// The results of [`sort`](Self::sort) and [`argsort`](Self::argsort), for about the cost of
+    /// one. Does not wait.
+    ///
+    /// # Errors
+    /// If there are 2^32 elements or more.
+    pub fn sort_and_argsort(&self, direction: Direction) -> Result<(Vector<T>, Vector<i64>)> {
+        RadixSort::new("sort_and_argsort", self).direction(direction).keys_and_order()
+    }
+}

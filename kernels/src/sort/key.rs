@@ -1,0 +1,61 @@
+//! Elements of any type as unsigned integers in the same order, so that kernels go by size alone.
+
+use crate::Scalar;
+
+pub const DIGIT_BITS: u32 = 8;
+/// The values of a digit.
+pub const RADIX: u32 = 1 << DIGIT_BITS;
+
+/// How the bits of an element give its rank.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Encoding<K> {
+    /// The bits to invert first.
+    pub flip: K,
+    /// The bits of infinity, or zero for integers.
+    pub infinity: K,
+}
+
+/// The bits of an element.
+pub trait Key: Scalar {
+    const DIGITS: u32 = 8 * size_of::<Self>() as u32 / DIGIT_BITS;
+
+    /// Keys sort as their ranks do. Both zeros share a rank, and all NaNs share the highest.
+    fn rank(self, encoding: Encoding<Self>) -> Self;
+    /// A key of the highest rank.
+    fn last(encoding: Encoding<Self>) -> Self;
+    /// A digit of a rank, counted from the lowest.
+    fn digit(self, place: u32) -> u32;
+}
+
+macro_rules! keys {
+    ($($word:ty),*) => {$(
+        impl Key for $word {
+            #[inline]
+            fn rank(self, Encoding { flip, infinity }: Encoding<Self>) -> Self {
+                const SIGN: $word = 1 << (<$word>::BITS - 1);
+                let (bits, magnitude) = (self ^ flip, self & !SIGN);
+                if infinity == 0 {
+                    bits
+                } else if magnitude > infinity {
+                    Self::MAX
+                } else if bits & SIGN == 0 {
+                    bits | SIGN
+                } else {
+                    SIGN - magnitude
+                }
+            }
+
+            #[inline]
+            fn last(encoding: Encoding<Self>) -> Self {
+                !encoding.flip
+            }
+
+            #[inline]
+            fn digit(self, place: u32) -> u32 {
+                (self >> (place * DIGIT_BITS)) as u32 % RADIX
+            }
+        }
+    )*};
+}
+keys!(u8, u32, u64);

@@ -1,0 +1,214 @@
+//! Sorts by one digit, keeping the order of ties.
+//!
+//! A block counts the digits of its tile and publishes the counts at once. While later tiles use
+//! them, it sorts the tile in shared memory. Then it looks back for where each digit's keys go, and
+//! writes them there in runs.
+
+use warpmat_std::prelude::*;
+
+use super::{DIGIT_BITS, Encoding, Key, Progress, RADIX};
+
+/// A thread for each value of a digit.
+pub const THREADS: u32 = RADIX;
+const WARPS: u32 = THREADS / WARP_SIZE;
+const MAX_ITEMS: usize = 24;
+
+/// The keys of a thread, tuned on an H100. Every card has the shared memory for it.
+const fn items<K>() -> u32 {
+    if size_of::<K>() > 4 { 16 } else { MAX_ITEMS as u32 }
+}
+
+pub const fn tile_len<K>() -> u32 {
+    THREADS * items::<K>()
+}
+
+pub const fn shared_bytes<K>() -> usize {
+    tile_len::<K>() as usize * (size_of::<K>() + size_of::<u32>())
+}
+
+/// Keys, and the payload that moves with each.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Pairs<K> {
+    pub keys: GlobalMut<K>,
+    pub payloads: GlobalMut<u32>,
+}
+
+/// The same for all passes. They go back and forth so that the last one needed writes `output`.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Plan<K> {
+    pub keys: Global<K>,
+    /// If null, each key's payload is its position.
+    pub payloads: Global<u32>,
+    /// If its payloads are null, none move.
+    pub output: Pairs<K>,
+    pub spare: Pairs<K>,
+    pub progress: Progress,
+    pub encoding: Encoding<K>,
+    pub len: u32,
+    pub digits: u32,
+    /// Whether the last pass writes the keys.
+    pub keeps_keys: bool,
+    /// Whether the last pass writes each payload in 64 bits.
+    pub widens_payloads: bool,
+}
+
+/// What one pass reads and writes.
+struct Route<K> {
+    keys: Global<K>,
+    payloads: Global<u32>,
+    target: Pairs<K>,
+    is_last: bool,
+}
+
+impl<K: Key> Plan<K> {
+    /// None if the digit at `place` needs no pass.
+    unsafe fn route(&self, place: u32) -> Option<Route<K>> {
+        let differing = !self.progress.shared_digits().load(0) & ((1 << self.digits) - 1);
+        // Even equal keys must reach the output.
+        let needed = differing.max(1);
+        let later = (needed >> (place + 1)).count_ones();
+        let (source, target) =
+            if later % 2 == 0 { (self.spare, self.output) } else { (self.output, self.spare) };
+        let (keys, payloads) = if needed.trailing_zeros() == place {
+            (self.keys, self.payloads)
+        } else {
+            (source.keys.read_only(), source.payloads.read_only())
+        };
+        (needed & (1 << place) != 0).then_some(Route {
+            keys,
+            payloads,
+            target,
+            is_last: later == 0,
+        })
+    }
+}
+
+/// A block's keys.
+struct Tile<K> {
+    first: u32,
+    len: u32,
+    sorted_keys: Shared<K>,
+    sorted_payloads: Shared<u32>,
+}
+
+#[kernel(threads = THREADS, min_blocks = 3, for K in [u8, u32, u64])]
+pub unsafe fn sort_by_digit<K: Key>(plan: Plan<K>, place: u32) {
+    let Some(route) = plan.route(place) else { return };
+    let index = grid::ticket(plan.progress.tickets(place));
+    let tile = Tile::<K>::new(index, plan.len);
+    let digit_of = |key: K| key.rank(plan.encoding).digit(place);
+    let (own_digit, slots) = (thread::thread_idx_x(), shared![u32; WARPS * RADIX]);
+    let warp_slots = slots.at(block::warp_index() * RADIX);
+
+    // What fills up the last tile sorts to its end, and is never written out.
+    let keys = tile.load(route.keys, K::last(plan.encoding));
+    (0..WARPS).for_each(|warp| slots.store(warp * RADIX + own_digit, 0));
+    block::sync();
+    for item in 0..items::<K>() as usize {
+        warp_slots.atomic_add(digit_of(keys[item]), 1);
+    }
+    block::sync();
+    let counts: [u32; WARPS as usize] =
+        core::array::from_fn(|warp| slots.load(warp as u32 * RADIX + own_digit));
+    let (count, chain) = (counts.iter().sum(), plan.progress.chain(place, own_digit));
+    if index > 0 {
+        chain.publish_count(index, count);
+    }
+
+    // Each count becomes the next free slot for that warp and digit.
+    let first_slot = sum_before(count);
+    (0..WARPS).fold(first_slot, |slot, warp| {
+        slots.store(warp * RADIX + own_digit, slot);
+        slot + counts[warp as usize]
+    });
+    block::sync();
+    let payloads = if route.payloads.address() == 0 {
+        core::array::from_fn(|item| tile.first.wrapping_add(Tile::<K>::position(item as u32)))
+    } else {
+        tile.load(route.payloads, 0)
+    };
+    for item in 0..items::<K>() as usize {
+        let slot = claim_slot(warp_slots, digit_of(keys[item]));
+        tile.sorted_keys.store(slot, keys[item]);
+        tile.sorted_payloads.store(slot, payloads[item]);
+    }
+
+    let start = match index {
+        0 => sum_before(plan.progress.counts(place).load(own_digit)),
+        _ => chain.start(index),
+    };
+    chain.publish_end(index, start.wrapping_add(count));
+    let shifts = shared![u32; RADIX];
+    shifts.store(own_digit, start.wrapping_sub(first_slot));
+    block::sync();
+    tile.write(&plan, &route, |key, slot| shifts.load(digit_of(key)).wrapping_add(slot));
+}
+
+unsafe fn sum_before(count: u32) -> u32 {
+    block::exclusive_scan(count, 0, |a, b| a + b).0
+}
+
+/// Gives the lanes with one digit its next slots, in lane order.
+unsafe fn claim_slot(slots: Shared<u32>, digit: u32) -> u32 {
+    // A vote on each bit is quicker than `match_any`, which takes a turn for each distinct value.
+    let mut peers = u32::MAX;
+    for bit in 0..DIGIT_BITS {
+        let is_set = digit & (1 << bit) != 0;
+        let votes = warp::ballot(is_set);
+        peers &= if is_set { votes } else { !votes };
+    }
+    let (leader, ahead) = (peers.ilog2(), (peers & warp::lanes_below()).count_ones());
+    let first = if warp::lane_id() == leader { slots.atomic_add(digit, ahead + 1) } else { 0 };
+    warp::shuffle(first, leader) + ahead
+}
+
+impl<K: Key> Tile<K> {
+    fn new(index: u32, all_keys: u32) -> Self {
+        let (first, sorted_keys) = (index * tile_len::<K>(), shared::dynamic::<K>());
+        let sorted_payloads = sorted_keys.at(tile_len::<K>()).cast();
+        Self { first, len: (all_keys - first).min(tile_len::<K>()), sorted_keys, sorted_payloads }
+    }
+
+    /// Where in the tile an item of this thread is: in order by warp, then item, then lane.
+    fn position(item: u32) -> u32 {
+        (block::warp_index() * items::<K>() + item) * WARP_SIZE + warp::lane_id()
+    }
+
+    unsafe fn load<T: Copy>(&self, all: Global<T>, filler: T) -> [T; MAX_ITEMS] {
+        let own = all.at(self.first).at(Self::position(0));
+        let left = self.len as i32 - Self::position(0) as i32;
+        core::array::from_fn(|item| {
+            let offset = item as i32 * WARP_SIZE as i32;
+            if (item as u32) < items::<K>() && offset < left { own.load(offset) } else { filler }
+        })
+    }
+
+    /// Writes the sorted tile out. `destination` takes a key and its slot.
+    unsafe fn write(&self, plan: &Plan<K>, route: &Route<K>, destination: impl Fn(K, u32) -> u32) {
+        let slot = |item: u32| item * THREADS + thread::thread_idx_x();
+        let (Pairs { keys, payloads }, mut places) = (route.target, [0; MAX_ITEMS]);
+        let writes_keys = plan.keeps_keys || !route.is_last;
+        for item in 0..items::<K>() {
+            let key = self.sorted_keys.load(slot(item));
+            places[item as usize] = destination(key, slot(item));
+            if writes_keys && slot(item) < self.len {
+                keys.store(places[item as usize], key);
+            }
+        }
+        let write_payloads = |store: &dyn Fn(u32, u32)| {
+            for item in 0..items::<K>() {
+                let payload = self.sorted_payloads.load(slot(item));
+                if slot(item) < self.len {
+                    store(places[item as usize], payload);
+                }
+            }
+        };
+        if route.is_last && plan.widens_payloads {
+            write_payloads(&|place, payload| payloads.cast().store(place, u64::from(payload)));
+        } else if payloads.address() != 0 {
+            write_payloads(&|place, payload| payloads.store(place, payload));
+        }
+    }
+}

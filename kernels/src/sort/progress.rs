@@ -1,0 +1,96 @@
+//! What the blocks and the launches of one sort tell each other.
+
+use warpmat_std::prelude::*;
+
+use super::{Key, RADIX};
+
+const MAX_DIGITS: u32 = <u64 as Key>::DIGITS;
+/// The table starts with the counts of each digit, then a ticket counter for each, then the mask.
+const TICKETS: u32 = MAX_DIGITS * RADIX;
+const SHARED_DIGITS: u32 = TICKETS + MAX_DIGITS;
+/// In cells, and whole lines of the cache.
+const TABLE_LEN: usize = (SHARED_DIGITS as usize + 1).next_multiple_of(32) / 2;
+/// Earlier tiles that a thread asks at once. On an H100 it must go back a dozen or more.
+const WINDOW: usize = 8;
+
+/// A table for the whole sort, and then a cell for each tile and value of a digit.
+///
+/// A cell holds a count, and above it a stage that only ever grows: so passes share the cells
+/// without clearing them.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Progress(GlobalMut<u64>);
+
+impl Progress {
+    /// Over [`cells_for`](Self::cells_for) cells, all zero.
+    pub fn new(cells: GlobalMut<u64>) -> Self {
+        Self(cells)
+    }
+
+    pub fn cells_for(tiles: usize) -> usize {
+        TABLE_LEN + tiles * RADIX as usize
+    }
+
+    /// How many keys have each value of the digit at `place`.
+    pub(super) fn counts(self, place: u32) -> GlobalMut<u32> {
+        self.0.cast().at(place * RADIX)
+    }
+
+    pub(super) fn tickets(self, place: u32) -> GlobalMut<u32> {
+        self.0.cast().at(TICKETS + place)
+    }
+
+    /// A bit for each place whose digit is the same in all keys.
+    pub(super) fn shared_digits(self) -> GlobalMut<u32> {
+        self.0.cast().at(SHARED_DIGITS)
+    }
+
+    /// The cells for one value of the digit at `place`.
+    pub(super) fn chain(self, place: u32, digit: u32) -> Chain {
+        Chain { cells: self.0.at(TABLE_LEN).at(digit), counted: 2 * place + 1 }
+    }
+}
+
+/// Tells each tile where its keys with one value of a digit go. Counts are exact in any order, so
+/// a tile looks back only as far as the nearest that knows where its own keys end.
+#[derive(Clone, Copy)]
+pub(super) struct Chain {
+    cells: GlobalMut<u64>,
+    /// The stage of a cell with its tile's own count. At the next, it has the end of those keys.
+    counted: u32,
+}
+
+impl Chain {
+    /// Not for the first tile.
+    pub unsafe fn publish_count(self, tile: u32, count: u32) {
+        self.publish(tile, self.counted, count);
+    }
+
+    pub unsafe fn publish_end(self, tile: u32, end: u32) {
+        self.publish(tile, self.counted + 1, end);
+    }
+
+    unsafe fn publish(self, tile: u32, stage: u32, value: u32) {
+        self.cells.store_relaxed(tile * RADIX, u64::from(stage) << u32::BITS | u64::from(value));
+    }
+
+    /// Where the keys of `tile`, which is not the first, start.
+    pub unsafe fn start(self, mut tile: u32) -> u32 {
+        let mut start = 0u32;
+        thread::spin_until(|| {
+            let cells: [u64; WINDOW] = core::array::from_fn(|back| {
+                self.cells.load_relaxed(tile.saturating_sub(back as u32 + 1) * RADIX)
+            });
+            let mut stage = self.counted;
+            for back in 0..WINDOW {
+                if stage == self.counted {
+                    stage = (cells[back] >> u32::BITS) as u32;
+                    if stage >= self.counted {
+                        (start, tile) = (start.wrapping_add(cells[back] as u32), tile - 1);
+                    }
+                }
+            }
+            (stage > self.counted).then_some(start)
+        })
+    }
+}

@@ -1,0 +1,57 @@
+//! `searchsorted`.
+
+use warpmat::Direction::Ascending;
+use warpmat::{Device, Element, Result, Side};
+
+use super::{awkward, compare, stable_order};
+use crate::common::{self, assert_refused, assert_same, for_each_element};
+
+fn reference<T: Element>(sorted: &[T], needles: &[T], side: Side) -> Vec<i64> {
+    let precedes = |key, needle| match side {
+        Side::Left => compare(key, needle, Ascending).is_lt(),
+        Side::Right => compare(key, needle, Ascending).is_le(),
+    };
+    let place = |&needle| sorted.iter().filter(|&&key| precedes(key, needle)).count() as i64;
+    needles.iter().map(place).collect()
+}
+
+fn check<T: Element>(dev: &Device, len: usize, side: Side) -> Result<()> {
+    let (sorted, needles) = (stable_order(&awkward::<T>(len), Ascending).0, awkward::<T>(300));
+    let found = dev.vector(&sorted)?.searchsorted(&*dev.matrix([20, 15], &needles)?, side)?;
+    assert_eq!(found.shape(), [20, 15]);
+    assert_same(&found.to_vec()?, &reference(&sorted, &needles, side), (T::DTYPE, len, side));
+    Ok(())
+}
+
+#[test]
+fn every_element_type_on_both_sides() -> Result<()> {
+    let dev = common::device();
+    for len in [0, 1, 2, 7, 8, 300] {
+        for_each_element!(check(&dev, len, Side::Left));
+        for_each_element!(check(&dev, len, Side::Right));
+    }
+    Ok(())
+}
+
+#[test]
+fn any_layouts() -> Result<()> {
+    let dev = common::device();
+    let (sorted, needles) = (stable_order(&awkward::<f32>(50), Ascending).0, awkward::<f32>(12));
+    let haystacks = common::in_every_layout(&dev, &[50], &sorted, 0.5)?;
+    let inputs = common::in_every_layout(&dev, &[3, 4], &needles, 0.5)?;
+    let mut outputs = common::in_every_layout(&dev, &[3, 4], &[0; 12], -1)?;
+    for ((haystack, input), out) in haystacks.iter().zip(&inputs).zip(outputs.iter_mut().rev()) {
+        let haystack = haystack.view().as_rank::<warpmat::Rank<1>>()?;
+        haystack.searchsorted_into(&input.view(), Side::Left, &mut out.view_mut())?;
+        assert_same(&out.view().to_vec()?, &reference(&sorted, &needles, Side::Left), input.name);
+    }
+    Ok(())
+}
+
+#[test]
+fn an_output_of_another_shape_is_refused() -> Result<()> {
+    let dev = common::device();
+    let (v, mut out) = (dev.vector(&[1, 2])?, dev.vector(&[0; 3])?);
+    assert_refused(v.searchsorted_into(&v, Side::Left, &mut out), &["[2]", "[3]"]);
+    Ok(())
+}
