@@ -1,0 +1,191 @@
+//! The least and the greatest element, and where they are.
+//!
+//! All of them look for the greatest *key*: the element with some bits flipped. One mask reverses
+//! the order, and another lets signed integers use the kernels of unsigned ones.
+
+use super::{Batch, Reducer};
+use crate::Scalar;
+
+/// An element whose order can be changed by flipping bits.
+pub trait Ordered: Scalar {
+    /// The mask that reverses the order.
+    const REVERSE: Self;
+    const SIGN_BIT: Self;
+    /// What loses against every other element when NaN is skipped.
+    const NAN_OR_LOWEST: Self;
+
+    fn flipped(self, mask: Self) -> Self;
+    /// The absolute value of a float.
+    fn magnitude(self) -> Self;
+    /// The larger, and NaN only if both are.
+    fn greatest_number(self, other: Self) -> Self;
+}
+
+macro_rules! ordered {
+    ($($element:ty: $reverse:expr, $sign:expr, $lowest:expr;)* => $flipped:expr, $magnitude:expr) => {$(
+        impl Ordered for $element {
+            const REVERSE: Self = $reverse;
+            const SIGN_BIT: Self = $sign;
+            const NAN_OR_LOWEST: Self = $lowest;
+
+            #[inline]
+            fn flipped(self, mask: Self) -> Self {
+                $flipped(self, mask)
+            }
+
+            #[inline]
+            fn magnitude(self) -> Self {
+                $magnitude(self)
+            }
+
+            #[inline]
+            fn greatest_number(self, other: Self) -> Self {
+                self.max(other)
+            }
+        }
+    )*};
+}
+ordered! {
+    f32: -0.0, -0.0, f32::NAN;
+    f64: -0.0, -0.0, f64::NAN;
+    => |a: Self, b: Self| Self::from_bits(a.to_bits() ^ b.to_bits()), Self::abs
+}
+ordered! {
+    i32: !0, i32::MIN, i32::MIN;
+    i64: !0, i64::MIN, i64::MIN;
+    u8: !0, 1 << 7, 0;
+    u32: !0, 1 << 31, 0;
+    u64: !0, 1 << 63, 0;
+    bool: true, false, false;
+    => core::ops::BitXor::bitxor, core::convert::identity
+}
+
+/// The least or the greatest element; NaN if there is one. Of no elements it is meaningless.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Extreme<T> {
+    mask: T,
+    skips_nan: bool,
+    of_magnitudes: bool,
+}
+
+impl<T: Ordered> Extreme<T> {
+    pub const MAX: Self = Self { mask: T::ZERO, skips_nan: false, of_magnitudes: false };
+    pub const MIN: Self = Self { mask: T::REVERSE, ..Self::MAX };
+    /// For floats. Of no elements it is zero.
+    pub const MAX_MAGNITUDE: Self = Self { of_magnitudes: true, ..Self::MAX };
+
+    /// The result is NaN only if all elements are.
+    pub fn skipping_nan(self) -> Self {
+        Self { skips_nan: true, ..self }
+    }
+
+    /// For unsigned elements that hold the bits of signed ones.
+    pub fn signed(self) -> Self {
+        Self { mask: self.mask.flipped(T::SIGN_BIT), ..self }
+    }
+
+    /// Finds the place of this extreme too.
+    pub fn position(self) -> ArgExtreme<T> {
+        ArgExtreme { mask: self.mask }
+    }
+}
+
+impl<T: Ordered> Reducer for Extreme<T> {
+    type Item = T;
+    type State = T;
+    type Output = T;
+
+    #[inline]
+    fn identity(&self) -> T {
+        match (self.of_magnitudes, self.skips_nan) {
+            (true, _) => T::ZERO,
+            (_, true) => T::NAN_OR_LOWEST,
+            _ => T::LOWEST,
+        }
+    }
+
+    #[inline]
+    fn fold<const N: usize>(&self, state: T, batch: Batch<T, N>, _: impl Fn(u32) -> u64) -> T {
+        let mut keys = batch.map(|item| item.flipped(self.mask));
+        if T::IS_FLOAT && self.of_magnitudes {
+            keys = keys.map(T::magnitude);
+        }
+        let best = keys.fold(state, T::greatest_number);
+        let saw_nan = keys.fold(state.is_nan(), |saw, key| saw | key.is_nan());
+        if saw_nan && !self.skips_nan { T::NAN_OR_LOWEST } else { best }
+    }
+
+    #[inline]
+    fn merge(&self, earlier: T, later: T) -> T {
+        if self.skips_nan { earlier.greatest_number(later) } else { earlier.greatest(later) }
+    }
+
+    #[inline]
+    fn finish(&self, key: T, _: u64) -> T {
+        key.flipped(self.mask)
+    }
+}
+
+/// The first least or greatest element, or the first NaN. From [`Extreme::position`].
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct ArgExtreme<T> {
+    mask: T,
+}
+
+/// An element and its place, which is `u64::MAX` (-1 as an `i64`) if there are no elements.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Candidate<T> {
+    pub position: u64,
+    pub value: T,
+}
+
+#[inline]
+fn beats<T: Scalar>(key: T, other: T) -> bool {
+    (key > other) | (key.is_nan() & !other.is_nan())
+}
+
+impl<T: Ordered> Reducer for ArgExtreme<T> {
+    type Item = T;
+    type State = Candidate<T>;
+    type Output = Candidate<T>;
+
+    #[inline]
+    fn identity(&self) -> Candidate<T> {
+        Candidate { position: u64::MAX, value: T::LOWEST }
+    }
+
+    #[inline]
+    fn fold<const N: usize>(
+        &self,
+        state: Candidate<T>,
+        batch: Batch<T, N>,
+        position: impl Fn(u32) -> u64,
+    ) -> Candidate<T> {
+        let (mut best, mut best_slot) = (T::LOWEST, 0);
+        for slot in (0..N).rev() {
+            let key = batch.items[slot].flipped(self.mask);
+            if batch.has(slot) & ((key >= best) | key.is_nan()) {
+                (best, best_slot) = (key, slot as u32);
+            }
+        }
+        if batch.present == 0 {
+            return state;
+        }
+        self.merge(state, Candidate { position: position(best_slot), value: best })
+    }
+
+    #[inline]
+    fn merge(&self, a: Candidate<T>, b: Candidate<T>) -> Candidate<T> {
+        let b_wins =
+            beats(b.value, a.value) | (!beats(a.value, b.value) & (b.position < a.position));
+        if b_wins { b } else { a }
+    }
+
+    #[inline]
+    fn finish(&self, state: Candidate<T>, _: u64) -> Candidate<T> {
+        Candidate { value: state.value.flipped(self.mask), ..state }
+    }
+}
