@@ -1,1 +1,6 @@
-//! Products and triangular solves.
+//! Matrix products, triangular solves and covariance.
+
+mod gemm;
+mod large;
+mod reference;
+mod triangular;

@@ -1,0 +1,105 @@
+//! Launches the general product.
+
+use warpmat_kernels::linalg::products::gemm::{self as kernels, ADD_THREADS, Plan, Product};
+use warpmat_kernels::linalg::products::{
+    Fma32, Fma64, Fma128, MAX_DEPTH, Tensor32, Tensor64, Tensor128, Tile,
+};
+use warpmat_std::GlobalMut;
+use warpmat_std::launcher::Kernel;
+
+use super::gemv::gemv;
+use super::tiling::{TileCost, Tiling};
+use super::{Part, Window};
+use crate::device::{Grid, Scratch};
+use crate::{Device, Dtype, Float, Result};
+
+type Arguments<T> = (Product<T>, Plan, GlobalMut<T>);
+
+/// An instance of the kernel.
+struct Choice<T> {
+    kernel: fn() -> Kernel<Arguments<T>>,
+    shared_bytes: usize,
+    cost: TileCost,
+}
+
+impl<T: Float> Choice<T> {
+    fn of<E: Tile<T>>(per_term: f64, per_term_alone: f64, fixed: f64) -> Self {
+        let (side, resident) = (E::SIDE, E::MIN_BLOCKS.into());
+        let cost = TileCost { side, resident, per_term, per_term_alone, fixed };
+        Self { kernel: kernels::gemm::<T, E>::kernel, shared_bytes: E::SHARED_BYTES, cost }
+    }
+
+    /// The tiles that a device can use, with their costs on an H100.
+    fn all(device: &Device) -> Vec<Self> {
+        if device.limits().f64_tensor_cores {
+            return vec![
+                Self::of::<Tensor128>(0.078, 0.078, 5.0),
+                Self::of::<Tensor64>(0.024, 0.036, 3.0),
+                Self::of::<Tensor32>(0.010, 0.018, 2.0),
+            ];
+        }
+        let mut all =
+            vec![Self::of::<Fma64<T>>(0.036, 0.06, 3.0), Self::of::<Fma32<T>>(0.016, 0.05, 2.0)];
+        if T::DTYPE == Dtype::F32 {
+            all.push(Self::of::<Fma128<T>>(0.105, 0.13, 5.0));
+        }
+        all
+    }
+}
+
+/// Queues `c = alpha a b + beta c` for each matrix of `c`, within its part. With `beta` zero, `c` is
+/// not read; with `alpha` zero, `a` and `b` are not.
+///
+/// # Safety
+/// The shapes must agree, and the windows lie in live memory of `device`. What is written of `c`
+/// must not be read through `a` or `b`.
+pub(crate) unsafe fn gemm<T: Float>(
+    device: &Device,
+    alpha: T,
+    a: Window<T>,
+    b: Window<T>,
+    beta: T,
+    c: Window<T>,
+) -> Result<()> {
+    debug_assert_eq!([a.rows, a.columns, b.columns], [c.rows, b.rows, c.columns]);
+    let depth = if alpha == T::ZERO { 0 } else { a.columns };
+    if c.is_empty() || (depth == 0 && beta == T::ONE) {
+        return Ok(());
+    }
+    let product = Product { a, b, c, alpha, beta };
+    let is_dense = [a.part, b.part, c.part] == [Part::ALL; 3];
+    if is_dense && depth > 0 && (c.columns == 1 || c.rows == 1) {
+        // SAFETY: as the caller promises.
+        return unsafe { gemv(device, if c.columns == 1 { product } else { product.t() }) };
+    }
+    for start in (0..depth.max(1)).step_by(MAX_DEPTH as usize) {
+        let terms = start..depth.min(start + MAX_DEPTH);
+        let (a, b) = (a.column_block(terms.clone()), b.row_block(terms));
+        let product = Product { a, b, beta: if start == 0 { beta } else { T::ONE }, ..product };
+        // SAFETY: as the caller promises.
+        unsafe { launch(device, if c.is_row_major() { product } else { product.t() }) }?;
+    }
+    Ok(())
+}
+
+/// # Safety
+/// As [`gemm`], and the depth must be at most [`MAX_DEPTH`].
+unsafe fn launch<T: Float>(device: &Device, product: Product<T>) -> Result<()> {
+    let multiprocessors = device.limits().multiprocessors;
+    let (tiling, choice) = Choice::all(device)
+        .into_iter()
+        .map(|choice| (Tiling::new(&product, choice.cost, multiprocessors), choice))
+        .min_by(|(one, _), (other, _)| one.microseconds.total_cmp(&other.microseconds))
+        .expect("every device has a tile");
+    let plan = tiling.plan;
+    let tile_len = plan.side.pow(2) as usize;
+    let partial = Scratch::new(device, tiling.pieces() * tile_len)?;
+    let grid =
+        Grid::from(plan.whole_tiles as usize + tiling.pieces()).shared_bytes(choice.shared_bytes);
+    // SAFETY: the grids and the scratch are those of the plan; the caller vouches for the windows.
+    unsafe {
+        device.launch((choice.kernel)(), grid, (product, plan, partial.ptr_mut()))?;
+        let grid = Grid::new([tile_len / ADD_THREADS as usize, tiling.split_tiles, 1]);
+        device.launch(kernels::add_pieces::<T>::kernel(), grid, (product, plan, partial.ptr()))
+    }
+}

@@ -1,0 +1,122 @@
+//! Tile products by fused multiply-adds, for cards without fast FP64 tensor cores.
+//!
+//! While the block multiplies one pair of slabs out of shared memory, the next pair is on its way
+//! into registers. Slabs are kept column by column, so a thread reads its rows 16 bytes at a time.
+
+use core::array::from_fn;
+
+use warpmat_std::prelude::*;
+
+use super::operand::{Operand, Share};
+use super::{Tile, Window};
+use crate::Real;
+
+/// The threads form a square of this side.
+const THREADS_ACROSS: u32 = 16;
+const THREADS: u32 = THREADS_ACROSS * THREADS_ACROSS;
+const SLAB_DEPTH: u32 = 8;
+
+pub type Fma128<T> = FmaTile<T, 4, 2>;
+pub type Fma64<T> = FmaTile<T, 4, 1>;
+pub type Fma32<T> = FmaTile<T, 2, 1>;
+
+/// A tile in which a thread has `RUNS` runs of `RUN` neighbouring rows, and likewise of columns.
+#[derive(Clone, Copy)]
+pub struct FmaTile<T, const RUN: usize, const RUNS: usize>([[[[T; RUN]; RUNS]; RUN]; RUNS]);
+
+/// Room for a thread's share of a slab.
+type Staged<T> = [T; 4];
+
+impl<T: Real, const RUN: usize, const RUNS: usize> FmaTile<T, RUN, RUNS> {
+    /// The padding spreads the writes of a row-major factor over all banks.
+    const PITCH: u32 = Self::SIDE + 4;
+    const SLAB_LEN: u32 = Self::PITCH * SLAB_DEPTH;
+    const PASSES: usize = (Self::SIDE * SLAB_DEPTH / THREADS) as usize;
+
+    /// The `i`th row or column of the thread at this place in the square.
+    fn spread(place: u32, i: usize) -> u32 {
+        place * RUN as u32 + ((i / RUN * RUN) as u32 * THREADS_ACROSS + (i % RUN) as u32)
+    }
+
+    fn share(operand: &Operand<T>) -> Share {
+        operand.share(THREADS, SLAB_DEPTH, 1)
+    }
+
+    unsafe fn fetch(operand: &Operand<T>, start: i32) -> Staged<T> {
+        let Share { row, column, row_step } = Self::share(operand);
+        let column = start + column as i32;
+        let mut source = operand.window.at(row.into(), column.into());
+        let (column, mut staged) = (operand.column(column), Staged::default());
+        for pass in 0..Self::PASSES {
+            let row = row + pass as u32 * row_step;
+            staged[pass] = if column.is_stored(row) { source.load(0) } else { column.implied(row) };
+            source = source.at(operand.window.row_stride * i64::from(row_step));
+        }
+        staged
+    }
+
+    unsafe fn put(operand: &Operand<T>, staged: &Staged<T>, slab: Shared<T>) {
+        let Share { row, column, row_step } = Self::share(operand);
+        for pass in 0..Self::PASSES {
+            slab.at(column * Self::PITCH + row).store(pass as u32 * row_step, staged[pass]);
+        }
+    }
+
+    unsafe fn multiply(&mut self, a: Shared<T>, b: Shared<T>) {
+        let (a, b) = (a.at(Self::row(0)), b.at(Self::column(0)));
+        for k in 0..SLAB_DEPTH {
+            let runs = |slab: Shared<T>| -> [[T; RUN]; RUNS] {
+                from_fn(|run| slab.load_array(k * Self::PITCH + Self::spread(0, run * RUN)))
+            };
+            let (of_a, of_b) = (runs(a), runs(b));
+            for i in 0..Self::ROWS {
+                for j in 0..Self::COLUMNS {
+                    let sum = &mut self.0[i / RUN][i % RUN][j / RUN][j % RUN];
+                    *sum = of_a[i / RUN][i % RUN].mul_add(of_b[j / RUN][j % RUN], *sum);
+                }
+            }
+        }
+    }
+}
+
+impl<T: Real, const RUN: usize, const RUNS: usize> Tile<T> for FmaTile<T, RUN, RUNS> {
+    const SIDE: u32 = THREADS_ACROSS * (RUN * RUNS) as u32;
+    const THREADS: u32 = THREADS;
+    const MIN_BLOCKS: u32 = 2;
+    const SHARED_BYTES: usize = 4 * Self::SLAB_LEN as usize * size_of::<T>();
+    const ROWS: usize = RUN * RUNS;
+    const COLUMNS: usize = RUN * RUNS;
+
+    fn zero() -> Self {
+        Self([[[[T::ZERO; RUN]; RUNS]; RUN]; RUNS])
+    }
+
+    // A warp covers 4 x 8 places, which reads less than 2 x 16 would.
+    fn row(i: usize) -> u32 {
+        Self::spread(block::warp_index() / 2 * 4 + warp::lane_id() / 8, i)
+    }
+
+    fn column(j: usize) -> u32 {
+        Self::spread(block::warp_index() % 2 * 8 + warp::lane_id() % 8, j)
+    }
+
+    fn get(&self, i: usize, j: usize) -> T {
+        self.0[i / RUN][i % RUN][j / RUN][j % RUN]
+    }
+
+    unsafe fn accumulate(&mut self, shared: Shared<T>, a: Window<T>, b: Window<T>) {
+        let [a, b] = Operand::pair(a, b);
+        let mut staged = [Self::fetch(&a, 0), Self::fetch(&b, 0)];
+        let mut start = 0;
+        while start < a.depth {
+            let stage = shared.at(start as u32 / SLAB_DEPTH % 2 * 2 * Self::SLAB_LEN);
+            Self::put(&a, &staged[0], stage);
+            Self::put(&b, &staged[1], stage.at(Self::SLAB_LEN));
+            block::sync();
+            start += SLAB_DEPTH as i32;
+            staged = [Self::fetch(&a, start), Self::fetch(&b, start)];
+            self.multiply(stage, stage.at(Self::SLAB_LEN));
+        }
+        block::sync();
+    }
+}

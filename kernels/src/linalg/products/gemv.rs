@@ -1,0 +1,106 @@
+//! `y = alpha a x + beta y`, at the speed of memory.
+//!
+//! A block takes some rows, and gives each the same number of threads. Neighbouring threads read
+//! neighbours in memory: along a row if the matrix is row-major, else down a column.
+
+use core::array::from_fn;
+
+use warpmat_std::prelude::*;
+
+use super::gemm::Product;
+use crate::Real;
+
+pub const THREADS: u32 = 256;
+/// The elements that a thread has in flight.
+pub const ITEMS: usize = 8;
+
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Plan {
+    /// Two to this power is the number of threads on a row.
+    pub lanes_log2: u32,
+    pub is_row_major: bool,
+    /// Every element of `x` counts as one, and it is not read.
+    pub only_sums: bool,
+    pub blocks_per_matrix: Divisor,
+    /// The block with y index `i` takes the `i`th run of this many columns, and writes column `i`
+    /// of the result.
+    pub piece_len: i64,
+}
+
+#[kernel(threads = THREADS, min_blocks = 4, for T in [f32, f64])]
+pub unsafe fn gemv<T: Real>(product: Product<T>, plan: Plan) {
+    let (lanes, rows_log2) = (1 << plan.lanes_log2, THREADS.ilog2() - plan.lanes_log2);
+    let thread = thread::thread_idx_x();
+    let (row, lane, lane_step) = if plan.is_row_major {
+        (thread >> plan.lanes_log2, thread & (lanes - 1), 1)
+    } else {
+        (thread & ((1 << rows_log2) - 1), thread >> rows_log2, 1 << rows_log2)
+    };
+    let (matrix, block) = plan.blocks_per_matrix.div_rem_u32(block::index());
+    let (matrix, piece) = (i64::from(matrix), i64::from(thread::block_idx_y()));
+    let row = (i64::from(block) << rows_log2) + i64::from(row);
+
+    let Product { a, b: x, c: y, alpha, beta } = product;
+    let first = piece * plan.piece_len + i64::from(lane);
+    let end = if row < a.rows { a.columns.min((piece + 1) * plan.piece_len) } else { 0 };
+    let terms = (end - first + i64::from(lanes - 1)) >> plan.lanes_log2;
+    let of_a = Run::new(a.of_batch(matrix).at(row, first), a.column_stride << plan.lanes_log2);
+    let of_x = Run::new(x.of_batch(matrix).at(first, 0), x.row_stride << plan.lanes_log2);
+    let sum = if plan.only_sums { dot(of_a, None, terms) } else { dot(of_a, Some(of_x), terms) };
+
+    let sum = add_lanes(sum, lane, lanes, lane_step);
+    if lane == 0 && row < a.rows {
+        let y = y.of_batch(matrix).at(row, piece);
+        let old = if beta == T::ZERO { T::ZERO } else { y.load(0) };
+        y.store(0, alpha.mul_add(sum, beta * old));
+    }
+}
+
+/// Evenly spaced elements.
+struct Run<T> {
+    next: Global<T>,
+    stride: i64,
+}
+
+impl<T: Real> Run<T> {
+    fn new(first: GlobalMut<T>, stride: i64) -> Self {
+        Self { next: first.read_only(), stride }
+    }
+
+    /// The next `count` elements, and zeros after them.
+    unsafe fn take(&mut self, count: u32) -> [T; ITEMS] {
+        from_fn(|i| {
+            let value = if (i as u32) < count { self.next.load(0) } else { T::ZERO };
+            self.next = self.next.at(self.stride);
+            value
+        })
+    }
+}
+
+unsafe fn dot<T: Real>(mut a: Run<T>, mut x: Option<Run<T>>, mut terms: i64) -> T {
+    let mut sum = T::ZERO;
+    while terms > 0 {
+        let count = terms.min(ITEMS as i64) as u32;
+        let (a, x) = (a.take(count), x.as_mut().map_or([T::ONE; ITEMS], |x| x.take(count)));
+        sum += (0..ITEMS).fold(T::ZERO, |sum, i| a[i].mul_add(x[i], sum));
+        terms -= ITEMS as i64;
+    }
+    sum
+}
+
+/// Gives the first of a row's `lanes` threads, which are `lane_step` apart, the sum of them all.
+unsafe fn add_lanes<T: Real>(mut sum: T, lane: u32, mut lanes: u32, lane_step: u32) -> T {
+    let slot = shared![T; THREADS].at(thread::thread_idx_x());
+    while lanes > 1 {
+        lanes /= 2;
+        if (lanes..2 * lanes).contains(&lane) {
+            slot.store(0, sum);
+        }
+        block::sync();
+        if lane < lanes {
+            sum += slot.load(lanes * lane_step);
+        }
+    }
+    sum
+}

@@ -1,0 +1,149 @@
+//! Matrices as kernels see them.
+
+use core::ops::Range;
+
+use warpmat_std::GlobalMut;
+
+/// The elements of a matrix that count. The others are never read or written, and multiply as zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)]
+pub struct Part {
+    pub below: bool,
+    pub above: bool,
+    /// The diagonal of this triangle is not read either, and multiplies as one.
+    pub unit: bool,
+}
+
+impl Part {
+    pub const ALL: Self = Self { below: true, above: true, unit: false };
+    pub const LOWER: Self = Self { above: false, ..Self::ALL };
+    pub const UPPER: Self = Self { below: false, ..Self::ALL };
+    pub const UNIT_LOWER: Self = Self { unit: true, ..Self::LOWER };
+    pub const UNIT_UPPER: Self = Self { unit: true, ..Self::UPPER };
+
+    /// The same elements of the transpose.
+    pub fn t(self) -> Self {
+        Self { below: self.above, above: self.below, ..self }
+    }
+}
+
+/// A matrix with any strides, or a batch of equal ones. It borrows nothing.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Window<T> {
+    pub data: GlobalMut<T>,
+    pub rows: i64,
+    pub columns: i64,
+    pub row_stride: i64,
+    pub column_stride: i64,
+    /// The number of matrices.
+    pub count: i64,
+    pub batch_stride: i64,
+    /// The column in which the diagonal that bounds `part` crosses the first row.
+    pub diagonal: i64,
+    pub part: Part,
+}
+
+impl<T: Copy> Window<T> {
+    pub fn new(data: GlobalMut<T>, shape: [i64; 2], strides: [i64; 2]) -> Self {
+        let ([rows, columns], [row_stride, column_stride]) = (shape, strides);
+        let (count, batch_stride, diagonal, part) = (1, 0, 0, Part::ALL);
+        Self { data, rows, columns, row_stride, column_stride, count, batch_stride, diagonal, part }
+    }
+
+    /// The batch that starts with this matrix.
+    pub fn batched(self, count: i64, batch_stride: i64) -> Self {
+        Self { count, batch_stride, ..self }
+    }
+
+    pub fn of_batch(self, index: i64) -> Self {
+        Self { data: self.data.at(index * self.batch_stride), count: 1, ..self }
+    }
+
+    /// This part, about the diagonal through the first element.
+    pub fn only(self, part: Part) -> Self {
+        Self { part, diagonal: 0, ..self }
+    }
+
+    /// The transpose of each matrix.
+    pub fn t(self) -> Self {
+        Self {
+            rows: self.columns,
+            columns: self.rows,
+            row_stride: self.column_stride,
+            column_stride: self.row_stride,
+            diagonal: -self.diagonal,
+            part: self.part.t(),
+            ..self
+        }
+    }
+
+    /// As much of these rows and columns as there is. The same elements count as before.
+    pub fn block(self, rows: Range<i64>, columns: Range<i64>) -> Self {
+        Self {
+            data: self.at(rows.start, columns.start),
+            rows: (rows.end.min(self.rows) - rows.start).max(0),
+            columns: (columns.end.min(self.columns) - columns.start).max(0),
+            diagonal: self.diagonal + rows.start - columns.start,
+            ..self
+        }
+    }
+
+    pub fn row_block(self, rows: Range<i64>) -> Self {
+        self.block(rows, 0..self.columns)
+    }
+
+    pub fn column_block(self, columns: Range<i64>) -> Self {
+        self.block(0..self.rows, columns)
+    }
+
+    pub fn at(self, row: i64, column: i64) -> GlobalMut<T> {
+        self.data.at(row * self.row_stride + column * self.column_stride)
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.rows == 0 || self.columns == 0 || self.count == 0
+    }
+
+    /// Whether the elements of a row are closer together than those of a column.
+    pub fn is_row_major(self) -> bool {
+        self.column_stride.unsigned_abs() <= self.row_stride.unsigned_abs()
+    }
+
+    /// Whether each row can be accessed `width` elements at a time.
+    pub fn has_aligned_rows(self, width: usize) -> bool {
+        self.column_stride == 1
+            && self.row_stride % width as i64 == 0
+            && self.data.is_aligned_to(width * size_of::<T>())
+    }
+
+    /// The columns in which some element counts.
+    pub fn used_columns(self) -> Range<i64> {
+        self.columns_between(self.diagonal, self.diagonal + self.rows)
+    }
+
+    /// The columns in which every element is stored.
+    pub fn full_columns(self) -> Range<i64> {
+        let unit = i64::from(self.part.unit);
+        self.columns_between(self.diagonal + self.rows - 1 + unit, self.diagonal + 1 - unit)
+    }
+
+    /// The columns in which `row` is stored.
+    pub fn stored_columns(self, row: i64) -> Range<i64> {
+        if row < self.rows { self.row_block(row..row + 1).full_columns() } else { 0..0 }
+    }
+
+    /// From `start` in an upper triangle, and up to `end` in a lower one.
+    fn columns_between(self, start: i64, end: i64) -> Range<i64> {
+        let within = |column: i64| column.max(0).min(self.columns);
+        let start = if self.part.below { 0 } else { within(start) };
+        start..if self.part.above { self.columns } else { within(end) }
+    }
+}
+
+/// The columns of `a` and rows of `b` outside which their product has only zero terms.
+pub(super) fn common_depth<T: Copy>(a: Window<T>, b: Window<T>) -> Range<i64> {
+    let (of_a, of_b) = (a.used_columns(), b.t().used_columns());
+    let start = of_a.start.max(of_b.start);
+    start..of_a.end.min(of_b.end).max(start)
+}
