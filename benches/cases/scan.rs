@@ -11,7 +11,7 @@ fn check_sums(sums: &[f32], values: &[f32], len: usize, step: usize) {
     /// Enough lines and tiles to go wrong in, and quick to add on one core.
     const CHECKED: usize = 1 << 24;
     let mut exact: Vec<f64> = values[..CHECKED].iter().map(|&value| value.into()).collect();
-    for i in (0..CHECKED).filter(|i| i / step % len > 0) {
+    for i in (0..CHECKED).filter(|i| !(i / step).is_multiple_of(len)) {
         exact[i] += exact[i - step];
     }
     check::close(&sums[..CHECKED], CHECKED, 1e-6, |i| exact[i]);

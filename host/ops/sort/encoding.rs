@@ -7,16 +7,20 @@ use crate::{Direction, Dtype};
 
 /// `K` is the unsigned integer of the size of `dtype`.
 pub(super) fn encoding<K: Scalar>(dtype: Dtype, direction: Direction) -> Encoding<K> {
-    let sign = 1 << (8 * dtype.size() - 1);
-    // The bits to invert for each direction.
-    let (ascending, descending, infinity) = match dtype {
-        Dtype::F32 => (0, sign, f32::INFINITY.to_bits().into()),
-        Dtype::F64 => (0, sign, f64::INFINITY.to_bits()),
-        Dtype::I32 | Dtype::I64 => (sign, !sign, 0),
-        Dtype::U32 | Dtype::U64 | Dtype::U8 | Dtype::Bool => (0, u64::MAX, 0),
+    let top = 1 << (8 * dtype.size() - 1);
+    let (sign, greatest) = match dtype {
+        Dtype::F32 => (top, f32::INFINITY.to_bits().into()),
+        Dtype::F64 => (top, f64::INFINITY.to_bits()),
+        _ => (0, u64::MAX),
     };
-    let flip = if direction == Direction::Ascending { ascending } else { descending };
-    Encoding { flip: K::from_u64(flip), infinity: K::from_u64(infinity) }
+    let bias = if matches!(dtype, Dtype::I32 | Dtype::I64) { top } else { 0 };
+    let flip = match direction {
+        Direction::Ascending => bias,
+        Direction::Descending if sign != 0 => sign,
+        Direction::Descending => !bias,
+    };
+    let [flip, sign, greatest] = [flip, sign, greatest].map(K::from_u64);
+    Encoding { flip, sign, greatest }
 }
 
 /// Evaluates an expression with the unsigned integer of the size of a [`Dtype`].

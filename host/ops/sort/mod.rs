@@ -5,7 +5,7 @@ mod radix;
 mod search;
 
 pub(crate) use radix::RadixSort;
-pub use search::Side;
+pub use search::SearchSide;
 
 use crate::{ArrayRef, Element, Rank, Result, Vector};
 

@@ -8,7 +8,7 @@ use crate::{Array, ArrayRef, Direction, Element, Rank, Result};
 
 /// Where a value goes among those equal to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Side {
+pub enum SearchSide {
     /// Before them.
     Left,
     /// After them.
@@ -22,14 +22,18 @@ impl<T: Element> ArrayRef<T, Rank<1>> {
     /// If the vector is not sorted, the positions mean nothing, but still lie from 0 to its length.
     ///
     /// ```
-    /// use warpmat::Side;
+    /// use warpmat::SearchSide;
     /// # let dev = warpmat::Device::from_env()?;
     /// let (edges, x) = (dev.vector(&[1.0, 2.0, 2.0])?, dev.vector(&[2.0, 0.5, 7.0])?);
-    /// assert_eq!(edges.searchsorted(&x, Side::Left)?.to_vec()?, [1, 0, 3]);
-    /// assert_eq!(edges.searchsorted(&x, Side::Right)?.to_vec()?, [3, 0, 3]);
+    /// assert_eq!(edges.searchsorted(&x, SearchSide::Left)?.to_vec()?, [1, 0, 3]);
+    /// assert_eq!(edges.searchsorted(&x, SearchSide::Right)?.to_vec()?, [3, 0, 3]);
     /// # Ok::<(), warpmat::Error>(())
     /// ```
-    pub fn searchsorted<R>(&self, needles: &ArrayRef<T, R>, side: Side) -> Result<Array<i64, R>> {
+    pub fn searchsorted<R>(
+        &self,
+        needles: &ArrayRef<T, R>,
+        side: SearchSide,
+    ) -> Result<Array<i64, R>> {
         self.device().require_same("searchsorted", needles.device())?;
         // SAFETY: the search writes every element.
         let mut out = unsafe { Array::uninit("searchsorted", self.device(), needles.shape()) }?;
@@ -43,13 +47,13 @@ impl<T: Element> ArrayRef<T, Rank<1>> {
     pub fn searchsorted_into<R, Q>(
         &self,
         needles: &ArrayRef<T, R>,
-        side: Side,
+        side: SearchSide,
         out: &mut ArrayRef<i64, Q>,
     ) -> Result<()> {
         self.device().require_same("searchsorted_into", needles.device())?;
         out.require_output("searchsorted_into", self.device(), needles.shape())?;
         let walk = Walk::new([out.layout(), needles.layout()]).in_memory_order();
-        let (count, passes_equals) = (walk.size(), side == Side::Right);
+        let (count, passes_equals) = (walk.size(), side == SearchSide::Right);
         let blocks = count.div_ceil(THREADS as usize);
         with_key!(T::DTYPE, K => {
             let haystack = Haystack {

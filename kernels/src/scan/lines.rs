@@ -64,7 +64,7 @@ impl Plan {
     }
 }
 
-#[kernel(threads = THREADS, min_blocks = 5, for T in [f32, f64, i32, u8, u32, u64])]
+#[kernel(threads = THREADS, min_blocks = 4, for T in [f32, f64, i32, u8, u32, u64])]
 pub unsafe fn sum_lines<T: Summand>(
     input: Global<T>,
     output: GlobalMut<T::Sum>,

@@ -1,5 +1,7 @@
 //! Elements of any type as unsigned integers in the same order, so that kernels go by size alone.
 
+use core::hint::select_unpredictable;
+
 use crate::Scalar;
 
 pub const DIGIT_BITS: u32 = 8;
@@ -12,8 +14,10 @@ pub const RADIX: u32 = 1 << DIGIT_BITS;
 pub struct Encoding<K> {
     /// The bits to invert first.
     pub flip: K,
-    /// The bits of infinity, or zero for integers.
-    pub infinity: K,
+    /// A float's sign bit; else zero.
+    pub sign: K,
+    /// Any greater magnitude is a NaN.
+    pub greatest: K,
 }
 
 /// The bits of an element.
@@ -32,18 +36,10 @@ macro_rules! keys {
     ($($word:ty),*) => {$(
         impl Key for $word {
             #[inline]
-            fn rank(self, Encoding { flip, infinity }: Encoding<Self>) -> Self {
-                const SIGN: $word = 1 << (<$word>::BITS - 1);
-                let (bits, magnitude) = (self ^ flip, self & !SIGN);
-                if infinity == 0 {
-                    bits
-                } else if magnitude > infinity {
-                    Self::MAX
-                } else if bits & SIGN == 0 {
-                    bits | SIGN
-                } else {
-                    SIGN - magnitude
-                }
+            fn rank(self, Encoding { flip, sign, greatest }: Encoding<Self>) -> Self {
+                let (is_negative, magnitude) = ((self ^ flip) & sign != 0, (self ^ flip) & !sign);
+                let signed = if is_negative { magnitude.wrapping_neg() } else { magnitude };
+                select_unpredictable(magnitude > greatest, Self::MAX, sign.wrapping_add(signed))
             }
 
             #[inline]

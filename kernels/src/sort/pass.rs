@@ -69,13 +69,14 @@ impl<K: Key> Plan<K> {
         // Even equal keys must reach the output.
         let needed = differing.max(1);
         let later = (needed >> (place + 1)).count_ones();
-        let (source, target) =
-            if later % 2 == 0 { (self.spare, self.output) } else { (self.output, self.spare) };
-        let (keys, payloads) = if needed.trailing_zeros() == place {
-            (self.keys, self.payloads)
-        } else {
-            (source.keys.read_only(), source.payloads.read_only())
-        };
+        let (mut source, mut target) = (self.spare, self.output);
+        if later % 2 == 1 {
+            core::mem::swap(&mut source, &mut target);
+        }
+        let (mut keys, mut payloads) = (self.keys, self.payloads);
+        if needed.trailing_zeros() < place {
+            (keys, payloads) = (source.keys.read_only(), source.payloads.read_only());
+        }
         (needed & (1 << place) != 0).then_some(Route {
             keys,
             payloads,
@@ -93,6 +94,21 @@ struct Tile<K> {
     sorted_payloads: Shared<u32>,
 }
 
+/// The digits of a thread's keys, four to a register.
+#[derive(Default)]
+struct PackedDigits([u32; MAX_ITEMS / 4]);
+
+impl PackedDigits {
+    fn set(&mut self, item: usize, digit: u32) {
+        // Left to itself, the compiler would also keep each digit in a register of its own.
+        self.0[item / 4] = thread::opaque(self.0[item / 4] | digit << (item % 4 * 8));
+    }
+
+    fn get(&self, item: usize) -> u32 {
+        self.0[item / 4].digit(item as u32 % 4)
+    }
+}
+
 #[kernel(threads = THREADS, min_blocks = 3, for K in [u8, u32, u64])]
 pub unsafe fn sort_by_digit<K: Key>(plan: Plan<K>, place: u32) {
     let Some(route) = plan.route(place) else { return };
@@ -106,8 +122,11 @@ pub unsafe fn sort_by_digit<K: Key>(plan: Plan<K>, place: u32) {
     let keys = tile.load(route.keys, K::last(plan.encoding));
     (0..WARPS).for_each(|warp| slots.store(warp * RADIX + own_digit, 0));
     block::sync();
+    let mut digits = PackedDigits::default();
     for item in 0..items::<K>() as usize {
-        warp_slots.atomic_add(digit_of(keys[item]), 1);
+        let digit = digit_of(keys[item]);
+        warp_slots.atomic_add(digit, 1);
+        digits.set(item, digit);
     }
     block::sync();
     let counts: [u32; WARPS as usize] =
@@ -130,7 +149,7 @@ pub unsafe fn sort_by_digit<K: Key>(plan: Plan<K>, place: u32) {
         tile.load(route.payloads, 0)
     };
     for item in 0..items::<K>() as usize {
-        let slot = claim_slot(warp_slots, digit_of(keys[item]));
+        let slot = claim_slot(warp_slots, digits.get(item));
         tile.sorted_keys.store(slot, keys[item]);
         tile.sorted_payloads.store(slot, payloads[item]);
     }
@@ -155,13 +174,17 @@ unsafe fn claim_slot(slots: Shared<u32>, digit: u32) -> u32 {
     // A vote on each bit is quicker than `match_any`, which takes a turn for each distinct value.
     let mut peers = u32::MAX;
     for bit in 0..DIGIT_BITS {
-        let is_set = digit & (1 << bit) != 0;
+        let is_set = thread::opaque(digit & (1 << bit)) != 0;
         let votes = warp::ballot(is_set);
         peers &= if is_set { votes } else { !votes };
     }
-    let (leader, ahead) = (peers.ilog2(), (peers & warp::lanes_below()).count_ones());
-    let first = if warp::lane_id() == leader { slots.atomic_add(digit, ahead + 1) } else { 0 };
-    warp::shuffle(first, leader) + ahead
+    let slot = slots.load(digit) + (peers & warp::lanes_below()).count_ones();
+    warp::sync();
+    if peers >> warp::lane_id() == 1 {
+        slots.store(digit, slot + 1);
+    }
+    warp::sync();
+    slot
 }
 
 impl<K: Key> Tile<K> {
@@ -178,7 +201,7 @@ impl<K: Key> Tile<K> {
 
     unsafe fn load<T: Copy>(&self, all: Global<T>, filler: T) -> [T; MAX_ITEMS] {
         let own = all.at(self.first).at(Self::position(0));
-        let left = self.len as i32 - Self::position(0) as i32;
+        let left = thread::opaque(self.len) as i32 - Self::position(0) as i32;
         core::array::from_fn(|item| {
             let offset = item as i32 * WARP_SIZE as i32;
             if (item as u32) < items::<K>() && offset < left { own.load(offset) } else { filler }
@@ -197,18 +220,20 @@ impl<K: Key> Tile<K> {
                 keys.store(places[item as usize], key);
             }
         }
-        let write_payloads = |store: &dyn Fn(u32, u32)| {
-            for item in 0..items::<K>() {
-                let payload = self.sorted_payloads.load(slot(item));
-                if slot(item) < self.len {
-                    store(places[item as usize], payload);
-                }
-            }
-        };
         if route.is_last && plan.widens_payloads {
-            write_payloads(&|place, payload| payloads.cast().store(place, u64::from(payload)));
+            self.write_payloads::<u64>(payloads.cast(), &places);
         } else if payloads.address() != 0 {
-            write_payloads(&|place, payload| payloads.store(place, payload));
+            self.write_payloads(payloads, &places);
+        }
+    }
+
+    unsafe fn write_payloads<P: Copy + From<u32>>(&self, all: GlobalMut<P>, places: &[u32]) {
+        for item in 0..items::<K>() {
+            let slot = item * THREADS + thread::thread_idx_x();
+            let payload = self.sorted_payloads.load(slot);
+            if slot < self.len {
+                all.store(places[item as usize], payload.into());
+            }
         }
     }
 }

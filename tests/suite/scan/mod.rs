@@ -16,7 +16,7 @@ fn whole_numbers<T: Sample>(len: usize) -> Vec<T> {
 fn reference<T: Element>(values: &[T], shape: &[usize], axis: usize) -> Vec<T::Sum> {
     let step: usize = shape[axis + 1..].iter().product();
     let mut sums: Vec<T::Sum> = values.iter().map(|&value| value.cast()).collect();
-    for i in (0..sums.len()).filter(|i| i / step % shape[axis] > 0) {
+    for i in (0..sums.len()).filter(|i| !(i / step).is_multiple_of(shape[axis])) {
         sums[i] = sums[i - step].plus(sums[i]);
     }
     sums

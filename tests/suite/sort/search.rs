@@ -1,21 +1,21 @@
 //! `searchsorted`.
 
 use warpmat::Direction::Ascending;
-use warpmat::{Device, Element, Result, Side};
+use warpmat::{Device, Element, Result, SearchSide};
 
 use super::{awkward, compare, stable_order};
 use crate::common::{self, assert_refused, assert_same, for_each_element};
 
-fn reference<T: Element>(sorted: &[T], needles: &[T], side: Side) -> Vec<i64> {
+fn reference<T: Element>(sorted: &[T], needles: &[T], side: SearchSide) -> Vec<i64> {
     let precedes = |key, needle| match side {
-        Side::Left => compare(key, needle, Ascending).is_lt(),
-        Side::Right => compare(key, needle, Ascending).is_le(),
+        SearchSide::Left => compare(key, needle, Ascending).is_lt(),
+        SearchSide::Right => compare(key, needle, Ascending).is_le(),
     };
     let place = |&needle| sorted.iter().filter(|&&key| precedes(key, needle)).count() as i64;
     needles.iter().map(place).collect()
 }
 
-fn check<T: Element>(dev: &Device, len: usize, side: Side) -> Result<()> {
+fn check<T: Element>(dev: &Device, len: usize, side: SearchSide) -> Result<()> {
     let (sorted, needles) = (stable_order(&awkward::<T>(len), Ascending).0, awkward::<T>(300));
     let found = dev.vector(&sorted)?.searchsorted(&*dev.matrix([20, 15], &needles)?, side)?;
     assert_eq!(found.shape(), [20, 15]);
@@ -27,8 +27,8 @@ fn check<T: Element>(dev: &Device, len: usize, side: Side) -> Result<()> {
 fn every_element_type_on_both_sides() -> Result<()> {
     let dev = common::device();
     for len in [0, 1, 2, 7, 8, 300] {
-        for_each_element!(check(&dev, len, Side::Left));
-        for_each_element!(check(&dev, len, Side::Right));
+        for_each_element!(check(&dev, len, SearchSide::Left));
+        for_each_element!(check(&dev, len, SearchSide::Right));
     }
     Ok(())
 }
@@ -42,8 +42,12 @@ fn any_layouts() -> Result<()> {
     let mut outputs = common::in_every_layout(&dev, &[3, 4], &[0; 12], -1)?;
     for ((haystack, input), out) in haystacks.iter().zip(&inputs).zip(outputs.iter_mut().rev()) {
         let haystack = haystack.view().as_rank::<warpmat::Rank<1>>()?;
-        haystack.searchsorted_into(&input.view(), Side::Left, &mut out.view_mut())?;
-        assert_same(&out.view().to_vec()?, &reference(&sorted, &needles, Side::Left), input.name);
+        haystack.searchsorted_into(&input.view(), SearchSide::Left, &mut out.view_mut())?;
+        assert_same(
+            &out.view().to_vec()?,
+            &reference(&sorted, &needles, SearchSide::Left),
+            input.name,
+        );
     }
     Ok(())
 }
@@ -52,6 +56,6 @@ fn any_layouts() -> Result<()> {
 fn an_output_of_another_shape_is_refused() -> Result<()> {
     let dev = common::device();
     let (v, mut out) = (dev.vector(&[1, 2])?, dev.vector(&[0; 3])?);
-    assert_refused(v.searchsorted_into(&v, Side::Left, &mut out), &["[2]", "[3]"]);
+    assert_refused(v.searchsorted_into(&v, SearchSide::Left, &mut out), &["[2]", "[3]"]);
     Ok(())
 }
