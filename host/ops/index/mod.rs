@@ -1,1 +1,21 @@
 //! Indexing by arrays and masks.
+//!
+//! An index is first [`parsed`] against the array's layout, and then becomes a [`selection`]: index
+//! arrays on the device, broadcast together. Several of them are folded into one array of [`keys`].
+
+mod along_axis;
+mod checked;
+mod fetch;
+mod gather;
+mod index_array;
+mod keys;
+mod lone_mask;
+mod mask;
+mod operand;
+mod parsed;
+mod read;
+mod scatter;
+mod selection;
+mod write;
+
+pub use checked::CheckedIndices;

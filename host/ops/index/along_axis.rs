@@ -1,0 +1,103 @@
+//! Gathers along one axis, with other indices for every line.
+
+use warpmat_kernels::index::Verdict;
+
+use super::fetch::fetch;
+use super::index_array::{IndexArray, IndexedAxis};
+use super::operand::Operand;
+use super::read::Reader;
+use crate::error::ensure;
+use crate::layout::{Layout, broadcast_shapes};
+use crate::{Array, ArrayRef, Axis, Deferred, Device, Element, IndexElement, Result};
+
+const OP: &str = "take_along_axis";
+
+impl<T: Element, R> ArrayRef<T, R> {
+    /// From each line along `axis`, the elements that the same line of `indices` names. The other
+    /// axes broadcast together. Waits.
+    ///
+    /// # Errors
+    /// If there is no such axis, `indices` has another rank or does not broadcast, or an index is
+    /// out of range.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let m = dev.matrix([2, 3], &[10, 30, 20, 60, 40, 50])?;
+    /// let best = dev.matrix([2, 1], &[1, 0])?;
+    /// assert_eq!(m.take_along_axis(&best, warpmat::Axis(1))?.to_vec()?, [30, 60]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
+    pub fn take_along_axis<I: IndexElement, Q>(
+        &self,
+        indices: &ArrayRef<I, Q>,
+        axis: Axis,
+    ) -> Result<Array<T, R>> {
+        self.take_along_axis_deferred(indices, axis)?.wait()
+    }
+
+    /// As [`take_along_axis`](Self::take_along_axis), but leaves the verdict on the indices for
+    /// later, and does not wait.
+    ///
+    /// # Errors
+    /// If there is no such axis, or `indices` has another rank or does not broadcast.
+    pub fn take_along_axis_deferred<I: IndexElement, Q>(
+        &self,
+        indices: &ArrayRef<I, Q>,
+        axis: Axis,
+    ) -> Result<Deferred<Array<T, R>>> {
+        self.device().require_same(OP, indices.device())?;
+        let axis = IndexedAxis::of(self.layout(), self.layout().axis(OP, axis)?);
+        let lines = Lines::new(self.layout(), IndexArray::new(indices, axis))?;
+        // SAFETY: the lines are of this array, and have its rank.
+        unsafe { self.read_new(OP, &lines) }
+    }
+}
+
+/// Both have the shape of the result.
+struct Lines {
+    /// The first element of each line.
+    starts: Layout,
+    array: IndexArray,
+}
+
+impl Lines {
+    fn new(source: &Layout, mut array: IndexArray) -> Result<Self> {
+        let (axis, indices) = (array.axis.number, array.indices.layout);
+        let mut axes: Vec<_> = source.axes().collect();
+        axes[axis] = (1, 0);
+        let starts = Layout::from_axes(source.offset(), axes);
+        let shape = broadcast_shapes(OP, &[starts.shape(), indices.shape()]);
+        ensure!(
+            indices.rank() == source.rank() && shape.is_ok(),
+            Shape,
+            OP,
+            "indices of shape {:?} must have the rank of shape {:?}, and broadcast with it but for axis {axis}",
+            indices.shape(),
+            source.shape()
+        );
+        let shape = shape?;
+        array.indices.layout = indices.broadcast(OP, &shape)?;
+        Ok(Self { starts: starts.broadcast(OP, &shape)?, array })
+    }
+}
+
+impl Reader for Lines {
+    fn shape(&self) -> &[usize] {
+        self.starts.shape()
+    }
+
+    fn arrays(&self) -> &[IndexArray] {
+        std::slice::from_ref(&self.array)
+    }
+
+    unsafe fn read(
+        &self,
+        device: &Device,
+        target: Operand,
+        source: Operand,
+        verdict: Verdict,
+    ) -> Result<()> {
+        // SAFETY: as the caller promises.
+        unsafe { fetch(device, target, source.with(self.starts), &self.array, verdict) }
+    }
+}

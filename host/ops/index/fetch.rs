@@ -1,0 +1,130 @@
+//! Chooses and launches the kernel that gathers by one index array.
+
+use warpmat_kernels::index::gather::{Gather, ITEMS, gather};
+use warpmat_kernels::index::gather_rows::{MIN_ROW, Row, gather_rows, tile_len};
+use warpmat_kernels::index::gather_staged::{Picks, gather_staged};
+use warpmat_kernels::index::{THREADS, Verdict};
+use warpmat_std::{Divisor, Pack};
+
+use super::index_array::IndexArray;
+use super::operand::{MOVED_SIZES, Operand, Pieces};
+use crate::device::{Grid, Limits};
+use crate::layout::Walk;
+use crate::{Device, Result};
+
+/// The least that a read of global memory brings.
+const SECTOR_BYTES: usize = 32;
+/// Shorter rows stay in the L1 cache by themselves. Tuned on an H100, as is the next.
+const MIN_STAGED_BYTES: usize = 16 << 10;
+/// Scattered reads over more than this find little in the L2 cache.
+const CACHED_BYTES: usize = 32 << 20;
+
+enum Method {
+    Pieces,
+    Rows(Row),
+    Staged(Picks),
+}
+
+pub(super) fn tune(name: &str) -> Option<usize> {
+    std::env::var(name).ok().map(|value| value.parse().unwrap())
+}
+
+impl Method {
+    fn choose(pieces: &Pieces<3>, axis_len: usize, limits: Limits) -> Self {
+        let Some((len, [target, source, index])) = pieces.walk.axes().next_back() else {
+            return Self::Pieces;
+        };
+        let (target_stride, rows) = (target as i64, pieces.walk.size() / len);
+        let staged_bytes = axis_len * pieces.bytes;
+        let suits_staging = (source, pieces.stride.abs()) == (0, 1)
+            && matches!(pieces.bytes, 4 | 8)
+            && (MIN_STAGED_BYTES..=limits.shared_bytes).contains(&staged_bytes)
+            && (staged_bytes / SECTOR_BYTES..i32::MAX as usize).contains(&len)
+            && (limits.multiprocessors..i32::MAX as usize).contains(&rows);
+        if tune("T_PIECES").is_some() {
+            Self::Pieces
+        } else if index == 0 && len >= MIN_ROW {
+            Self::Rows(Row {
+                len: Divisor::new(len as u64),
+                visible: Divisor::new(len.min(tile_len(pieces.bytes)) as u64),
+                target_stride,
+                source_stride: source as i64,
+            })
+        } else if suits_staging {
+            Self::Staged(Picks { len: len as u32, target_stride, index_stride: index as i64 })
+        } else {
+            Self::Pieces
+        }
+    }
+}
+
+/// Whether reads are scattered, each far from the last, over more memory than the caches hold.
+fn is_sparse(pieces: &Pieces<3>, axis_len: usize) -> bool {
+    let Some((len, [_, source, index])) = pieces.walk.axes().next_back() else { return false };
+    let (len, stride) = if index == 0 { (len, source) } else { (axis_len, pieces.stride) };
+    let span = (len * stride.unsigned_abs()).max(axis_len * pieces.stride.unsigned_abs());
+    if let Some(forced) = tune("T_SPARSE") {
+        return forced == 1;
+    }
+    span * pieces.bytes > CACHED_BYTES
+}
+
+/// Writes `target[p] = source[p]`, moved along the indexed axis by `array[p]`, for every place `p`.
+///
+/// # Safety
+/// The three have one shape, and are alive on `device`, as is `verdict`. Nothing else reaches
+/// `target`. The indexed axis is not empty, and `source` may be moved all along it.
+pub(super) unsafe fn fetch(
+    device: &Device,
+    target: Operand,
+    source: Operand,
+    array: &IndexArray,
+    verdict: Verdict,
+) -> Result<()> {
+    let walk = Walk::new([&target.layout, &source.layout, &array.indices.layout]).in_memory_order();
+    let Some(len) = Some(walk.size()).filter(|&len| len > 0) else { return Ok(()) };
+    let pieces = Pieces::widest(&MOVED_SIZES, [&target, &source], walk, array.axis.stride);
+    let (bytes, len) = (pieces.bytes, len * target.bytes / pieces.bytes);
+    let rows = Walk::from_axes(pieces.walk.axes().rev().skip(1).rev());
+    let plan = |walk: &Walk<3>| Gather {
+        target: target.ptr_mut(),
+        source: source.ptr(),
+        lookup: array.lookup(0, verdict),
+        stride: pieces.stride as i64,
+        indexer: walk.indexer(),
+        len: len as u64,
+        is_sparse: is_sparse(&pieces, array.axis.len),
+    };
+    match Method::choose(&pieces, array.axis.len, device.limits()) {
+        Method::Pieces => {
+            let kernel = match bytes {
+                1 => gather::<u8>::kernel(),
+                4 => gather::<u32>::kernel(),
+                8 => gather::<u64>::kernel(),
+                _ => gather::<Pack<u32>>::kernel(),
+            };
+            let blocks = len.div_ceil(THREADS as usize * ITEMS);
+            // SAFETY: the walk is over the caller's arrays, and the kernel checks the indices.
+            unsafe { device.launch(kernel, blocks, (plan(&pieces.walk),)) }
+        }
+        Method::Rows(row) => {
+            let kernel = match bytes {
+                1 => gather_rows::<u8, 16>::kernel(),
+                4 => gather_rows::<u32, 16>::kernel(),
+                8 => gather_rows::<u64, 8>::kernel(),
+                _ => gather_rows::<Pack<u32>, 4>::kernel(),
+            };
+            // SAFETY: as above.
+            unsafe { device.launch(kernel, len.div_ceil(tile_len(bytes)), (plan(&rows), row)) }
+        }
+        Method::Staged(picks) => {
+            let kernel = match bytes {
+                4 => gather_staged::<u32>::kernel(),
+                _ => gather_staged::<u64>::kernel(),
+            };
+            let grid = Grid::from(rows.size()).shared_bytes(array.axis.len * bytes);
+            // SAFETY: as above.
+            unsafe { device.launch(kernel, grid, (plan(&rows), picks)) }
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! Copies of what an index selects.
+
+use super::lone_mask::LoneMask;
+use super::operand::Operand;
+use super::parsed::Parsed;
+use super::read::Reader;
+use super::selection::Selection;
+use crate::array::ix::{Item, Rule};
+use crate::{
+    Array, ArrayRef, Deferred, Device, Element, IndexElement, Ix, Matrix, Rank, RankMarker, Result,
+    ix,
+};
+
+impl<T: Element, R: RankMarker> ArrayRef<T, R> {
+    /// A copy of the elements that `index` selects, by NumPy's rules for advanced indexing.
+    ///
+    /// Index arrays broadcast together, and a mask stands for the positions where it is true. The
+    /// axes of the broadcast take the place of the arrays and integers if these stand side by side
+    /// in the index; otherwise they come first. Negative indices count from the back.
+    ///
+    /// Waits if the index has an array on the device, other than
+    /// [`CheckedIndices`](crate::CheckedIndices).
+    ///
+    /// # Errors
+    /// If an index is out of range: the error names the first such of the first array that has one.
+    /// If the arrays do not broadcast together, a mask has another shape than its axes, or the
+    /// result has more than 8 axes. As [`slice`](Self::slice) for the other items.
+    ///
+    /// ```
+    /// # use warpmat::ix;
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let m = dev.matrix([3, 2], &[1, 2, 3, 4, 5, 6])?;
+    /// let rows = dev.vector(&[2i64, 0])?;
+    /// assert_eq!(m.gather(ix![&rows, ..])?.to_vec()?, [5, 6, 1, 2]);
+    /// assert_eq!(m.gather(ix![&rows, &[0, -1]])?.to_vec()?, [5, 2]);
+    /// assert_eq!(m.gather(ix![&[true, false, true], 1])?.to_vec()?, [2, 6]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
+    pub fn gather<K: Rule>(&self, index: Ix<'_, K>) -> Result<Array<T, K::Rank<R>>> {
+        self.gather_deferred(index)?.wait()
+    }
+
+    /// As [`gather`](Self::gather), but leaves the verdict on device indices for later. Waits only
+    /// for a mask on the device, which decides the shape.
+    ///
+    /// # Errors
+    /// All others of [`gather`](Self::gather).
+    pub fn gather_deferred<K: Rule>(
+        &self,
+        index: Ix<'_, K>,
+    ) -> Result<Deferred<Array<T, K::Rank<R>>>> {
+        // SAFETY: the rule gives the result's rank.
+        unsafe { self.any_rank().gather_items("gather", &index.items) }
+    }
+
+    /// As [`gather`](Self::gather), into `out`.
+    ///
+    /// # Errors
+    /// Also if `out` has another shape than the result. After any error it is unchanged.
+    pub fn gather_into<K: Rule, Q>(
+        &self,
+        index: Ix<'_, K>,
+        out: &mut ArrayRef<T, Q>,
+    ) -> Result<()> {
+        self.any_rank().gather_items_into("gather_into", &index.items, out.any_rank_mut())
+    }
+}
+
+impl<T: Element> ArrayRef<T, Rank<2>> {
+    /// The matrix whose column `j` is column `indices[j]` of this one: `gather(ix![.., indices])`.
+    /// Waits.
+    ///
+    /// # Errors
+    /// If an index is out of range.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let m = dev.matrix([2, 2], &[1, 2, 3, 4])?;
+    /// assert_eq!(m.copycols(&dev.vector(&[1, 1, 0])?)?.to_vec()?, [2, 2, 1, 4, 4, 3]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
+    pub fn copycols<I: IndexElement>(&self, indices: &ArrayRef<I, Rank<1>>) -> Result<Matrix<T>> {
+        // SAFETY: an axis and a vector of indices make a matrix.
+        unsafe { self.any_rank().gather_items("copycols", &ix![.., indices].items) }?.wait()
+    }
+
+    /// As [`copycols`](Self::copycols), into `out`. For the leading rows only, call it on a slice.
+    ///
+    /// # Errors
+    /// Also if `out` has another shape than the result. After any error it is unchanged.
+    pub fn copycols_into<I: IndexElement>(
+        &self,
+        indices: &ArrayRef<I, Rank<1>>,
+        out: &mut ArrayRef<T, Rank<2>>,
+    ) -> Result<()> {
+        self.any_rank().gather_items_into(
+            "copycols_into",
+            &ix![.., indices].items,
+            out.any_rank_mut(),
+        )
+    }
+}
+
+impl<T: Element> ArrayRef<T> {
+    /// # Safety
+    /// `Q` must fit the result.
+    unsafe fn gather_items<Q>(
+        &self,
+        op: &'static str,
+        items: &[Item<'_>],
+    ) -> Result<Deferred<Array<T, Q>>> {
+        let reader = reader(op, self.device(), Operand::of(self), items)?;
+        // SAFETY: the reader is of this array.
+        unsafe { self.read_new(op, &*reader) }
+    }
+
+    fn gather_items_into(
+        &self,
+        op: &'static str,
+        items: &[Item<'_>],
+        out: &mut Self,
+    ) -> Result<()> {
+        let reader = reader(op, self.device(), Operand::of(self), items)?;
+        // SAFETY: the reader is of this array.
+        unsafe { self.read_into(op, &*reader, out) }
+    }
+}
+
+fn reader(
+    op: &'static str,
+    device: &Device,
+    source: Operand,
+    items: &[Item<'_>],
+) -> Result<Box<dyn Reader>> {
+    let parsed = Parsed::new(op, &source.layout, items)?;
+    Ok(match LoneMask::new(op, device, &parsed, source.bytes)? {
+        Some(mask) => Box::new(mask),
+        None => Box::new(Selection::new(op, device, &parsed)?),
+    })
+}

@@ -1,0 +1,109 @@
+//! Index arrays on the device, and the verdict on whether they are in range.
+
+use warpmat_kernels::index::combine::{ITEMS, check_indices};
+use warpmat_kernels::index::{Indices, Lookup, THREADS, Verdict};
+
+use super::operand::Operand;
+use crate::device::Scratch;
+use crate::layout::{Layout, Walk};
+use crate::{ArrayRef, Deferred, Device, Dtype, Error, IndexElement, Result};
+
+/// An axis of the array that is indexed.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct IndexedAxis {
+    /// As errors name it.
+    pub number: usize,
+    pub len: usize,
+    pub stride: isize,
+}
+
+impl IndexedAxis {
+    pub fn of(layout: &Layout, number: usize) -> Self {
+        Self { number, len: layout.shape()[number], stride: layout.strides()[number] }
+    }
+}
+
+/// An index array with its type erased.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct IndexArray {
+    pub indices: Operand,
+    pub is_signed: bool,
+    pub axis: IndexedAxis,
+    /// Whether its indices are known to be in range.
+    pub is_checked: bool,
+}
+
+impl IndexArray {
+    pub fn new<I: IndexElement, R>(indices: &ArrayRef<I, R>, axis: IndexedAxis) -> Self {
+        let is_signed = matches!(I::DTYPE, Dtype::I32 | Dtype::I64);
+        Self { indices: Operand::of(indices), is_signed, axis, is_checked: false }
+    }
+
+    pub fn checked(self) -> Self {
+        Self { is_checked: true, ..self }
+    }
+
+    /// As a kernel takes it. `array` is its number among the call's index arrays.
+    pub fn lookup(&self, array: usize, verdict: Verdict) -> Lookup {
+        let (data, is_wide) = (self.indices.ptr(), self.indices.bytes == size_of::<u64>());
+        let indices = Indices { data, is_wide, is_signed: self.is_signed };
+        Lookup { indices, axis_len: self.axis.len as u64, verdict, array: array as u32 }
+    }
+}
+
+/// The check of one call's index arrays.
+pub(super) struct Check {
+    op: &'static str,
+    arrays: Vec<IndexArray>,
+    /// None if there is nothing left to check.
+    words: Option<Scratch<u64>>,
+}
+
+impl Check {
+    /// Leaves the checking to the kernels that are given [`verdict`](Self::verdict).
+    pub fn new(op: &'static str, device: &Device, arrays: &[IndexArray]) -> Result<Self> {
+        let is_open = |array: &IndexArray| !array.is_checked && array.indices.layout.size() > 0;
+        let words = arrays.iter().any(is_open).then(|| Scratch::filled(device, Verdict::WORDS, !0));
+        Ok(Self { op, arrays: arrays.to_vec(), words: words.transpose()? })
+    }
+
+    /// Queues a pass of its own over each array.
+    ///
+    /// # Safety
+    /// The arrays must be alive, and on `device`.
+    pub unsafe fn queue(op: &'static str, device: &Device, arrays: &[IndexArray]) -> Result<Self> {
+        let check = Self::new(op, device, arrays)?;
+        for (number, array) in arrays.iter().enumerate().filter(|(_, array)| !array.is_checked) {
+            // What a broadcast repeats is checked once.
+            let axes = array.indices.layout.axes();
+            let walk = Walk::from_axes(
+                axes.map(|(len, stride)| (if stride == 0 { len.min(1) } else { len }, [stride])),
+            );
+            let blocks = walk.size().div_ceil(THREADS as usize * ITEMS);
+            let arguments =
+                (array.lookup(number, check.verdict()), walk.indexer(), walk.size() as u64);
+            // SAFETY: the walk is over the indices, which the caller vouches for.
+            unsafe { device.launch(check_indices::kernel(), blocks, arguments) }?;
+        }
+        Ok(check)
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        self.words.as_ref().map_or(Verdict::NONE, |words| Verdict(words.ptr_mut()))
+    }
+
+    /// Waits, unless there was nothing to check.
+    pub fn wait(&self) -> Result<()> {
+        let Some(words) = &self.words else { return Ok(()) };
+        let Some(offender) = Verdict::first_offender(&words.read(0..Verdict::WORDS)?) else {
+            return Ok(());
+        };
+        let IndexArray { axis, is_signed, .. } = self.arrays[offender.array as usize];
+        let index = if is_signed { (offender.index as i64).into() } else { offender.index.into() };
+        Err(Error::Index { op: self.op, axis: axis.number, index, len: axis.len })
+    }
+
+    pub fn defer<T>(self, value: T) -> Deferred<T> {
+        Deferred::new(value, move || self.wait())
+    }
+}

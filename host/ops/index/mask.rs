@@ -1,0 +1,152 @@
+//! Masks on the device, packed into bits and counted.
+
+use warpmat_kernels::index::THREADS;
+use warpmat_kernels::index::mask::{Bits, Mask, Side, TILE, list_offsets, move_masked, pack_mask};
+use warpmat_std::Pack;
+
+use super::operand::Operand;
+use crate::device::Scratch;
+use crate::error::ensure;
+use crate::layout::Walk;
+use crate::ops::scan::offsets_from_counts;
+use crate::{Array, ArrayRef, Dtype, Element, Result, Vector, ix};
+
+impl<T: Element, R> ArrayRef<T, R> {
+    /// Where the elements that are not zero, or not false, lie: a vector of positions for each
+    /// axis, in row-major order. Waits.
+    ///
+    /// # Errors
+    /// If the array has no axes.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let found = dev.matrix([2, 3], &[0, 7, 0, 8, 0, 9])?.nonzero()?;
+    /// assert_eq!((found[0].to_vec()?, found[1].to_vec()?), (vec![0, 1, 1], vec![1, 0, 2]));
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
+    pub fn nonzero(&self) -> Result<Vec<Vector<i64>>> {
+        match T::DTYPE {
+            Dtype::Bool => positions(self.any_rank().retyped()),
+            _ => positions(&*to_mask(self.any_rank())?),
+        }
+    }
+}
+
+fn positions(mask: &ArrayRef<bool>) -> Result<Vec<Vector<i64>>> {
+    ensure!(mask.rank() > 0, Shape, "nonzero", "an array with no axes has no positions");
+    let packed = PackedMask::new(mask)?;
+    let along = |axis: usize| {
+        let axes = mask.shape().iter().enumerate();
+        packed.offsets(0, axes.map(|(other, &len)| (len, isize::from(other == axis))))
+    };
+    (0..mask.rank()).map(along).collect()
+}
+
+/// A mask's elements, in row-major order.
+pub(super) struct PackedMask {
+    words: Scratch<u32>,
+    /// The true elements before each tile, and last those of all.
+    before: Vector<i64>,
+    skew: usize,
+    /// The true elements.
+    pub count: usize,
+}
+
+impl PackedMask {
+    /// Waits.
+    pub fn new(mask: &ArrayRef<bool>) -> Result<Self> {
+        Self::repeated(mask, 1, 1)
+    }
+
+    /// Of the mask `outer` times over, with each element `inner` times over. Waits.
+    pub fn repeated(mask: &ArrayRef<bool>, outer: usize, inner: usize) -> Result<Self> {
+        let (device, data) = (mask.device(), mask.data().cast::<u8>());
+        let axes = [(outer, 0)].into_iter().chain(mask.layout().axes()).chain([(inner, 0)]);
+        let walk = walk_of(axes);
+        let is_contiguous =
+            walk.axes().all(|(_, strides)| strides == [1]) && walk.axes().len() == 1;
+        let skew = if is_contiguous { data.address() as usize % size_of::<Pack<u8>>() } else { 0 };
+        let (len, tiles) = (walk.size() as u64, (skew + walk.size()).div_ceil(TILE as usize));
+        let plan = Mask { data, indexer: walk.indexer(), len, skew: skew as u64, is_contiguous };
+
+        let words = Scratch::new(device, tiles * THREADS as usize)?;
+        // SAFETY: the walk is over the mask, and each block writes its words and its count.
+        let counts = unsafe {
+            let mut counts: Vector<u32> = Array::uninit("indexing", device, &[tiles])?;
+            device.launch(
+                pack_mask::kernel(),
+                tiles,
+                (plan, words.ptr_mut(), counts.data_mut()),
+            )?;
+            counts
+        };
+        let before = offsets_from_counts(&counts)?;
+        let count = before.slice(ix![-1])?.item()? as usize;
+        Ok(Self { words, before, skew, count })
+    }
+
+    fn bits(&self) -> Bits {
+        Bits { words: self.words.ptr(), before: self.before.data(), skew: self.skew as u64 }
+    }
+
+    fn tiles(&self) -> usize {
+        if self.count == 0 { 0 } else { self.before.size() - 1 }
+    }
+
+    /// For each true element, `base` plus its offset under these lengths and strides.
+    pub fn offsets(
+        &self,
+        base: isize,
+        axes: impl Iterator<Item = (usize, isize)>,
+    ) -> Result<Vector<i64>> {
+        let device = self.before.device();
+        // SAFETY: the kernel writes an offset for each true element.
+        unsafe {
+            let mut out: Vector<i64> = Array::uninit("indexing", device, &[self.count])?;
+            let arguments = (self.bits(), out.data_mut(), walk_of(axes).indexer(), base as i64);
+            device.launch(list_offsets::kernel(), self.tiles(), arguments).map(|()| out)
+        }
+    }
+
+    /// Copies the elements of `full` where the mask is true into `packed`.
+    ///
+    /// # Safety
+    /// `full` has an element for each of the mask, and `packed` for each true one. Both are alive
+    /// on the mask's device, and nothing else reaches the one that is written.
+    pub unsafe fn pack(&self, packed: Operand, full: Operand) -> Result<()> {
+        // SAFETY: as the caller promises.
+        unsafe { self.transfer(side(packed, true), side(full, false), full.bytes) }
+    }
+
+    /// Copies the other way.
+    ///
+    /// # Safety
+    /// As [`pack`](Self::pack).
+    pub unsafe fn unpack(&self, full: Operand, packed: Operand) -> Result<()> {
+        // SAFETY: as the caller promises.
+        unsafe { self.transfer(side(full, false), side(packed, true), full.bytes) }
+    }
+
+    unsafe fn transfer(&self, target: Side, source: Side, bytes: usize) -> Result<()> {
+        let kernel = match bytes {
+            1 => move_masked::<u8>::kernel(),
+            4 => move_masked::<u32>::kernel(),
+            _ => move_masked::<u64>::kernel(),
+        };
+        // SAFETY: as the caller promises.
+        unsafe { self.before.device().launch(kernel, self.tiles(), (self.bits(), target, source)) }
+    }
+}
+
+fn side(array: Operand, is_packed: bool) -> Side {
+    Side { data: array.ptr_mut(), indexer: Walk::new([&array.layout]).indexer(), is_packed }
+}
+
+fn walk_of(axes: impl Iterator<Item = (usize, isize)>) -> Walk<1> {
+    Walk::from_axes(axes.map(|(len, stride)| (len, [stride])))
+}
+
+fn to_mask<T: Element>(array: &ArrayRef<T>) -> Result<Array<bool>> {
+    let mask: Vec<bool> = array.to_vec()?.into_iter().map(T::cast).collect();
+    array.device().array(array.shape(), &mask)
+}

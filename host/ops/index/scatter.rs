@@ -1,0 +1,131 @@
+//! Writes to what an index selects.
+
+use super::index_array::Check;
+use super::lone_mask::LoneMask;
+use super::operand::Operand;
+use super::parsed::Parsed;
+use super::read::Reader;
+use super::selection::Selection;
+use super::write::{Update, Writer};
+use crate::array::ix::Item;
+use crate::layout::Layout;
+use crate::{ArrayRef, Deferred, Device, Element, Ix, Result};
+
+impl<T: Element, R> ArrayRef<T, R> {
+    /// Overwrites the elements that [`gather`](Self::gather) would read with `values`, which are
+    /// broadcast to the shape it would give: NumPy's `a[index] = values`.
+    ///
+    /// Where the index names an element several times, the last in row-major order wins. Waits
+    /// when `gather` does.
+    ///
+    /// # Errors
+    /// As [`gather`](Self::gather), or if `values` do not broadcast. Nothing is then written.
+    ///
+    /// ```
+    /// # use warpmat::ix;
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let mut v = dev.vector(&[0, 0, 0])?;
+    /// v.scatter(ix![&[2, 0, 2]], &dev.vector(&[5, 6, 7])?)?;
+    /// assert_eq!(v.to_vec()?, [6, 0, 7]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
+    pub fn scatter<K, Q>(&mut self, index: Ix<'_, K>, values: &ArrayRef<T, Q>) -> Result<()> {
+        self.scatter_deferred(index, values)?.wait()
+    }
+
+    /// As [`scatter`](Self::scatter), but leaves the verdict on device indices for later. If it is
+    /// bad, nothing is written. Waits only for a mask on the device.
+    ///
+    /// # Errors
+    /// All others of [`scatter`](Self::scatter).
+    pub fn scatter_deferred<K, Q>(
+        &mut self,
+        index: Ix<'_, K>,
+        values: &ArrayRef<T, Q>,
+    ) -> Result<Deferred<()>> {
+        self.update("scatter", &index.items, values.any_rank(), Update::Overwrite)
+    }
+
+    /// As [`scatter`](Self::scatter), but adds: NumPy's `add.at`. An element that is named several
+    /// times gets all its values. The sums are as accurate as any other, and repeat exactly.
+    ///
+    /// # Errors
+    /// As [`scatter`](Self::scatter).
+    ///
+    /// ```
+    /// # use warpmat::ix;
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let mut histogram = dev.vector(&[0, 0, 0])?;
+    /// histogram.scatter_add(ix![&dev.vector(&[2, 0, 2])?], &dev.vector(&[1])?)?;
+    /// assert_eq!(histogram.to_vec()?, [1, 0, 2]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
+    pub fn scatter_add<K, Q>(&mut self, index: Ix<'_, K>, values: &ArrayRef<T, Q>) -> Result<()> {
+        self.scatter_add_deferred(index, values)?.wait()
+    }
+
+    /// As [`scatter_add`](Self::scatter_add), with the verdict left for later as by
+    /// [`scatter_deferred`](Self::scatter_deferred).
+    ///
+    /// # Errors
+    /// As [`scatter_deferred`](Self::scatter_deferred).
+    pub fn scatter_add_deferred<K, Q>(
+        &mut self,
+        index: Ix<'_, K>,
+        values: &ArrayRef<T, Q>,
+    ) -> Result<Deferred<()>> {
+        self.update("scatter_add", &index.items, values.any_rank(), Update::Add(T::DTYPE))
+    }
+
+    fn update(
+        &mut self,
+        op: &'static str,
+        items: &[Item<'_>],
+        values: &ArrayRef<T>,
+        update: Update,
+    ) -> Result<Deferred<()>> {
+        self.device().require_same(op, values.device())?;
+        // SAFETY: both are borrowed, and this array mutably.
+        unsafe { queue(op, self.device(), Operand::of(self), items, Operand::of(values), update) }
+    }
+}
+
+/// # Safety
+/// `target` and `values` are alive on `device`, and nothing else reaches `target`.
+unsafe fn queue(
+    op: &'static str,
+    device: &Device,
+    target: Operand,
+    items: &[Item<'_>],
+    values: Operand,
+    update: Update,
+) -> Result<Deferred<()>> {
+    let parsed = Parsed::new(op, &target.layout, items)?;
+    if update == Update::Overwrite
+        && let Some(mask) = LoneMask::new(op, device, &parsed, target.bytes)?
+    {
+        // SAFETY: as the caller promises.
+        unsafe { mask.write(target, broadcast(op, values, mask.shape())?) }?;
+        return Ok(Check::new(op, device, &[])?.defer(()));
+    }
+    let selection = &Selection::new(op, device, &parsed)?;
+    let values = broadcast(op, values, selection.shape())?;
+    // SAFETY: the index borrows its arrays; the caller vouches for the others.
+    unsafe {
+        let check = Check::queue(op, device, &selection.arrays)?;
+        if !selection.is_void() {
+            Writer { op, device, selection, update, verdict: check.verdict() }
+                .write(target, values)?;
+        }
+        Ok(check.defer(()))
+    }
+}
+
+/// As in NumPy's assignment, surplus leading axes of length 1 are dropped.
+fn broadcast(op: &'static str, values: Operand, shape: &[usize]) -> Result<Operand> {
+    let mut layout: Layout = values.layout;
+    while layout.rank() > shape.len() && layout.shape()[0] == 1 {
+        layout = layout.without_axis(0);
+    }
+    Ok(values.with(layout.broadcast(op, shape)?))
+}
