@@ -87,6 +87,14 @@ macro_rules! with_element {
 }
 pub(crate) use with_element;
 
+/// As [`with_element`], but `bool` counts as `u8`.
+macro_rules! with_number {
+    ($dtype:expr, $alias:ident => $body:expr) => {
+        $crate::element::with_element!(@ $dtype, $alias, $body, F32 f32, F64 f64, I32 i32, I64 i64, U32 u32, U64 u64, U8 u8, Bool u8)
+    };
+}
+pub(crate) use with_number;
+
 impl Dtype {
     /// The bytes in one element.
     pub fn size(self) -> usize {

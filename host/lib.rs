@@ -29,7 +29,7 @@ mod segments;
 
 pub use array::*;
 pub use deferred::Deferred;
-pub use device::{Device, MemoryUse};
+pub use device::{Device, MemoryUse, Recording};
 pub use element::{Dtype, Element, Float, IndexElement, Number};
 pub use error::{Error, Result};
 pub use layout::{AnyRank, Axis, MAX_RANK, Rank, RankMarker, Shape, Slice, Triangle};

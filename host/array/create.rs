@@ -55,4 +55,23 @@ impl Device {
         array.buffer().fill(0, array.nbytes(), 0)?;
         Ok(array)
     }
+
+    /// An array with `value` in every element.
+    ///
+    /// # Errors
+    /// As [`zeros`](Self::zeros).
+    pub fn full<T: Element, S: Shape>(&self, shape: S, value: T) -> Result<Array<T, S::Rank>> {
+        // SAFETY: the fill writes every element.
+        let mut array = unsafe { Array::uninit("full", self, shape.as_ref()) }?;
+        array.fill(value).map(|()| array)
+    }
+
+    /// The identity matrix of `n` rows.
+    ///
+    /// # Errors
+    /// As [`zeros`](Self::zeros).
+    pub fn eye<T: Element>(&self, n: usize) -> Result<Matrix<T>> {
+        let mut identity = self.zeros([n, n])?;
+        identity.diagonal_mut(0)?.fill(T::ONE).map(|()| identity)
+    }
 }

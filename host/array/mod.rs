@@ -5,7 +5,9 @@
 
 mod borrowed;
 mod create;
+mod display;
 pub(crate) mod ix;
+mod number_text;
 mod owned;
 mod transfer;
 mod view;

@@ -1,10 +1,8 @@
 //! The methods that make a view. None of them copies, launches or waits.
 
-use std::ops::{Bound, RangeBounds};
+use std::ops::RangeBounds;
 
 use super::ix::{BasicRule, Ix};
-use crate::error::ensure;
-use crate::layout::{Layout, Pick};
 use crate::{ArrayRef, ArrayView, ArrayViewMut, Element, Rank, RankMarker, Result, Shape};
 
 /// Writes each method from the layout that it selects: on `ArrayRef`, on `ArrayView` for the longer
@@ -120,7 +118,7 @@ views!(impl[] for Rank<2> {
     /// # Errors
     /// If it reaches past the matrix, where [`slice`](Self::slice) would clip it.
     fn submatrix, submatrix_mut [](layout, rows: impl RangeBounds<usize>, columns: impl RangeBounds<usize>) -> Rank<2> {
-        within("submatrix", &within("submatrix", &layout, 0, rows)?, 1, columns)
+        layout.block("submatrix", rows, columns)
     }
 
     /// The `len` elements from `[row, column]` on, running on into the next rows, as a vector.
@@ -128,51 +126,9 @@ views!(impl[] for Rank<2> {
     /// # Errors
     /// If they reach past the matrix, or past the row of a view whose rows have gaps between them.
     fn tovector, tovector_mut [](layout, start: [usize; 2], len: usize) -> Rank<1> {
-        run_from(&layout, start, len)
+        layout.run("tovector", start, len)
     }
 });
-
-/// The part of `layout` in `range` along `axis`, all of which must exist.
-pub(crate) fn within(
-    op: &'static str,
-    layout: &Layout,
-    axis: usize,
-    range: impl RangeBounds<usize>,
-) -> Result<Layout> {
-    let len = layout.shape()[axis];
-    let start = match range.start_bound() {
-        Bound::Included(&start) => start,
-        Bound::Excluded(&start) => start.saturating_add(1),
-        Bound::Unbounded => 0,
-    };
-    let end = match range.end_bound() {
-        Bound::Included(&end) => end.saturating_add(1),
-        Bound::Excluded(&end) => end,
-        Bound::Unbounded => len,
-    };
-    ensure!(
-        start <= end && end <= len,
-        Shape,
-        op,
-        "{start}..{end} is not within axis {axis}, whose length is {len}"
-    );
-    Ok(layout.narrowed(axis, start, end - start))
-}
-
-fn run_from(layout: &Layout, [row, column]: [usize; 2], len: usize) -> Result<Layout> {
-    const OP: &str = "tovector";
-    let first = layout.pick(OP, &[Pick::Integer(row as i128), Pick::Integer(column as i128)]);
-    let (columns, shape) = (layout.shape()[1], layout.shape());
-    let start = first.map(|_| row * columns + column)?;
-    ensure!(
-        len <= layout.size() - start,
-        Shape,
-        OP,
-        "{len} elements from [{row}, {column}] reach past shape {shape:?}"
-    );
-    let rows = layout.narrowed(0, row, (column + len).div_ceil(columns));
-    Ok(rows.reshaped(OP, &[rows.size()])?.narrowed(0, column, len))
-}
 
 impl<T: Element, R> ArrayRef<T, R> {
     /// The view with the axes in reverse order: for a matrix, its transpose.

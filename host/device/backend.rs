@@ -1,6 +1,7 @@
 //! What a back end must do.
 
 use std::fmt;
+use std::sync::Arc;
 use std::time::Duration;
 
 use warpmat_sim::Launch;
@@ -41,9 +42,37 @@ pub(super) struct Code {
 pub(super) trait Arguments: Send + Sync {
     /// The tuple of them all.
     fn tuple(&self) -> *const ();
+    fn to_shared(&self) -> Arc<dyn Arguments>;
     /// Shows `visit` where each one lies.
     #[cfg_attr(not(feature = "cuda"), expect(dead_code))]
     fn for_each(&self, visit: &mut dyn FnMut(*const ()));
+}
+
+/// A piece of work that can be queued, and so recorded. `A` holds a kernel's arguments.
+#[derive(Clone, Copy)]
+pub(super) enum Step<A> {
+    Launch { code: Code, launch: Launch, arguments: A },
+    Fill { address: u64, bytes: usize, value: u8 },
+    Copy { to: u64, from: u64, bytes: usize },
+}
+
+pub(super) type StepRef<'a> = Step<&'a dyn Arguments>;
+
+impl<A> Step<A> {
+    pub fn map<'a, B>(&'a self, hold: impl FnOnce(&'a A) -> B) -> Step<B> {
+        match *self {
+            Self::Launch { code, launch, ref arguments } => {
+                Step::Launch { code, launch, arguments: hold(arguments) }
+            }
+            Self::Fill { address, bytes, value } => Step::Fill { address, bytes, value },
+            Self::Copy { to, from, bytes } => Step::Copy { to, from, bytes },
+        }
+    }
+}
+
+/// Queues a sequence of steps at once. Their memory must still be allocated.
+pub(super) trait Graph: Send + Sync {
+    unsafe fn launch(&self) -> Result<()>;
 }
 
 /// Calls are carried out in order. Those that take an address are unsafe: the bytes that they name
@@ -59,14 +88,15 @@ pub(super) trait Backend: fmt::Display + Send + Sync {
     fn empty_pool(&self) -> Result<()>;
     fn memory(&self) -> Result<MemoryUse>;
 
-    unsafe fn fill(&self, address: u64, bytes: usize, value: u8) -> Result<()>;
     /// Has read `bytes` by the time it returns.
     unsafe fn upload(&self, address: u64, bytes: &[u8]) -> Result<()>;
     /// Waits.
     unsafe fn download(&self, address: u64, bytes: &mut [u8]) -> Result<()>;
 
-    /// The arguments must be of the kernel's types, and keep its contract.
-    unsafe fn launch(&self, code: Code, launch: Launch, arguments: &dyn Arguments) -> Result<()>;
+    /// A kernel's arguments must be of its types, and keep its contract.
+    unsafe fn run(&self, step: StepRef<'_>) -> Result<()>;
+    /// The steps as one graph, if that is quicker than running each. It must not outlive `self`.
+    unsafe fn graph(&self, steps: &[StepRef<'_>]) -> Result<Option<Box<dyn Graph>>>;
     /// How many such blocks run at once.
     fn resident_blocks(&self, code: Code, launch: Launch) -> Result<usize>;
 

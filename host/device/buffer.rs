@@ -2,15 +2,21 @@
 
 use std::marker::PhantomData;
 use std::ops::Range;
+use std::sync::Arc;
 
 use bytemuck::{NoUninit, Pod};
 use warpmat_std::{Global, GlobalMut};
 
 use super::Device;
+use super::backend::Step;
 use crate::Result;
 
-/// Bytes on a device, which it keeps alive. Dropping it is queued behind the work that uses it.
-pub(crate) struct Buffer {
+/// Bytes on a device, which it keeps alive. A clone is the same bytes. They are freed, behind the
+/// work that uses them, when the last clone is dropped.
+#[derive(Clone)]
+pub(crate) struct Buffer(Arc<Allocation>);
+
+struct Allocation {
     device: Device,
     /// Zero if there are no bytes.
     address: u64,
@@ -21,15 +27,17 @@ impl Buffer {
     /// The bytes are unwritten.
     pub fn new(device: &Device, bytes: usize) -> Result<Self> {
         let address = if bytes == 0 { 0 } else { device.backend().allocate(bytes)? };
-        Ok(Self { device: device.clone(), address, bytes })
+        Ok(Self(Arc::new(Allocation { device: device.clone(), address, bytes })))
     }
 
     pub fn device(&self) -> &Device {
-        &self.device
+        &self.0.device
     }
 
+    /// Take it anew for each launch: that is how a recording learns what to keep alive.
     pub fn address(&self) -> u64 {
-        self.address
+        self.device().keep_if_recording(self.0.address, self);
+        self.0.address
     }
 
     /// Calls `access` with the address of `bytes` bytes from `offset` on, unless there are none.
@@ -42,37 +50,45 @@ impl Buffer {
         if bytes == 0 {
             return Ok(());
         }
-        assert!(offset + bytes <= self.bytes, "a copy runs past its buffer");
-        access(self.address + offset as u64)
+        assert!(offset + bytes <= self.0.bytes, "a copy runs past its buffer");
+        access(self.address() + offset as u64)
     }
 
     pub fn fill(&self, offset: usize, bytes: usize, value: u8) -> Result<()> {
         // SAFETY: the range lies within this buffer.
         self.with_range(offset, bytes, |address| unsafe {
-            self.device.backend().fill(address, bytes, value)
+            self.device().queue(Step::Fill { address, bytes, value })
         })
     }
 
     pub fn upload(&self, offset: usize, bytes: &[u8]) -> Result<()> {
-        // SAFETY: the range lies within this buffer.
-        self.with_range(offset, bytes.len(), |address| unsafe {
-            self.device.backend().upload(address, bytes)
+        let device = self.device();
+        self.with_range(offset, bytes.len(), |to| {
+            // A replay must find the same bytes, so a recording keeps them on the device.
+            let kept = device.is_recording().then(|| Self::new(device, bytes.len())).transpose()?;
+            // SAFETY: the range lies within this buffer, and the kept one has its size.
+            unsafe {
+                let Some(from) = kept.as_ref().map(Self::address) else {
+                    return device.backend().upload(to, bytes);
+                };
+                device.backend().upload(from, bytes)?;
+                device.queue(Step::Copy { to, from, bytes: bytes.len() })
+            }
         })
     }
 
     /// Waits.
     pub fn download(&self, offset: usize, bytes: &mut [u8]) -> Result<()> {
+        let backend = self.device().backend_to_wait("reading a value or a verdict on the host")?;
         // SAFETY: the range lies within this buffer.
-        self.with_range(offset, bytes.len(), |address| unsafe {
-            self.device.backend().download(address, bytes)
-        })
+        self.with_range(offset, bytes.len(), |address| unsafe { backend.download(address, bytes) })
     }
 }
 
-impl Drop for Buffer {
+impl Drop for Allocation {
     fn drop(&mut self) {
         if self.bytes > 0 {
-            // SAFETY: this is the allocation's one owner.
+            // SAFETY: this is the memory's one owner.
             unsafe { self.device.backend().free(self.address) }
         }
     }
@@ -96,7 +112,7 @@ impl<T> Scratch<T> {
     /// With `byte` in every byte.
     pub fn filled(device: &Device, len: usize, byte: u8) -> Result<Self> {
         let scratch = Self::new(device, len)?;
-        scratch.buffer.fill(0, scratch.buffer.bytes, byte).map(|()| scratch)
+        scratch.buffer.fill(0, scratch.buffer.0.bytes, byte).map(|()| scratch)
     }
 
     pub fn from_host(device: &Device, values: &[T]) -> Result<Self>

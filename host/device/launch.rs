@@ -1,9 +1,11 @@
 //! Typed launches.
 
+use std::sync::Arc;
+
 use warpmat_sim::Launch;
 use warpmat_std::launcher::{Entry, Kernel, Parameters};
 
-use super::backend::{Arguments, Code};
+use super::backend::{Arguments, Code, Step};
 use super::{Device, PtxTable};
 use crate::{Error, Result};
 
@@ -90,6 +92,10 @@ impl<P: Parameters> Arguments for P {
         (&raw const *self).cast()
     }
 
+    fn to_shared(&self) -> Arc<dyn Arguments> {
+        Arc::new(*self)
+    }
+
     fn for_each(&self, visit: &mut dyn FnMut(*const ())) {
         Parameters::for_each(self, visit);
     }
@@ -140,7 +146,7 @@ impl Device {
             return Ok(());
         }
         // SAFETY: as the caller promises.
-        unsafe { self.backend().launch(code, launch, arguments) }
+        unsafe { self.queue(Step::Launch { code, launch, arguments }) }
     }
 
     /// How many blocks of one of this library's kernels run at once on the whole device.

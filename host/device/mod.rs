@@ -6,16 +6,18 @@ mod buffer;
 mod cuda;
 mod launch;
 mod open;
+mod recording;
 mod sim;
 
 use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use backend::Backend;
+use backend::{Backend, Step};
 pub(crate) use backend::{Limits, PtxTable};
 pub(crate) use buffer::{Buffer, Scratch};
 pub(crate) use launch::Grid;
+pub use recording::Recording;
 use warpmat_std::GlobalMut;
 
 use crate::{Error, Result};
@@ -43,7 +45,7 @@ impl Device {
         let bytes = Self::COUNTERS * size_of::<u32>();
         let counters = backend.allocate(bytes)?;
         // SAFETY: they were just allocated, and last until the device is dropped.
-        unsafe { backend.fill(counters, bytes, 0) }?;
+        unsafe { backend.run(Step::Fill { address: counters, bytes, value: 0 }) }?;
         Ok(Self(Arc::new(Open { limits: backend.limits(), backend: Box::new(backend), counters })))
     }
 
@@ -57,7 +59,7 @@ impl Device {
     /// # Errors
     /// If a kernel faulted.
     pub fn synchronize(&self) -> Result<()> {
-        self.backend().synchronize()
+        self.backend_to_wait("`synchronize`")?.synchronize()
     }
 
     /// The time that the device takes over what `work` queues, between two device events. Waits.
@@ -67,7 +69,7 @@ impl Device {
     pub fn time<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<Duration> {
         let (mut work, mut result) = (Some(work), None);
         // The result is dropped only after the clock stops.
-        self.backend().time(&mut || {
+        self.backend_to_wait("`time`")?.time(&mut || {
             work.take().map_or(Ok(()), |work| work().map(|value| result = Some(value)))
         })
     }
@@ -80,7 +82,7 @@ impl Device {
     /// # Errors
     /// As [`synchronize`](Self::synchronize).
     pub fn empty_pool(&self) -> Result<()> {
-        self.backend().empty_pool()
+        self.backend_to_wait("`empty_pool`")?.empty_pool()
     }
 
     /// How much memory is in use.

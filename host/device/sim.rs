@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use warpmat_sim::{Allocation, Launch, Problem, Simulator};
 
 use super::MemoryUse;
-use super::backend::{Arguments, Backend, Code, Limits};
+use super::backend::{Backend, Code, Graph, Limits, Step, StepRef};
 use crate::{Error, Result};
 
 /// Few, so that small inputs reach the code for large ones; odd, so that no plan relies on luck.
@@ -114,12 +114,6 @@ impl Backend for Sim {
         })
     }
 
-    unsafe fn fill(&self, address: u64, bytes: usize, value: u8) -> Result<()> {
-        self.copy(address, |holder, offset| {
-            self.simulator.write(holder, offset, &vec![value; bytes])
-        })
-    }
-
     unsafe fn upload(&self, address: u64, bytes: &[u8]) -> Result<()> {
         self.copy(address, |holder, offset| self.simulator.write(holder, offset, bytes))
     }
@@ -128,12 +122,24 @@ impl Backend for Sim {
         self.copy(address, |holder, offset| self.simulator.read(holder, offset, bytes))
     }
 
-    unsafe fn launch(&self, code: Code, launch: Launch, arguments: &dyn Arguments) -> Result<()> {
+    unsafe fn run(&self, step: StepRef<'_>) -> Result<()> {
         // SAFETY: as the caller promises.
-        Ok(unsafe {
-            self.simulator
-                .launch(code.entry.name, launch, &|| code.entry.simulate(arguments.tuple()))
-        }?)
+        unsafe {
+            match step {
+                Step::Launch { code: Code { entry, .. }, launch, arguments } => Ok(self
+                    .simulator
+                    .launch(entry.name, launch, &|| entry.simulate(arguments.tuple()))?),
+                Step::Fill { address, bytes, value } => self.upload(address, &vec![value; bytes]),
+                Step::Copy { to, from, bytes } => {
+                    let mut bytes = vec![0; bytes];
+                    self.download(from, &mut bytes).and_then(|()| self.upload(to, &bytes))
+                }
+            }
+        }
+    }
+
+    unsafe fn graph(&self, _: &[StepRef<'_>]) -> Result<Option<Box<dyn Graph>>> {
+        Ok(None)
     }
 
     fn resident_blocks(&self, _: Code, _: Launch) -> Result<usize> {

@@ -3,6 +3,7 @@
 //! Every layout comes from [`Layout::row_major`] by steps that only pick among its elements, so
 //! none reaches outside the memory that the first one spans.
 
+mod block;
 mod rank;
 mod reshape;
 mod slice;
@@ -11,7 +12,7 @@ mod walk;
 pub use rank::{AnyRank, Rank, RankMarker, Shape};
 pub use slice::Slice;
 pub(crate) use slice::{Pick, resolve_index};
-pub(crate) use walk::Walk;
+pub(crate) use walk::{JointAxis, Walk};
 
 use crate::error::ensure;
 use crate::{Error, Result};

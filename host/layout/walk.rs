@@ -49,6 +49,14 @@ impl<const N: usize> Walk<N> {
         Self::from_axes(self.axes())
     }
 
+    /// The other axes, and the innermost one. With no axes, that has length 1.
+    pub fn split_inner(self) -> (Self, JointAxis<N>) {
+        (
+            Self { rank: self.rank.saturating_sub(1), ..self },
+            self.axes().next_back().unwrap_or((1, [0; N])),
+        )
+    }
+
     /// Outermost first.
     pub fn axes(
         &self,

@@ -85,6 +85,7 @@ fn an_impossible_size_is_an_error_and_the_next_call_works() -> Result<()> {
 }
 
 #[test]
+#[ignore = "it fills the card, so it runs alone: pass --ignored"]
 fn the_pool_makes_room_for_a_larger_array() -> Result<()> {
     let Some((_turn, dev)) = gpu_for_huge_case() else { return Ok(()) };
     let total = dev.memory()?.total.unwrap();

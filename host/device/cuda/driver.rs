@@ -85,8 +85,16 @@ calls! {
     free_pinned = cuMemFreeHost(start: *mut u8);
 
     fill = cuMemsetD8Async(address: u64, value: u8, bytes: usize, stream: CUstream);
+    copy = cuMemcpyDtoDAsync_v2(to: u64, from: u64, bytes: usize, stream: CUstream);
     upload = cuMemcpyHtoDAsync_v2(address: u64, source: *const u8, bytes: usize, stream: CUstream);
     download = cuMemcpyDtoHAsync_v2(target: *mut u8, address: u64, bytes: usize, stream: CUstream);
+
+    begin_capture = cuStreamBeginCapture_v2(stream: CUstream, mode: CUstreamCaptureMode);
+    end_capture = cuStreamEndCapture(stream: CUstream, graph: *mut CUgraph);
+    instantiate_graph = cuGraphInstantiateWithFlags(executable: *mut CUgraphExec, graph: CUgraph, flags: u64);
+    destroy_graph = cuGraphDestroy(graph: CUgraph);
+    launch_graph = cuGraphLaunch(executable: CUgraphExec, stream: CUstream);
+    destroy_executable = cuGraphExecDestroy(executable: CUgraphExec);
 
     load_module = cuModuleLoadDataEx(module: *mut CUmodule, ptx: *const c_char, options: u32, names: *const CUjit_option, values: *mut *mut c_void);
     find_function = cuModuleGetFunction(function: *mut CUfunction, module: CUmodule, name: *const c_char);

@@ -3,6 +3,7 @@
 mod card;
 mod driver;
 mod function;
+mod graph;
 mod pool;
 mod staging;
 mod stream;
@@ -15,6 +16,7 @@ use std::{fmt, ptr};
 use card::Card;
 use cust::sys::CUevent_flags::CU_EVENT_DEFAULT;
 use function::Function;
+use graph::Captured;
 use pool::Pool;
 use staging::Staging;
 use stream::{Event, Stream};
@@ -22,7 +24,7 @@ use warpmat_sim::Launch;
 use warpmat_std::launcher::MAX_PARAMETERS;
 
 use super::MemoryUse;
-use super::backend::{Arguments, Backend, Code, Limits};
+use super::backend::{Backend, Code, Graph, Limits, Step, StepRef};
 use crate::{Error, Result};
 
 /// The fields are dropped in this order, the context last.
@@ -45,6 +47,28 @@ impl Cuda {
     /// Makes driver calls, in this card's context.
     fn enter<T>(&self, calls: impl FnOnce() -> Result<T>) -> Result<T> {
         self.card.enter().and_then(|()| calls())
+    }
+
+    /// # Safety
+    /// As [`Backend::run`].
+    unsafe fn queue(&self, step: StepRef<'_>, stream: &Stream) -> Result<()> {
+        // SAFETY: as the caller promises.
+        unsafe {
+            match step {
+                Step::Launch { code, launch, arguments } => {
+                    let (mut places, mut count) = ([ptr::null(); MAX_PARAMETERS], 0);
+                    arguments.for_each(&mut |place| {
+                        places[count] = place;
+                        count += 1;
+                    });
+                    self.function(code)?.launch(launch, stream.raw(), &places)
+                }
+                Step::Fill { address, bytes, value } => {
+                    driver::fill(address, value, bytes, stream.raw())
+                }
+                Step::Copy { to, from, bytes } => driver::copy(to, from, bytes, stream.raw()),
+            }
+        }
     }
 
     fn function(&self, Code { entry, ptx }: Code) -> Result<Arc<Function>> {
@@ -120,11 +144,6 @@ impl Backend for Cuda {
         self.enter(|| self.pool.memory(self.card.total_bytes))
     }
 
-    unsafe fn fill(&self, address: u64, bytes: usize, value: u8) -> Result<()> {
-        // SAFETY: as the caller promises.
-        self.enter(|| unsafe { driver::fill(address, value, bytes, self.stream.raw()) })
-    }
-
     unsafe fn upload(&self, address: u64, bytes: &[u8]) -> Result<()> {
         // SAFETY: as the caller promises.
         self.enter(|| unsafe { self.staging.upload(&self.card, &self.stream, address, bytes) })
@@ -135,14 +154,17 @@ impl Backend for Cuda {
         self.enter(|| unsafe { self.staging.download(&self.card, &self.stream, address, bytes) })
     }
 
-    unsafe fn launch(&self, code: Code, launch: Launch, arguments: &dyn Arguments) -> Result<()> {
-        let (mut places, mut count) = ([ptr::null(); MAX_PARAMETERS], 0);
-        arguments.for_each(&mut |place| {
-            places[count] = place;
-            count += 1;
-        });
+    unsafe fn run(&self, step: StepRef<'_>) -> Result<()> {
         // SAFETY: as the caller promises.
-        self.enter(|| unsafe { self.function(code)?.launch(launch, self.stream.raw(), &places) })
+        self.enter(|| unsafe { self.queue(step, &self.stream) })
+    }
+
+    unsafe fn graph(&self, steps: &[StepRef<'_>]) -> Result<Option<Box<dyn Graph>>> {
+        // SAFETY: as the caller promises.
+        let queue_all = |stream: &Stream| {
+            steps.iter().try_for_each(|&step| unsafe { self.queue(step, stream) })
+        };
+        self.enter(|| Ok(Some(Box::new(Captured::new(&self.card, &self.stream, queue_all)?) as _)))
     }
 
     fn resident_blocks(&self, code: Code, launch: Launch) -> Result<usize> {

@@ -47,10 +47,14 @@ impl Pool {
             Err(Error::Driver { code: driver::OUT_OF_MEMORY, .. }) => Ok(None),
             other => other.map(Some),
         };
-        match attempt()? {
-            None => self.empty(stream).and_then(|()| attempt()),
-            found => Ok(found),
+        for _ in 0..2 {
+            if let Some(address) = attempt()? {
+                return Ok(Some(address));
+            }
+            // Also after the second try, which may have reserved all that the card had.
+            self.empty(stream)?;
         }
+        Ok(None)
     }
 
     pub fn empty(&self, stream: &Stream) -> Result<()> {

@@ -1,28 +1,87 @@
-//! Copies between arrays.
+//! Copies and fills. None of them waits.
 
-use warpmat_kernels::copy::strided::{ITEMS, THREADS, copy_strided};
+mod join;
+mod matrix;
+mod transpose;
 
-use crate::layout::Walk;
+use warpmat_kernels::copy::strided::copy_strided;
+
+use super::elementwise::launch::{Argument, Map};
 use crate::{Array, ArrayRef, Element, Result};
 
+/// Overwrites `target` with `source`, broadcast to its shape.
+pub(crate) fn copy<T: Element>(
+    op: &'static str,
+    target: &mut ArrayRef<T>,
+    source: Argument<'_, T>,
+) -> Result<()> {
+    copy_words::<T::Word>(op, target.retyped_mut(), source.retyped())
+}
+
+fn copy_words<W: Element>(
+    op: &'static str,
+    target: &mut ArrayRef<W>,
+    source: Argument<'_, W>,
+) -> Result<()> {
+    if let Some(source) = source.array() {
+        target.device().require_same(op, source.device())?;
+        if let Some(tiling) =
+            transpose::Tiling::new(target.layout(), &source.layout().broadcast(op, target.shape())?)
+        {
+            // SAFETY: the tiling is of these two arrays, which the borrows keep apart.
+            return unsafe { tiling.launch(target, source) };
+        }
+    }
+    let mut map = Map::new(op, target);
+    let (output, input) = (map.output(), map.input(source)?);
+    // SAFETY: these are the map's output and input.
+    unsafe { map.launch::<W, _>(copy_strided::<W>::kernel(), |plan| (plan, output, input)) }
+}
+
 impl<T: Element, R> ArrayRef<T, R> {
-    /// A contiguous copy.
+    /// A contiguous copy. Does not wait.
+    #[doc(alias("clone", "to_owned", "ascontiguousarray"))]
     pub fn try_clone(&self) -> Result<Array<T, R>> {
         // SAFETY: the copy writes every element.
-        let mut copy = unsafe { Array::uninit("try_clone", self.device(), self.shape()) }?;
-        copy.copy_from(self)?;
-        Ok(copy)
+        let mut clone = unsafe { Array::uninit("try_clone", self.device(), self.shape()) }?;
+        clone.copy_from(self).map(|()| clone)
     }
 
-    /// Overwrites this array with `source`, broadcast to its shape.
+    /// Overwrites the elements with those of `source`. Does not wait.
+    ///
+    /// # Errors
+    /// If `source` does not broadcast to this array's shape.
+    #[doc(alias("copy", "assign"))]
     pub fn copy_from<Q>(&mut self, source: &ArrayRef<T, Q>) -> Result<()> {
-        self.device().require_same("copy_from", source.device())?;
-        let from = source.layout().broadcast("copy_from", self.shape())?;
-        let walk = Walk::new([self.layout(), &from]);
-        let blocks = walk.size().div_ceil(THREADS as usize * ITEMS);
-        let arguments =
-            (self.data_mut().cast(), source.data().cast(), walk.indexer(), walk.size() as u64);
-        // SAFETY: the walk is over these two arrays, which the borrows keep apart.
-        unsafe { self.device().launch(copy_strided::<T::Word>::kernel(), blocks, arguments) }
+        copy("copy_from", self.any_rank_mut(), Argument::of(source))
+    }
+
+    /// Sets every element to `value`. Does not wait.
+    pub fn fill(&mut self, value: T) -> Result<()> {
+        copy("fill", self.any_rank_mut(), Argument::Scalar(value))
+    }
+
+    /// Sets every element to zero. Does not wait.
+    pub fn zero(&mut self) -> Result<()> {
+        self.fill(T::ZERO)
+    }
+
+    /// A copy with the axes in reverse order, where [`t`](Self::t) is a view. Does not wait.
+    pub fn transpose(&self) -> Result<Array<T, R>> {
+        self.t().try_clone()
+    }
+
+    /// As [`transpose`](Self::transpose), into an existing array.
+    ///
+    /// # Errors
+    /// If `output` does not have this array's shape in reverse.
+    pub fn transpose_into(&self, output: &mut ArrayRef<T, R>) -> Result<()> {
+        self.t().copy_into("transpose_into", output)
+    }
+
+    /// Copies to an array of the very same shape.
+    fn copy_into<Q>(&self, op: &'static str, output: &mut ArrayRef<T, Q>) -> Result<()> {
+        output.require_output(op, self.device(), self.shape())?;
+        copy(op, output.any_rank_mut(), Argument::of(self))
     }
 }

@@ -1,3 +1,4 @@
 //! Kernels that only move data, and so go by element size.
 
 pub mod strided;
+pub mod transpose;

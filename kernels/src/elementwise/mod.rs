@@ -1,1 +1,8 @@
-//! Element-wise operations.
+//! Element-wise operations. The operation is a run-time argument, so one kernel serves many.
+
+pub mod arithmetic;
+pub mod compare;
+pub mod convert;
+pub mod map;
+pub mod maths;
+pub mod sequence;

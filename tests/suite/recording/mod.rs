@@ -1,1 +1,93 @@
 //! Recorded calls.
+
+use std::thread;
+
+use warpmat::{Error, Result};
+
+use crate::common::{assert_refused, device, private_device};
+
+#[test]
+fn a_replay_repeats_the_calls_on_the_arrays_as_they_now_are() -> Result<()> {
+    let dev = device();
+    let (mut total, mut step) = (dev.vector(&[0, 0])?, dev.vector(&[1, 2])?);
+    let (recording, doubled) = dev.record(|| {
+        let mut temporary = dev.zeros([2])?;
+        temporary.add_in_place(&dev.vector(&[10, 10])?)?;
+        total.add_in_place(&step.mul(&temporary)?)?;
+        total.mul(2)
+    })?;
+    assert_eq!(doubled.to_vec()?, [20, 40]);
+    recording.replay()?;
+    assert_eq!(total.to_vec()?, [20, 40]);
+    step.fill(-1)?;
+    recording.replay()?;
+    assert_eq!(doubled.to_vec()?, [20, 60]);
+    Ok(())
+}
+
+#[test]
+fn an_upload_is_made_again() -> Result<()> {
+    let dev = device();
+    let (recording, mut values) = dev.record(|| dev.vector(&[1, 2, 3]))?;
+    values.zero()?;
+    recording.replay()?;
+    assert_eq!(values.to_vec()?, [1, 2, 3]);
+    Ok(())
+}
+
+#[test]
+fn a_recording_keeps_its_arrays_alive_and_no_longer() -> Result<()> {
+    let dev = private_device();
+    let (mut total, before) = (dev.zeros::<i32, _>([100])?, dev.memory()?.in_use);
+    let step = dev.full([100], 1)?;
+    let (recording, ()) = dev.record(|| total.add_in_place(&step))?;
+    drop(step);
+    let other = dev.full([100], 50)?;
+    recording.replay()?;
+    drop((recording, other));
+    assert_eq!(total.to_vec()?, [2; 100]);
+    dev.synchronize()?;
+    assert_eq!(dev.memory()?.in_use, before);
+    Ok(())
+}
+
+#[test]
+fn a_call_that_would_wait_is_refused() -> Result<()> {
+    let dev = device();
+    let a = dev.vector(&[1.0])?;
+    assert_refused(dev.record(|| a.to_vec()), &["while recording", "would wait"]);
+    assert_refused(dev.record(|| dev.synchronize()), &["`synchronize`"]);
+    assert!(matches!(dev.record(|| dev.record(|| Ok(()))), Err(Error::Recording { .. })));
+    assert!(
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| dev.record::<()>(|| panic!())))
+            .is_err()
+    );
+    assert_eq!(a.to_vec()?, [1.0]);
+    dev.record(|| Ok(()))?.0.replay()
+}
+
+#[test]
+fn other_threads_stay_out_of_it() -> Result<()> {
+    let dev = device();
+    let (mut ours, mut theirs) = (dev.vector(&[0])?, dev.vector(&[0])?);
+    let (recording, ()) = dev.record(|| {
+        let meanwhile = || theirs.add_in_place(1).and_then(|()| theirs.item());
+        assert_eq!(thread::scope(|scope| scope.spawn(meanwhile).join().unwrap())?, 1);
+        ours.add_in_place(1)
+    })?;
+    thread::spawn(move || recording.replay()).join().unwrap()?;
+    assert_eq!((ours.item()?, theirs.item()?), (2, 1));
+    Ok(())
+}
+
+#[test]
+fn replays_can_be_recorded() -> Result<()> {
+    let dev = device();
+    let mut count = dev.vector(&[0])?;
+    let (once, ()) = dev.record(|| count.add_in_place(&dev.vector(&[1])?))?;
+    let (thrice, ()) = dev.record(|| (0..3).try_for_each(|_| once.replay()))?;
+    drop(once);
+    thrice.replay()?;
+    assert_eq!(count.item()?, 7);
+    Ok(())
+}

@@ -1,6 +1,36 @@
 //! Float maths, which `core` lacks.
 
+mod trig;
+
+use trig::{double, single};
+
 use crate::target;
+
+/// The functions that are the same for both types.
+macro_rules! derived {
+    ($trig:ident) => {
+        fn sin_cos(self) -> (Self, Self) {
+            $trig::sin_cos(self)
+        }
+
+        fn powi(self, exponent: i32) -> Self {
+            let (mut power, mut square, mut bits) = (1.0, self, exponent.unsigned_abs());
+            while bits != 0 {
+                power *= if bits & 1 == 1 { square } else { 1.0 };
+                (square, bits) = (square * square, bits >> 1);
+            }
+            if exponent < 0 { 1.0 / power } else { power }
+        }
+
+        fn fract(self) -> Self {
+            self - GpuFloat::trunc(self)
+        }
+
+        fn log(self, base: Self) -> Self {
+            GpuFloat::ln(self) / GpuFloat::ln(base)
+        }
+    };
+}
 
 /// Declares each function, and forwards it to `libm` or to the target for both types.
 macro_rules! functions {
@@ -8,20 +38,36 @@ macro_rules! functions {
         /// The maths of `std`'s floats, for kernels.
         ///
         /// `a * b + c` is never fused by itself: ask for [`mul_add`](Self::mul_add).
-        pub trait GpuFloat: Copy + sealed::Sealed {$(
+        pub trait GpuFloat: Copy + sealed::Sealed {
+            /// The sine and the cosine, for the price of one.
+            fn sin_cos(self) -> (Self, Self);
+            /// `self` to an integer power.
+            #[must_use]
+            fn powi(self, exponent: i32) -> Self;
+            /// What is left after [`trunc`](Self::trunc).
+            #[must_use]
+            fn fract(self) -> Self;
+            /// The logarithm to any base.
+            #[must_use]
+            fn log(self, base: Self) -> Self;
+        $(
             $(#[$doc])*
             #[must_use]
             fn $name(self $(, $arg: Self)*) -> Self;
         )*}
 
-        impl GpuFloat for f32 {$(
+        impl GpuFloat for f32 {
+            derived!(single);
+        $(
             #[inline(always)]
             fn $name(self $(, $arg: Self)*) -> Self {
                 $single(self $(, $arg)*)
             }
         )*}
 
-        impl GpuFloat for f64 {$(
+        impl GpuFloat for f64 {
+            derived!(double);
+        $(
             #[inline(always)]
             fn $name(self $(, $arg: Self)*) -> Self {
                 $double(self $(, $arg)*)
@@ -74,11 +120,11 @@ functions! {
     /// `sqrt(self^2 + other^2)`, without overflow.
     fn hypot(self, other) = libm::hypotf, libm::hypot;
     /// The sine.
-    fn sin(self) = libm::sinf, libm::sin;
+    fn sin(self) = single::sin, double::sin;
     /// The cosine.
-    fn cos(self) = libm::cosf, libm::cos;
+    fn cos(self) = single::cos, double::cos;
     /// The tangent.
-    fn tan(self) = libm::tanf, libm::tan;
+    fn tan(self) = single::tan, double::tan;
     /// The inverse sine.
     fn asin(self) = libm::asinf, libm::asin;
     /// The inverse cosine.
@@ -93,6 +139,12 @@ functions! {
     fn cosh(self) = libm::coshf, libm::cosh;
     /// The hyperbolic tangent.
     fn tanh(self) = libm::tanhf, libm::tanh;
+    /// The inverse hyperbolic sine.
+    fn asinh(self) = libm::asinhf, libm::asinh;
+    /// The inverse hyperbolic cosine.
+    fn acosh(self) = libm::acoshf, libm::acosh;
+    /// The inverse hyperbolic tangent.
+    fn atanh(self) = libm::atanhf, libm::atanh;
 }
 
 /// The hardware's quick `f32` functions, with an absolute error near 2^-21 on a GPU.

@@ -1,0 +1,139 @@
+//! Comparisons, and choices by a mask.
+
+use warpmat_kernels::elementwise::compare::{Outcomes, compare, select};
+
+use super::launch::{Argument, Map, binary_methods, new_output};
+use crate::element::with_number;
+use crate::{Array, ArrayRef, Element, Float, Operand, RankMarker, Result};
+
+const DIFFERENT: Outcomes = Outcomes::LESS.or(Outcomes::GREATER).or(Outcomes::UNORDERED);
+
+fn test<T: Element>(
+    op: &'static str,
+    wanted: Outcomes,
+    output: &mut ArrayRef<bool>,
+    a: Argument<'_, T>,
+    b: Argument<'_, T>,
+) -> Result<()> {
+    let mut map = Map::new(op, output.retyped_mut::<u8>());
+    with_number!(T::DTYPE, N => {
+        let (output, a, b) = (map.output(), map.input(a.retyped::<N>())?, map.input(b.retyped::<N>())?);
+        // SAFETY: these are the map's output and inputs, and the kernel writes only 0 or 1.
+        unsafe { map.launch::<N, _>(compare::<N>::kernel(), |plan| (plan, output, a, b, wanted)) }
+    })
+}
+
+fn choose<T: Element>(
+    op: &'static str,
+    output: &mut ArrayRef<T>,
+    mask: Argument<'_, bool>,
+    [yes, no]: [Argument<'_, T>; 2],
+) -> Result<()> {
+    let mut map = Map::new(op, output.retyped_mut::<T::Word>());
+    let (output, mask) = (map.output(), map.input(mask.retyped())?);
+    let (yes, no) = (map.input(yes.retyped())?, map.input(no.retyped())?);
+    // SAFETY: these are the map's output and inputs.
+    unsafe { map.launch::<T, _>(select::<T::Word>::kernel(), |plan| (plan, output, mask, yes, no)) }
+}
+
+/// Element-wise comparisons, with a scalar or with an array that broadcasts as in NumPy. NaN is
+/// unequal to everything, and neither less nor greater. None of these waits.
+impl<T: Element, R: RankMarker> ArrayRef<T, R> {
+    binary_methods! { test for T:
+        /// `self == other`.
+        equal -> bool = Outcomes::EQUAL;
+        /// `self != other`.
+        not_equal -> bool = DIFFERENT;
+        /// `self < other`.
+        less -> bool = Outcomes::LESS;
+        /// `self <= other`.
+        less_equal -> bool = Outcomes::LESS.or(Outcomes::EQUAL);
+        /// `self > other`.
+        greater -> bool = Outcomes::GREATER;
+        /// `self >= other`.
+        greater_equal -> bool = Outcomes::GREATER.or(Outcomes::EQUAL);
+    }
+
+    /// Overwrites the elements where `mask` is true by those of `source`, a scalar or an array.
+    ///
+    /// # Errors
+    /// If either does not broadcast to this array's shape.
+    pub fn copy_where<Q>(
+        &mut self,
+        mask: &ArrayRef<bool, Q>,
+        source: impl Operand<T>,
+    ) -> Result<()> {
+        choose(
+            "copy_where",
+            self.any_rank_mut(),
+            Argument::of(mask),
+            [source.argument(), Argument::Output],
+        )
+    }
+
+    fn test_against(&self, op: &'static str, wanted: Outcomes, value: T) -> Result<Array<bool, R>> {
+        new_output(op, self.device(), &[self.shape()], |output| {
+            test(op, wanted, output, Argument::of(self), Argument::Scalar(value))
+        })
+    }
+}
+
+impl<T: Float, R: RankMarker> ArrayRef<T, R> {
+    /// Which elements are NaN. Does not wait.
+    pub fn is_nan(&self) -> Result<Array<bool, R>> {
+        self.test_against("is_nan", Outcomes::UNORDERED, T::ZERO)
+    }
+
+    /// Which elements are neither infinite nor NaN. Does not wait.
+    pub fn is_finite(&self) -> Result<Array<bool, R>> {
+        let mut finite = self.test_against("is_finite", Outcomes::LESS, T::HIGHEST)?;
+        finite.and_in_place(&self.test_against("is_finite", Outcomes::GREATER, T::LOWEST)?)?;
+        Ok(finite)
+    }
+}
+
+/// The rank marker of a broadcast of three.
+type Largest<A, B, C> = <<A as RankMarker>::Max<B> as RankMarker>::Max<C>;
+
+impl<R: RankMarker> ArrayRef<bool, R> {
+    binary_methods! { test for bool:
+        /// Whether just one is true.
+        xor, xor_in_place -> bool = DIFFERENT;
+    }
+
+    /// The opposite of each element.
+    pub fn not(&self) -> Result<Array<bool, R>> {
+        self.test_against("not", Outcomes::EQUAL, false)
+    }
+
+    /// As [`not`](Self::not), in place.
+    pub fn not_in_place(&mut self) -> Result<()> {
+        self.xor_in_place(true)
+    }
+
+    /// NumPy's `where`: `if_true` where this mask is true, else `if_false`. Each is a scalar or an
+    /// array. Does not wait.
+    ///
+    /// # Errors
+    /// If the three shapes do not broadcast together.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let a = dev.vector(&[-1, 2, -3])?;
+    /// assert_eq!(a.less(0)?.select(0, &a)?.to_vec()?, [0, 2, 0]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
+    #[doc(alias = "where")]
+    #[allow(clippy::type_complexity)]
+    pub fn select<T: Element, A: Operand<T>, B: Operand<T>>(
+        &self,
+        if_true: A,
+        if_false: B,
+    ) -> Result<Array<T, Largest<R, A::Rank, B::Rank>>> {
+        let choices = [if_true.argument(), if_false.argument()];
+        let shapes = [self.shape(), choices[0].shape(), choices[1].shape()];
+        new_output("select", self.device(), &shapes, |output| {
+            choose("select", output, Argument::of(self), choices)
+        })
+    }
+}

@@ -1,0 +1,49 @@
+//! Conversion between element types.
+
+use warpmat_kernels::elementwise::convert::{AnyArray, Typical, convert};
+use warpmat_std::GlobalMut;
+
+use super::launch::{Argument, Map, new_output};
+use crate::{Array, ArrayRef, Dtype, Element, Result};
+
+fn any_array(dtype: Dtype, address: u64) -> AnyArray {
+    let array = GlobalMut::<u8>::from_address(address);
+    match dtype {
+        Dtype::F32 => AnyArray::F32(array.cast()),
+        Dtype::F64 => AnyArray::F64(array.cast()),
+        Dtype::I32 => AnyArray::I32(array.cast()),
+        Dtype::I64 => AnyArray::I64(array.cast()),
+        Dtype::U32 => AnyArray::U32(array.cast()),
+        Dtype::U64 => AnyArray::U64(array.cast()),
+        Dtype::U8 | Dtype::Bool => AnyArray::U8(array),
+    }
+}
+
+impl<T: Element, R> ArrayRef<T, R> {
+    /// A copy with elements of type `U`. Does not wait.
+    ///
+    /// They convert as by Rust's `as`: a float becomes an integer by rounding toward zero and
+    /// saturating, NaN becomes 0, and a narrowed integer wraps. All but zero become `true`.
+    #[doc(alias = "astype")]
+    pub fn cast<U: Element>(&self) -> Result<Array<U, R>> {
+        new_output("cast", self.device(), &[self.shape()], |output| self.copy_to_device(output))
+    }
+
+    /// As [`cast`](Self::cast), into an existing array.
+    ///
+    /// # Errors
+    /// If `output` has another shape.
+    #[doc(alias = "cast_into")]
+    pub fn copy_to_device<U: Element, Q>(&self, output: &mut ArrayRef<U, Q>) -> Result<()> {
+        const OP: &str = "copy_to_device";
+        output.require_output(OP, self.device(), self.shape())?;
+        if U::DTYPE == T::DTYPE {
+            return output.copy_from(self.retyped());
+        }
+        let mut map = Map::new(OP, output.any_rank_mut());
+        map.input(Argument::of(self))?;
+        let (output, input) = (map.output(), any_array(T::DTYPE, self.data().address()));
+        // SAFETY: these are the map's output and input.
+        unsafe { map.launch::<Typical, _>(convert::<U>::kernel(), |plan| (plan, output, input)) }
+    }
+}

@@ -1,0 +1,74 @@
+//! Evenly spaced values.
+
+use warpmat_kernels::Scalar;
+use warpmat_kernels::elementwise::sequence::{ITEMS, THREADS, sequence};
+
+use crate::error::ensure;
+use crate::{Array, ArrayRef, Device, Element, Number, Rank, Result, Vector};
+
+const OP: &str = "arange";
+
+fn count<T: Number>(start: T, stop: T, step: T) -> Result<usize> {
+    let is_finite = |value: T| value.cast::<f64>().is_finite();
+    ensure!(
+        step != T::ZERO && [start, stop, step].into_iter().all(is_finite),
+        Argument,
+        OP,
+        "cannot go from {start} to {stop} in steps of {step}"
+    );
+    if T::IS_FLOAT {
+        return Ok(
+            ((stop.cast::<f64>() - start.cast::<f64>()) / step.cast::<f64>()).ceil() as usize
+        );
+    }
+    let exact = |value: T| {
+        if value < T::ZERO {
+            i128::from(value.cast::<i64>())
+        } else {
+            i128::from(value.cast::<u64>())
+        }
+    };
+    let (distance, step) = (exact(stop) - exact(start), exact(step));
+    Ok(((distance + step - step.signum()) / step).max(0) as usize)
+}
+
+fn write<T: Element, Exact: Scalar>(
+    output: &mut ArrayRef<T, Rank<1>>,
+    start: Exact,
+    step: Exact,
+) -> Result<()> {
+    let (len, data) = (output.size(), output.data_mut());
+    let blocks = len.div_ceil((THREADS * ITEMS) as usize);
+    // SAFETY: the output is a new, contiguous vector of this length.
+    unsafe {
+        output.device().launch(
+            sequence::<T, Exact>::kernel(),
+            blocks,
+            (data, len as u64, start, step),
+        )
+    }
+}
+
+impl Device {
+    /// `start`, `start + step` and so on, up to but not including `stop`. Does not wait.
+    ///
+    /// # Errors
+    /// If `step` is zero, or an argument is infinite or NaN.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// assert_eq!(dev.arange(5, 0, -2)?.to_vec()?, [5, 3, 1]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
+    pub fn arange<T: Number>(&self, start: T, stop: T, step: T) -> Result<Vector<T>> {
+        // SAFETY: the kernel writes every element.
+        let mut output: Vector<T> =
+            unsafe { Array::uninit(OP, self, &[count(start, stop, step)?]) }?;
+        if T::IS_FLOAT {
+            write::<T, f64>(&mut output, start.cast(), step.cast())?;
+        } else {
+            write::<T::Word, u64>(output.retyped_mut(), start.cast(), step.cast())?;
+        }
+        Ok(output)
+    }
+}

@@ -1,0 +1,85 @@
+//! Functions of floats. The short ones share one kernel; the long ones share another, which holds
+//! each one's code only once.
+
+use warpmat_std::prelude::*;
+
+use super::map::{Code, Input, Plan, THREADS, map};
+use crate::Real;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
+pub enum Short {
+    Exp,
+    Sqrt,
+    Floor,
+    Ceil,
+    Round,
+}
+
+#[kernel(threads = THREADS, for T in [f32, f64])]
+pub unsafe fn short_function<T: Real>(
+    plan: Plan,
+    output: GlobalMut<T>,
+    x: Input<T>,
+    function: Short,
+) {
+    map::<T, _, _, _, _>(&plan, output, (x, (), ()), Code::Unrolled, |x, (), ()| match function {
+        Short::Exp => x.exp(),
+        Short::Sqrt => x.sqrt(),
+        Short::Floor => x.floor(),
+        Short::Ceil => x.ceil(),
+        Short::Round => x.round_ties_even(),
+    });
+}
+
+/// A function of `x`, or of `x` and `y`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
+pub enum Long {
+    Ln,
+    Ln1p,
+    Log2,
+    Log10,
+    ExpM1,
+    Sin,
+    Cos,
+    Tan,
+    Asin,
+    Acos,
+    Atan,
+    Sinh,
+    Cosh,
+    Tanh,
+    Pow,
+    Atan2,
+    Hypot,
+}
+
+#[kernel(threads = THREADS, min_blocks = 2, for T in [f32, f64])]
+pub unsafe fn long_function<T: Real>(
+    plan: Plan,
+    output: GlobalMut<T>,
+    x: Input<T>,
+    y: Input<T>,
+    function: Long,
+) {
+    map::<T, _, _, _, _>(&plan, output, (x, y, ()), Code::Rolled, |x, y, ()| match function {
+        Long::Ln => x.ln(),
+        Long::Ln1p => x.ln_1p(),
+        Long::Log2 => x.log2(),
+        Long::Log10 => x.log10(),
+        Long::ExpM1 => x.exp_m1(),
+        Long::Sin => x.sin(),
+        Long::Cos => x.cos(),
+        Long::Tan => x.tan(),
+        Long::Asin => x.asin(),
+        Long::Acos => x.acos(),
+        Long::Atan => x.atan(),
+        Long::Sinh => x.sinh(),
+        Long::Cosh => x.cosh(),
+        Long::Tanh => x.tanh(),
+        Long::Pow => x.powf(y),
+        Long::Atan2 => x.atan2(y),
+        Long::Hypot => x.hypot(y),
+    });
+}
