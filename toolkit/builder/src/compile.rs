@@ -20,12 +20,18 @@ pub fn target_flags(arch: Arch) -> Vec<String> {
     fixed.map(str::to_owned).into_iter().chain([format!("-Ctarget-cpu={arch}")]).collect()
 }
 
-const KERNEL_FLAGS: [&str; 9] = [
+const KERNEL_FLAGS: [&str; 12] = [
+    // As under rust-cuda, a crate need not say so itself.
+    "-Zcrate-attr=no_std",
+    // The host's build of the same code shows its lints.
+    "--cap-lints=warn",
     "-Zcrate-attr=feature(abi_ptx,asm_experimental_arch)",
     "-Zlocation-detail=none",
     // A call puts its arguments in local memory, and hides the barriers within from the optimiser.
     "-Zcross-crate-inline-threshold=always",
     "-Cllvm-args=-inline-threshold=1000000",
+    // Until a call is inlined, LLVM does not know of them, and would copy it into both arms of a branch.
+    "-Cllvm-args=-simplifycfg-max-small-block-size=0",
     // An array stays in registers only if every loop over it is unrolled. Loops of unknown length
     // are left as they are written.
     "-Cllvm-args=-unroll-threshold=100000",
@@ -35,11 +41,18 @@ const KERNEL_FLAGS: [&str; 9] = [
     "-Cno-vectorize-slp",
 ];
 
-pub fn to_ptx(wrapper: &Path, sysroot: &Path, arch: Arch, filter: Option<&str>) -> Result<String> {
+/// Returns the wrapper compiled to one of the `kind`s of text that rustc emits: `asm` is PTX.
+pub fn emit(
+    kind: &str,
+    wrapper: &Path,
+    sysroot: &Path,
+    arch: Arch,
+    filter: Option<&str>,
+) -> Result<String> {
     let mut flags = target_flags(arch);
     flags.extend(KERNEL_FLAGS.map(str::to_owned));
     flags.push(format!("--sysroot={}", sysroot.display()));
-    let (target_dir, ptx) = (wrapper.join("target"), wrapper.join("kernels.ptx"));
+    let (target_dir, text) = (wrapper.join("target"), wrapper.join("kernels").with_extension(kind));
     let cargo = |subcommand: &str| {
         let mut cargo = tool::command("cargo");
         cargo.current_dir(wrapper).args([subcommand, "--target", TARGET]);
@@ -55,7 +68,7 @@ pub fn to_ptx(wrapper: &Path, sysroot: &Path, arch: Arch, filter: Option<&str>) 
     let task = "fetching the kernel crate's dependencies";
     tool::run(cargo("fetch").arg("--offline"), task)
         .or_else(|_| tool::run(&mut cargo("fetch"), task))?;
-    let emit = format!("--emit=asm={}", ptx.display());
+    let emit = format!("--emit={kind}={}", text.display());
     tool::run(
         cargo("rustc").args(["--release", "--offline", "--quiet", "--", &emit]),
         format!("compiling the kernels for {arch}"),
@@ -64,7 +77,7 @@ pub fn to_ptx(wrapper: &Path, sysroot: &Path, arch: Arch, filter: Option<&str>) 
         &target_dir.join(TARGET).join(format!("release/lib{}.d", wrapper::NAME)),
         wrapper,
     )?;
-    fs::read_to_string(&ptx).at(ptx)
+    fs::read_to_string(&text).at(text)
 }
 
 /// Has the outer build run again when a file changes that the nested one read.

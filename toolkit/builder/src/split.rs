@@ -1,112 +1,99 @@
-//! Cuts the compiler's PTX into one module a kernel, and completes what `warpmat-std` left in it:
-//! shared arrays get their declarations, and launch bounds move to the head of their kernel.
+//! Makes a module of some kernels alone, and completes what `warpmat-std` left in them: shared
+//! arrays get their declarations, and launch bounds move to the head of their kernel.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-const DIRECTIVE: &str = "// warpmat directive:";
-const UNWANTED: &str = "// warpmat unwanted";
-const STATIC_SHARED: &str = "__warpmat_shared_";
+use crate::module::{DIRECTIVE, Item, Line, Module};
+
+const SHARED_ARRAY: &str = "__warpmat_shared_";
 const DYNAMIC_SHARED: &str = "__warpmat_dynamic_shared";
+/// The names that `#[address_space(shared)]` gives.
+const SHARED_STATIC: &str = "__warpmat_static_";
 
-pub struct Kernel {
-    pub name: String,
-    /// The functions and variables that it uses, by name.
-    pub needs: Vec<(String, String)>,
-    pub module: String,
+/// Some kernels, with all that they use.
+pub struct Part<'a> {
+    header: &'a str,
+    entries: Vec<&'a Item>,
+    /// Functions and variables, in the compiler's order.
+    pub needs: Vec<&'a Item>,
+    /// Each shared array's size in bytes; that of the dynamic one is `None`.
+    shared: BTreeMap<&'a str, Option<usize>>,
 }
 
-/// A declaration or definition at the top level.
-struct Item {
-    name: String,
-    text: String,
-    is_entry: bool,
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !(c.is_ascii_alphanumeric() || "_$.%".contains(c)))
-        .filter(|word| !word.is_empty())
-}
-
-/// The name that an item declares: its first word that is no directive, number or parameter.
-fn declared_name(text: &str) -> Option<&str> {
-    words(text).find(|word| {
-        word.starts_with(|c: char| c.is_ascii_alphabetic() || "_$".contains(c))
-            && !word.starts_with("func_retval")
-    })
-}
-
-/// Returns the module's header and its items, without the compiler's comments.
-fn parse(ptx: &str) -> (String, Vec<Item>) {
-    let (mut header, mut items, mut text, mut depth) =
-        (String::new(), Vec::new(), String::new(), 0);
-    for line in ptx.lines().map(str::trim) {
-        let is_marker = line.starts_with(DIRECTIVE) || line.starts_with(UNWANTED);
-        let line =
-            if is_marker { line } else { line.split("//").next().unwrap_or(line).trim_end() };
-        if [".version", ".target", ".address_size"]
-            .iter()
-            .any(|directive| line.starts_with(directive))
-        {
-            header.extend([line, "\n"]);
-        } else if !line.is_empty() {
-            text.extend([line, "\n"]);
-            depth = depth + line.matches('{').count() - line.matches('}').count();
-            if depth == 0 && line.ends_with([';', '}']) {
-                let text = std::mem::take(&mut text);
-                let name = declared_name(&text).unwrap_or_default().to_owned();
-                let is_entry = words(&text).take(2).any(|word| word == ".entry");
-                items.push(Item { name, text, is_entry });
-            }
+impl<'a> Part<'a> {
+    pub fn new(module: &'a Module, entries: Vec<&'a Item>) -> Self {
+        let mut by_name: HashMap<&str, Vec<usize>> = HashMap::new();
+        for (position, item) in module.helpers() {
+            by_name.entry(&item.name).or_default().push(position);
         }
-    }
-    (header, items)
-}
-
-fn shared_declaration(name: &str) -> Option<String> {
-    if name == DYNAMIC_SHARED {
-        return Some(format!(".extern .shared .align 16 .b8 {name}[];\n"));
-    }
-    let bytes: usize = name.strip_prefix(STATIC_SHARED)?.rsplit('_').next()?.parse().ok()?;
-    Some(format!(".shared .align 16 .b8 {name}[{}];\n", bytes.max(1)))
-}
-
-fn with_directives_in_place(entry: &str) -> String {
-    let directives: BTreeSet<_> =
-        entry.lines().filter_map(|line| line.strip_prefix(DIRECTIVE)).collect();
-    let head: String =
-        directives.into_iter().flat_map(|directive| [directive.trim(), "\n"]).collect();
-    let lines = entry.lines().filter(|line| !line.starts_with(DIRECTIVE));
-    lines.flat_map(|line| [line, "\n"]).collect::<String>().replacen("{\n", &(head + "{\n"), 1)
-}
-
-pub fn kernels(ptx: &str) -> Vec<Kernel> {
-    let (header, items) = parse(ptx);
-    let mut by_name: HashMap<&str, Vec<usize>> = HashMap::new();
-    for (position, item) in items.iter().enumerate().filter(|(_, item)| !item.is_entry) {
-        by_name.entry(&item.name).or_default().push(position);
-    }
-    let kernel = |entry: &Item| {
-        let (mut needed, mut shared, mut unread) = (BTreeSet::new(), BTreeSet::new(), vec![entry]);
+        let (mut needed, mut shared, mut unread) =
+            (BTreeSet::new(), BTreeMap::new(), entries.clone());
         while let Some(item) = unread.pop() {
-            for word in words(&item.text).filter(|word| !word.starts_with(['%', '.'])) {
-                shared.extend(shared_declaration(word));
+            for word in item.words().filter(|word| !word.starts_with(['%', '.'])) {
+                if word == DYNAMIC_SHARED || word.starts_with(SHARED_ARRAY) {
+                    shared.insert(word, word.rsplit('_').next().and_then(|it| it.parse().ok()));
+                }
                 let positions = by_name.get(word).into_iter().flatten();
-                unread.extend(
-                    positions
-                        .filter(|&&position| needed.insert(position))
-                        .map(|&position| &items[position]),
-                );
+                let new = positions.filter(|&&position| needed.insert(position));
+                unread.extend(new.map(|&position| &module.items[position]));
             }
         }
-        let needs: Vec<_> = needed
-            .into_iter()
-            .map(|position| (items[position].name.clone(), items[position].text.clone()))
-            .collect();
-        let mut module = header.clone();
-        module.extend(shared);
-        module.extend(needs.iter().map(|(_, text)| text.as_str()));
-        module += &with_directives_in_place(&entry.text);
-        Kernel { name: entry.name.clone(), needs, module }
+        let needs = needed.into_iter().map(|position| &module.items[position]).collect();
+        Self { header: &module.header, entries, needs, shared }
+    }
+
+    pub fn items(&self) -> impl Iterator<Item = &'a Item> {
+        self.needs.iter().chain(&self.entries).copied()
+    }
+
+    /// What its `shared!` arrays take together.
+    pub fn shared_bytes(&self) -> usize {
+        self.shared.values().flatten().map(|bytes| bytes.next_multiple_of(16)).sum()
+    }
+
+    pub fn text(&self) -> String {
+        let declarations = self.shared.iter().map(|(name, bytes)| match bytes {
+            Some(bytes) => format!(".shared .align 16 .b8 {name}[{}];\n", bytes.max(&1)),
+            None => format!(".extern .shared .align 16 .b8 {name}[];\n"),
+        });
+        let has_statics = self.needs.iter().any(|item| item.name.starts_with(SHARED_STATIC));
+        let items = self.items().map(|item| completed(item, has_statics));
+        [self.header.to_owned()].into_iter().chain(declarations).chain(items).collect()
+    }
+}
+
+fn completed(item: &Item, has_shared_statics: bool) -> String {
+    if item.name.starts_with(SHARED_STATIC) {
+        return shared_declaration(&item.lines[0].text);
+    }
+    let (mut directives, mut text) = (BTreeSet::new(), String::new());
+    for Line { text: line, is_from_asm } in &item.lines {
+        match line.strip_prefix(DIRECTIVE) {
+            Some(directive) => drop(directives.insert(directive.trim().to_owned() + "\n")),
+            None if has_shared_statics && !is_from_asm => text += &(generic(line) + "\n"),
+            None => text.extend([line, "\n"]),
+        }
+    }
+    text.replacen("{\n", &(String::from_iter(directives) + "{\n"), 1)
+}
+
+/// A global variable's declaration, moved to shared memory, which has no initial values.
+fn shared_declaration(global: &str) -> String {
+    let declaration = global.trim_start_matches(".visible ").split(['=', ';']).next();
+    declaration.unwrap_or(global).replacen(".global", ".shared", 1) + ";\n"
+}
+
+/// The compiler takes every static to be in global memory. So its instructions are changed to work
+/// on generic addresses, which cover both kinds, and equal global ones where those apply.
+fn generic(line: &str) -> String {
+    let Some((instruction, operands)) = line.split_once(char::is_whitespace) else {
+        return line.to_owned();
     };
-    items.iter().filter(|item| item.is_entry && !item.text.contains(UNWANTED)).map(kernel).collect()
+    let instruction = match instruction.split('.').next() {
+        Some("mov" | "cvta") if operands.contains(SHARED_STATIC) => "cvta.shared.u64".to_owned(),
+        Some("cvta") if instruction.contains(".global") => "mov.b64".to_owned(),
+        Some("ld" | "st" | "atom" | "red") => instruction.replace(".global", "").replace(".nc", ""),
+        _ => instruction.to_owned(),
+    };
+    format!("{instruction} {operands}")
 }

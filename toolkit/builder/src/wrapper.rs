@@ -24,6 +24,11 @@ fn package_name(manifest: &Path) -> Result<String> {
     let invalid = |why: String| Error::Manifest { path: manifest.to_owned(), why };
     let table: Table = toml::from_str(&fs::read_to_string(manifest).at(manifest)?)
         .map_err(|error| invalid(error.to_string()))?;
+    let crate_types = table.get("lib").and_then(|lib| lib.get("crate-type")?.as_array());
+    if crate_types.into_iter().flatten().any(|kind| !matches!(kind.as_str(), Some("lib" | "rlib")))
+    {
+        return Err(invalid("it must be a plain library, so remove its `crate-type`".to_owned()));
+    }
     let name = table.get("package").and_then(|package| package.get("name")?.as_str());
     name.map(str::to_owned).ok_or_else(|| invalid("it has no package name".to_owned()))
 }
@@ -58,7 +63,11 @@ pub fn generate(build_dir: &Path, crate_dir: &Path) -> Result<PathBuf> {
     let (package, path, patches) =
         (package_name(&kernel_manifest)?, crate_dir.to_string_lossy(), toolkit_patches());
     let dir = build_dir.join(&package);
+    let kernel_flags = toml! { rustflags = ["--cfg=warpmat_entries"] };
+    let overrides = Table::from_iter([(package.clone(), kernel_flags.into())]);
     let manifest = toml! {
+        cargo-features = ["profile-rustflags"]
+
         [package]
         name = NAME
         edition = "2024"
@@ -76,6 +85,7 @@ pub fn generate(build_dir: &Path, crate_dir: &Path) -> Result<PathBuf> {
         [profile.release]
         lto = "fat"
         codegen-units = 1
+        package = overrides
 
         [workspace]
     };

@@ -4,35 +4,27 @@
 //! instances carry the launch bounds, and its `kernel()` finds their entries.
 
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
-use syn::{Error, FnArg, Ident, ItemFn, Result, ReturnType, Type};
+use quote::{ToTokens, quote};
+use syn::{ItemFn, Result};
 
+use crate::context;
+use crate::entry::Entry;
 use crate::options::Options;
-
-/// The path of `warpmat-std`, which a crate may know by another name.
-fn std_path() -> TokenStream {
-    quote!(::warpmat_std)
-}
+use crate::parameter::Parameter;
+use crate::signature::{Safe, Signature};
 
 pub fn kernel(options: &Options, function: &ItemFn) -> Result<TokenStream> {
-    let (signature, visibility, std) = (&function.sig, &function.vis, std_path());
-    if let ReturnType::Type(_, result) = &signature.output {
-        return Err(Error::new_spanned(result, "a kernel returns nothing"));
-    }
-    let (name, types) = (&signature.ident, parameter_types(function)?);
-    let instances = options.instances(&signature.generics)?;
-    let (generics, arguments, bounds) = signature.generics.split_for_impl();
-    let type_parameters: Vec<_> =
-        signature.generics.type_params().map(|parameter| &parameter.ident).collect();
-    let turbofish = arguments.as_turbofish();
-    let values: Vec<_> = (0..types.len()).map(|i| format_ident!("parameter_{i}")).collect();
-    let threads =
-        options.threads.as_ref().map_or(quote!(None), |threads| quote!(Some((#threads) as u32)));
-    let min_blocks =
-        options.min_blocks.as_ref().map_or(quote!(0), |blocks| quote!((#blocks) as u32));
-    let gpu_entries = instances.iter().map(|instance| gpu_entry(options, name, instance, &values));
-    let host_entries = instances.iter().map(|instance| host_entry(name, instance));
-    let entry_count = instances.len();
+    let (name, visibility, std) = (&function.sig.ident, &function.vis, context::std_path());
+    let signature = Signature::new(options, &function.sig)?;
+    let instances = options.instances(&function.sig.generics)?;
+    let entries: Vec<_> = instances.iter().map(|arguments| Entry::new(name, arguments)).collect();
+    let gpu_entries = entries.iter().map(|entry| entry.on_gpu(&std, options, &signature));
+    let (generics, arguments, bounds) = function.sig.generics.split_for_impl();
+    let type_parameters = function.sig.generics.type_params().map(|parameter| &parameter.ident);
+    let private = quote!(#std::__private);
+    let constants = constants(&private, options, &signature);
+    let run = run(&std, options, &signature, function);
+    let handle = handle(&std, &signature, &entries);
     let summary = format!("The kernel [`{name}()`], as the host knows it.");
     Ok(quote! {
         #[allow(clippy::too_many_arguments)]
@@ -44,17 +36,9 @@ pub fn kernel(options: &Options, function: &ItemFn) -> Result<TokenStream> {
             instance: ::core::marker::PhantomData<(#(#type_parameters,)*)>,
         }
 
-        impl #generics #std::__private::Instance for #name #arguments #bounds {
-            type Parameters = (#(#types,)*);
-            const THREADS: Option<u32> = #threads;
-            const MIN_BLOCKS: u32 = #min_blocks;
-
-            #[inline(always)]
-            #[allow(unused_unsafe)]
-            unsafe fn run((#(#values,)*): Self::Parameters) {
-                // SAFETY: whoever launches the kernel keeps its contract.
-                unsafe { #name #turbofish(#(#values),*) }
-            }
+        impl #generics #private::Instance for #name #arguments #bounds {
+            #constants
+            #run
         }
 
         #std::__for_target! {
@@ -63,71 +47,94 @@ pub fn kernel(options: &Options, function: &ItemFn) -> Result<TokenStream> {
                 impl #generics #name #arguments #bounds {
                     /// The handle to launch it by.
                     #[allow(clippy::type_complexity)]
-                    #visibility fn kernel() -> #std::launcher::Kernel<(#(#types,)*)> where Self: 'static {
-                        static ENTRIES: [#std::launcher::Entry; #entry_count] = [#(#host_entries),*];
-                        #std::launcher::Kernel::find::<Self>(&ENTRIES)
-                    }
+                    #visibility #handle
                 }
             }
         }
     })
 }
 
-fn parameter_types(function: &ItemFn) -> Result<Vec<&Type>> {
-    let inputs = function.sig.inputs.iter();
-    inputs
-        .map(|input| match input {
-            FnArg::Typed(input) => Ok(&*input.ty),
-            FnArg::Receiver(_) => Err(Error::new_spanned(input, "a kernel is not a method")),
-        })
-        .collect()
-}
-
-/// `scale` and `[f32, Sum<f64>]` give `scale_f32_Sum_f64`.
-fn entry_name(name: &Ident, instance: &[TokenStream]) -> String {
-    let text = quote!(#name #(#instance)*).to_string();
-    let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
-    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_")
-}
-
-fn host_entry(name: &Ident, instance: &[TokenStream]) -> TokenStream {
-    let (entry, std) = (entry_name(name, instance), std_path());
-    quote!(#std::launcher::Entry::new::<#name<#(#instance),*>>(#entry))
-}
-
-fn gpu_entry(
-    options: &Options,
-    name: &Ident,
-    instance: &[TokenStream],
-    values: &[Ident],
-) -> TokenStream {
-    let (entry, std) = (entry_name(name, instance), std_path());
-    let this = quote!(<#name<#(#instance),*> as #std::__private::Instance>);
-    let positions = 0..values.len();
-    let directive = |text: &str, value| quote!(::core::arch::asm!(#text, const #value, options(nomem, nostack)););
-    let threads = options
-        .threads
-        .as_ref()
-        .map(|_| directive("// warpmat directive: .maxntid {}", quote!(#this::THREADS.unwrap())));
-    let min_blocks = options
-        .min_blocks
-        .as_ref()
-        .map(|_| directive("// warpmat directive: .minnctapersm {}", quote!(#this::MIN_BLOCKS)));
+fn constants(private: &TokenStream, options: &Options, signature: &Signature) -> TokenStream {
+    let tile = options.tile.as_ref().map_or(quote!([]), ToTokens::to_token_stream);
+    let threads = match (&options.tile, &options.threads, &signature.safe) {
+        (Some(tile), ..) => quote!(Some(#private::threads_of_tile(&#tile))),
+        (_, Some(threads), _) => quote!(Some((#threads) as u32)),
+        (.., Some(_)) => quote!(Some(#private::DEFAULT_THREADS)),
+        _ => quote!(None),
+    };
+    let min_blocks = options.min_blocks.as_ref().map_or(quote!(0), |it| quote!((#it) as u32));
+    let slices: u32 = signature.slices().enumerate().map(|(bit, is)| u32::from(is) << bit).sum();
     quote! {
-        const _: () = {
-            #[unsafe(export_name = #entry)]
-            #[allow(improper_ctypes_definitions)]
-            unsafe extern "ptx-kernel" fn __entry(#(#values: <#this::Parameters as #std::__private::Nth<#positions>>::Type),*) {
-                unsafe {
-                    if const { #std::__private::is_wanted(concat!(module_path!(), "::", #entry)) } {
-                        #threads
-                        #min_blocks
-                        #this::run((#(#values,)*));
-                    } else {
-                        ::core::arch::asm!("// warpmat unwanted", options(nomem, nostack));
-                    }
-                }
+        const THREADS: Option<u32> = #threads;
+        const MIN_BLOCKS: u32 = #min_blocks;
+        const TILE: &'static [usize] = &#tile;
+        const SLICES: u32 = #slices;
+    }
+}
+
+/// What one thread does: it opens the parameters, and calls the function.
+fn run(
+    std: &TokenStream,
+    options: &Options,
+    signature: &Signature,
+    function: &ItemFn,
+) -> TokenStream {
+    let (parameters, private) = (&signature.parameters, quote!(#std::__private));
+    let (name, generics) = (&function.sig.ident, function.sig.generics.split_for_impl().1);
+    let turbofish = generics.as_turbofish();
+    let types = parameters.iter().map(|parameter| parameter.launch_type(&private));
+    let names = parameters.iter().map(|parameter| &parameter.name);
+    let openings = parameters.iter().map(Parameter::opening);
+    let arguments = parameters.iter().map(Parameter::argument);
+    let (output_type, output, call) = match &signature.safe {
+        None => (None, None, quote!(#name #turbofish(#(#arguments),*))),
+        Some(Safe { position, element }) => {
+            let call = quote!(#name #turbofish(position, #(#arguments),*));
+            let call = match options.tile {
+                Some(_) => quote!(output.each_tile::<Self, #position, _>(|position| #call)),
+                None => quote!(output.each_element::<Self, #position>(|position, index| #call)),
+            };
+            (Some(quote!(#private::Output<#element>,)), Some(quote!(output,)), call)
+        }
+    };
+    let gpu_only = function.block.to_token_stream().to_string().contains("address_space(shared)").then(|| {
+        let why = "`#[address_space(shared)]` needs a GPU: `shared_array!` also runs on the simulator";
+        quote!(#std::__for_target! { gpu {} host { assert!(::core::hint::black_box(false), #why); } })
+    });
+    quote! {
+        type Parameters = (#output_type #(#types,)*);
+
+        #[inline(always)]
+        #[allow(unused_unsafe, unused_variables)]
+        unsafe fn run((#output #(#names,)*): Self::Parameters) {
+            #gpu_only
+            // SAFETY: whoever launches the kernel keeps its contract.
+            unsafe {
+                #(#openings)*
+                #call
             }
-        };
+        }
+    }
+}
+
+fn handle(std: &TokenStream, signature: &Signature, entries: &[Entry]) -> TokenStream {
+    let (launcher, private) = (quote!(#std::launcher), quote!(#std::__private));
+    let types = signature.parameters.iter().map(|parameter| parameter.launch_type(&private));
+    let (handle, find) = match &signature.safe {
+        None => (
+            quote!(#launcher::Kernel<(#(#types,)*)>),
+            quote!(#launcher::Kernel::find::<Self>(&ENTRIES)),
+        ),
+        Some(Safe { position, element }) => (
+            quote!(#launcher::SafeKernel<#element, (#(#types,)*)>),
+            quote!(unsafe { #launcher::SafeKernel::find::<Self, #position>(&ENTRIES) }),
+        ),
+    };
+    let (count, entries) = (entries.len(), entries.iter().map(|entry| entry.on_host(std)));
+    quote! {
+        fn kernel() -> #handle where Self: 'static {
+            static ENTRIES: [#launcher::Entry; #count] = [#(#entries),*];
+            #find
+        }
     }
 }

@@ -1,7 +1,12 @@
-//! The `#[kernel]` attribute. Use it through `warpmat-std`.
+//! The `#[kernel]` and `#[address_space]` attributes. Use them through `warpmat-std`.
 
+mod address_space;
+mod context;
+mod entry;
 mod expand;
 mod options;
+mod parameter;
+mod signature;
 
 use proc_macro::TokenStream;
 
@@ -10,18 +15,32 @@ use proc_macro::TokenStream;
 /// From the one signature come the PTX entry, the simulator's entry, and `name::kernel()`, the
 /// typed handle that the host launches. The function itself stays, for other kernels to call.
 ///
+/// A plain `fn` is a safe kernel, which is called once for each position of a shape: see
+/// `warpmat_std::safe`. An `unsafe fn` is called once by each thread of a grid.
+///
 /// | Option | Meaning |
 /// |---|---|
 /// | `threads = 256` | The block size. The compiler budgets registers for it |
 /// | `min_blocks = 4` | Use few enough registers that this many blocks share a multiprocessor |
+/// | `tile = [16, 16]` | The positions of a safe kernel that share memory. It sets the block size |
 /// | `for T in [f32, f64]` | The instances of a generic kernel. Several lists multiply |
 /// | `for (T, N) in [(f32, 4), (f64, 2)]` | The same, for parameters that go together |
 ///
-/// `threads` and `min_blocks` are constants, and may depend on the generic parameters. An entry
+/// `threads`, `min_blocks` and `tile` are constants, and may depend on the generic parameters. An entry
 /// has the function's name, followed by those of its generic arguments: `scale_f32`.
 #[proc_macro_attribute]
 pub fn kernel(options: TokenStream, function: TokenStream) -> TokenStream {
     let options = syn::parse_macro_input!(options as options::Options);
     let function = syn::parse_macro_input!(function as syn::ItemFn);
     expand::kernel(&options, &function).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+/// `#[address_space(shared)]` puts a `static mut` in the block's shared memory, as in rust-cuda.
+///
+/// The static starts unwritten, whatever it is set to. It works only on a GPU; `shared!` and
+/// `shared_array!` also run on the simulator. `global` and `constant` change nothing.
+#[proc_macro_attribute]
+pub fn address_space(space: TokenStream, item: TokenStream) -> TokenStream {
+    let (space, item) = (syn::parse_macro_input!(space), syn::parse_macro_input!(item));
+    address_space::place(&space, &item).unwrap_or_else(syn::Error::into_compile_error).into()
 }

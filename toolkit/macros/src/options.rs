@@ -12,6 +12,7 @@ use syn::{
 pub struct Options {
     pub threads: Option<Expr>,
     pub min_blocks: Option<Expr>,
+    pub tile: Option<Expr>,
     lists: Vec<List>,
 }
 
@@ -32,10 +33,11 @@ impl Parse for Options {
                 let slot = match name.to_string().as_str() {
                     "threads" => &mut options.threads,
                     "min_blocks" => &mut options.min_blocks,
+                    "tile" => &mut options.tile,
                     _ => {
                         return Err(Error::new(
                             name.span(),
-                            "expected `threads`, `min_blocks` or `for`",
+                            "expected `threads`, `min_blocks`, `tile` or `for`",
                         ));
                     }
                 };
@@ -46,7 +48,12 @@ impl Parse for Options {
                 input.parse::<Token![,]>()?;
             }
         }
-        Ok(options)
+        match (&options.tile, &options.threads) {
+            (Some(_), Some(threads)) => {
+                Err(Error::new_spanned(threads, "a tile sets the block size"))
+            }
+            _ => Ok(options),
+        }
     }
 }
 

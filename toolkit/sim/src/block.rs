@@ -43,6 +43,9 @@ pub(crate) struct Thread {
     pub copy_groups: u64,
 }
 
+/// The key and size of a declaration, and its memory.
+type SharedArray = ((u32, usize), Region);
+
 pub(crate) struct Block<'a> {
     pub job: &'a Job<'a>,
     pub index: u64,
@@ -55,8 +58,8 @@ pub(crate) struct Block<'a> {
     pub at_barrier: usize,
     /// For each warp, the lanes that have not exited and those that wait in a warp operation.
     pub warps: Vec<(u32, u32)>,
-    /// Shared arrays by the key of their declaration; the first is the dynamic one.
-    shared: Vec<((u32, usize), Region)>,
+    /// The first is the dynamic one.
+    pub shared: Vec<SharedArray>,
     pub checks: Option<(&'a Checker, BlockOrder)>,
 }
 
@@ -80,6 +83,25 @@ pub(crate) fn with_block<R>(visit: impl FnOnce(&mut Block<'_>) -> R) -> R {
     // long as one of its threads runs.
     let block = unsafe { RUNNING.get().as_mut() };
     visit(block.expect("kernel code was called outside a launch"))
+}
+
+/// The memory space of `address`, the region that it points into or near, and its offset there.
+#[inline]
+pub(crate) fn find(
+    shared: &[SharedArray],
+    address: Address,
+) -> (&'static str, Option<&Region>, i64) {
+    match address {
+        Address::Global(address) => {
+            // SAFETY: whoever launched the kernel keeps its allocations alive.
+            let (region, offset) = unsafe { allocation::find(address) };
+            ("global", region, offset)
+        }
+        Address::Shared(address) => {
+            let (number, offset) = allocation::split(address.into(), SHARED_OFFSET_BITS);
+            ("shared", shared.get(number.wrapping_sub(1)).map(|(_, region)| region), offset)
+        }
+    }
 }
 
 impl<'a> Block<'a> {
@@ -124,17 +146,7 @@ impl<'a> Block<'a> {
         kind: Kind,
         at: Line,
     ) -> Result<*mut u8, Problem> {
-        let (space, (region, offset)) = match address {
-            // SAFETY: whoever launched the kernel keeps its allocations alive.
-            Address::Global(address) => ("global", unsafe { allocation::find(address) }),
-            Address::Shared(address) => {
-                let (number, offset) = allocation::split(address.into(), SHARED_OFFSET_BITS);
-                (
-                    "shared",
-                    (self.shared.get(number.wrapping_sub(1)).map(|(_, region)| region), offset),
-                )
-            }
-        };
+        let (space, region, offset) = find(&self.shared, address);
         let Some(region) = region else {
             return Err(Problem::OutOfBounds { space, offset, bytes, len: 0 });
         };

@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 use std::panic::Location;
 use std::sync::atomic::{self, AtomicU32, AtomicU64, Ordering::SeqCst};
 
-use crate::block::{self, with_block};
+use crate::block::{self, find, with_block};
 use crate::fault::{Line, raise};
 use crate::launch::coordinates;
 pub use crate::order::Kind;
@@ -62,6 +62,14 @@ pub fn shared_array(key: u32, bytes: usize) -> u32 {
 #[inline]
 pub fn access(address: Address, bytes: usize, align: usize, kind: Kind) -> *mut u8 {
     access_at(address, bytes, align, kind, Location::caller())
+}
+
+/// Where on the host `address` lies, if in any memory. Accesses through it are not checked.
+pub fn host_pointer(address: Address) -> Option<*mut u8> {
+    with_block(|block| {
+        let (_, region, offset) = find(&block.shared, address);
+        region?.locate(offset, 0, 1).ok()
+    })
 }
 
 fn access_at(address: Address, bytes: usize, align: usize, kind: Kind, at: Line) -> *mut u8 {

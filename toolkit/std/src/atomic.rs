@@ -9,6 +9,7 @@
 
 use crate::GlobalMut;
 use crate::memory::{Offset, Ptr, Writable};
+pub use crate::rust_cuda::atomic::*;
 use crate::target::{self, Load, Number, Store, Update, Width};
 
 /// A number that atomics work on: `u32`, `i32`, `u64`, `i64`, `f32` or `f64`.

@@ -5,6 +5,10 @@ pub trait Instance {
     type Parameters: Copy;
     const THREADS: Option<u32>;
     const MIN_BLOCKS: u32;
+    /// The sides of a safe kernel's tile, if it has one.
+    const TILE: &'static [usize];
+    /// A bit for each parameter that is a slice, and so two parameters in the PTX.
+    const SLICES: u32;
 
     /// # Safety
     /// As the kernel states.

@@ -1,6 +1,7 @@
 //! What GPU kernels are written with. The same code compiles to PTX and runs on the simulator.
 //!
-//! The layers build on each other: [`thread`], [`warp`], [`block`], [`grid`]. Memory is reached
+//! Most kernels can be [`safe`]. The rest are written in layers that build on each other:
+//! [`thread`], [`warp`], [`block`], [`grid`]. Memory is reached
 //! through the typed pointers of [`memory`], which become explicit global and shared accesses on a
 //! GPU and are what the simulator checks.
 //!
@@ -25,7 +26,13 @@ pub mod grid;
 mod instance;
 pub mod memory;
 pub mod mma;
+mod operator;
 mod pack;
+mod parameter;
+mod print;
+pub mod random;
+mod rust_cuda;
+pub mod safe;
 pub mod shared;
 mod target;
 pub mod thread;
@@ -34,22 +41,27 @@ pub mod warp;
 pub use divisor::Divisor;
 pub use float::{GpuFloat, approx};
 pub use memory::{Global, GlobalMut, Shared};
+pub use operator::Operator;
 pub use pack::Pack;
 #[cfg(not(target_os = "cuda"))]
 pub use target::launcher;
-pub use warpmat_macros::kernel;
+pub use warpmat_macros::{address_space, kernel};
 
 /// The names that most kernels use.
 pub mod prelude {
     pub use crate::warp::WARP_SIZE;
     pub use crate::{Divisor, Global, GlobalMut, GpuFloat, Pack, Shared};
-    pub use crate::{block, grid, kernel, shared, thread, warp};
+    pub use crate::{block, grid, kernel, print, println, shared, thread, warp};
 }
 
 /// Plumbing for this crate's macros.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::instance::{Instance, Nth};
+    pub use crate::parameter::*;
+    pub use crate::rust_cuda::shared::raw_pointer;
+    pub use crate::safe::output::{DEFAULT_THREADS, Output, threads_of_tile};
     pub use crate::shared::declaration_key;
     pub use crate::target::macros::*;
+    pub use crate::target::print;
 }

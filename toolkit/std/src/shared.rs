@@ -1,6 +1,7 @@
 //! Shared memory: declaring it, and filling it in the background.
 
 use crate::memory::{Ptr, Space};
+pub use crate::rust_cuda::shared::dynamic_shared_mem;
 use crate::{Shared, target};
 
 /// Declares `len` elements of shared memory, aligned to 16 bytes and unwritten, and returns a

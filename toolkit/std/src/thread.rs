@@ -1,5 +1,6 @@
 //! The running thread: where it is, and how it waits.
 
+pub use crate::rust_cuda::thread::*;
 use crate::target;
 
 macro_rules! coordinates {

@@ -5,6 +5,7 @@
 //! [`sync`] orders memory.
 #![allow(clippy::missing_safety_doc, reason = "the module states it once")]
 
+pub use crate::rust_cuda::warp::*;
 use crate::target::{self, Shuffle};
 
 /// Lanes in a warp.
@@ -78,6 +79,20 @@ operations! {
 pub unsafe fn reduce<T: Copy>(value: T, combine: impl Fn(T, T) -> T) -> T {
     // SAFETY: as the caller promises.
     unsafe { shuffle(reduce_groups(value, WARP_SIZE, combine), 0) }
+}
+
+/// The largest of the lanes' values, which from sm_80 on is one instruction.
+#[inline(always)]
+#[track_caller]
+pub unsafe fn max(value: u32) -> u32 {
+    // SAFETY: as the caller promises.
+    unsafe {
+        if target::arch() >= 80 {
+            target::warp_max(value, u32::MAX)
+        } else {
+            reduce(value, u32::max)
+        }
+    }
 }
 
 /// Combines the values of each group of `width` neighbouring lanes, a power of two, in lane order.

@@ -2,6 +2,7 @@
 #![allow(clippy::missing_safety_doc, reason = "the public callers state it")]
 
 use core::mem::MaybeUninit;
+use core::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 
 use warpmat_sim::intrinsics::{self as sim, Address, Kind, Lanes};
 pub use warpmat_sim::intrinsics::{arch, block_index, commit_copies, lane, pause, thread_index};
@@ -41,6 +42,20 @@ pub fn dynamic_shared() -> u32 {
 
 pub fn opaque(value: u32) -> u32 {
     value
+}
+
+/// Prints where the host does.
+pub fn print(text: core::fmt::Arguments<'_>) {
+    std::print!("{text}");
+}
+
+pub fn global_pointer<T>(address: *mut T) -> *mut T {
+    // An empty array has a dangling address, which lies in no allocation.
+    sim::host_pointer(Address::Global(address.addr() as u64)).map_or(address, <*mut u8>::cast)
+}
+
+pub fn shared_pointer<T>(address: u32) -> *mut T {
+    sim::host_pointer(Address::Shared(address)).expect("it is a shared array's address").cast()
 }
 
 #[inline]
@@ -125,6 +140,27 @@ pub fn fence() {
     sim::release();
 }
 
+pub use fence as system_fence;
+
+#[track_caller]
+pub fn sleep(_nanoseconds: u32) {
+    pause();
+}
+
+macro_rules! float_additions {
+    ($($name:ident: $float:ty, $bits:ty;)*) => {$(
+        pub fn $name(bits: &$bits, value: $float) -> $float {
+            let add = |old| (<$float>::from_bits(old) + value).to_bits();
+            <$float>::from_bits(bits.update(Relaxed, Relaxed, add))
+        }
+    )*};
+}
+float_additions! { fetch_add_f32: f32, AtomicU32; fetch_add_f64: f64, AtomicU64; }
+
+pub fn active_lanes() -> u32 {
+    1 << lane()
+}
+
 #[track_caller]
 pub unsafe fn copy_async<T>(target: u32, source: u64, valid_bytes: u32) {
     sim::copy_async(target, source, size_of::<T>(), valid_bytes as usize);
@@ -182,6 +218,11 @@ pub unsafe fn ballot(mask: u32, vote: bool) -> u32 {
 #[track_caller]
 pub unsafe fn match_any(mask: u32, value: u32) -> u32 {
     sim::warp_collective(mask, value, move |values| lanes_where(values, |&other| other == value))
+}
+
+#[track_caller]
+pub unsafe fn warp_max(value: u32, mask: u32) -> u32 {
+    sim::warp_collective(mask, value, |values| values.iter().flatten().copied().fold(0, u32::max))
 }
 
 #[track_caller]

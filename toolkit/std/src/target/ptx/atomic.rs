@@ -1,6 +1,7 @@
 //! Atomics and fences, by `asm!`: LLVM drops the ordering of Rust's own.
 
 use core::arch::asm;
+use core::sync::atomic::{AtomicU32, AtomicU64};
 
 use crate::target::{Number, Update};
 
@@ -64,3 +65,31 @@ pub fn fence() {
 /// Nothing: a poll's trip to the L2 cache is pause enough, and sleeping adds to every hand-over.
 #[inline(always)]
 pub fn pause() {}
+
+#[inline(always)]
+pub fn sleep(nanoseconds: u32) {
+    // SAFETY: it only waits.
+    unsafe { asm!("nanosleep.u32 {};", in(reg32) nanoseconds, options(nostack)) }
+}
+
+#[inline(always)]
+pub fn system_fence() {
+    // SAFETY: a fence is always allowed.
+    unsafe { asm!("fence.sc.sys;", options(nostack)) }
+}
+
+macro_rules! float_additions {
+    ($($name:ident: $float:ty, $bits:ty, $class:ident;)*) => {$(
+        #[inline(always)]
+        pub fn $name(bits: &$bits, value: $float) -> $float {
+            let old;
+            // SAFETY: the reference is valid, and to an atomic.
+            unsafe {
+                asm!(concat!("atom.relaxed.gpu.add.", stringify!($float), " {}, [{}], {};"),
+                    out($class) old, in(reg64) bits.as_ptr(), in($class) value, options(nostack));
+            }
+            old
+        }
+    )*};
+}
+float_additions! { fetch_add_f32: f32, AtomicU32, reg32; fetch_add_f64: f64, AtomicU64, reg64; }

@@ -21,11 +21,12 @@ macro_rules! __shared_address {
     }};
 }
 
-/// Keeps the half of a `#[kernel]` expansion that is meant for this target.
+/// Keeps the half of a `#[kernel]` expansion that is meant for this target. Only the crate that is
+/// being built gets entries, not those it depends on.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __for_target {
-    (gpu { $($gpu:tt)* } host { $($host:tt)* }) => { $($gpu)* };
+    (gpu { $($gpu:item)* } host { $($host:tt)* }) => { $(#[cfg(warpmat_entries)] $gpu)* };
 }
 
 /// Whether the builder's filter, a list of substrings, wants the kernel at this path.

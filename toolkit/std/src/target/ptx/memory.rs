@@ -166,3 +166,18 @@ pub fn wait_for_copies<const PENDING: u32>() {
     // SAFETY: it only waits.
     unsafe { asm!("cp.async.wait_group {};", const PENDING, options(nostack)) }
 }
+
+#[inline(always)]
+pub fn global_pointer<T>(address: *mut T) -> *mut T {
+    address
+}
+
+#[inline(always)]
+pub fn shared_pointer<T>(address: u32) -> *mut T {
+    let pointer: u64;
+    // SAFETY: it only converts an address.
+    unsafe {
+        asm!("cvta.shared.u64 {}, {};", out(reg64) pointer, in(reg64) u64::from(address), options(pure, nomem, nostack))
+    };
+    pointer as *mut T
+}

@@ -6,10 +6,12 @@ pub mod macros;
 mod maths;
 mod memory;
 mod place;
+mod print;
 mod sync;
 
 pub use atomic::*;
 pub use maths::*;
 pub use memory::*;
 pub use place::*;
+pub use print::print;
 pub use sync::*;

@@ -29,6 +29,10 @@ unsafe extern "unadjusted" {
     pub fn ballot(mask: u32, vote: bool) -> u32;
     #[link_name = "llvm.nvvm.match.any.sync.i32"]
     pub fn match_any(mask: u32, value: u32) -> u32;
+    #[link_name = "llvm.nvvm.redux.sync.umax"]
+    pub fn warp_max(value: u32, mask: u32) -> u32;
+    #[link_name = "llvm.nvvm.activemask"]
+    pub safe fn active_lanes() -> u32;
 }
 
 #[inline(always)]

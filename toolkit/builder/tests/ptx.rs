@@ -1,0 +1,148 @@
+//! Reads the PTX of `fixture/`, so that a new compiler cannot bring a miscompile back unnoticed.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+use std::{env, fs, io};
+
+use warpmat_builder::{Arch, CudaBuilder, Error, Ptx};
+
+fn scratch(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join("builder").join(name)
+}
+
+fn fixture(filter: &str) -> CudaBuilder {
+    CudaBuilder::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixture"))
+        .out_dir(scratch("fixture"))
+        .architectures(&[Arch::Sm90])
+        .only(filter)
+}
+
+/// The one build that most tests share. Without `rust-src`, says that the test was skipped.
+fn built() -> Option<&'static Ptx> {
+    static BUILT: LazyLock<Result<Ptx, Error>> =
+        LazyLock::new(|| fixture("::built::").copy_to(scratch("all.ptx")).build());
+    if let Err(Error::NoRustSource(_)) = &*BUILT {
+        let test = std::thread::current();
+        writeln!(io::stderr(), "skipped {}: it needs rust-src", test.name()?).unwrap();
+        return None;
+    }
+    Some(BUILT.as_ref().unwrap())
+}
+
+fn ptx_of(name: &str) -> Option<String> {
+    let kernel = built()?.kernels().find(|kernel| kernel.name == name).expect(name);
+    Some(fs::read_to_string(&kernel.path).unwrap())
+}
+
+/// Asserts that the kernel has the instruction once, where the threads of both branches meet: after
+/// the label that ends the first, and before the jump that starts the second.
+#[track_caller]
+fn assert_once_for_all_threads(kernel: &str, instruction: &str) {
+    let Some(ptx) = ptx_of(kernel) else { return };
+    let parts: Vec<_> = ptx.split(&format!("\n{instruction}")).collect();
+    let [before, after] = parts[..] else { panic!("not one `{instruction}` in:\n{ptx}") };
+    let jumps_past = |line: &str| {
+        let label = line.split_once("bra").and_then(|(_, to)| to.split_whitespace().last());
+        label.is_some_and(|label| after.contains(&label.replace(';', ":")))
+    };
+    assert!(!before.lines().any(jumps_past), "some threads skip `{instruction}` in:\n{ptx}");
+}
+
+#[test]
+fn a_barrier_is_not_copied_into_branches() {
+    for kernel in
+        ["barrier", "barrier_in_helper", "barrier_in_big_helper", "barrier_in_dyn_closure"]
+    {
+        assert_once_for_all_threads(kernel, "bar.sync");
+    }
+}
+
+#[test]
+fn a_warp_operation_is_neither_copied_nor_moved_into_a_branch() {
+    assert_once_for_all_threads("warp_sync", "bar.warp.sync");
+    assert_once_for_all_threads("shuffle", "shfl.sync");
+    assert_once_for_all_threads("vote", "vote.sync");
+    assert_once_for_all_threads("tensor_product", "mma.sync");
+}
+
+#[track_caller]
+fn assert_holds(kernel: &str, present: &[&str], absent: &[&str]) {
+    let Some(ptx) = ptx_of(kernel) else { return };
+    assert!(present.iter().all(|text| ptx.contains(text)), "wanted {present:?} in:\n{ptx}");
+    assert!(!absent.iter().any(|text| ptx.contains(text)), "wanted no {absent:?} in:\n{ptx}");
+}
+
+#[test]
+fn atomics_keep_their_ordering() {
+    let wanted = ["fence.acq_rel.gpu", "atom.relaxed.gpu", "ld.acquire.gpu", "st.release.gpu"];
+    assert_holds("hand_over", &wanted, &[]);
+}
+
+#[test]
+fn accesses_are_wide_name_their_space_and_stay_in_registers() {
+    let wanted = ["ld.global.nc.v4", "st.shared.v4", "ld.shared.v4", "st.global", "fma.rn.f32"];
+    assert_holds("staged", &wanted, &[".local", "call"]);
+    assert_holds("staged", &[".maxntid 128\n.minnctapersm 2\n{", "_2048[2048];"], &[]);
+}
+
+#[test]
+fn local_memory_gets_a_warning() {
+    let Some(built) = built() else { return };
+    let warnings: Vec<_> = built.warnings().collect();
+    assert!(matches!(warnings[..], [one] if one.contains("`local_table`")), "{warnings:?}");
+}
+
+#[test]
+fn a_slice_is_a_pointer_and_a_length() {
+    assert_holds("add", &[".entry add(", "add_param_4\n)", "ld.global", "st.global"], &[]);
+}
+
+#[test]
+fn a_shared_static_leaves_global_memory() {
+    assert_holds("shared_static", &[".shared .align 4", "cvta.shared"], &[".global ", "d.global"]);
+}
+
+#[test]
+fn the_copy_is_one_module_of_all_kernels() {
+    let Some(built) = built() else { return };
+    let all = fs::read_to_string(scratch("all.ptx")).unwrap();
+    assert_eq!(all.matches(".version").count(), 1);
+    assert_eq!(all.matches(".entry").count(), built.kernels().count());
+}
+
+#[test]
+fn ptx_that_would_not_load_or_run_right_is_refused() {
+    let Some(_) = built() else { return };
+    for (kernel, cure) in [
+        ("missing_function", "`erf`, which does not exist on a GPU"),
+        ("outlined_barrier", "#[inline(always)]"),
+        ("barrier_by_hand", "thread::sync_threads"),
+        ("ordered_count", "make it `Relaxed`"),
+        ("much_shared", "65536 bytes of shared memory"),
+        ("long_parameter", "8008 bytes of parameters"),
+    ] {
+        let message = fixture(kernel).build().expect_err(kernel).to_string();
+        assert!(message.contains(kernel) && message.contains(cure), "{message}");
+    }
+}
+
+#[test]
+fn a_missing_rust_src_is_named_with_its_cure() {
+    const NOWHERE: &str = "/no/such/library";
+    if env::var("RUST_SRC_PATH").is_ok_and(|path| path == NOWHERE) {
+        let message = fixture("").build().unwrap_err().to_string();
+        assert!(message.contains(NOWHERE) && message.contains("rustup component add rust-src"));
+        return;
+    }
+    // The environment belongs to the whole process, so the test runs again in one of its own.
+    let child = Command::new(env::current_exe().unwrap())
+        .arg("a_missing_rust_src")
+        .env("RUST_SRC_PATH", NOWHERE)
+        .env("WARPMAT_BUILD_DIR", scratch("no-source"))
+        .output()
+        .unwrap();
+    let report = String::from_utf8_lossy(&child.stdout);
+    assert!(report.contains("1 passed"), "{report}");
+}

@@ -1,0 +1,28 @@
+//! Operators of one's own, for reductions and scans.
+
+/// An associative way to combine two values. It need not be commutative.
+///
+/// ```
+/// struct Gcd;
+///
+/// impl warpmat_std::Operator for Gcd {
+///     type Value = u32;
+///     const IDENTITY: u32 = 0;
+///
+///     fn combine(mut a: u32, mut b: u32) -> u32 {
+///         while b != 0 {
+///             (a, b) = (b, a % b);
+///         }
+///         a
+///     }
+/// }
+/// ```
+pub trait Operator: 'static {
+    /// What it combines.
+    type Value: Copy + Send + Sync + 'static;
+    /// The value that changes no other, and so the result for no values.
+    const IDENTITY: Self::Value;
+
+    /// Combines two values, the earlier first.
+    fn combine(a: Self::Value, b: Self::Value) -> Self::Value;
+}

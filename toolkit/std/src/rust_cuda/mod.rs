@@ -1,0 +1,7 @@
+//! The names that rust-cuda's `cuda_std` has, so that its kernels compile unchanged. The module of
+//! the same name re-exports each.
+
+pub mod atomic;
+pub mod shared;
+pub mod thread;
+pub mod warp;

@@ -1,0 +1,65 @@
+//! Warp operations that take their mask as a number.
+//!
+//! A shuffle works within groups of `width` lanes, a power of two. It returns the value, and
+//! whether its source lay in range; if not, the value is the lane's own.
+#![allow(clippy::missing_safety_doc, reason = "`warp` states it once")]
+
+use crate::target;
+use crate::warp::{Lanes, lane_id};
+
+/// The lanes that happen to run this call together. On the simulator, only the calling one.
+#[inline(always)]
+pub fn activemask() -> u32 {
+    target::active_lanes()
+}
+
+macro_rules! operations {
+    ($($(#[$doc:meta])* $name:ident($($arg:ident: $type:ty)?) $(-> $result:ty)? = $method:ident;)*) => {$(
+        $(#[$doc])*
+        #[inline(always)]
+        #[track_caller]
+        pub unsafe fn $name(mask: u32 $(, $arg: $type)?) $(-> $result)? {
+            // SAFETY: as the caller promises.
+            unsafe { Lanes(mask).$method($($arg)?) }
+        }
+    )*};
+}
+
+operations! {
+    /// [`Lanes::sync`].
+    sync_warp() = sync;
+    /// [`Lanes::all`].
+    warp_vote_all(predicate: bool) -> bool = all;
+    /// [`Lanes::any`].
+    warp_vote_any(predicate: bool) -> bool = any;
+    /// [`Lanes::ballot`].
+    warp_vote_ballot(predicate: bool) -> u32 = ballot;
+    /// [`Lanes::match_any`].
+    warp_match_any(value: u32) -> u32 = match_any;
+}
+
+macro_rules! shuffles {
+    ($($(#[$doc:meta])* $name:ident($operand:ident) = |$lane:ident, $first:ident, $last:ident| $source:expr;)*) => {$(
+        $(#[$doc])*
+        #[inline(always)]
+        #[track_caller]
+        pub unsafe fn $name<T: Copy>(mask: u32, value: T, $operand: u32, width: u32) -> (T, bool) {
+            let lane = lane_id();
+            let ($lane, $first, $last) = (lane, lane & !(width - 1), lane | (width - 1));
+            let source: Option<u32> = $source;
+            // SAFETY: as the caller promises.
+            (unsafe { Lanes(mask).shuffle(value, source.unwrap_or(lane)) }, source.is_some())
+        }
+    )*};
+}
+
+shuffles! {
+    /// The `value` of lane `index` in this lane's group of `width`.
+    warp_shuffle_idx(index) = |_lane, first, last| Some(first | (index & (last - first)));
+    /// The `value` of the lane `delta` below in its group of `width`, and whether there is one.
+    warp_shuffle_up(delta) = |lane, first, _last| (delta <= lane - first).then(|| lane - delta);
+    /// The `value` of the lane `delta` above in its group of `width`, and whether there is one.
+    warp_shuffle_down(delta) = |lane, _first, last| (delta <= last - lane).then(|| lane + delta);
+    /// The `value` of the lane that differs in the bits of `flip`, unless that is in a later group.
+    warp_shuffle_xor(flip) = |lane, _first, last| Some(lane ^ flip).filter(|&other| other <= last);
+}

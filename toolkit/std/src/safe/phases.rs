@@ -1,0 +1,129 @@
+//! Shared memory with no `unsafe`.
+//!
+//! A kernel never holds a barrier itself. It returns a description of its phases, whose type is the
+//! same in every thread, and the library runs that. So no thread can miss a barrier.
+
+use core::marker::PhantomData;
+
+use super::Tile;
+use super::tile::exchange;
+use crate::block;
+use crate::instance::Instance;
+
+/// Steps that the calls of a tile take together, and that end in a `T`.
+///
+/// A kernel with the option `tile` returns these. It is called for every position of every tile,
+/// those past the edge of the shape too, whose results are dropped.
+///
+/// ```
+/// # use warpmat_std::kernel;
+/// use warpmat_std::safe::{Phases, share};
+///
+/// #[kernel(tile = [64])]
+/// pub fn reverse_each_64(i: usize, x: &[f32]) -> impl Phases<f32> {
+///     share(x.get(i).copied().unwrap_or(0.0), move |tile| tile[63 - i % 64])
+/// }
+/// ```
+pub trait Phases<T>: Sized + sealed::Run<T> {
+    /// Goes on with further phases, which may depend on the result of these.
+    #[inline]
+    fn then<U, P: Phases<U>>(self, next: impl FnOnce(T) -> P) -> impl Phases<U> {
+        Then(self, next, PhantomData)
+    }
+
+    /// Changes the result.
+    #[inline]
+    fn map<U>(self, change: impl FnOnce(T) -> U) -> impl Phases<U> {
+        self.then(|result| Done(change(result)))
+    }
+}
+
+impl<T, P: sealed::Run<T>> Phases<T> for P {}
+
+pub(super) mod sealed {
+    pub trait Run<T> {
+        /// # Safety
+        /// Every thread of a block of kernel `K` must make the same call.
+        unsafe fn run<K: crate::instance::Instance>(self) -> T;
+    }
+}
+use sealed::Run;
+
+/// One phase: each call of the tile gives a `value`, and then may `read` those of all.
+#[inline]
+pub fn share<V: Copy + Send + 'static, T>(
+    value: V,
+    read: impl FnOnce(&Tile<V>) -> T,
+) -> impl Phases<T> {
+    Share(value, read)
+}
+
+/// A phase for each round in `0..rounds`: each call gives `value(round, &state)`, and then gets its
+/// next state from `read(round, state, tile)`. It ends in the last state.
+///
+/// The kernel panics unless `rounds` is the same for all calls of a tile.
+#[inline]
+pub fn repeat<V: Copy + Send + 'static, T>(
+    rounds: usize,
+    state: T,
+    value: impl FnMut(usize, &T) -> V,
+    read: impl FnMut(usize, T, &Tile<V>) -> T,
+) -> impl Phases<T> {
+    Repeat { rounds, state, value, read }
+}
+
+struct Done<T>(T);
+
+impl<T> Run<T> for Done<T> {
+    #[inline]
+    unsafe fn run<K: Instance>(self) -> T {
+        self.0
+    }
+}
+
+struct Then<First, Next, T>(First, Next, PhantomData<T>);
+
+impl<T, U, First: Run<T>, Next: FnOnce(T) -> P, P: Run<U>> Run<U> for Then<First, Next, T> {
+    #[inline]
+    unsafe fn run<K: Instance>(self) -> U {
+        // SAFETY: as the caller promises.
+        unsafe { (self.1)(self.0.run::<K>()).run::<K>() }
+    }
+}
+
+struct Share<V, Read>(V, Read);
+
+impl<V: Copy, T, Read: FnOnce(&Tile<V>) -> T> Run<T> for Share<V, Read> {
+    #[inline]
+    unsafe fn run<K: Instance>(self) -> T {
+        // SAFETY: as the caller promises.
+        unsafe { exchange::<K, _, _>(self.0, self.1) }
+    }
+}
+
+struct Repeat<T, Value, Read> {
+    rounds: usize,
+    state: T,
+    value: Value,
+    read: Read,
+}
+
+impl<V: Copy, T, Value, Read> Run<T> for Repeat<T, Value, Read>
+where
+    Value: FnMut(usize, &T) -> V,
+    Read: FnMut(usize, T, &Tile<V>) -> T,
+{
+    #[inline]
+    unsafe fn run<K: Instance>(self) -> T {
+        let Self { rounds, mut state, mut value, mut read } = self;
+        // SAFETY: as the caller promises.
+        let agreed = unsafe { block::broadcast(rounds, 0) };
+        assert!(rounds == agreed, "one call of a tile asks for {rounds} rounds, another {agreed}");
+        for round in 0..agreed {
+            let value = value(round, &state);
+            // SAFETY: all threads take the same rounds.
+            state = unsafe { exchange::<K, _, _>(value, |tile| read(round, state, tile)) };
+        }
+        state
+    }
+}
