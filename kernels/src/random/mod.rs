@@ -1,1 +1,81 @@
-//! Random numbers.
+//! Fills arrays with random numbers.
+//!
+//! One draw gives several numbers, which go to places a warp apart in row-major order: so stores
+//! coalesce at any alignment, and each number depends on its place alone. The last block to finish
+//! moves the generator's position on, so a replayed launch draws afresh.
+
+use warpmat_std::prelude::*;
+use warpmat_std::random::{Generator, RandomFloat};
+
+use crate::{Indexer, Real, Scalar};
+
+pub const THREADS: u32 = 256;
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Plan {
+    pub places: Indexer<1>,
+    pub size: u64,
+    pub seed: u64,
+    /// The first item that nothing has drawn from.
+    pub position: GlobalMut<u64>,
+    /// Zero at launch.
+    pub arrivals: GlobalMut<u32>,
+    pub stream: u32,
+    pub is_contiguous: bool,
+}
+
+/// `low + width * uniform`, which rounding must not carry past `highest`.
+#[kernel(threads = THREADS, for T in [f32, f64])]
+pub unsafe fn fill_uniform<T: Real + RandomFloat>(
+    output: GlobalMut<T>,
+    plan: Plan,
+    low: T,
+    width: T,
+    highest: T,
+) {
+    fill(output, &plan, Generator::uniforms, |x: T| x.mul_add(width, low).least(highest));
+}
+
+#[kernel(threads = THREADS, for T in [f32, f64])]
+pub unsafe fn fill_normal<T: Real + RandomFloat>(output: GlobalMut<T>, plan: Plan, mean: T, sd: T) {
+    fill(output, &plan, Generator::normals, |x: T| x.mul_add(sd, mean));
+}
+
+/// From `low` to `low + span`, both included. The sum wraps, so it serves both signs.
+#[kernel(threads = THREADS, for W in [u8, u32, u64])]
+pub unsafe fn fill_integers<W: Scalar>(output: GlobalMut<W>, plan: Plan, low: u64, span: u64) {
+    fill(output, &plan, |generator| generator.integers(span), |n| low.wrapping_add(n).cast());
+}
+
+/// Any number of blocks will do.
+unsafe fn fill<D: Copy, T: Copy>(
+    output: GlobalMut<T>,
+    plan: &Plan,
+    draw: impl Fn(&mut Generator) -> Pack<D>,
+    finish: impl Fn(D) -> T,
+) {
+    let (warp_size, per_draw) = (u64::from(WARP_SIZE), Pack::<D>::LEN as u64);
+    let items = plan.size.div_ceil(warp_size * per_draw) * warp_size;
+    let (position, lane) = (plan.position.load(0), u64::from(warp::lane_id()));
+    let mut item = grid::thread_index();
+    while item < items {
+        let numbers =
+            draw(&mut Generator::new(plan.seed, plan.stream, position.wrapping_add(item)));
+        let index = |i: usize| (item - lane) * per_draw + lane + i as u64 * warp_size;
+        if plan.is_contiguous && index(Pack::<D>::LEN - 1) < plan.size {
+            let first = output.at(index(0));
+            (0..Pack::<D>::LEN).for_each(|i| first.store(i as u32 * WARP_SIZE, finish(numbers[i])));
+        } else {
+            for i in 0..Pack::<D>::LEN {
+                if index(i) < plan.size {
+                    output.store(plan.places.offsets(index(i))[0], finish(numbers[i]));
+                }
+            }
+        }
+        item += grid::thread_count();
+    }
+    if grid::is_last_to_arrive(plan.arrivals, thread::grid_dim_x()) && thread::thread_idx_x() == 0 {
+        plan.position.store(0, position.wrapping_add(items));
+    }
+}

@@ -1,0 +1,82 @@
+//! Checks the parameters of each distribution, and picks its kernel.
+
+use std::ops::{Bound, Range, RangeBounds};
+
+use warpmat_kernels::random::{Plan, fill_integers, fill_normal, fill_uniform};
+use warpmat_std::GlobalMut;
+
+use crate::error::ensure;
+use crate::{Device, Dtype, Float, Number, Result};
+
+/// Parameters that make sense, widened without loss from the element type.
+#[derive(Clone, Copy)]
+pub(super) enum Distribution {
+    Uniform { low: f64, high: f64 },
+    Normal { mean: f64, sd: f64 },
+    Integers { low: u64, span: u64 },
+}
+
+impl Distribution {
+    pub fn uniform<T: Float>(op: &'static str, range: Range<T>) -> Result<Self> {
+        let width: f64 = (range.end - range.start).cast();
+        ensure!(width.is_finite(), Argument, op, "the range {range:?} has no finite width");
+        ensure!(width > 0.0, Argument, op, "the range {range:?} is empty");
+        Ok(Self::Uniform { low: range.start.cast(), high: range.end.cast() })
+    }
+
+    pub fn normal<T: Float>(op: &'static str, mean: T, sd: T) -> Result<Self> {
+        let (wide_mean, wide_sd): (f64, f64) = (mean.cast(), sd.cast());
+        ensure!(wide_mean.is_finite(), Argument, op, "the mean must be finite, not {mean}");
+        let is_valid = wide_sd.is_finite() && wide_sd >= 0.0;
+        ensure!(is_valid, Argument, op, "the sd must be finite and at least 0, not {sd}");
+        Ok(Self::Normal { mean: wide_mean, sd: wide_sd })
+    }
+
+    pub fn integers<T: Number + Into<i128>>(
+        op: &'static str,
+        range: impl RangeBounds<T>,
+    ) -> Result<Self> {
+        let included = |bound: Bound<&T>, inwards: i128, end_of_type: T| match bound {
+            Bound::Included(&value) => value.into(),
+            Bound::Excluded(&value) => value.into() + inwards,
+            Bound::Unbounded => end_of_type.into(),
+        };
+        let low = included(range.start_bound(), 1, T::LOWEST);
+        let high = included(range.end_bound(), -1, T::HIGHEST);
+        ensure!(low <= high, Argument, op, "the range {low}..{} is empty", high + 1);
+        Ok(Self::Integers { low: low as u64, span: (high - low) as u64 })
+    }
+
+    /// # Safety
+    /// `plan` must describe `out`, and `dtype` be its type and the one that this was made for.
+    pub unsafe fn launch(
+        self,
+        device: &Device,
+        blocks: usize,
+        dtype: Dtype,
+        out: GlobalMut<()>,
+        plan: Plan,
+    ) -> Result<()> {
+        macro_rules! launch {
+            ($kernel:ident::<$element:ty>($($parameter:expr),*)) => {{
+                let arguments = (out.cast(), plan, $($parameter),*);
+                // SAFETY: as the caller promises.
+                unsafe { device.launch($kernel::<$element>::kernel(), blocks, arguments) }
+            }};
+        }
+        match (self, dtype.size()) {
+            (Self::Uniform { low, high }, 4) => {
+                let (low, high) = (low as f32, high as f32);
+                launch!(fill_uniform::<f32>(low, high - low, high.next_down()))
+            }
+            (Self::Uniform { low, high }, _) => {
+                launch!(fill_uniform::<f64>(low, high - low, high.next_down()))
+            }
+            (Self::Normal { mean, sd }, 4) => launch!(fill_normal::<f32>(mean as f32, sd as f32)),
+            (Self::Normal { mean, sd }, _) => launch!(fill_normal::<f64>(mean, sd)),
+            (Self::Integers { low, span }, 1) => launch!(fill_integers::<u8>(low, span)),
+            (Self::Integers { low, span }, 4) => launch!(fill_integers::<u32>(low, span)),
+            (Self::Integers { low, span }, _) => launch!(fill_integers::<u64>(low, span)),
+        }
+    }
+}
