@@ -1,5 +1,7 @@
 //! Lag within partitions, from the keys: the time includes making the partitions.
 
+use std::mem;
+
 use warpmat::{Partitions, ix};
 
 use crate::harness::{Suite, check, data};
@@ -22,9 +24,26 @@ fn add_lag(suite: &mut Suite, name: &str, rows: usize, skipped: usize, run: usiz
     });
 }
 
+/// A lag by one row within groups whose rows lie anywhere.
+fn add_grouped_lag(suite: &mut Suite, name: &str, rows: usize, groups: usize) {
+    suite.case(name, move |dev, timer| {
+        let (host_keys, host) =
+            (data::integers::<i32>(rows, groups, 2), data::uniform_f32(rows, 1));
+        let (keys, values) = (dev.vector(&host_keys)?, dev.vector(&host)?);
+        let lag = || Partitions::groups(&keys)?.lag_or(&values, 1, 0.0);
+        let mut latest = vec![0.0; groups];
+        let step = |(&key, &value): (&i32, &f32)| mem::replace(&mut latest[key as usize], value);
+        let expected: Vec<f32> = host_keys.iter().zip(&host).map(step).collect();
+        check::equal(&lag()?.to_vec()?, rows, |i| expected[i]);
+        timer.time(lag)
+    });
+}
+
 pub fn add_cases(suite: &mut Suite) {
     add_lag(suite, "lag", ROWS, 0, 100, 1);
     add_lag(suite, "lag/odd", ROWS - 12_345, 0, 97, 3);
     add_lag(suite, "lag/offset", ROWS, 1, 100, 1);
     add_lag(suite, "lag/far", ROWS, 0, 10_000_000, 1_000_001);
+    add_grouped_lag(suite, "lag_grouped", 1 << 26, 1 << 20);
+    add_grouped_lag(suite, "lag_grouped/odd", (1 << 26) + 12_345, 1_000_003);
 }

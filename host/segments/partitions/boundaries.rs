@@ -1,10 +1,8 @@
 //! Where partitions start, as one bit a row.
 
-use std::sync::OnceLock;
-
 use warpmat_kernels::segments::partitions::mark::{self, MarkPlan, mark_starts};
 use warpmat_kernels::segments::partitions::starts::{
-    self, BLOCK_BITS, NEAR, Starts, count_starts, list_starts,
+    self, BLOCK_BITS, Starts, count_starts, list_starts,
 };
 use warpmat_std::Global;
 use warpmat_std::warp::WARP_SIZE;
@@ -18,8 +16,6 @@ pub struct Boundaries {
     rows: usize,
     words: Scratch<u32>,
     is_marked: bool,
-    /// The starts before each block, and then all of them. Only far shifts and offsets need it.
-    directory: OnceLock<Vector<i64>>,
 }
 
 /// The warps whose words cover bit `rows + 1`.
@@ -32,7 +28,7 @@ impl Boundaries {
     pub(super) fn new(device: &Device, rows: usize) -> Result<Self> {
         let words = Scratch::new(device, marking_warps(rows) * mark::WORDS_PER_WARP)?;
         let device = device.clone();
-        Ok(Self { device, rows, words, is_marked: false, directory: OnceLock::new() })
+        Ok(Self { device, rows, words, is_marked: false })
     }
 
     pub(super) fn device(&self) -> &Device {
@@ -77,26 +73,23 @@ impl Boundaries {
         }
     }
 
-    /// What a kernel needs to tell whether rows `distance` apart share a partition.
-    pub(super) fn reaching(&self, distance: u64) -> Result<Starts> {
-        let directory =
-            if distance > NEAR { self.directory()?.data() } else { Global::from_address(0) };
-        Ok(Starts { words: self.words.ptr(), directory, rows: self.rows as u64 })
+    /// The bits as kernels take them. Far shifts and offsets need the [`directory`](Self::directory).
+    pub(super) fn starts(&self, directory: Option<&Vector<i64>>) -> Starts {
+        let directory = directory.map_or(Global::from_address(0), |directory| directory.data());
+        Starts { words: self.words.ptr(), directory, rows: self.rows as u64 }
     }
 
-    /// There must be rows.
-    fn directory(&self) -> Result<&Vector<i64>> {
-        get_or_make(&self.directory, || {
-            let blocks = (self.rows + 1) / BLOCK_BITS as usize + 1;
-            // SAFETY: the kernel writes every count.
-            let mut counts: Vector<u32> =
-                unsafe { Array::uninit("Partitions", &self.device, &[blocks]) }?;
-            let grid = counts.size().div_ceil(starts::THREADS as usize);
-            let arguments = (counts.data_mut(), self.reaching(0)?, blocks as u64);
-            // SAFETY: the words fill these blocks.
-            unsafe { self.device.launch(count_starts::kernel(), grid, arguments) }?;
-            offsets_from_counts(&counts)
-        })
+    /// The number of bits set before each block, and then in all. There must be rows.
+    pub(super) fn directory(&self) -> Result<Vector<i64>> {
+        let blocks = (self.rows + 1) / BLOCK_BITS as usize + 1;
+        // SAFETY: the kernel writes every count.
+        let mut counts: Vector<u32> =
+            unsafe { Array::uninit("Partitions", &self.device, &[blocks]) }?;
+        let grid = blocks.div_ceil(starts::THREADS as usize);
+        let arguments = (counts.data_mut(), self.starts(None), blocks as u64);
+        // SAFETY: the words fill these blocks.
+        unsafe { self.device.launch(count_starts::kernel(), grid, arguments) }?;
+        offsets_from_counts(&counts)
     }
 
     /// The first row of each partition, and then the number of rows. Waits.
@@ -104,22 +97,15 @@ impl Boundaries {
         if self.rows == 0 {
             return self.device.zeros([1]);
         }
-        let len = self.directory()?.slice(ix![-1])?.item()? as usize;
+        let directory = self.directory()?;
+        let len = directory.slice(ix![-1])?.item()? as usize;
         // SAFETY: the kernel writes an offset for each bit that the directory counted.
         let mut offsets: Vector<i64> =
             unsafe { Array::uninit("Partitions", &self.device, &[len]) }?;
         let grid = (self.rows + 1).div_ceil(starts::THREADS as usize * starts::WORD_BITS as usize);
-        let arguments = (offsets.data_mut(), self.reaching(u64::MAX)?);
+        let arguments = (offsets.data_mut(), self.starts(Some(&directory)));
         // SAFETY: as above.
         unsafe { self.device.launch(list_starts::kernel(), grid, arguments) }?;
         Ok(offsets)
-    }
-}
-
-/// The value in `cell`, which is made on first use. A failure leaves it empty.
-pub(super) fn get_or_make<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
-    match cell.get() {
-        Some(value) => Ok(value),
-        None => make().map(|value| cell.get_or_init(|| value)),
     }
 }

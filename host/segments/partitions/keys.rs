@@ -2,10 +2,11 @@
 
 use std::ops::Deref;
 
-use super::Column;
 use super::boundaries::Boundaries;
+use super::{Column, Partitions};
 use crate::error::ensure;
-use crate::{ArrayRef, Device, Element, Rank, Result};
+use crate::ops::sort::RadixSort;
+use crate::{ArrayRef, Device, Element, Rank, Result, Vector};
 
 /// A reference to a vector of keys, or a tuple of up to six, whose element types may differ:
 /// `&shop`, or `(&shop, &day)`. Tuples nest.
@@ -22,12 +23,16 @@ mod sealed {
 }
 
 pub type KeyColumns<'a> = Vec<Box<dyn KeyColumn + 'a>>;
+type Owned = Box<dyn KeyColumn>;
 
 /// A vector of keys, whatever their type.
 pub trait KeyColumn {
     fn device(&self) -> &Device;
     fn rows(&self) -> usize;
     fn mark(&self, boundaries: &mut Boundaries) -> Result<()>;
+    /// The sorted keys and their rows. Ties stay in the order `start`.
+    fn sort(&self, op: &'static str, start: Option<&Vector<u32>>) -> Result<(Owned, Vector<u32>)>;
+    fn in_order_of(&self, op: &'static str, partitions: &Partitions) -> Result<Owned>;
 }
 
 impl<K: Element, A: Deref<Target = ArrayRef<K, Rank<1>>>> KeyColumn for A {
@@ -41,6 +46,15 @@ impl<K: Element, A: Deref<Target = ArrayRef<K, Rank<1>>>> KeyColumn for A {
 
     fn mark(&self, boundaries: &mut Boundaries) -> Result<()> {
         boundaries.mark(self)
+    }
+
+    fn sort(&self, op: &'static str, start: Option<&Vector<u32>>) -> Result<(Owned, Vector<u32>)> {
+        let (sorted, order) = RadixSort::new(op, self).starting_from(start).keys_and_order()?;
+        Ok((Box::new(sorted), order))
+    }
+
+    fn in_order_of(&self, op: &'static str, partitions: &Partitions) -> Result<Owned> {
+        Ok(Box::new(partitions.in_partition_order(op, self)?))
     }
 }
 

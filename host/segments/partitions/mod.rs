@@ -11,9 +11,9 @@ use std::fmt;
 
 use boundaries::Boundaries;
 pub use column::Column;
+use keys::KeyColumns;
 pub use keys::Keys;
 pub use nullable::Nullable;
-use warpmat_kernels::segments::partitions::shift::Order;
 
 use crate::error::ensure;
 use crate::{ArrayRef, Device, Element, Result, Vector};
@@ -46,9 +46,74 @@ impl Partitions {
     pub fn runs(keys: impl Keys) -> Result<Self> {
         let columns = keys.columns()?;
         let (device, rows) = keys::common_extent("Partitions::runs", &columns)?;
-        let mut boundaries = Boundaries::new(device, rows)?;
-        columns.iter().try_for_each(|column| column.mark(&mut boundaries))?;
-        Ok(Self { boundaries, order: None })
+        let mut partitions = Self::new(device, rows, None)?;
+        columns.iter().try_for_each(|column| column.mark(&mut partitions.boundaries))?;
+        Ok(partitions)
+    }
+
+    /// Makes a partition of all rows with equal keys, wherever they are, as SQL does. Does not wait.
+    ///
+    /// Partitions are in ascending order of their keys, with missing ones first and NaN last. The
+    /// rows of each keep their order.
+    ///
+    /// # Errors
+    /// If columns of keys differ in length, or have 2^32 rows or more.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let shops = warpmat::Partitions::groups(&dev.vector(&[7, 9, 7, 9])?)?;
+    /// assert_eq!(shops.lag_or(&dev.vector(&[1, 2, 3, 4])?, 1, 0)?.to_vec()?, [0, 0, 1, 2]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
+    pub fn groups(keys: impl Keys) -> Result<Self> {
+        Self::by_sorting("Partitions::groups", &keys.columns()?, 0)
+    }
+
+    /// As [`groups`](Self::groups), with the rows of each partition taken in ascending order of
+    /// `order_by`: SQL's `PARTITION BY keys ORDER BY order_by`. Rows that tie keep their order.
+    ///
+    /// # Errors
+    /// As [`groups`](Self::groups).
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let (shop, day) = (dev.vector(&[7, 9, 7, 7])?, dev.vector(&[30, 10, 10, 20])?);
+    /// let shops = warpmat::Partitions::groups_ordered_by(&shop, &day)?;
+    /// assert_eq!(shops.lag(&day, 1)?.to_vec()?, [Some(20), None, None, Some(10)]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
+    pub fn groups_ordered_by(keys: impl Keys, order_by: impl Keys) -> Result<Self> {
+        let (mut columns, mut ordering) = (keys.columns()?, order_by.columns()?);
+        let only_ordering = ordering.len();
+        columns.append(&mut ordering);
+        Self::by_sorting("Partitions::groups_ordered_by", &columns, only_ordering)
+    }
+
+    /// The last `only_ordering` of `columns` start no partitions.
+    fn by_sorting(
+        op: &'static str,
+        columns: &KeyColumns<'_>,
+        only_ordering: usize,
+    ) -> Result<Self> {
+        let (device, rows) = keys::common_extent(op, columns)?;
+        // Stable sorts, from the least significant column up. The last leaves its keys sorted.
+        let mut order = None;
+        for column in columns[1..].iter().rev() {
+            order = Some(column.sort(op, order.as_ref())?.1);
+        }
+        let (sorted, order) = columns[0].sort(op, order.as_ref())?;
+        let mut partitions = Self::new(device, rows, Some(order))?;
+        sorted.mark(&mut partitions.boundaries)?;
+        drop(sorted);
+        for column in &columns[1..columns.len() - only_ordering] {
+            column.in_order_of(op, &partitions)?.mark(&mut partitions.boundaries)?;
+        }
+        Ok(partitions)
+    }
+
+    /// The caller marks the boundaries.
+    fn new(device: &Device, rows: usize, order: Option<Vector<u32>>) -> Result<Self> {
+        Ok(Self { boundaries: Boundaries::new(device, rows)?, order })
     }
 
     /// The number of rows in all partitions together.
@@ -64,10 +129,6 @@ impl Partitions {
     /// The first place of each partition, and then the number of rows. Waits.
     pub(crate) fn offsets(&self) -> Result<Vector<i64>> {
         self.boundaries.offsets()
-    }
-
-    fn order(&self) -> Order {
-        self.order.as_ref().map_or(Order::UNCHANGED, |order| Order(order.data()))
     }
 
     fn require_rows<T: Element, R>(&self, op: &'static str, values: &ArrayRef<T, R>) -> Result<()> {

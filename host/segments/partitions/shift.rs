@@ -1,8 +1,7 @@
 //! Lead and lag.
 
-use super::route::Route;
 use super::{Column, Nullable, Partitions};
-use crate::{Array, ArrayRef, Element, Result};
+use crate::Result;
 
 impl Partitions {
     /// For each row, the value `offset` rows later in its partition, or a missing one if the
@@ -66,13 +65,13 @@ impl Partitions {
         offset: i64,
     ) -> Result<Nullable<C::Element, C::Rank>> {
         let (values, validity) = column.parts();
-        let shifted = self.shift_array(op, values, offset, Default::default())?;
+        let shifted = self.shifted(op, values, offset, Default::default())?;
         let validity = match validity {
-            Some(validity) => self.shift_array(op, validity, offset, false)?,
+            Some(validity) => self.shifted(op, validity, offset, false)?,
             None => {
                 let present = self.device().array([], &[true])?;
                 let all = present.layout().broadcast(op, values.shape())?;
-                self.shift_array(op, &present.view().with_layout(all), offset, false)?
+                self.shifted(op, &present.view().with_layout(all), offset, false)?
             }
         };
         Nullable::new(shifted, validity)
@@ -85,23 +84,7 @@ impl Partitions {
         offset: i64,
         fill: C::Element,
     ) -> Result<C::Like<C::Element>> {
-        let shifted = self.shift_array(op, column.parts().0, offset, fill)?;
-        column.like(shifted, |validity| self.shift_array(op, validity, offset, true))
-    }
-
-    fn shift_array<T: Element, R>(
-        &self,
-        op: &'static str,
-        values: &ArrayRef<T, R>,
-        offset: i64,
-        fill: T,
-    ) -> Result<Array<T, R>> {
-        self.require_rows(op, values)?;
-        let (order, rows) = (self.order(), self.rows() as i64);
-        let offset = offset.clamp(-rows, rows);
-        let starts = self.boundaries.reaching(offset.unsigned_abs())?;
-        let route = Route { starts, offset, from: order, to: order };
-        // SAFETY: the route is that of these partitions, and `values` has their rows.
-        unsafe { route.apply(op, values, fill) }
+        let shifted = self.shifted(op, column.parts().0, offset, fill)?;
+        column.like(shifted, |validity| self.shifted(op, validity, offset, true))
     }
 }

@@ -12,7 +12,7 @@ use super::starts::Starts;
 use crate::{Indexer, Scalar};
 
 pub const THREADS: u32 = 256;
-/// What a thread of [`shift_vector`] writes, tuned on an H100.
+/// What a thread of [`shift_flat`] writes, tuned on an H100.
 pub const PACKS: usize = 2;
 /// What a thread of [`shift_rows`] writes.
 pub const ITEMS: usize = 4;
@@ -23,45 +23,71 @@ pub struct Shift {
     pub starts: Starts,
     /// No further from zero than there are rows.
     pub offset: i64,
-    /// From one row of the source to the next.
-    pub row_stride: i64,
+    /// The elements of a row.
+    pub width: Divisor,
 }
 
 impl Shift {
     /// The place `offset` on from `place`, or the last where there is none.
-    fn source_of(&self, place: u64) -> u64 {
+    pub(super) fn source_of(&self, place: u64) -> u64 {
         place.wrapping_add_signed(self.offset).min(self.starts.rows - 1)
+    }
+
+    fn size(&self) -> u64 {
+        self.starts.rows * self.width.get()
+    }
+
+    /// As [`Starts::crossings`], for `len` elements rather than rows.
+    unsafe fn crossings_of_elements(&self, first: u64, len: u64) -> u32 {
+        let width = self.width.get();
+        let (row, mut column) = if width == 1 { (first, 0) } else { self.width.div_rem(first) };
+        let mut of_rows = self.starts.crossings(row, self.offset);
+        if width == 1 {
+            return of_rows;
+        }
+        let mut of_elements = 0;
+        for element in 0..len {
+            of_elements |= (of_rows & 1) << element;
+            column += 1;
+            if column == width {
+                (column, of_rows) = (0, of_rows >> 1);
+            }
+        }
+        of_elements
     }
 }
 
-/// For a vector whose rows stand in the order of their partitions. Stores are 16 bytes wide; loads
-/// are single, since a shift spoils their alignment, and the cache joins them.
+/// For rows that stand in the order of their partitions, with all elements `stride` apart. Stores
+/// are 16 bytes wide; loads are single, since a shift spoils their alignment, and the cache joins
+/// them.
 #[kernel(threads = THREADS, for W in [u8, u32, u64])]
-pub unsafe fn shift_vector<W: Scalar>(
+pub unsafe fn shift_flat<W: Scalar>(
     target: GlobalMut<W>,
     source: Global<W>,
+    stride: i64,
     shift: Shift,
     fill: W,
 ) {
-    let (rows, width) = (shift.starts.rows, Pack::<W>::LEN as u64);
+    let (size, len) = (shift.size(), Pack::<W>::LEN as u64);
     let lane = u64::from(warp::lane_id());
     let first_pack = (grid::thread_index() - lane) * PACKS as u64 + lane;
-    let first_row = |pack: usize| (first_pack + pack as u64 * u64::from(WARP_SIZE)) * width;
-    let load = |row: u64| source.load(shift.source_of(row) as i64 * shift.row_stride);
+    let first_of = |pack: usize| (first_pack + pack as u64 * u64::from(WARP_SIZE)) * len;
+    let reach = shift.offset * shift.width.get() as i64;
+    let load = |at: u64| source.load(at.wrapping_add_signed(reach).min(size - 1) as i64 * stride);
     let loaded: [Pack<W>; PACKS] =
-        array::from_fn(|pack| Pack::from_fn(|i| load(first_row(pack) + i as u64)));
+        array::from_fn(|pack| Pack::from_fn(|i| load(first_of(pack) + i as u64)));
 
     for pack in 0..PACKS {
-        let row = first_row(pack);
-        let crossings = shift.starts.crossings(row, shift.offset);
+        let first = first_of(pack);
+        let crossings = shift.crossings_of_elements(first, len);
         let values =
             Pack::from_fn(|i| if crossings >> i & 1 == 1 { fill } else { loaded[pack][i] });
-        if row + width <= rows {
-            target.at(row).packs().store(0, values);
+        if first + len <= size {
+            target.at(first).packs().store(0, values);
         } else {
-            for i in 0..width {
-                if row + i < rows {
-                    target.store(row + i, values[i as usize]);
+            for i in 0..len {
+                if first + i < size {
+                    target.store(first + i, values[i as usize]);
                 }
             }
         }
@@ -80,7 +106,7 @@ impl Order {
         self.0.address() == 0
     }
 
-    unsafe fn row_at(self, place: u64) -> u64 {
+    pub(super) unsafe fn row_at(self, place: u64) -> u64 {
         if self.is_unchanged() { place } else { self.0.load(place).into() }
     }
 }
@@ -90,9 +116,9 @@ impl Order {
 pub struct Rows {
     pub source_order: Order,
     pub target_order: Order,
-    /// The elements of a row.
-    pub width: Divisor,
-    /// Where they are in a row of the source.
+    /// From one row of the source to the next.
+    pub stride: i64,
+    /// Where the elements are in a row of the source.
     pub columns: Indexer<1>,
 }
 
@@ -106,19 +132,19 @@ pub unsafe fn shift_rows<W: Scalar>(
     rows: Rows,
     fill: W,
 ) {
-    let size = shift.starts.rows * rows.width.get();
+    let size = shift.size();
     let first = u64::from(block::index()) * u64::from(THREADS) * ITEMS as u64
         + u64::from(thread::thread_idx_x());
     let element = |item: usize| first + item as u64 * u64::from(THREADS);
     let at: [(u64, u64); ITEMS] =
-        array::from_fn(|item| rows.width.div_rem(element(item).min(size - 1)));
+        array::from_fn(|item| shift.width.div_rem(element(item).min(size - 1)));
 
     let from: [u64; ITEMS] =
         array::from_fn(|item| rows.source_order.row_at(shift.source_of(at[item].0)));
     let to: [u64; ITEMS] = array::from_fn(|item| rows.target_order.row_at(at[item].0));
     let values: [W; ITEMS] = array::from_fn(|item| {
         let [column] = rows.columns.offsets(at[item].1);
-        source.load(from[item] as i64 * shift.row_stride + column)
+        source.load(from[item] as i64 * rows.stride + column)
     });
 
     for item in 0..ITEMS {
@@ -126,7 +152,7 @@ pub unsafe fn shift_rows<W: Scalar>(
         if element(item) < size {
             let crosses = shift.offset != 0 && shift.starts.crossings(place, shift.offset) & 1 == 1;
             let value = if crosses { fill } else { values[item] };
-            target.store(to[item] * rows.width.get() + column, value);
+            target.store(to[item] * shift.width.get() + column, value);
         }
     }
 }

@@ -1,4 +1,5 @@
 //! Lead, lag and other window operations within partitions.
 
+mod groups;
 mod reference;
 mod shift;

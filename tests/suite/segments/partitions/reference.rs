@@ -11,6 +11,13 @@ impl Reference {
         Self(rows.chunk_by(|&a, &b| keys[a] == keys[b]).map(<[usize]>::to_vec).collect())
     }
 
+    /// In order of `keys`, and within each in order of `order_by`.
+    pub fn groups<K: Ord, O: Ord>(keys: &[K], order_by: impl Fn(usize) -> O) -> Self {
+        let mut rows: Vec<usize> = (0..keys.len()).collect();
+        rows.sort_by_key(|&row| (&keys[row], order_by(row)));
+        Self(rows.chunk_by(|&a, &b| keys[a] == keys[b]).map(<[usize]>::to_vec).collect())
+    }
+
     /// For each row, `result` of the values of its partition and of its place among them.
     pub fn by_row<T: Copy, U: Clone + Default>(
         &self,
@@ -32,6 +39,12 @@ impl Reference {
             partition.get(usize::try_from(place as i128 + offset).ok()?).copied()
         })
     }
+}
+
+/// `rows` keys of up to `groups` values, some negative, in no order.
+pub fn scattered_keys(rows: usize, groups: i32, seed: u64) -> Vec<i32> {
+    let mut rng = Rng::with_seed(seed);
+    (0..rows).map(|_| rng.i32(0..groups) - groups / 2).collect()
 }
 
 /// `rows` rising keys, in runs of 1 to `longest`.

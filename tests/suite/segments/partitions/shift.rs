@@ -1,8 +1,8 @@
 //! Lead and lag.
 
-use warpmat::{Element, Nullable, Partitions, Rank, Result, ix};
+use warpmat::{Nullable, Partitions, Rank, Result, ix};
 
-use super::reference::{Reference, keys_in_runs};
+use super::reference::{Reference, keys_in_runs, scattered_keys};
 use crate::common::{self, Sample, assert_refused, assert_same};
 
 #[test]
@@ -69,16 +69,13 @@ fn every_offset_matches_plain_loops() -> Result<()> {
     Ok(())
 }
 
-fn shifts_any_view<T: Sample>() -> Result<()> {
-    let dev = common::device();
-    let keys = keys_in_runs(70, 30, 3);
-    let (parts, reference) = (Partitions::runs(&dev.vector(&keys)?)?, Reference::runs(&keys));
+fn shifts_any_view<T: Sample>(parts: &Partitions, reference: &Reference) -> Result<()> {
     for shape in [&[70][..], &[70, 1], &[70, 0], &[70, 17], &[70, 2, 3]] {
         let width: usize = shape[1..].iter().product();
         let values = common::values::<T>(70 * width, 4);
         let rows: Vec<&[T]> = (0..70).map(|row| &values[row * width..][..width]).collect();
         let fill = vec![T::HIGHEST; width];
-        for stored in common::in_every_layout(&dev, shape, &values, T::LOWEST)? {
+        for stored in common::in_every_layout(parts.device(), shape, &values, T::LOWEST)? {
             for offset in [-2, 18] {
                 let shifted = reference.lead(&rows, offset.into());
                 let expected: Vec<T> =
@@ -94,11 +91,18 @@ fn shifts_any_view<T: Sample>() -> Result<()> {
 
 #[test]
 fn values_may_be_any_view_of_any_type() -> Result<()> {
-    common::for_each_element!(shifts_any_view(): f32, i64, bool);
+    let dev = common::device();
+    let keys = keys_in_runs(70, 30, 3);
+    let (parts, reference) = (Partitions::runs(&dev.vector(&keys)?)?, Reference::runs(&keys));
+    common::for_each_element!(shifts_any_view(&parts, &reference): f32, i64, bool);
+    let keys = scattered_keys(70, 3, 3);
+    let parts = Partitions::groups(&dev.vector(&keys)?)?;
+    let reference = Reference::groups(&keys, |_| ());
+    common::for_each_element!(shifts_any_view(&parts, &reference): f32, i64, bool);
     Ok(())
 }
 
-fn partitions_any_view<K: Sample + Element>() -> Result<()> {
+fn partitions_any_view<K: Sample>() -> Result<()> {
     let dev = common::device();
     let distinct = common::values::<K>(600, 5);
     let keys: Vec<K> = keys_in_runs(600, 4, 6).iter().map(|&run| distinct[run as usize]).collect();
