@@ -39,9 +39,8 @@ impl<T: Copy, const N: usize> Batch<T, N> {
     pub fn first(&self) -> T {
         let mut first = self.items[N - 1];
         for slot in (0..N - 1).rev() {
-            if self.has(slot) {
-                first = self.items[slot];
-            }
+            // An `if` would choose among addresses, and so put the batch in local memory.
+            first = core::hint::select_unpredictable(self.has(slot), self.items[slot], first);
         }
         first
     }

@@ -1,7 +1,18 @@
 //! Reductions: what is computed (a [`Reducer`]), apart from how the elements are reached.
 
+mod algorithm;
 mod batch;
+pub mod entries;
+mod line;
 mod reducers;
+mod sink;
+mod source;
+mod team;
 
+pub use algorithm::{Job, MIN_BLOCKS, Plan, THREADS, reduce};
 pub use batch::Batch;
+pub use line::{Access, Line};
 pub use reducers::*;
+pub use sink::{Answers, Positions, Reals, Sink};
+pub use source::{Products, Source};
+pub use team::Teams;

@@ -1,1 +1,7 @@
 //! Reductions.
+
+mod accuracy;
+mod against_loops;
+mod arguments;
+mod size;
+mod special_values;

@@ -8,6 +8,7 @@ use core::marker::PhantomData;
 use super::precision::is_finite;
 use super::{Batch, Reducer};
 use crate::Real;
+use crate::reduce::MIN_BLOCKS;
 
 /// Minus infinity for no elements.
 #[derive(Clone, Copy, Debug, Default)]
@@ -25,6 +26,7 @@ impl<T: Real> Reducer for LogSumExp<T> {
     type Item = T;
     type State = Exponentials<T>;
     type Output = T;
+    const MIN_BLOCKS: u32 = if size_of::<T>() == 4 { MIN_BLOCKS } else { 2 };
 
     #[inline]
     fn identity(&self) -> Self::State {

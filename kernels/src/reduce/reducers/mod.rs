@@ -36,6 +36,9 @@ pub trait Reducer: Copy + Send + Sync + 'static {
     /// Whether elements may be dealt out to threads as suits memory. If not, they are joined in
     /// row-major order, which is slower where that is not the order in memory.
     const IS_COMMUTATIVE: bool = true;
+    /// The blocks of [`reduce`](super::reduce) that share a multiprocessor. With fewer, each
+    /// thread has more registers.
+    const MIN_BLOCKS: u32 = super::MIN_BLOCKS;
 
     /// The state of no elements.
     fn identity(&self) -> Self::State;

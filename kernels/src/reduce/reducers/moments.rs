@@ -11,6 +11,7 @@ use warpmat_std::GpuFloat;
 
 use super::precision::{SHRINK, is_finite};
 use super::{Batch, Measured, Reducer};
+use crate::reduce::MIN_BLOCKS;
 use crate::{Real, Scalar};
 
 /// An `f32` sum of squares below this has lost digits to underflow.
@@ -105,6 +106,7 @@ impl<T: Measured> Reducer for Moments<T> {
     type Item = T;
     type State = Centred<T::Work>;
     type Output = MeanSpread;
+    const MIN_BLOCKS: u32 = if T::IS_FLOAT || size_of::<T>() == 8 { MIN_BLOCKS } else { 2 };
 
     #[inline]
     fn identity(&self) -> Self::State {
@@ -153,6 +155,7 @@ impl<T: Measured> Reducer for Moments<T> {
 
     #[inline]
     fn merge(&self, a: Self::State, b: Self::State) -> Self::State {
+        // About the centre of the larger part, which is near enough to the mean of both.
         let (most, rest) = if a.count >= b.count { (a, b) } else { (b, a) };
         if rest.count == 0 {
             return most;

@@ -51,6 +51,7 @@ impl<T: Real> Reducer for Product<T> {
     type Item = T;
     type State = Scaled;
     type Output = f64;
+    const MIN_BLOCKS: u32 = 3;
 
     #[inline]
     fn identity(&self) -> Scaled {

@@ -47,6 +47,8 @@ impl<T: Measured> Reducer for Sum<T> {
             terms = terms.map(Real::abs);
         }
         let rescaled = |factor: f64| terms.fold(0.0, |sum, term| sum + term.cast::<f64>() * factor);
+        // Integers never leave the range, and need no code for that.
+        let rescaled = |factor| if T::IS_FLOAT { rescaled(factor) } else { 0.0 };
         state.add_batch(terms.sum(|term| term), rescaled)
     }
 

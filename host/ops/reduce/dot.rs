@@ -1,0 +1,79 @@
+//! Sums of products of two arrays.
+
+use super::dispatch::Reduction;
+use super::task::Companion;
+use super::{Axes, Operand, Task};
+use crate::error::ensure;
+use crate::{Array, ArrayRef, Number, RankMarker, Result};
+
+impl<T: Number, R: RankMarker> ArrayRef<T, R> {
+    /// The dot product of two vectors, as accurate as a [`sum`](Self::sum). Integers multiply and
+    /// add up in 64 bits. Waits.
+    ///
+    /// ```
+    /// # use warpmat::{Axis, Device};
+    /// # let dev = Device::from_env()?;
+    /// let v = dev.vector(&[1.0, 2.0])?;
+    /// assert_eq!(v.dot(&v)?, 5.0);
+    /// let m = dev.matrix([2, 2], &[1.0, 2.0, 3.0, 4.0])?;
+    /// assert_eq!(m.dot_axis(&m, Axis(1))?.to_vec()?, [5.0, 25.0]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Unless both are vectors of one length.
+    pub fn dot<S>(&self, other: &ArrayRef<T, S>) -> Result<T::Sum> {
+        ensure!(
+            self.rank() == 1 && self.shape() == other.shape(),
+            Shape,
+            "dot",
+            "shapes {:?} and {:?} are not vectors of one length; for matrices see `matmul` and \
+             `dot_axis`",
+            self.shape(),
+            other.shape()
+        );
+        // SAFETY: a dot product has the type of a sum.
+        unsafe { self.products("dot", other, &..)?.value(Reduction::Dot) }
+    }
+
+    /// The sums of `self * other` over one axis, several or all: see [`Axes`]. `other` is broadcast
+    /// to this array's shape. Does not wait.
+    ///
+    /// # Errors
+    /// If `other` cannot be broadcast, or an axis does not exist or is named twice.
+    pub fn dot_axis<S, A: Axes>(
+        &self,
+        other: &ArrayRef<T, S>,
+        axes: A,
+    ) -> Result<Array<T::Sum, A::Left<R>>> {
+        // SAFETY: as above, and `Left` is the rank that the axes leave.
+        unsafe { self.products("dot_axis", other, &axes)?.array(Reduction::Dot) }
+    }
+
+    /// [`dot_axis`](Self::dot_axis) into an existing array or view.
+    ///
+    /// # Errors
+    /// As that, or if `out` has another shape than the result.
+    pub fn dot_axis_into<S, Q>(
+        &self,
+        other: &ArrayRef<T, S>,
+        axes: impl Axes,
+        out: &mut ArrayRef<T::Sum, Q>,
+    ) -> Result<()> {
+        // SAFETY: as above.
+        unsafe { self.products("dot_axis_into", other, &axes)?.write(Reduction::Dot, out) }
+    }
+
+    fn products<'a, S>(
+        &'a self,
+        op: &'static str,
+        other: &'a ArrayRef<T, S>,
+        axes: &impl Axes,
+    ) -> Result<Task<'a>> {
+        self.device().require_same(op, other.device())?;
+        let layout = other.layout().broadcast(op, self.shape())?;
+        let mut task = Task::new(op, self, axes)?;
+        task.companion = Companion::Array(Operand { layout, ..Operand::of(other) });
+        Ok(task)
+    }
+}

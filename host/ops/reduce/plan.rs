@@ -1,0 +1,180 @@
+//! Chooses how a reduction is cut into batches, teams and blocks.
+
+use warpmat_kernels::reduce::{Access, Line, Plan, Reducer, Source, THREADS, Teams};
+use warpmat_std::Divisor;
+use warpmat_std::warp::WARP_SIZE;
+
+use crate::Device;
+use crate::device::Limits;
+use crate::layout::Walk;
+
+// Tuned on an H100.
+/// The batches that a thread should fold, to make up for merging its state.
+const TURNS: usize = 8;
+/// The bytes side by side that a block reads of each row when it reduces columns.
+const TILE_BYTES: usize = 256;
+/// A grid that does not fit the card at once should fill it this often, so that its end is short.
+const WAVES: usize = 8;
+/// Elements this far apart share no line of the cache.
+const SPARSE_BYTES: usize = 128;
+/// A line with fewer batches gains less from packs than its edges cost.
+const BATCHES_FOR_EDGES: usize = 32;
+const MAX_SCRATCH_BYTES: usize = 8 << 20;
+
+const BLOCK: usize = THREADS as usize;
+const WARP: usize = WARP_SIZE as usize;
+
+/// What a plan must know of its kernel.
+#[derive(Clone, Copy)]
+pub(super) struct Needs {
+    element_bytes: usize,
+    slots: usize,
+    pack: usize,
+    state_bytes: usize,
+    min_blocks: usize,
+    is_commutative: bool,
+}
+
+impl Needs {
+    pub fn of<R: Reducer, S: Source>() -> Self {
+        Self {
+            element_bytes: S::BYTES,
+            slots: S::SLOTS,
+            pack: S::PACK,
+            state_bytes: size_of::<R::State>(),
+            min_blocks: R::MIN_BLOCKS as usize,
+            is_commutative: R::IS_COMMUTATIVE,
+        }
+    }
+}
+
+/// Where the elements and results are, with strides in the order that [`Plan`] has them.
+pub(super) struct Problem {
+    /// In memory order.
+    pub kept: Walk<4>,
+    /// In row-major order.
+    pub reduced: Walk<2>,
+    pub address: u64,
+    pub second_address: Option<u64>,
+}
+
+impl Problem {
+    pub fn plan(mut self, needs: Needs, limits: Limits) -> Plan {
+        if needs.is_commutative {
+            self.reduced = self.reduced.in_memory_order();
+        }
+        let line_axis = self.line_axis(needs);
+        let along = self.reduced.axes().nth(line_axis).unwrap_or((1, [0, 0]));
+        let access = self.access(line_axis, along, needs);
+        let line = Line::new(along, access, (needs.slots, needs.pack), needs.is_commutative);
+        let batches = Walk::from_axes(self.reduced.axes().enumerate().map(
+            |(axis, (len, [first, second]))| {
+                if axis == line_axis {
+                    (line.batches(), [0, 0, 1])
+                } else {
+                    (len, [first, second, 0])
+                }
+            },
+        ));
+        let (outputs, count) = (self.kept.size(), self.reduced.size());
+        let batch_count = if count == 0 { 0 } else { batches.size() };
+
+        let resident = limits.multiprocessors * needs.min_blocks;
+        // Outputs that are too few to fill the card get a thread for every batch.
+        let lanes_to_fill = (resident * BLOCK / outputs.max(1)).min(batch_count);
+        let lanes = (batch_count / TURNS).max(lanes_to_fill).clamp(1, BLOCK);
+        let teams = match self.columns() {
+            Some(columns) => column_teams(columns, lanes, needs),
+            None => row_teams(lanes, batch_count, access, needs),
+        };
+        let tiles = outputs.div_ceil(teams.per_block as usize);
+        let turns = batch_count.div_ceil(teams.lanes as usize);
+        let room = MAX_SCRATCH_BYTES / (outputs * needs.state_bytes).max(1);
+        let splits = splits(tiles, turns, resident).min(room).max(1);
+        Plan {
+            outputs: self.kept.indexer(),
+            output_count: outputs as u64,
+            batches: batches.indexer(),
+            batch_count: batch_count as u64,
+            count: count as u64,
+            line,
+            teams,
+            tiles: Divisor::new(tiles as u64),
+            splits: splits as u32,
+            turns: turns.div_ceil(splits) as u64,
+        }
+    }
+
+    /// The reduced axis that batches run along: the innermost that fills over half of one, or else
+    /// the longest.
+    fn line_axis(&self, needs: Needs) -> usize {
+        let lens = self.reduced.axes().map(|(len, _)| len.min(needs.slots / 2 + 1));
+        let best =
+            lens.enumerate().max_by_key(|&(_, len)| if needs.is_commutative { len } else { 0 });
+        best.map_or(0, |(axis, _)| axis)
+    }
+
+    fn access(
+        &self,
+        line_axis: usize,
+        (len, strides): (usize, [isize; 2]),
+        needs: Needs,
+    ) -> Access {
+        let pack = needs.pack as isize;
+        let kept = self.kept.axes().map(|(_, [first, second, ..])| [first, second]);
+        let reduced = self.reduced.axes().enumerate().filter(|&(axis, _)| axis != line_axis);
+        // All the steps from one line to another, starting from address zero.
+        let start = [self.address, self.second_address.unwrap_or(0)]
+            .map(|address| (address / needs.element_bytes as u64) as isize);
+        let steps = kept.chain(reduced.map(|(_, (_, strides))| strides)).chain([start]);
+        let second_is_in_step = self.second_address.is_none()
+            || strides[1] == 1 && steps.clone().all(|[a, b]| (a - b) % pack == 0);
+        if pack > 1 && strides[0] == 1 && second_is_in_step {
+            if len % needs.pack == 0 && steps.clone().all(|[step, _]| step % pack == 0) {
+                return Access::Packs;
+            } else if len >= BATCHES_FOR_EDGES * needs.slots {
+                return Access::PacksAndEdges;
+            }
+        }
+        let strides =
+            self.kept.axes().map(|(_, s)| s[0]).chain(self.reduced.axes().map(|(_, s)| s[0]));
+        let nearest = strides.map(isize::unsigned_abs).min().unwrap_or(0);
+        if nearest * needs.element_bytes >= SPARSE_BYTES {
+            Access::SparseElements
+        } else {
+            Access::Elements
+        }
+    }
+
+    /// The length of the innermost axis in memory, if it is kept.
+    fn columns(&self) -> Option<usize> {
+        let (len, [stride, ..]) = self.kept.axes().next_back()?;
+        let mut reduced = self.reduced.axes().map(|(_, [stride, _])| stride.unsigned_abs());
+        reduced.all(|other| other == 0 || stride.unsigned_abs() < other).then_some(len)
+    }
+}
+
+/// At least `lanes` an output, and enough that together they read whole lines of the cache.
+fn row_teams(lanes: usize, batches: usize, access: Access, needs: Needs) -> Teams {
+    let piece = if access == Access::Packs { needs.pack } else { 1 };
+    let coalescing = (SPARSE_BYTES / (piece * needs.element_bytes)).min(WARP).min(batches);
+    Teams::along_rows(lanes.max(coalescing).next_power_of_two() as u32)
+}
+
+/// Even tiles of the columns, widened if there is work for no more than `lanes` an output.
+fn column_teams(columns: usize, lanes: usize, needs: Needs) -> Teams {
+    let wanted = (TILE_BYTES / needs.element_bytes).min(BLOCK);
+    let width = columns.div_ceil((columns / wanted).max(1));
+    Teams::down_columns(width.max(BLOCK / lanes.next_power_of_two()).min(BLOCK) as u32)
+}
+
+/// How many blocks share a tile that would take one block `turns` turns.
+fn splits(tiles: usize, turns: usize, resident: usize) -> usize {
+    if tiles == 0 || tiles > Device::COUNTERS {
+        1
+    } else if tiles * WAVES <= resident {
+        (resident / tiles).min(turns / 2)
+    } else {
+        (WAVES * resident).div_ceil(tiles).min(turns / TURNS)
+    }
+}

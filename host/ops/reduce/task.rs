@@ -1,0 +1,151 @@
+//! A reduction whose axes are checked, from its arrays to its launch.
+
+use warpmat_kernels::reduce::{Job, Reducer, Sink, Source};
+use warpmat_std::launcher::Kernel;
+use warpmat_std::{Global, GlobalMut};
+
+use super::Axes;
+use super::axes::AxisSet;
+use super::plan::{Needs, Problem};
+use crate::device::Scratch;
+use crate::layout::{Layout, Walk};
+use crate::{Array, ArrayRef, Device, Dtype, Element, Error, Result};
+
+/// An array with its types forgotten, so that reductions are compiled once.
+#[derive(Clone, Copy)]
+pub(crate) struct Operand {
+    pub(super) address: u64,
+    pub(super) dtype: Dtype,
+    pub(super) layout: Layout,
+}
+
+impl Operand {
+    pub fn of<T: Element, R>(array: &ArrayRef<T, R>) -> Self {
+        Self { address: array.data().address(), dtype: T::DTYPE, layout: *array.layout() }
+    }
+
+    pub fn ptr<T>(&self) -> Global<T> {
+        Global::from_address(self.address)
+    }
+
+    pub fn ptr_mut<T>(&self) -> GlobalMut<T> {
+        GlobalMut::from_address(self.address)
+    }
+}
+
+/// What the second of each pair of offsets stands for.
+#[derive(Clone, Copy)]
+pub(super) enum Companion {
+    Nothing,
+    /// The element's place in row-major order among those that it is reduced with.
+    Position,
+    /// An array of the input's shape and type.
+    Array(Operand),
+}
+
+/// An array, and the axes to reduce it over.
+#[derive(Clone, Copy)]
+pub(crate) struct Task<'a> {
+    op: &'static str,
+    device: &'a Device,
+    pub(super) input: Operand,
+    pub(super) companion: Companion,
+    reduced: AxisSet,
+    /// The axes of the input that are left.
+    kept: Layout,
+}
+
+impl<'a> Task<'a> {
+    pub fn new<T: Element, R>(
+        op: &'static str,
+        array: &'a ArrayRef<T, R>,
+        axes: &impl Axes,
+    ) -> Result<Self> {
+        let reduced = AxisSet::new(op, array.layout(), axes)?;
+        Ok(Self::over(op, array.device(), Operand::of(array), reduced))
+    }
+
+    fn over(op: &'static str, device: &'a Device, input: Operand, reduced: AxisSet) -> Self {
+        let axes = input.layout.axes().enumerate().filter(|&(axis, _)| !reduced.contains(axis));
+        let kept = Layout::from_axes(0, axes.map(|(_, kept)| kept));
+        Self { op, device, input, companion: Companion::Nothing, reduced, kept }
+    }
+
+    /// A new array for the result.
+    ///
+    /// # Safety
+    /// As [`Array::uninit`].
+    pub unsafe fn new_output<U: Element, Q>(&self) -> Result<Array<U, Q>> {
+        // SAFETY: as the caller promises.
+        unsafe { Array::uninit(self.op, self.device, self.kept.shape()) }
+    }
+
+    /// Checks that `output` can take the result.
+    pub fn output<U: Element, Q>(&self, output: &mut ArrayRef<U, Q>) -> Result<Operand> {
+        output.require_output(self.op, self.device, self.kept.shape())?;
+        Ok(Operand::of(output))
+    }
+
+    fn reduced_axes(&self) -> impl Iterator<Item = usize> + Clone {
+        (0..self.input.layout.rank()).filter(|&axis| self.reduced.contains(axis))
+    }
+
+    /// Refuses to reduce an empty axis.
+    pub(super) fn require_elements(&self) -> Result<()> {
+        let shape = self.input.layout.shape();
+        if self.reduced_axes().any(|axis| shape[axis] == 0) {
+            return Err(Error::Empty { op: self.op, shape: shape.to_vec() });
+        }
+        Ok(())
+    }
+
+    fn problem(&self, outputs: [&Operand; 2]) -> Problem {
+        let (shape, strides) = (self.input.layout.shape(), self.input.layout.strides());
+        let companion_stride = |axis: usize| match &self.companion {
+            Companion::Array(array) => array.layout.strides()[axis],
+            Companion::Position if self.reduced.contains(axis) => {
+                let inner = self.reduced_axes().filter(|&inner| inner > axis);
+                inner.map(|inner| shape[inner] as isize).product()
+            }
+            _ => 0,
+        };
+        let kept = (0..shape.len()).filter(|&axis| !self.reduced.contains(axis));
+        let kept = kept.enumerate().map(|(place, axis)| {
+            let [first, second] = outputs.map(|output| output.layout.strides()[place]);
+            (shape[axis], [strides[axis], companion_stride(axis), first, second])
+        });
+        let reduced = |axis: usize| (shape[axis], [strides[axis], companion_stride(axis)]);
+        Problem {
+            kept: Walk::from_axes(kept).in_memory_order(),
+            reduced: Walk::from_axes(self.reduced_axes().map(reduced)),
+            address: self.input.address,
+            second_address: match self.companion {
+                Companion::Array(array) => Some(array.address),
+                _ => None,
+            },
+        }
+    }
+
+    /// Queues a kernel whose body is [`warpmat_kernels::reduce::reduce`].
+    ///
+    /// # Safety
+    /// `source` must read this task's input, and `sink` write `outputs`, which have passed
+    /// [`output`](Self::output) and are still borrowed. A sink of one array has it there twice.
+    pub unsafe fn launch<R: Reducer, S: Source<Item = R::Item>, K: Sink<R::Output>>(
+        &self,
+        kernel: Kernel<(R, S, K, Job)>,
+        (reducer, source, sink): (R, S, K),
+        outputs: [&Operand; 2],
+    ) -> Result<()> {
+        let needs = Needs::of::<R, S>();
+        let plan = self.problem(outputs).plan(needs, self.device.limits());
+        let splits = plan.splits as usize;
+        let states = if splits > 1 { splits * plan.output_count as usize } else { 0 };
+        let partials = Scratch::<R::State>::new(self.device, states)?;
+        let job =
+            Job { plan, partials: partials.ptr_mut().cast(), counters: self.device.counters() };
+        let blocks = (plan.output_count as usize).div_ceil(plan.teams.per_block as usize) * splits;
+        // SAFETY: the plan is of these arrays, and the scratch and the grid are what it asks for.
+        unsafe { self.device.launch(kernel, blocks, (reducer, source, sink, job)) }
+    }
+}

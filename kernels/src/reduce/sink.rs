@@ -1,0 +1,78 @@
+//! Where a reduction's results go. Choosing their form at run time saves compiled instances.
+
+use warpmat_std::GlobalMut;
+
+use super::{Candidate, MeanSpread, Tally};
+
+/// One array of results, or two.
+pub trait Sink<V>: Copy + Send + Sync + 'static {
+    /// Stores one output, given its offset in each array.
+    unsafe fn store(self, offsets: [i64; 2], value: V);
+}
+
+impl<V: Copy + 'static> Sink<V> for GlobalMut<V> {
+    #[inline]
+    unsafe fn store(self, [offset, _]: [i64; 2], value: V) {
+        GlobalMut::store(self, offset, value);
+    }
+}
+
+/// An array of floats of either size.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, u32)]
+pub enum Reals {
+    Unwanted,
+    F32(GlobalMut<f32>),
+    F64(GlobalMut<f64>),
+}
+
+impl Sink<f64> for Reals {
+    #[inline]
+    unsafe fn store(self, [offset, _]: [i64; 2], value: f64) {
+        match self {
+            Self::Unwanted => {}
+            Self::F32(array) => array.store(offset, value as f32),
+            Self::F64(array) => array.store(offset, value),
+        }
+    }
+}
+
+impl Sink<MeanSpread> for [Reals; 2] {
+    #[inline]
+    unsafe fn store(self, [first, second]: [i64; 2], value: MeanSpread) {
+        self[0].store([first, 0], value.mean);
+        self[1].store([second, 0], value.spread);
+    }
+}
+
+/// Keeps where the extremes are.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Positions(pub GlobalMut<i64>);
+
+impl<T> Sink<Candidate<T>> for Positions {
+    #[inline]
+    unsafe fn store(self, [offset, _]: [i64; 2], value: Candidate<T>) {
+        self.0.store(offset, value.position as i64);
+    }
+}
+
+/// What is asked about the elements that are not zero.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, u32)]
+pub enum Answers {
+    Count(GlobalMut<i64>),
+    Any(GlobalMut<bool>),
+    All(GlobalMut<bool>),
+}
+
+impl Sink<Tally> for Answers {
+    #[inline]
+    unsafe fn store(self, [offset, _]: [i64; 2], tally: Tally) {
+        match self {
+            Self::Count(array) => array.store(offset, tally.nonzero as i64),
+            Self::Any(array) => array.store(offset, tally.any()),
+            Self::All(array) => array.store(offset, tally.all()),
+        }
+    }
+}

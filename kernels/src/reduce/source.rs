@@ -1,0 +1,151 @@
+//! Where a reduction's elements come from.
+
+use core::marker::PhantomData;
+
+use warpmat_std::memory::Hint;
+use warpmat_std::prelude::*;
+
+use crate::Scalar;
+
+const PACK_BYTES: usize = size_of::<Pack<u8>>();
+
+/// One array or two, read a batch at a time. Places are pairs of offsets, one for each array.
+pub trait Source: Copy + Send + Sync + 'static {
+    type Item: Copy;
+    /// The bytes of an element in memory.
+    const BYTES: usize;
+    /// The elements of a batch: 4, 8, 16 or 32, which is enough loads in flight to keep memory busy.
+    const SLOTS: usize;
+    /// The elements of a wide load; one if a batch has no room for two such loads.
+    const PACK: usize =
+        if Self::SLOTS * Self::BYTES >= 2 * PACK_BYTES { PACK_BYTES / Self::BYTES } else { 1 };
+
+    /// How many elements lie between `place` in the first array and the start of a pack.
+    fn elements_before_pack(self, place: [i64; 2]) -> u32;
+
+    /// Loads `count` elements, `steps` apart.
+    unsafe fn load_elements<const N: usize, const IS_SPARSE: bool>(
+        self,
+        start: [i64; 2],
+        steps: [i64; 2],
+        count: u32,
+    ) -> [Self::Item; N];
+
+    /// Loads `count` aligned packs, `steps` apart.
+    unsafe fn load_packs<const N: usize>(
+        self,
+        start: [i64; 2],
+        steps: [i64; 2],
+        count: u32,
+    ) -> [Self::Item; N];
+}
+
+impl<T: Scalar> Source for Global<T> {
+    type Item = T;
+    const BYTES: usize = size_of::<T>();
+    const SLOTS: usize = if Self::BYTES == 1 { 32 } else { 4 * PACK_BYTES / Self::BYTES };
+
+    #[inline]
+    fn elements_before_pack(self, [offset, _]: [i64; 2]) -> u32 {
+        (self.at(offset).address().wrapping_neg() as usize % PACK_BYTES / Self::BYTES) as u32
+    }
+
+    #[inline]
+    unsafe fn load_elements<const N: usize, const IS_SPARSE: bool>(
+        self,
+        [start, _]: [i64; 2],
+        [step, _]: [i64; 2],
+        count: u32,
+    ) -> [T; N] {
+        let (mut items, mut next) = ([T::ZERO; N], self.at(start));
+        for slot in 0..N {
+            if (slot as u32) < count {
+                items[slot] =
+                    if IS_SPARSE { next.load_with(0, Hint::Sparse) } else { next.load(0) };
+            }
+            next = next.at(step);
+        }
+        items
+    }
+
+    #[inline]
+    unsafe fn load_packs<const N: usize>(
+        self,
+        [start, _]: [i64; 2],
+        [step, _]: [i64; 2],
+        count: u32,
+    ) -> [T; N] {
+        let (mut items, mut next) = ([T::ZERO; N], self.at(start));
+        for piece in 0..N / Pack::<T>::LEN {
+            if (piece as u32) < count {
+                let pack = next.packs().load(0);
+                for i in 0..Pack::<T>::LEN {
+                    items[piece * Pack::<T>::LEN + i] = pack[i];
+                }
+            }
+            next = next.at(step);
+        }
+        items
+    }
+}
+
+/// The products of the elements of two arrays, each converted to `U` first.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Products<T, U> {
+    arrays: [Global<T>; 2],
+    product: PhantomData<U>,
+}
+
+impl<T: Scalar, U: Scalar> Products<T, U> {
+    pub fn new(arrays: [Global<T>; 2]) -> Self {
+        Self { arrays, product: PhantomData }
+    }
+
+    #[inline]
+    fn multiply<const N: usize>(a: [T; N], b: [T; N]) -> [U; N] {
+        core::array::from_fn(|slot| a[slot].cast::<U>().times(b[slot].cast()))
+    }
+}
+
+#[inline]
+fn swapped([first, second]: [i64; 2]) -> [i64; 2] {
+    [second, first]
+}
+
+impl<T: Scalar, U: Scalar> Source for Products<T, U> {
+    type Item = U;
+    const BYTES: usize = size_of::<T>();
+    const SLOTS: usize = if Self::BYTES == 8 { 4 } else { 8 };
+
+    #[inline]
+    fn elements_before_pack(self, place: [i64; 2]) -> u32 {
+        self.arrays[0].elements_before_pack(place)
+    }
+
+    #[inline]
+    unsafe fn load_elements<const N: usize, const IS_SPARSE: bool>(
+        self,
+        start: [i64; 2],
+        steps: [i64; 2],
+        count: u32,
+    ) -> [U; N] {
+        Self::multiply(
+            self.arrays[0].load_elements::<N, IS_SPARSE>(start, steps, count),
+            self.arrays[1].load_elements::<N, IS_SPARSE>(swapped(start), swapped(steps), count),
+        )
+    }
+
+    #[inline]
+    unsafe fn load_packs<const N: usize>(
+        self,
+        start: [i64; 2],
+        steps: [i64; 2],
+        count: u32,
+    ) -> [U; N] {
+        Self::multiply(
+            self.arrays[0].load_packs(start, steps, count),
+            self.arrays[1].load_packs(swapped(start), swapped(steps), count),
+        )
+    }
+}
