@@ -1,5 +1,11 @@
 //! Partitions and jagged arrays.
 
+mod balance;
+mod boxes;
+mod jagged;
 pub(crate) mod partitions;
-#[allow(unused_imports)]
+
+pub(crate) use balance::Segments;
+pub use boxes::Boxes;
+pub use jagged::Jagged;
 pub use partitions::*;

@@ -1,3 +1,4 @@
 //! Partitions and jagged arrays.
 
+mod jagged;
 mod partitions;

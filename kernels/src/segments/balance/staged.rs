@@ -1,0 +1,100 @@
+//! A tile in shared memory: read from global memory by stripes, and worked on by chunks.
+
+use core::mem::MaybeUninit;
+use core::ops::Range;
+
+use warpmat_std::prelude::*;
+
+use super::{CHUNK, SLOTS, THREADS, Tile, Tiling};
+
+/// Offsets that a thread has in flight.
+const OFFSET_BATCH: u32 = 4;
+
+/// Places count from the tile's first element.
+#[derive(Clone, Copy)]
+pub struct Staged<T> {
+    pub tile: Tile,
+    pub values: Shared<T>,
+    /// Where each segment that ends in the tile does so.
+    ends: Shared<u32>,
+    /// The places in this thread's chunk at which a segment ends, a bit for each.
+    pub boundaries: u32,
+}
+
+impl<T: Copy> Staged<T> {
+    /// Stages tile `index`, whose elements `load` reads. Holds barriers.
+    pub unsafe fn load(tiling: &Tiling, index: u64, load: impl Fn(u64) -> T) -> Self {
+        // The more elements a tile has, the fewer ends, so one array holds both.
+        let words = shared![u32; SLOTS as usize * size_of::<T>().div_ceil(size_of::<u32>())];
+        let boundaries = shared![u32; THREADS];
+        let thread = thread::thread_idx_x();
+        let tile = tiling.tile(index);
+        boundaries.store(thread, 0);
+        block::sync();
+
+        let (values, ends) = (words.cast::<T>(), words.at(tile.len * Self::WORDS));
+        let first = tile.first_element + u64::from(thread);
+        let left = tile.len.saturating_sub(thread);
+        let mut loaded = [MaybeUninit::uninit(); CHUNK as usize];
+        for stripe in 0..CHUNK {
+            if stripe * THREADS < left {
+                loaded[stripe as usize].write(load(first + u64::from(stripe * THREADS)));
+            }
+        }
+        for_each_end(tiling, tile, |segment, end| {
+            ends.store(segment, end);
+            boundaries.atomic_or(end / CHUNK, 1 << (end % CHUNK));
+        });
+        // Testing each stripe again is cheaper than keeping the results of the tests above.
+        let left = thread::opaque(left);
+        for stripe in 0..CHUNK {
+            if stripe * THREADS < left {
+                values.at(thread).store(stripe * THREADS, loaded[stripe as usize].assume_init());
+            }
+        }
+        block::sync();
+        Self { tile, values, ends, boundaries: boundaries.load(thread) }
+    }
+
+    const WORDS: u32 = size_of::<T>().div_ceil(size_of::<u32>()) as u32;
+
+    /// The places of this thread's chunk. Past the last element it is empty.
+    pub fn chunk(&self) -> Range<u32> {
+        let start = thread::thread_idx_x() * CHUNK;
+        start..(start + CHUNK).min(self.tile.len).max(start)
+    }
+
+    /// The part of this thread's chunk after its last boundary.
+    pub fn chunk_tail(&self) -> Range<u32> {
+        let chunk = self.chunk();
+        chunk.start + (self.boundaries | 1).ilog2()..chunk.end
+    }
+
+    /// The places of the tile's `segment`th segment, which ends here.
+    pub unsafe fn places_of(&self, segment: u32) -> Range<u32> {
+        let start = if segment == 0 { 0 } else { self.ends.load(segment - 1) };
+        start..self.ends.load(segment)
+    }
+}
+
+/// Shares the segments that end in `tile` among the threads, and shows `visit` the number of each
+/// within the tile and the place of its end.
+pub unsafe fn for_each_end(tiling: &Tiling, tile: Tile, visit: impl Fn(u32, u32)) {
+    let offsets = tiling.offsets.at(tile.first_segment + 1);
+    let mut first = thread::thread_idx_x();
+    while first < tile.ends {
+        let segment = |turn: u32| first + turn * THREADS;
+        let mut ends = [0; OFFSET_BATCH as usize];
+        for turn in 0..OFFSET_BATCH {
+            if segment(turn) < tile.ends {
+                ends[turn as usize] = offsets.at(first).load(turn * THREADS) as u32;
+            }
+        }
+        for turn in 0..OFFSET_BATCH {
+            if segment(turn) < tile.ends {
+                visit(segment(turn), ends[turn as usize].wrapping_sub(tile.first_element as u32));
+            }
+        }
+        first += OFFSET_BATCH * THREADS;
+    }
+}

@@ -1,0 +1,17 @@
+//! Cumulative sums within segments.
+
+use warpmat_std::prelude::*;
+
+use super::balance::{THREADS, Tiling, scan_segments};
+use crate::scan::{LookBack, Running, Sum, Summand};
+
+#[kernel(threads = THREADS, for T in [f32, f64, i32, u32, u64, u8])]
+pub unsafe fn segment_cumsum<T: Summand>(
+    sums: GlobalMut<T::Sum>,
+    values: Global<T>,
+    tiling: Tiling,
+    look_back: LookBack<Running<T::Carry>>,
+) {
+    let store = |element, sum| sums.store(element, sum);
+    scan_segments::<Sum<T>>(tiling, look_back, |element| values.load(element), store);
+}

@@ -1,0 +1,150 @@
+//! The built-in reductions of segments. Each kernel makes its reducer itself, so that the options
+//! it does not offer cost nothing.
+
+use core::ops::Range;
+
+use warpmat_std::prelude::*;
+
+use super::balance::{Reduction, THREADS, reduce_segments};
+use crate::reduce::{
+    ArgExtreme, Candidate, CountNonzero, Extreme, IntegerProduct, IntegerSum, LogSumExp,
+    MeanSpread, Measured, Moments, Ordered, Product, Reducer, Sum, Tally,
+};
+use crate::{Real, Scalar};
+
+type Job<R> = Reduction<<R as Reducer>::State>;
+
+/// Writes what `convert` makes of each segment's result.
+unsafe fn reduce_into<R: Reducer<Item: Default>, U: Copy>(
+    results: GlobalMut<U>,
+    values: Global<R::Item>,
+    job: Job<R>,
+    reducer: R,
+    convert: impl Fn(R::Output) -> U,
+) {
+    let store = |segment, _, output| results.store(segment, convert(output));
+    reduce_segments(job, reducer, |element| values.load(element), store);
+}
+
+/// Sums in floating point, or means.
+#[kernel(threads = THREADS, for (T, F) in
+    [(f32, f32), (f64, f64), (i32, f64), (i64, f64), (u32, f64), (u64, f64), (u8, f64)])]
+pub unsafe fn segment_sum<T: Measured, F: Real>(
+    sums: GlobalMut<F>,
+    values: Global<T>,
+    is_mean: bool,
+    job: Job<Sum<T>>,
+) {
+    reduce_into(sums, values, job, if is_mean { Sum::MEAN } else { Sum::TOTAL }, F::from_f64);
+}
+
+#[kernel(threads = THREADS, for T in [i32, u32, u64, u8])]
+pub unsafe fn segment_integer_sum<T: Scalar>(
+    sums: GlobalMut<u64>,
+    values: Global<T>,
+    job: Job<IntegerSum<T>>,
+) {
+    reduce_into(sums, values, job, IntegerSum::default(), |sum| sum);
+}
+
+#[kernel(threads = THREADS, for T in [f32, f64])]
+pub unsafe fn segment_product<T: Real>(
+    products: GlobalMut<T>,
+    values: Global<T>,
+    job: Job<Product<T>>,
+) {
+    reduce_into(products, values, job, Product::default(), T::from_f64);
+}
+
+#[kernel(threads = THREADS, for T in [i32, u32, u64, u8])]
+pub unsafe fn segment_integer_product<T: Scalar>(
+    products: GlobalMut<u64>,
+    values: Global<T>,
+    job: Job<IntegerProduct<T>>,
+) {
+    reduce_into(products, values, job, IntegerProduct::default(), |product| product);
+}
+
+#[kernel(threads = THREADS, min_blocks = 6, for (T, F) in
+    [(f32, f32), (f64, f64), (i32, f64), (i64, f64), (u32, f64), (u64, f64), (u8, f64)])]
+pub unsafe fn segment_mean_sd<T: Measured, F: Real>(
+    means: GlobalMut<F>,
+    sds: GlobalMut<F>,
+    values: Global<T>,
+    ddof: u64,
+    job: Job<Moments<T>>,
+) {
+    let store = |segment, _, MeanSpread { mean, spread }| {
+        means.store(segment, F::from_f64(mean));
+        sds.store(segment, F::from_f64(spread));
+    };
+    reduce_segments(job, Moments::sd(ddof), |element| values.load(element), store);
+}
+
+#[kernel(threads = THREADS, for T in [f32, f64])]
+pub unsafe fn segment_log_sum_exp<T: Real>(
+    results: GlobalMut<T>,
+    values: Global<T>,
+    job: Job<LogSumExp<T>>,
+) {
+    reduce_into(results, values, job, LogSumExp::default(), |result| result);
+}
+
+/// Whether all elements are other than zero, or else whether any is.
+#[kernel(threads = THREADS, for T in [f32, f64, u32, u64, u8])]
+pub unsafe fn segment_truth<T: Scalar>(
+    truths: GlobalMut<bool>,
+    values: Global<T>,
+    needs_all: bool,
+    job: Job<CountNonzero<T>>,
+) {
+    let truth = |tally: Tally| if needs_all { tally.all() } else { tally.any() };
+    reduce_into(truths, values, job, CountNonzero::default(), truth);
+}
+
+/// Which extreme is wanted, of unsigned elements that may hold the bits of signed ones.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Order {
+    pub is_least: bool,
+    pub is_signed: bool,
+}
+
+impl Order {
+    fn extreme<T: Ordered>(self) -> Extreme<T> {
+        let extreme = if self.is_least { Extreme::MIN } else { Extreme::MAX };
+        if self.is_signed { extreme.signed() } else { extreme }
+    }
+}
+
+/// An empty segment gets zero, and is marked as missing.
+#[kernel(threads = THREADS, for T in [f32, f64, u32, u64, u8])]
+pub unsafe fn segment_extreme<T: Ordered>(
+    extremes: GlobalMut<T>,
+    validity: GlobalMut<bool>,
+    values: Global<T>,
+    order: Order,
+    job: Job<Extreme<T>>,
+) {
+    let store = |segment, elements: Range<u64>, extreme| {
+        extremes.store(segment, if elements.is_empty() { T::ZERO } else { extreme });
+        validity.store(segment, !elements.is_empty());
+    };
+    reduce_segments(job, order.extreme(), |element| values.load(element), store);
+}
+
+/// The place of the first extreme in its segment. An empty one is treated as above.
+#[kernel(threads = THREADS, for T in [f32, f64, u32, u64, u8])]
+pub unsafe fn segment_extreme_place<T: Ordered>(
+    places: GlobalMut<u64>,
+    validity: GlobalMut<bool>,
+    values: Global<T>,
+    order: Order,
+    job: Job<ArgExtreme<T>>,
+) {
+    let store = |segment, elements: Range<u64>, best: Candidate<T>| {
+        places.store(segment, if elements.is_empty() { 0 } else { best.position - elements.start });
+        validity.store(segment, !elements.is_empty());
+    };
+    reduce_segments(job, order.extreme().position(), |element| values.load(element), store);
+}
