@@ -35,8 +35,8 @@ pub enum Side {
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Triangular<'a, T: Float> {
-    matrix: ArrayView<'a, T>,
-    part: Part,
+    pub(crate) matrix: ArrayView<'a, T>,
+    pub(crate) part: Part,
 }
 
 impl<T: Float, R> ArrayRef<T, R> {

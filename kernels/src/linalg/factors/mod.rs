@@ -1,1 +1,14 @@
-//! Cholesky and LU, and what follows from them.
+//! Cholesky and LU: the parts that are not matrix products.
+
+mod access;
+pub mod cholesky;
+pub mod determinant;
+mod exchange;
+pub mod lu_panel;
+pub mod lu_small;
+pub mod permute;
+mod pivot;
+mod status;
+
+pub use exchange::Exchange;
+pub use status::Status;

@@ -1,1 +1,10 @@
-//! Cholesky and LU, and what follows from them.
+//! Cholesky, LU, inverses and determinants.
+
+mod batches;
+mod cholesky;
+mod dense;
+mod determinant;
+mod large;
+mod lu;
+mod ratios;
+mod with_faer;

@@ -1,0 +1,162 @@
+//! The Cholesky factorisation: panels by one kernel, and the columns after them by products.
+
+use warpmat_kernels::linalg::factors::Status;
+use warpmat_kernels::linalg::factors::cholesky::{cholesky_panel, threads};
+
+use super::square::{Square, Verdict};
+use super::tuning::first_step;
+use crate::linalg::products::{Part, Window, gemm, window};
+use crate::{Array, ArrayRef, Deferred, Device, Float, Result, Triangle};
+
+/// The widest panel.
+const PANEL: i64 = 128;
+
+impl<T: Float, R> ArrayRef<T, R> {
+    /// The Cholesky factor of a symmetric positive definite matrix A, or of each in a batch of rank
+    /// 3: the lower L with A = L Lᵀ, or the upper U with A = Uᵀ U. Waits.
+    ///
+    /// Only the named triangle of A counts. The other one of the result is zero.
+    ///
+    /// # Errors
+    /// If the matrices are not square; [`NotPositiveDefinite`](crate::Error::NotPositiveDefinite)
+    /// with the first pivot that is not a positive finite number.
+    ///
+    /// ```
+    /// # use warpmat::{Device, Triangle};
+    /// # let dev = Device::from_env()?;
+    /// let a = dev.matrix([2, 2], &[4.0, 2.0, 2.0, 10.0])?;
+    /// assert_eq!(a.cholesky(Triangle::Upper)?.to_vec()?, [2.0, 1.0, 0.0, 3.0]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
+    pub fn cholesky(&self, triangle: Triangle) -> Result<Array<T, R>> {
+        self.cholesky_deferred(triangle)?.wait()
+    }
+
+    /// As [`cholesky`](Self::cholesky), but does not wait.
+    ///
+    /// # Errors
+    /// If the matrices are not square. A bad pivot is the verdict.
+    pub fn cholesky_deferred(&self, triangle: Triangle) -> Result<Deferred<Array<T, R>>> {
+        let square = Square::of("cholesky", self.shape())?;
+        let (factor, verdict) = new_factor(square, self, triangle)?;
+        Ok(verdict.unless_indefinite(factor))
+    }
+
+    /// Overwrites A with its [`cholesky`](Self::cholesky) factor, and needs no other memory. Waits.
+    ///
+    /// # Errors
+    /// As `cholesky`. A is then lost: the columns of L, or rows of U, before the bad pivot are right,
+    /// and the rest is unspecified. The good matrices of a batch are factored all the same.
+    pub fn cholesky_in_place(&mut self, triangle: Triangle) -> Result<()> {
+        self.cholesky_in_place_deferred(triangle)?.wait()
+    }
+
+    /// As [`cholesky_in_place`](Self::cholesky_in_place), but does not wait.
+    ///
+    /// # Errors
+    /// If the matrices are not square. A bad pivot is the verdict.
+    pub fn cholesky_in_place_deferred(&mut self, triangle: Triangle) -> Result<Deferred<()>> {
+        let square = Square::of("cholesky_in_place", self.shape())?;
+        let verdict = Verdict::new(self.device(), square)?;
+        // SAFETY: the matrices are square, and held mutably.
+        unsafe { factor_columns(self.device(), as_lower(self, triangle), verdict.status()) }?;
+        Ok(verdict.unless_indefinite(()))
+    }
+}
+
+/// The matrices, turned so that `triangle` is the lower one.
+pub(super) fn as_lower<T: Float, R>(a: &ArrayRef<T, R>, triangle: Triangle) -> Window<T> {
+    if triangle == Triangle::Lower { window(a) } else { window(a).t() }
+}
+
+pub(super) fn new_factor<T: Float, R>(
+    square: Square,
+    a: &ArrayRef<T, R>,
+    triangle: Triangle,
+) -> Result<(Array<T, R>, Verdict)> {
+    let (dev, verdict) = (a.device(), Verdict::new(a.device(), square)?);
+    // SAFETY: the copy, or else the one panel, writes every element of the new square matrices.
+    unsafe {
+        let mut factor = Array::uninit(square.op, dev, a.shape())?;
+        let l = as_lower(&factor, triangle);
+        if l.columns > PANEL {
+            factor.copy_from(a)?;
+            factor_columns(dev, l, verdict.status())?;
+        } else {
+            factor_panel(dev, l, as_lower(a, triangle), verdict.status())?;
+        }
+        Ok((factor, verdict))
+    }
+}
+
+/// Factors `a`, which the columns before it have been applied to.
+///
+/// # Safety
+/// `a` must be some columns of writable square matrices on `dev`, from their diagonal down.
+unsafe fn factor_columns<T: Float>(
+    dev: &Device,
+    mut a: Window<T>,
+    mut status: Status,
+) -> Result<()> {
+    while a.columns > PANEL {
+        let step = first_step(a.columns, PANEL);
+        let (below, rest) =
+            (a.block(step..a.rows, 0..step), a.block(step..a.rows, step..a.columns));
+        let beside = below.row_block(0..rest.columns).t();
+        // SAFETY: the first columns are such columns too, and lie apart from the rest.
+        unsafe {
+            factor_columns(dev, a.column_block(0..step), status)?;
+            gemm(dev, -T::ONE, below, beside, T::ONE, rest.only(Part::LOWER))?;
+        }
+        (a, status) = (rest, status.starting_at(0, step as usize));
+    }
+    // SAFETY: as the caller promises.
+    unsafe { factor_panel(dev, a, a, status) }
+}
+
+/// Picks the smallest team that holds the panel.
+///
+/// # Safety
+/// `target` must be as for [`factor_columns`] and at most [`PANEL`] wide, and `source` of its shape.
+unsafe fn factor_panel<T: Float>(
+    dev: &Device,
+    target: Window<T>,
+    source: Window<T>,
+    status: Status,
+) -> Result<()> {
+    let launch = match target.rows {
+        0 => return Ok(()),
+        1..=4 => launch_panel::<T, 1, 4, 0>,
+        5..=32 => launch_panel::<T, 4, 8, 0>,
+        _ => launch_panel::<T, 16, 8, 4>,
+    };
+    // SAFETY: as the caller promises.
+    unsafe { launch(dev, target, source, status) }
+}
+
+/// # Safety
+/// As [`factor_panel`], and the team must hold the panel.
+unsafe fn launch_panel<T: Float, const SIDE: u32, const ACROSS: usize, const BELOW: usize>(
+    dev: &Device,
+    target: Window<T>,
+    source: Window<T>,
+    status: Status,
+) -> Result<()> {
+    let (matrices, below) = (target.count as usize, (target.rows - target.columns) as usize);
+    let teams = if below == 0 { 1 } else { below.div_ceil(SIDE as usize * BELOW) };
+    // Teams that share a matrix need a counter.
+    let at_once = if teams == 1 { i32::MAX as usize } else { Device::COUNTERS };
+    for first in (0..matrices).step_by(at_once) {
+        let count = at_once.min(matrices - first);
+        let blocks = (count * teams).div_ceil((threads(SIDE) / (SIDE * SIDE)) as usize);
+        let [target, source] = [target, source]
+            .map(|a| a.of_batch(first as i64).batched(count as i64, a.batch_stride));
+        let arguments =
+            (target, source, teams as u32, dev.counters(), status.starting_at(first, 0));
+        // SAFETY: the teams cover the rows; the caller vouches for the windows.
+        unsafe {
+            dev.launch(cholesky_panel::<T, SIDE, ACROSS, BELOW>::kernel(), blocks, arguments)
+        }?;
+    }
+    Ok(())
+}

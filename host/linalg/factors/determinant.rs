@@ -1,0 +1,175 @@
+//! Determinants and their logarithms.
+
+use warpmat_kernels::linalg::factors::determinant::{self, THREADS, Teams, diagonal_product};
+use warpmat_kernels::linalg::factors::lu_small::{Goal, MAX_ORDER};
+use warpmat_std::Global;
+
+use super::Lu;
+use super::cholesky::new_factor;
+use super::elimination::factor_small;
+use super::square::{Square, Verdict};
+use crate::linalg::products::window;
+use crate::{Array, ArrayRef, Device, Float, Result, Triangle, Triangular, Vector};
+
+impl<T: Float, R> ArrayRef<T, R> {
+    /// The determinant of a square matrix, by LU. Waits.
+    ///
+    /// It is 0 for a singular matrix and 1 for an empty one. The product of the pivots overflows
+    /// only if the determinant itself does; [`slogdet`](Self::slogdet) serves then.
+    ///
+    /// # Errors
+    /// If this is not one square matrix.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// assert_eq!(dev.matrix([2, 2], &[1.0, 3.0, 2.0, 4.0])?.determinant()?, -2.0);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
+    pub fn determinant(&self) -> Result<T> {
+        Determinants::by_lu(Square::single("determinant", self.shape())?, self.any_rank())?
+            .values
+            .item()
+    }
+
+    /// The sign of the [`determinant`](Self::determinant), and the natural logarithm of its
+    /// magnitude: 0 and minus infinity for a singular matrix. Waits.
+    ///
+    /// # Errors
+    /// If this is not one square matrix.
+    pub fn slogdet(&self) -> Result<(T, T)> {
+        Determinants::by_lu(Square::single("slogdet", self.shape())?, self.any_rank())?
+            .sign_and_log()
+    }
+
+    /// The natural logarithm of the determinant of a symmetric positive definite matrix, by
+    /// Cholesky. Only the lower triangle counts. Waits.
+    ///
+    /// # Errors
+    /// If this is not one square matrix, and as [`cholesky`](Self::cholesky).
+    pub fn log_det(&self) -> Result<T> {
+        Determinants::by_cholesky(Square::single("log_det", self.shape())?, self.any_rank())?
+            .logs
+            .item()
+    }
+
+    /// The [`determinant`](Self::determinant) of each matrix in a batch of rank 3. Does not wait.
+    ///
+    /// # Errors
+    /// If this is not a batch of square matrices.
+    pub fn determinants(&self) -> Result<Vector<T>> {
+        Ok(Determinants::by_lu(Square::several("determinants", self.shape())?, self.any_rank())?
+            .values)
+    }
+
+    /// The signs and logarithms of [`slogdet`](Self::slogdet), for a batch of rank 3. Does not wait.
+    ///
+    /// # Errors
+    /// If this is not a batch of square matrices.
+    pub fn slogdets(&self) -> Result<(Vector<T>, Vector<T>)> {
+        let all = Determinants::by_lu(Square::several("slogdets", self.shape())?, self.any_rank())?;
+        Ok((all.signs, all.logs))
+    }
+
+    /// The [`log_det`](Self::log_det) of each matrix in a batch of rank 3. Waits.
+    ///
+    /// # Errors
+    /// If this is not a batch of square matrices, and as [`cholesky`](Self::cholesky).
+    pub fn log_dets(&self) -> Result<Vector<T>> {
+        Ok(Determinants::by_cholesky(Square::several("log_dets", self.shape())?, self.any_rank())?
+            .logs)
+    }
+}
+
+impl<T: Float> Triangular<'_, T> {
+    /// The product of the diagonal. For a Cholesky factor, that is the square root of A's
+    /// determinant. Waits.
+    ///
+    /// # Errors
+    /// If this is a batch.
+    pub fn determinant(&self) -> Result<T> {
+        self.diagonal_product("determinant")?.values.item()
+    }
+
+    /// The sum of the natural logarithms of the diagonal's magnitudes. For a Cholesky factor, that
+    /// is half of A's [`log_det`](ArrayRef::log_det). Waits.
+    ///
+    /// # Errors
+    /// If this is a batch.
+    pub fn log_det(&self) -> Result<T> {
+        self.diagonal_product("log_det")?.logs.item()
+    }
+
+    fn diagonal_product(&self, op: &'static str) -> Result<Determinants<T>> {
+        let square = Square::single(op, self.matrix.shape())?;
+        let order = if self.part.unit { 0 } else { square.order };
+        Determinants::of_diagonal(Square { order, ..square }, &self.matrix, Diagonal::Plain)
+    }
+}
+
+/// What a diagonal belongs to.
+pub(super) enum Diagonal<'a> {
+    Plain,
+    Cholesky,
+    Lu { swaps: &'a ArrayRef<u32> },
+}
+
+/// The forms of each matrix's determinant.
+pub(super) struct Determinants<T> {
+    pub values: Vector<T>,
+    signs: Vector<T>,
+    logs: Vector<T>,
+}
+
+impl<T: Float> Determinants<T> {
+    /// `write` must write all three forms for every matrix.
+    fn written_by(
+        square: Square,
+        dev: &Device,
+        write: impl FnOnce(determinant::Determinants<T>) -> Result<()>,
+    ) -> Result<Self> {
+        // SAFETY: `write` writes every element.
+        let vector = || unsafe { Array::uninit(square.op, dev, &[square.matrices()]) };
+        let mut all = Self { values: vector()?, signs: vector()?, logs: vector()? };
+        let (values, signs, logs) =
+            (all.values.data_mut(), all.signs.data_mut(), all.logs.data_mut());
+        write(determinant::Determinants { values, signs, logs }).map(|()| all)
+    }
+
+    pub fn of_diagonal(
+        square: Square,
+        factors: &ArrayRef<T>,
+        diagonal: Diagonal<'_>,
+    ) -> Result<Self> {
+        let (dev, teams) = (factors.device(), Teams::new(square.matrices(), square.order));
+        let swaps = match diagonal {
+            Diagonal::Lu { swaps } => swaps.data(),
+            _ => Global::from_address(0),
+        };
+        let is_squared = matches!(diagonal, Diagonal::Cholesky);
+        Self::written_by(square, dev, |all| {
+            let arguments = (all, window(factors), teams, swaps, is_squared);
+            // SAFETY: there is a team, a result and a count of swaps, if any, for each matrix.
+            unsafe { dev.launch(diagonal_product::<T>::kernel(), teams.blocks(THREADS), arguments) }
+        })
+    }
+
+    fn by_lu(square: Square, a: &ArrayRef<T>) -> Result<Self> {
+        if square.order > MAX_ORDER {
+            return Lu::new(square, a)?.0.determinants(square);
+        }
+        let unread = Verdict::new(a.device(), square)?;
+        Self::written_by(square, a.device(), |all| {
+            // SAFETY: the matrices are small, and there is a result for each.
+            unsafe { factor_small(a.device(), window(a), Goal::Determinants(all), unread.status()) }
+        })
+    }
+
+    fn by_cholesky(square: Square, a: &ArrayRef<T>) -> Result<Self> {
+        let (factor, verdict) = new_factor(square, a, Triangle::Lower)?;
+        verdict.unless_indefinite(Self::of_diagonal(square, &factor, Diagonal::Cholesky)?).wait()
+    }
+
+    pub fn sign_and_log(&self) -> Result<(T, T)> {
+        Ok((self.signs.item()?, self.logs.item()?))
+    }
+}

@@ -1,0 +1,20 @@
+//! How the factorisations cut up their work. Measured on an H100.
+
+/// While more columns than the first number are left, that of the second are factored before the
+/// rest is updated. Wide steps make efficient products; narrow ones fill the card when little is left.
+const STEPS: [(i64, i64); 2] = [(8192, 1024), (2560, 512)];
+
+/// The rows of an LU panel that a block takes, if there are blocks enough.
+pub(super) const LU_ROWS_PER_BLOCK: usize = 64;
+/// Up to this height one block is quicker than several that must agree on each pivot.
+pub(super) const LU_ROWS_ALONE: usize = 192;
+/// A batch shares each matrix among more blocks rather than have panels narrower than this.
+pub(super) const LU_NARROW_PANEL: usize = 32;
+
+/// The diagonal blocks of a triangle that are inverted by substitution rather than by products.
+pub(super) const INVERSE_LEAF: i64 = 64;
+
+/// How many of `columns` to factor first, in panels of `panel` columns.
+pub(super) fn first_step(columns: i64, panel: i64) -> i64 {
+    STEPS.iter().find(|&&(above, _)| columns > above).map_or(panel, |&(_, step)| step)
+}

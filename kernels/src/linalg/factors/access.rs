@@ -1,0 +1,28 @@
+//! Reaching into a square matrix, whose rows and columns always fit 32 bits.
+
+use warpmat_std::GlobalMut;
+
+use crate::linalg::products::Window;
+
+impl<T: Copy> Window<T> {
+    pub(super) fn matrix(self, index: u64) -> Self {
+        self.of_batch(index as i64)
+    }
+
+    /// Counts rows and columns from this element on.
+    pub(super) fn corner(self, row: u32, column: u32) -> Self {
+        Self { data: self.element(row, column), ..self }
+    }
+
+    pub(super) fn element(self, row: u32, column: u32) -> GlobalMut<T> {
+        self.at(row.into(), column.into())
+    }
+
+    pub(super) unsafe fn get(self, row: u32, column: u32) -> T {
+        self.element(row, column).load(0)
+    }
+
+    pub(super) unsafe fn set(self, row: u32, column: u32, value: T) {
+        self.element(row, column).store(0, value);
+    }
+}

@@ -1,0 +1,335 @@
+//! LU with partial pivoting of a tall panel, which its blocks hold in shared memory.
+//!
+//! Rows stay where they are and only note their new positions; they move when they are written back.
+//! Each column takes two phases:
+//!
+//! 1. Every row is eliminated in this column alone, and claims to be the pivot.
+//! 2. One warp finishes the block's best row, and trades it for the best of all blocks through the
+//!    [`Exchange`]. Meanwhile the other warps catch up on the rest of the previous elimination.
+
+use warpmat_std::prelude::*;
+
+use super::permute::Move;
+use super::pivot::{Claim, interchanged, is_usable, multiplier};
+use super::{Exchange, Status};
+use crate::Real;
+use crate::linalg::products::Window;
+
+pub const THREADS: u32 = 512;
+pub const MAX_WIDTH: u32 = 128;
+const WARPS: u32 = THREADS / WARP_SIZE;
+const ITEMS: usize = (MAX_WIDTH / WARP_SIZE) as usize;
+
+/// A lane's elements of a row: every 32nd.
+pub(super) type RowShare<T> = [T; ITEMS];
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Panel {
+    pub width: u32,
+    pub height: u32,
+    /// The columns left of the panel, which are as many as the rows above it.
+    pub start: u32,
+    pub rows_per_block: u32,
+    /// If more than one, the launch must be cooperative.
+    pub blocks_per_matrix: u32,
+}
+
+/// What the interchanges have done to each matrix so far. The first panel only writes it.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Pivoting {
+    /// For each row, its number in the original matrix.
+    pub origins: GlobalMut<i64>,
+    /// How many interchanges there were.
+    pub swaps: GlobalMut<u32>,
+}
+
+/// The dynamic shared memory of a block.
+pub const fn shared_bytes<T>(rows: usize, width: usize) -> usize {
+    FIXED_BYTES + rows * ((width | 1) * size_of::<T>() + 2 * size_of::<u32>())
+}
+
+/// The warps' claims, the pivot's position, and two pivot rows.
+const FIXED_BYTES: usize =
+    (WARPS as usize + 1) * size_of::<Claim>() + 2 * MAX_WIDTH as usize * size_of::<f64>();
+
+/// Factors the panel at the corner of `a`. Lists `2 * MAX_WIDTH` `moves` for each matrix, which the
+/// other columns must follow.
+#[kernel(threads = THREADS, min_blocks = 1, for T in [f32, f64])]
+pub unsafe fn eliminate_panel<T: Real>(
+    a: Window<T>,
+    panel: Panel,
+    pivoting: Pivoting,
+    moves: GlobalMut<Move>,
+    exchange: Exchange,
+    status: Status,
+) {
+    let (matrix, part) =
+        (block::index() / panel.blocks_per_matrix, block::index() % panel.blocks_per_matrix);
+    let a = a.matrix(matrix.into());
+    let origins = pivoting.origins.at(u64::from(matrix) * status.order + u64::from(panel.start));
+    let slab = Slab::<T>::new(panel, part);
+    let is_messenger = block::warp_index() == 0;
+    let keeps_the_books = part == 0 && thread::thread_idx_x() == 0;
+
+    slab.load(a, origins, panel.start);
+    block::sync();
+    // With the fence below, this keeps other blocks from overwriting these rows too soon.
+    if is_messenger {
+        thread::device_fence();
+    }
+    let (mut swaps, mut good_pivots) = (0, panel.width);
+    for column in 0..=panel.width {
+        slab.eliminate_and_claim(column);
+        if column == panel.width {
+            break;
+        }
+        block::sync();
+        let best = slab.best_claim();
+        if is_messenger {
+            let position = slab.find_pivot_row(
+                column,
+                best,
+                exchange.after(column),
+                part,
+                panel.blocks_per_matrix,
+            );
+            swaps += u32::from(position != column);
+        } else if column > 0 {
+            slab.catch_up(column, best.slot);
+        }
+        block::sync();
+        if keeps_the_books && !is_usable(slab.pivot_row(column).load(column)) {
+            good_pivots = good_pivots.min(column);
+        }
+    }
+    if is_messenger {
+        thread::device_fence();
+    }
+    block::sync();
+    slab.store(a, origins, moves.at(u64::from(matrix) * u64::from(2 * MAX_WIDTH)));
+
+    if keeps_the_books {
+        let earlier = if panel.start == 0 { 0 } else { pivoting.swaps.load(matrix) };
+        pivoting.swaps.store(matrix, earlier + swaps);
+        if good_pivots < panel.width {
+            status.report(matrix.into(), good_pivots);
+        }
+    }
+}
+
+/// A block's rows of the panel, each in a slot of shared memory.
+#[derive(Clone, Copy)]
+struct Slab<T> {
+    claims: Shared<Claim>,
+    /// Where the latest pivot row was, before its interchange.
+    pivot_position: Shared<u32>,
+    pivot_rows: Shared<T>,
+    elements: Shared<T>,
+    positions: Shared<u32>,
+    origins: Shared<u32>,
+    first_row: u32,
+    rows: u32,
+    width: u32,
+}
+
+impl<T: Real> Slab<T> {
+    fn new(panel: Panel, part: u32) -> Self {
+        let first_row = part * panel.rows_per_block;
+        let rows = panel.height.saturating_sub(first_row).min(panel.rows_per_block);
+        let claims = shared::dynamic::<Claim>();
+        let elements = claims.cast::<u8>().at(FIXED_BYTES).cast::<T>();
+        let positions = elements.at(rows * (panel.width | 1)).cast();
+        Self {
+            claims,
+            pivot_position: claims.at(WARPS).cast(),
+            pivot_rows: claims.at(WARPS + 1).cast(),
+            elements,
+            positions,
+            origins: positions.at(rows),
+            first_row,
+            rows,
+            width: panel.width,
+        }
+    }
+
+    /// An odd pitch spreads a column over the banks.
+    fn row(self, slot: u32) -> Shared<T> {
+        self.elements.at(slot * (self.width | 1))
+    }
+
+    fn pivot_row(self, column: u32) -> Shared<T> {
+        self.pivot_rows.at(column % 2 * MAX_WIDTH)
+    }
+
+    fn column_of(item: usize) -> u32 {
+        item as u32 * WARP_SIZE + warp::lane_id()
+    }
+
+    /// Whether this lane's `item` lies in the panel, from `column` on.
+    fn is_from(self, column: u32, item: usize) -> bool {
+        (column..self.width).contains(&Self::column_of(item))
+    }
+
+    unsafe fn read_from(self, column: u32, row: Shared<T>) -> RowShare<T> {
+        core::array::from_fn(|item| {
+            if self.is_from(column, item) { row.load(Self::column_of(item)) } else { T::ZERO }
+        })
+    }
+
+    unsafe fn write_from(self, column: u32, row: Shared<T>, values: RowShare<T>) {
+        for item in 0..ITEMS {
+            if self.is_from(column, item) {
+                row.store(Self::column_of(item), values[item]);
+            }
+        }
+    }
+
+    unsafe fn load(self, a: Window<T>, origins: GlobalMut<i64>, start: u32) {
+        for slot in every(block::warp_index(), self.rows, WARPS) {
+            for item in 0..ITEMS {
+                if self.is_from(0, item) {
+                    let (column, bytes) = (Self::column_of(item), size_of::<T>() as u32);
+                    shared::copy_async(
+                        self.row(slot).at(column),
+                        a.element(self.first_row + slot, column),
+                        bytes,
+                    );
+                }
+            }
+        }
+        shared::commit_copies();
+        for slot in every(thread::thread_idx_x(), self.rows, THREADS) {
+            let row = self.first_row + slot;
+            self.positions.store(slot, row);
+            self.origins.store(slot, if start == 0 { row } else { origins.load(row) as u32 });
+        }
+        shared::wait_for_copies::<0>();
+    }
+
+    /// Applies the previous pivot to `column` alone, and leaves each warp's best claim on it.
+    unsafe fn eliminate_and_claim(self, column: u32) {
+        let mut claim = Claim::NONE;
+        for slot in every(thread::thread_idx_x(), self.rows, THREADS) {
+            let (row, mut position) = (self.row(slot), self.positions.load(slot));
+            let mut value = if column < self.width { row.load(column) } else { T::ZERO };
+            if let Some(previous) = column.checked_sub(1) {
+                let pivot_row = self.pivot_row(previous);
+                let (below, pivot) = (row.load(previous), pivot_row.load(previous));
+                let above = if column < self.width { pivot_row.load(column) } else { T::ZERO };
+                position = interchanged(position, previous, self.pivot_position.load(0));
+                self.positions.store(slot, position);
+                if position >= column {
+                    let factor = multiplier(below, pivot);
+                    value = (-factor).mul_add(above, value);
+                    row.store(previous, factor);
+                    if column < self.width {
+                        row.store(column, value);
+                    }
+                }
+            }
+            if position >= column {
+                claim = claim.better(Claim::new(value, position, slot));
+            }
+        }
+        if block::warp_index() * WARP_SIZE < self.rows && claim.best_lane() == warp::lane_id() {
+            self.claims.store(block::warp_index(), claim);
+        }
+    }
+
+    unsafe fn best_claim(self) -> Claim {
+        let lane = warp::lane_id();
+        let has_rows = lane < WARPS && lane * WARP_SIZE < self.rows;
+        let claim = if has_rows { self.claims.load(lane) } else { Claim::NONE };
+        warp::shuffle(claim, claim.best_lane())
+    }
+
+    /// Applies the pivot row before `column`, of which `above` is this lane's share, to the later
+    /// columns of one row.
+    unsafe fn eliminate_after(self, column: u32, slot: u32, above: RowShare<T>) {
+        let row = self.row(slot);
+        let (factor, values) = (-row.load(column - 1), self.read_from(column + 1, row));
+        self.write_from(
+            column + 1,
+            row,
+            core::array::from_fn(|item| factor.mul_add(above[item], values[item])),
+        );
+    }
+
+    unsafe fn catch_up(self, column: u32, but_slot: u32) {
+        let above = self.read_from(column + 1, self.pivot_row(column - 1));
+        for slot in every(block::warp_index() - 1, self.rows, WARPS - 1) {
+            if slot != but_slot && self.positions.load(slot) >= column {
+                self.eliminate_after(column, slot, above);
+            }
+        }
+    }
+
+    /// Leaves the pivot row of `column` in shared memory with its position, and returns the latter.
+    unsafe fn find_pivot_row(
+        self,
+        column: u32,
+        best: Claim,
+        exchange: Exchange,
+        part: u32,
+        blocks: u32,
+    ) -> u32 {
+        if blocks > 1 {
+            exchange.post_claim(best);
+        }
+        let (mut row, mut position) = ([T::ZERO; ITEMS], best.position());
+        if !best.is_none() {
+            if column > 0 {
+                self.eliminate_after(
+                    column,
+                    best.slot,
+                    self.read_from(column + 1, self.pivot_row(column - 1)),
+                );
+            }
+            row = self.read_from(column, self.row(best.slot));
+        }
+        if blocks > 1 {
+            let is_wanted = |item| self.is_from(column, item);
+            exchange.post_row(row, is_wanted);
+            (row, position) =
+                exchange.row_of(exchange.winner(block::index() - part, blocks), is_wanted);
+        }
+        self.write_from(column, self.pivot_row(column), row);
+        if warp::lane_id() == 0 {
+            self.pivot_position.store(0, position);
+        }
+        position
+    }
+
+    unsafe fn store(self, a: Window<T>, origins: GlobalMut<i64>, moves: GlobalMut<Move>) {
+        for slot in every(block::warp_index(), self.rows, WARPS) {
+            let (position, values) = (self.positions.load(slot), self.read_from(0, self.row(slot)));
+            for item in 0..ITEMS {
+                if self.is_from(0, item) {
+                    a.set(position, Self::column_of(item), values[item]);
+                }
+            }
+        }
+        // A row that moves either ends among the pivot rows, or has made way for one.
+        for slot in every(thread::thread_idx_x(), self.rows, THREADS) {
+            let (from, to) = (self.first_row + slot, self.positions.load(slot));
+            origins.store(to, self.origins.load(slot).into());
+            if to < self.width {
+                moves.store(to, Move { from, to });
+            }
+            if from < self.width {
+                moves.store(
+                    self.width + from,
+                    Move { from, to: if to < self.width { from } else { to } },
+                );
+            }
+        }
+    }
+}
+
+/// As `(first..end).step_by(step)`, which costs a division.
+fn every(first: u32, end: u32, step: u32) -> impl Iterator<Item = u32> {
+    core::iter::successors(Some(first), move |index| Some(index + step))
+        .take_while(move |&index| index < end)
+}

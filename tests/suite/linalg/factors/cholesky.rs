@@ -1,0 +1,117 @@
+use warpmat::Triangle::{Lower, Upper};
+use warpmat::{Error, Result};
+
+use super::dense::{Dense, Kind};
+use super::ratios::{assert_cholesky, assert_solution, check_cholesky, kinds_at, only};
+use crate::common::{
+    around, assert_refused, assert_same, device, in_every_layout, unchecked_device,
+};
+
+#[test]
+fn passes_the_ratios_at_every_small_size_and_tile_edge() -> Result<()> {
+    let dev = unchecked_device();
+    for n in (0..=70).chain(around(&[128, 192, 256])) {
+        let [one, other] = if n / 4 % 2 == 0 { [Lower, Upper] } else { [Upper, Lower] };
+        kinds_at(&dev, n)
+            .into_iter()
+            .try_for_each(|kind| check_cholesky::<f64>(&dev, kind, n, one))?;
+        kinds_at(&dev, n + 1)
+            .into_iter()
+            .try_for_each(|kind| check_cholesky::<f32>(&dev, kind, n, other))?;
+    }
+    Ok(())
+}
+
+#[test]
+fn every_kernel_passes_the_checks() -> Result<()> {
+    [3, 30, 70, 195]
+        .into_iter()
+        .try_for_each(|n| check_cholesky::<f64>(&device(), Kind::Random, n, Lower))
+}
+
+#[test]
+fn works_on_any_view_and_in_place() -> Result<()> {
+    for (dev, n, triangle) in [(device(), 7, Upper), (unchecked_device(), 131, Lower)] {
+        let (a, b) = (Dense::positive::<f64>(Kind::Random, n), Dense::random([n, 2], 1));
+        let matrices = in_every_layout(&dev, &[n, n], &only(&a, triangle).values, -7.0)?;
+        for (mut stored, mut sides) in
+            matrices.into_iter().zip(in_every_layout(&dev, &[n, 2], &b.values, 0.0)?)
+        {
+            let factor = Dense::download(&stored.view().cholesky(triangle)?.view())?;
+            assert_cholesky::<f64>(&a, &factor, triangle, stored.name);
+            stored.view_mut().cholesky_in_place(triangle)?;
+            assert_cholesky::<f64>(&a, &Dense::download(&stored.view())?, triangle, stored.name);
+            let untouched = stored.storage.to_vec()?.iter().filter(|&&x| x == -7.0).count();
+            assert_eq!(untouched, stored.storage.size() - n * n, "{}", stored.name);
+            stored.view().cholesky_solve_in_place(triangle, &mut sides.view_mut())?;
+            assert_solution::<f64>(&a, &Dense::download(&sides.view())?, &b, stored.name);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn reads_only_the_named_triangle() -> Result<()> {
+    let a = device().matrix([2, 2], &[4.0, 99.0, 2.0, 10.0])?;
+    assert_eq!(a.cholesky(Lower)?.to_vec()?, [2.0, 0.0, 1.0, 3.0]);
+    assert_refused(a.cholesky(Upper), &["not positive definite", "pivot 1"]);
+    Ok(())
+}
+
+#[test]
+fn refuses_what_is_not_positive_definite() -> Result<()> {
+    let dev = device();
+    let bad = [
+        [1.0, 3.0, 3.0, 1.0],
+        [4.0, 2.0, 2.0, 1.0],
+        [9.0, 3.0, 3.0, 1.0],
+        [1.0, 0.0, 0.0, f64::NAN],
+        [1.0, f64::NAN, f64::NAN, 1.0],
+        [1.0, 0.0, 0.0, f64::INFINITY],
+    ];
+    for values in bad {
+        let a = dev.matrix([2, 2], &values)?;
+        assert_refused(
+            a.cholesky(Lower),
+            &["cholesky", "the matrix is not positive definite", "pivot 1"],
+        );
+        assert_refused(a.inverse_cholesky(Upper), &["inverse_cholesky", "pivot 1"]);
+        assert_refused(a.log_det(), &["log_det", "pivot 1"]);
+        assert_refused(
+            dev.matrix([2, 2], &values.map(|x| x as f32))?.cholesky(Upper),
+            &["pivot 1"],
+        );
+        assert_same(&a.to_vec()?, &values, "the input");
+    }
+    assert_eq!(dev.matrix([1, 1], &[9.0])?.cholesky(Lower)?.to_vec()?, [3.0]);
+    Ok(())
+}
+
+#[test]
+fn a_failure_in_place_names_the_first_bad_pivot_and_keeps_the_columns_before() -> Result<()> {
+    let (dev, n) = (unchecked_device(), 200);
+    let good = Dense::positive::<f64>(Kind::Random, n);
+    let expected = Dense::download(&good.upload::<f64>(&dev)?.cholesky(Lower)?.view())?;
+    for bad in [0, 17, 127, 128, 199] {
+        let mut a =
+            good.map(|i, j, x| if i == j && i >= bad { -x } else { x }).upload::<f64>(&dev)?;
+        let verdict = a.cholesky_in_place_deferred(Lower)?.check();
+        assert!(
+            matches!(verdict, Err(Error::NotPositiveDefinite { matrix: None, pivot, .. }) if pivot == bad),
+            "{verdict:?}"
+        );
+        let before = |factor: &Dense| Dense::from_fn([n, bad], |i, j| factor.at(i, j)).values;
+        assert_same(&before(&Dense::download(&a)?), &before(&expected), bad);
+    }
+    Ok(())
+}
+
+#[test]
+fn refuses_shapes_that_do_not_fit() -> Result<()> {
+    let dev = device();
+    assert_refused(dev.zeros::<f32, _>([2, 3])?.cholesky(Lower), &["cholesky", "[2, 3]", "square"]);
+    assert_refused(dev.zeros::<f32, _>([4])?.cholesky_in_place(Lower), &["[4]", "square"]);
+    let (factor, b) = (dev.zeros::<f32, _>([2, 2])?, dev.zeros::<f32, _>([3])?);
+    assert_refused(factor.cholesky_solve(Lower, &b), &["cholesky_solve", "[3]", "[2]"]);
+    Ok(())
+}
