@@ -2,6 +2,7 @@
 
 use warpmat_kernels::scan::Summand;
 use warpmat_kernels::scan::strips::{BATCH, Plan, THREADS, sum_strips};
+use warpmat_std::warp::WARP_SIZE;
 use warpmat_std::{Divisor, Global, GlobalMut};
 
 use super::Lines;
@@ -9,9 +10,9 @@ use crate::device::{Limits, Scratch};
 use crate::layout::{Layout, Walk};
 use crate::{Device, Result};
 
-/// Shorter strips would spend too much on their carries.
+/// The elements of a thread. Fewer would spend too much on their carries.
 const MIN_STRIP: usize = 4 * BATCH;
-/// Longer strips would gather too much rounding error.
+/// More would gather too much rounding error.
 const MAX_STRIP: usize = 64 * BATCH;
 /// So many threads keep the memory busy.
 const THREADS_PER_MULTIPROCESSOR: usize = 1024;
@@ -22,6 +23,8 @@ pub(super) struct Strips {
     steps: [i64; 2],
     line_len: usize,
     strip_len: usize,
+    /// The lanes that share a strip.
+    team: usize,
 }
 
 impl Strips {
@@ -49,8 +52,9 @@ impl Strips {
             (input.shape()[axis], limits.multiprocessors * THREADS_PER_MULTIPROCESSOR);
         let is_wide = across.size() >= threads / 2;
         let share = if is_wide { line_len } else { input.size() / (4 * threads) };
-        let strip_len = share.next_multiple_of(BATCH).clamp(MIN_STRIP, MAX_STRIP);
-        Some(Self { lines: Walk::from_axes(axes), steps, line_len, strip_len })
+        let team = (WARP_SIZE as usize / across.size().next_power_of_two()).max(1);
+        let strip_len = team * share.next_multiple_of(BATCH).clamp(MIN_STRIP, MAX_STRIP);
+        Some(Self { lines: Walk::from_axes(axes), steps, line_len, strip_len, team })
     }
 
     /// # Safety
@@ -62,9 +66,12 @@ impl Strips {
         output: GlobalMut<T::Sum>,
     ) -> Result<()> {
         let (lines, strips_per_line) = (self.lines.size(), self.line_len.div_ceil(self.strip_len));
+        let width = if self.team > 1 { lines.next_power_of_two() } else { lines };
         let plan = Plan {
             lines: self.lines.indexer(),
-            line_count: Divisor::new(lines as u64),
+            line_count: lines as u64,
+            width: Divisor::new(width as u64),
+            team: self.team as u32,
             steps: self.steps,
             line_len: self.line_len as u64,
             strips_per_line: strips_per_line as u64,
@@ -73,7 +80,7 @@ impl Strips {
         let strips = lines * strips_per_line;
         let walk = |carries: &Scratch<T::Carry>, only_totals| {
             let arguments = (input, output, plan, carries.ptr_mut(), only_totals);
-            let blocks = strips.div_ceil(THREADS as usize);
+            let blocks = (width * self.team * strips_per_line).div_ceil(THREADS as usize);
             // SAFETY: there is a carry for each strip, unless no line has two.
             unsafe { device.launch(sum_strips::<T>::kernel(), blocks, arguments) }
         };

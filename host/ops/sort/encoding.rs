@@ -6,7 +6,7 @@ use warpmat_kernels::sort::Encoding;
 use crate::{Direction, Dtype};
 
 /// `K` is the unsigned integer of the size of `dtype`.
-pub(super) fn encoding<K: Scalar>(dtype: Dtype, direction: Direction) -> Encoding<K> {
+pub(crate) fn encoding<K: Scalar>(dtype: Dtype, direction: Direction) -> Encoding<K> {
     let top = 1 << (8 * dtype.size() - 1);
     let (sign, greatest) = match dtype {
         Dtype::F32 => (top, f32::INFINITY.to_bits().into()),
@@ -26,7 +26,7 @@ pub(super) fn encoding<K: Scalar>(dtype: Dtype, direction: Direction) -> Encodin
 /// Evaluates an expression with the unsigned integer of the size of a [`Dtype`].
 macro_rules! with_key {
     ($dtype:expr, $alias:ident => $body:expr) => {
-        with_key!(@ $dtype, $alias, $body, 1 => u8, 4 => u32, _ => u64)
+        $crate::ops::sort::with_key!(@ $dtype, $alias, $body, 1 => u8, 4 => u32, _ => u64)
     };
     (@ $dtype:expr, $alias:ident, $body:expr, $($size:pat => $word:ty),*) => {
         match $dtype.size() {
@@ -37,4 +37,4 @@ macro_rules! with_key {
         }
     };
 }
-pub(super) use with_key;
+pub(crate) use with_key;

@@ -66,6 +66,18 @@ fn the_layout_makes_no_difference() -> Result<()> {
 }
 
 #[test]
+fn each_replay_draws_what_another_call_would() -> Result<()> {
+    let dev = common::device();
+    let (mut recorded, mut direct) = (Random::new(&dev, 8)?, Random::new(&dev, 8)?);
+    let (recording, draws) = dev.record(|| recorded.normal(0.0, 1.0, [700]))?;
+    for replay in 0..3 {
+        assert_same(&draws.to_vec()?, &direct.normal(0.0, 1.0, [700])?.to_vec()?, replay);
+        recording.replay()?;
+    }
+    Ok(())
+}
+
+#[test]
 fn ranges_keep_to_their_ends() -> Result<()> {
     let mut random = Random::new(&common::device(), 1)?;
     let narrow = random.uniform(1.0..1.0f32.next_up(), [200])?;

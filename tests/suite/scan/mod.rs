@@ -34,7 +34,7 @@ fn check_axis<T: Sample>(dev: &Device, shape: &[usize], axis: usize) -> Result<(
 fn every_element_type_sums_along_and_across() -> Result<()> {
     let dev = common::device();
     for_each_element!(check_axis(&dev, &[8000], 0));
-    for_each_element!(check_axis(&dev, &[150, 7], 0));
+    for_each_element!(check_axis(&dev, &[300, 7], 0));
     Ok(())
 }
 
@@ -53,8 +53,11 @@ fn lines_and_strips_of_any_length() -> Result<()> {
     for len in [1, 2, 3, 30, 31, 32, 33, 1000, 9000] {
         check_axis::<f32>(&dev, &[9000 / len + 1, len], 1)?;
     }
-    for len in around(&[1, 16, 64, 128]) {
-        check_axis::<i32>(&dev, &[2, len, 5], 1)?;
+    for len in around(&[1, 12, 48, 96]) {
+        check_axis::<i32>(&dev, &[2, len, 9], 1)?;
+    }
+    for columns in [2, 3, 4, 7, 16, 17] {
+        check_axis::<f32>(&dev, &[2049, columns], 0)?;
     }
     check_axis::<f64>(&dev, &[70, 1600], 0)
 }
@@ -121,6 +124,18 @@ fn special_values_stay_in_their_line() -> Result<()> {
     let sums = m.cumsum_axis(Axis(1))?.to_vec()?;
     assert_same(&sums, &[f32::NAN, f32::NAN, f32::INFINITY, f32::INFINITY, 0.0, 2.0], "rows");
     assert!(sums[4].is_sign_negative());
+    Ok(())
+}
+
+#[test]
+fn a_replay_sums_the_new_values() -> Result<()> {
+    let (dev, len) = (common::device(), 2 * TILES[1] + 1);
+    let mut v = dev.zeros::<i32, _>([len])?;
+    let (recording, sums) = dev.record(|| v.cumsum())?;
+    let values = whole_numbers(len);
+    v.copy_from_host(&values)?;
+    recording.replay()?;
+    assert_same(&sums.to_vec()?, &reference(&values, &[len], 0), "the replay");
     Ok(())
 }
 

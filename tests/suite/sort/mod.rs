@@ -104,6 +104,17 @@ fn views_sort_and_stay_as_they_were() -> Result<()> {
 }
 
 #[test]
+fn a_replay_makes_the_passes_that_the_new_keys_need() -> Result<()> {
+    let (dev, values) = (common::device(), awkward::<i32>(500));
+    let mut v = dev.zeros::<i32, _>([values.len()])?;
+    let (recording, order) = dev.record(|| v.argsort(Ascending))?;
+    v.copy_from_host(&values)?;
+    recording.replay()?;
+    assert_same(&order.to_vec()?, &stable_order(&values, Ascending).1, "the replay");
+    Ok(())
+}
+
+#[test]
 fn too_many_keys_are_refused_at_once() -> Result<()> {
     let one = common::device().vector(&[1u8])?;
     let many = one.broadcast([1 << 32])?;
