@@ -9,4 +9,4 @@ pub(crate) mod reduce;
 pub(crate) mod scan;
 pub(crate) mod sort;
 
-pub use {elementwise::*, index::*, random::*, reduce::*, scan::*, sort::*};
+pub use {elementwise::Operand, index::*, random::*, reduce::*, scan::*, sort::*};
