@@ -1,17 +1,22 @@
 //! Launches the general product.
 
+use warpmat_kernels::linalg::products::direct::{self, multiply_directly};
 use warpmat_kernels::linalg::products::gemm::{self as kernels, ADD_THREADS, Plan, Product};
 use warpmat_kernels::linalg::products::{
     Fma32, Fma64, Fma128, MAX_DEPTH, Tensor32, Tensor64, Tensor128, Tile,
 };
-use warpmat_std::GlobalMut;
 use warpmat_std::launcher::Kernel;
+use warpmat_std::{Divisor, GlobalMut};
 
 use super::gemv::gemv;
 use super::tiling::{TileCost, Tiling};
 use super::{Part, Window};
 use crate::device::{Grid, Scratch};
 use crate::{Device, Dtype, Float, Result};
+
+/// Up to these, on an H100, a tile would be mostly padding and a thread to an element is quicker.
+const DIRECT_ELEMENTS: i64 = 16 * 16;
+const DIRECT_DEPTH: i64 = 32;
 
 type Arguments<T> = (Product<T>, Plan, GlobalMut<T>);
 
@@ -33,22 +38,22 @@ impl<T: Float> Choice<T> {
     fn all(device: &Device) -> Vec<Self> {
         if device.limits().f64_tensor_cores {
             return vec![
-                Self::of::<Tensor128>(0.078, 0.078, 5.0),
-                Self::of::<Tensor64>(0.024, 0.036, 3.0),
-                Self::of::<Tensor32>(0.010, 0.018, 2.0),
+                Self::of::<Tensor128>(0.071, 0.071, 11.0),
+                Self::of::<Tensor64>(0.0195, 0.032, 4.0),
+                Self::of::<Tensor32>(0.008, 0.016, 2.5),
             ];
         }
         let mut all =
-            vec![Self::of::<Fma64<T>>(0.036, 0.06, 3.0), Self::of::<Fma32<T>>(0.016, 0.05, 2.0)];
+            vec![Self::of::<Fma64<T>>(0.038, 0.06, 3.0), Self::of::<Fma32<T>>(0.016, 0.05, 2.0)];
         if T::DTYPE == Dtype::F32 {
-            all.push(Self::of::<Fma128<T>>(0.105, 0.13, 5.0));
+            all.push(Self::of::<Fma128<T>>(0.096, 0.13, 8.0));
         }
         all
     }
 }
 
 /// Queues `c = alpha a b + beta c` for each matrix of `c`, within its part. With `beta` zero, `c` is
-/// not read; with `alpha` zero, `a` and `b` are not.
+/// not read; with `alpha` zero, `a` and `b` are not. Outside their parts they count as zero.
 ///
 /// # Safety
 /// The shapes must agree, and the windows lie in live memory of `device`. What is written of `c`
@@ -68,6 +73,12 @@ pub(crate) unsafe fn gemm<T: Float>(
     }
     let product = Product { a, b, c, alpha, beta };
     let is_dense = [a.part, b.part, c.part] == [Part::ALL; 3];
+    if is_dense && depth > 0 && depth <= DIRECT_DEPTH && c.rows * c.columns <= DIRECT_ELEMENTS {
+        let blocks = ((c.count * c.rows * c.columns) as usize).div_ceil(direct::THREADS as usize);
+        let arguments = (product, Divisor::new(c.rows as u64), Divisor::new(c.columns as u64));
+        // SAFETY: the grid has a thread for each element; the caller vouches for the windows.
+        return unsafe { device.launch(multiply_directly::<T>::kernel(), blocks, arguments) };
+    }
     if is_dense && depth > 0 && (c.columns == 1 || c.rows == 1) {
         // SAFETY: as the caller promises.
         return unsafe { gemv(device, if c.columns == 1 { product } else { product.t() }) };

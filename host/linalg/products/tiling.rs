@@ -2,6 +2,7 @@
 
 use warpmat_kernels::linalg::products::TileOrder;
 use warpmat_kernels::linalg::products::gemm::{Plan, Product};
+use warpmat_std::Divisor;
 
 use crate::Float;
 
@@ -46,8 +47,15 @@ impl Tiling {
             let per_term = (turns as f64 * cost.per_term).max(waves * cost.per_term_alone);
             depth as f64 * per_term + waves * cost.fixed
         };
-        let plan = Plan { order, side, whole_tiles: tiles as u32, pieces: 1 };
-        let unsplit = Self { plan, split_tiles: 0, microseconds: time(tiles, depth) };
+        let plan = |split_tiles: u64, pieces: u64| Plan {
+            order,
+            side,
+            tiles_per_matrix: Divisor::new(order.tiles()),
+            whole_tiles: (tiles - split_tiles) as u32,
+            split_tiles: Divisor::new(split_tiles),
+            pieces: Divisor::new(pieces),
+        };
+        let unsplit = Self { plan: plan(0, 1), split_tiles: 0, microseconds: time(tiles, depth) };
 
         let at_once = multiprocessors * cost.resident;
         let split_tiles = tiles % at_once;
@@ -60,12 +68,12 @@ impl Tiling {
             + time(split_tiles * pieces, depth.div_ceil(pieces))
             + ADDING_PIECES
             + ADDING_AN_ELEMENT * (split_tiles * pieces * u64::from(side * side)) as f64;
-        let plan = Plan { whole_tiles: whole_tiles as u32, pieces: pieces as u32, ..plan };
+        let plan = plan(split_tiles, pieces);
         let split = Self { plan, split_tiles: split_tiles as usize, microseconds };
         if split.microseconds < unsplit.microseconds { split } else { unsplit }
     }
 
     pub fn pieces(&self) -> usize {
-        self.split_tiles * self.plan.pieces as usize
+        self.split_tiles * self.plan.pieces.get() as usize
     }
 }

@@ -157,6 +157,9 @@ impl<T: Float> Triangular<'_, T> {
             Side::Left => Factors::new(op, &self.matrix, b)?.only(self.part, Part::ALL),
             Side::Right => Factors::new(op, b, &self.matrix)?.only(Part::ALL, self.part),
         };
-        factors.update(T::ONE, T::ZERO, out, Part::ALL)
+        if self.part.unit {
+            out.copy_from(b)?;
+        }
+        factors.update(T::ONE, if self.part.unit { T::ONE } else { T::ZERO }, out, Part::ALL)
     }
 }

@@ -7,8 +7,8 @@ use core::array::from_fn;
 
 use warpmat_std::prelude::*;
 
-use super::operand::{Operand, Share};
-use super::{Tile, Window};
+use super::reader::Reader;
+use super::{Patch, Tile};
 use crate::Real;
 
 /// The threads form a square of this side.
@@ -31,34 +31,27 @@ impl<T: Real, const RUN: usize, const RUNS: usize> FmaTile<T, RUN, RUNS> {
     /// The padding spreads the writes of a row-major factor over all banks.
     const PITCH: u32 = Self::SIDE + 4;
     const SLAB_LEN: u32 = Self::PITCH * SLAB_DEPTH;
-    const PASSES: usize = (Self::SIDE * SLAB_DEPTH / THREADS) as usize;
 
     /// The `i`th row or column of the thread at this place in the square.
     fn spread(place: u32, i: usize) -> u32 {
         place * RUN as u32 + ((i / RUN * RUN) as u32 * THREADS_ACROSS + (i % RUN) as u32)
     }
 
-    fn share(operand: &Operand<T>) -> Share {
-        operand.share(THREADS, SLAB_DEPTH, 1)
-    }
-
-    unsafe fn fetch(operand: &Operand<T>, start: i32) -> Staged<T> {
-        let Share { row, column, row_step } = Self::share(operand);
-        let column = start + column as i32;
-        let mut source = operand.window.at(row.into(), column.into());
-        let (column, mut staged) = (operand.column(column), Staged::default());
-        for pass in 0..Self::PASSES {
-            let row = row + pass as u32 * row_step;
-            staged[pass] = if column.is_stored(row) { source.load(0) } else { column.implied(row) };
-            source = source.at(operand.window.row_stride * i64::from(row_step));
+    unsafe fn fetch(reader: &mut Reader<T>) -> Staged<T> {
+        let mut staged = Staged::default();
+        for pass in 0..reader.passes {
+            let (source, is_stored) = reader.next(pass);
+            if is_stored {
+                staged[pass as usize] = source.load(0);
+            }
         }
         staged
     }
 
-    unsafe fn put(operand: &Operand<T>, staged: &Staged<T>, slab: Shared<T>) {
-        let Share { row, column, row_step } = Self::share(operand);
-        for pass in 0..Self::PASSES {
-            slab.at(column * Self::PITCH + row).store(pass as u32 * row_step, staged[pass]);
+    unsafe fn put(reader: &Reader<T>, staged: &Staged<T>, slab: Shared<T>) {
+        let first = slab.at(reader.column * Self::PITCH + reader.row);
+        for pass in 0..reader.passes {
+            first.store(pass * reader.row_step, staged[pass as usize]);
         }
     }
 
@@ -104,19 +97,18 @@ impl<T: Real, const RUN: usize, const RUNS: usize> Tile<T> for FmaTile<T, RUN, R
         self.0[i / RUN][i % RUN][j / RUN][j % RUN]
     }
 
-    unsafe fn accumulate(&mut self, shared: Shared<T>, a: Window<T>, b: Window<T>) {
-        let [a, b] = Operand::pair(a, b);
-        let mut staged = [Self::fetch(&a, 0), Self::fetch(&b, 0)];
-        let mut start = 0;
-        while start < a.depth {
-            let stage = shared.at(start as u32 / SLAB_DEPTH % 2 * 2 * Self::SLAB_LEN);
+    unsafe fn accumulate(&mut self, shared: Shared<T>, a: Patch<T>, b: Patch<T>) {
+        let slabs = (a.columns as u32).div_ceil(SLAB_DEPTH);
+        let reader = |patch| Reader::new(patch, [Self::SIDE, SLAB_DEPTH], THREADS, 1);
+        let (mut a, mut b) = (reader(a), reader(b));
+        let mut staged = [Self::fetch(&mut a), Self::fetch(&mut b)];
+        for slab in 0..slabs {
+            let stage = shared.at(slab % 2 * 2 * Self::SLAB_LEN);
             Self::put(&a, &staged[0], stage);
             Self::put(&b, &staged[1], stage.at(Self::SLAB_LEN));
             block::sync();
-            start += SLAB_DEPTH as i32;
-            staged = [Self::fetch(&a, start), Self::fetch(&b, start)];
+            staged = [Self::fetch(&mut a), Self::fetch(&mut b)];
             self.multiply(stage, stage.at(Self::SLAB_LEN));
         }
-        block::sync();
     }
 }

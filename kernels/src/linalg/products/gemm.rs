@@ -3,16 +3,17 @@
 //! Tiles that would leave much of the card idle, be they all there are or only the last wave, are
 //! split along the sum among several blocks. A second kernel adds the pieces in a fixed order.
 
+use core::array::from_fn;
+use core::ops::Range;
+
 use warpmat_std::prelude::*;
 
-use super::window::common_depth;
-use super::{Fma32, Fma64, Fma128, Tensor32, Tensor64, Tensor128, Tile, TileOrder, Window};
+use super::{Fma32, Fma64, Fma128, Tensor32, Tensor64, Tensor128};
+use super::{MAX_DEPTH, Patch, Tile, TileOrder, Window, slab};
 use crate::Real;
 
 /// The threads of [`add_pieces`], one to an element.
 pub const ADD_THREADS: u32 = 128;
-/// Pieces start at multiples of this depth, which keeps them aligned.
-const PIECE_UNIT: u32 = 16;
 const CACHE_LINE_BYTES: u32 = 128;
 
 /// `c = alpha a b + beta c`, for each matrix of the batch `c`.
@@ -32,10 +33,13 @@ pub struct Product<T> {
 pub struct Plan {
     pub order: TileOrder,
     pub side: u32,
+    pub tiles_per_matrix: Divisor,
     /// The first so many tiles have one block each.
     pub whole_tiles: u32,
-    /// The blocks that each other tile has.
-    pub pieces: u32,
+    /// The number of the others.
+    pub split_tiles: Divisor,
+    /// The blocks that each of those has.
+    pub pieces: Divisor,
 }
 
 impl<T: Real> Product<T> {
@@ -44,28 +48,46 @@ impl<T: Real> Product<T> {
         Self { a: self.b.t(), b: self.a.t(), c: self.c.t(), ..self }
     }
 
-    /// The part that makes one tile.
-    fn tile(self, order: TileOrder, side: u32, index: u32) -> Self {
-        let tiles = (order.tiles() as u32).max(1);
-        let (matrix, [row, column]) = ((index / tiles).into(), order.place(index % tiles));
-        let span =
-            |tile: u32| i64::from(tile) * i64::from(side)..i64::from(tile + 1) * i64::from(side);
-        Self {
-            a: self.a.of_batch(matrix).row_block(span(row)),
-            b: self.b.of_batch(matrix).column_block(span(column)),
-            c: self.c.of_batch(matrix).block(span(row), span(column)),
-            ..self
-        }
+    /// The rows of `a`, the columns of `b` as rows, and the square of `c`, of one tile.
+    fn tile(self, side: u32, place: [u32; 3]) -> [Patch<T>; 3] {
+        let (matrix, side) = (i64::from(place[0]), i64::from(side));
+        let (row, column) = (i64::from(place[1]) * side, i64::from(place[2]) * side);
+        [
+            Patch::new(self.a.of_batch(matrix), [row, 0], [side, MAX_DEPTH]),
+            Patch::new(self.b.of_batch(matrix).t(), [column, 0], [side, MAX_DEPTH]),
+            Patch::new(self.c.of_batch(matrix), [row, column], [side, side]),
+        ]
+    }
+}
+
+impl Plan {
+    /// The matrix of a tile, and its row and column among the tiles there.
+    fn place(self, tile: u32) -> [u32; 3] {
+        let (matrix, tile) = self.tiles_per_matrix.div_rem_u32(tile);
+        let [row, column] = self.order.place(tile);
+        [matrix, row, column]
     }
 
-    /// The factors of one of `pieces` parts of the sum.
-    fn piece(self, piece: u32, pieces: u32) -> (Window<T>, Window<T>) {
-        let depth = common_depth(self.a, self.b);
-        let len = ((depth.end - depth.start) as u32).div_ceil(pieces.max(1));
-        let len = i64::from(len.next_multiple_of(PIECE_UNIT));
-        let start = depth.start + i64::from(piece) * len;
-        (self.a.column_block(start..start + len), self.b.row_block(start..start + len))
+    /// Which piece of which split tile a block has, if it has no whole one. Neighbouring blocks
+    /// take the same piece of different tiles, and so share operands.
+    fn piece(self, block: u32) -> Option<(u32, u32)> {
+        block.checked_sub(self.whole_tiles).map(|rest| self.split_tiles.div_rem_u32(rest))
     }
+}
+
+/// The terms of a tile that can be other than zero, from the start of a slab.
+fn terms<T: Real>(a: Patch<T>, b: Patch<T>) -> Range<i32> {
+    let (of_a, of_b) = (a.used_columns(), b.used_columns());
+    let end = of_a.end.min(of_b.end).max(0);
+    (of_a.start.max(of_b.start).min(end) as u32 / slab::DEPTH * slab::DEPTH) as i32..end
+}
+
+/// One of `pieces` runs of whole slabs.
+fn piece_of(Range { start, end }: Range<i32>, piece: u32, pieces: Divisor) -> Range<i32> {
+    let (slabs, longer) = pieces.div_rem_u32(((end - start) as u32).div_ceil(slab::DEPTH));
+    let cut =
+        |piece: u32| end.min(start + ((piece * slabs + piece.min(longer)) * slab::DEPTH) as i32);
+    cut(piece)..cut(piece + 1)
 }
 
 /// `partial` gets a tile of sums from each block that has a piece.
@@ -81,40 +103,37 @@ impl<T: Real> Product<T> {
 )]
 pub unsafe fn gemm<T: Real, E: Tile<T>>(product: Product<T>, plan: Plan, partial: GlobalMut<T>) {
     let mut sums = E::zero();
-    let is_whole = block::index() < plan.whole_tiles;
-    let (index, piece, pieces) = if is_whole {
-        (block::index(), 0, 1)
-    } else {
-        // Neighbouring blocks take the same piece of different tiles, and so share operands.
-        let split_tiles = ((thread::grid_dim_x() - plan.whole_tiles) / plan.pieces.max(1)).max(1);
-        let rest = block::index() - plan.whole_tiles;
-        (plan.whole_tiles + rest % split_tiles, rest / split_tiles, plan.pieces)
-    };
-    let tile = product.tile(plan.order, E::SIDE, index);
-    if is_whole && tile.beta != T::ZERO {
-        prefetch::<T, E>(tile.c);
+    let piece = plan.piece(block::index());
+    let place = plan.place(piece.map_or(block::index(), |(_, tile)| plan.whole_tiles + tile));
+    let [a, b, c] = product.tile(E::SIDE, place);
+    let terms = piece.map_or(terms(a, b), |(piece, _)| piece_of(terms(a, b), piece, plan.pieces));
+    if piece.is_none() && product.beta != T::ZERO {
+        prefetch::<T, E>(c);
     }
-    let (a, b) = tile.piece(piece, pieces);
-    sums.accumulate(shared::dynamic(), a, b);
+    sums.accumulate(shared::dynamic(), a.column_block(terms.clone()), b.column_block(terms));
 
-    let (c, alpha, beta) = if is_whole {
-        (tile.c, tile.alpha, tile.beta)
-    } else {
-        let (side, slot) = (i64::from(E::SIDE), (index - plan.whole_tiles) * pieces + piece);
-        let data = partial.at(i64::from(slot) * side * side);
-        (Window::new(data, [side, side], [side, 1]), T::ONE, T::ZERO)
+    // Worked out afresh from hidden values, this takes up no registers during the main loop.
+    let (c, alpha, beta) = match plan.piece(thread::opaque(block::index())) {
+        None => {
+            let [.., c] = product.tile(E::SIDE, from_fn(|i| thread::opaque(place[i])));
+            (c, product.alpha, product.beta)
+        }
+        Some((piece, tile)) => {
+            let slot = tile * plan.pieces.get() as u32 + piece;
+            (Patch::square(partial.at(slot * E::SIDE * E::SIDE), E::SIDE), T::ONE, T::ZERO)
+        }
     };
     sums.store(c, alpha, beta);
 }
 
 /// Has a row-major tile brought into the L2 cache while its sums are worked out.
-unsafe fn prefetch<T: Real, E: Tile<T>>(c: Window<T>) {
+unsafe fn prefetch<T: Real, E: Tile<T>>(c: Patch<T>) {
     let line_len = CACHE_LINE_BYTES / size_of::<T>() as u32;
     let lines_in_row = E::SIDE / line_len;
     for pass in 0..(E::SIDE * lines_in_row).div_ceil(E::THREADS) {
         let line = pass * E::THREADS + thread::thread_idx_x();
-        let (row, column) = ((line / lines_in_row).into(), (line % lines_in_row * line_len).into());
-        if row < c.rows && column < c.columns {
+        let (row, column) = (line / lines_in_row, line % lines_in_row * line_len);
+        if (row < c.rows as u32) & (column < c.columns as u32) {
             c.at(row, column).read_only().prefetch(0);
         }
     }
@@ -125,20 +144,20 @@ unsafe fn prefetch<T: Real, E: Tile<T>>(c: Window<T>) {
 pub unsafe fn add_pieces<T: Real>(product: Product<T>, plan: Plan, partial: Global<T>) {
     const IN_FLIGHT: usize = 16;
     let (split_tile, element) = (thread::block_idx_y(), grid::thread_index() as u32);
-    let Product { c, alpha, beta, .. } =
-        product.tile(plan.order, plan.side, plan.whole_tiles + split_tile);
-    let (row, column) = ((element / plan.side).into(), (element % plan.side).into());
-    if !c.stored_columns(row).contains(&column) {
+    let [.., c] = product.tile(plan.side, plan.place(plan.whole_tiles + split_tile));
+    let Product { alpha, beta, .. } = product;
+    let (row, column) = (element / plan.side, element % plan.side);
+    if !c.stored_columns(row).contains(column) {
         return;
     }
     let old = if beta == T::ZERO { T::ZERO } else { c.at(row, column).load(0) };
-    let tile_len = plan.side * plan.side;
-    let partial = partial.at(split_tile * plan.pieces * tile_len + element);
+    let (tile_len, pieces) = (plan.side * plan.side, plan.pieces.get() as u32);
+    let partial = partial.at(split_tile * pieces * tile_len + element);
     let (mut sum, mut first) = (T::ZERO, 0);
-    while first < plan.pieces {
-        let values: [T; IN_FLIGHT] = core::array::from_fn(|i| {
+    while first < pieces {
+        let values: [T; IN_FLIGHT] = from_fn(|i| {
             let piece = first + i as u32;
-            if piece < plan.pieces { partial.load(piece * tile_len) } else { T::ZERO }
+            if piece < pieces { partial.load(piece * tile_len) } else { T::ZERO }
         });
         sum += values.iter().fold(T::ZERO, |sum, &value| sum + value);
         first += IN_FLIGHT as u32;

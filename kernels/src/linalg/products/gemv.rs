@@ -3,10 +3,9 @@
 //! A block takes some rows, and gives each the same number of threads. Neighbouring threads read
 //! neighbours in memory: along a row if the matrix is row-major, else down a column.
 
-use core::array::from_fn;
-
 use warpmat_std::prelude::*;
 
+use super::dot::{Run, dot};
 use super::gemm::Product;
 use crate::Real;
 
@@ -47,7 +46,11 @@ pub unsafe fn gemv<T: Real>(product: Product<T>, plan: Plan) {
     let terms = (end - first + i64::from(lanes - 1)) >> plan.lanes_log2;
     let of_a = Run::new(a.of_batch(matrix).at(row, first), a.column_stride << plan.lanes_log2);
     let of_x = Run::new(x.of_batch(matrix).at(first, 0), x.row_stride << plan.lanes_log2);
-    let sum = if plan.only_sums { dot(of_a, None, terms) } else { dot(of_a, Some(of_x), terms) };
+    let sum = if plan.only_sums {
+        dot::<T, ITEMS>(of_a, None, terms)
+    } else {
+        dot::<T, ITEMS>(of_a, Some(of_x), terms)
+    };
 
     let sum = add_lanes(sum, lane, lanes, lane_step);
     if lane == 0 && row < a.rows {
@@ -55,38 +58,6 @@ pub unsafe fn gemv<T: Real>(product: Product<T>, plan: Plan) {
         let old = if beta == T::ZERO { T::ZERO } else { y.load(0) };
         y.store(0, alpha.mul_add(sum, beta * old));
     }
-}
-
-/// Evenly spaced elements.
-struct Run<T> {
-    next: Global<T>,
-    stride: i64,
-}
-
-impl<T: Real> Run<T> {
-    fn new(first: GlobalMut<T>, stride: i64) -> Self {
-        Self { next: first.read_only(), stride }
-    }
-
-    /// The next `count` elements, and zeros after them.
-    unsafe fn take(&mut self, count: u32) -> [T; ITEMS] {
-        from_fn(|i| {
-            let value = if (i as u32) < count { self.next.load(0) } else { T::ZERO };
-            self.next = self.next.at(self.stride);
-            value
-        })
-    }
-}
-
-unsafe fn dot<T: Real>(mut a: Run<T>, mut x: Option<Run<T>>, mut terms: i64) -> T {
-    let mut sum = T::ZERO;
-    while terms > 0 {
-        let count = terms.min(ITEMS as i64) as u32;
-        let (a, x) = (a.take(count), x.as_mut().map_or([T::ONE; ITEMS], |x| x.take(count)));
-        sum += (0..ITEMS).fold(T::ZERO, |sum, i| a[i].mul_add(x[i], sum));
-        terms -= ITEMS as i64;
-    }
-    sum
 }
 
 /// Gives the first of a row's `lanes` threads, which are `lane_step` apart, the sum of them all.

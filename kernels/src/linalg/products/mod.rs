@@ -1,11 +1,14 @@
 //! Matrix products and triangular solves.
 
-pub mod covariance;
+pub mod direct;
+mod dot;
 mod fma;
 pub mod gemm;
 pub mod gemv;
-mod operand;
 mod order;
+mod patch;
+mod reader;
+mod slab;
 pub mod substitute;
 mod tensor;
 mod tile;
@@ -13,6 +16,7 @@ mod window;
 
 pub use fma::{Fma32, Fma64, Fma128, FmaTile};
 pub use order::TileOrder;
+pub use patch::{MAX_DEPTH, Patch};
 pub use tensor::{Tensor32, Tensor64, Tensor128, TensorTile};
-pub use tile::{MAX_DEPTH, Tile};
+pub use tile::Tile;
 pub use window::{Part, Window};

@@ -1,27 +1,21 @@
 //! Tile products on the FP64 tensor cores. `f32` is widened on its way into them.
 //!
-//! Slabs of both factors stream through a ring of stages in shared memory. A slab is kept row by
-//! row; that of a column-major factor has each 4 x 4 square transposed, so that it too can be copied
-//! 16 bytes at a time. Only a lane's first address then depends on the storage order, and one
-//! kernel serves all four.
+//! Slabs of both factors stream through a ring of stages in shared memory. The main loop has no
+//! branch: the copies of a later slab, and the loads for the next products, go between products.
 
 use core::array::from_fn;
-use core::ops::Range;
 
 use warpmat_std::mma;
 use warpmat_std::prelude::*;
 
-use super::operand::{Operand, Share};
-use super::{Tile, Window};
+use super::slab::{self, Cursor, Feed};
+use super::{Patch, Tile};
 use crate::Real;
 
-const SLAB_DEPTH: u32 = 16;
-/// Elements from one row of a slab to the next. The padding spreads a warp's reads over all banks.
-const PITCH: u32 = SLAB_DEPTH + 4;
 /// One `mma` multiplies 16 x 8 by 8 x 8.
 const MMA_ROWS: u32 = 16;
 const MMA_SIDE: u32 = 8;
-const STEPS: usize = (SLAB_DEPTH / MMA_SIDE) as usize;
+const STEPS: usize = (slab::DEPTH / MMA_SIDE) as usize;
 
 // Tuned on an H100.
 pub type Tensor128 = TensorTile<2, 4, 4, 4, 4>;
@@ -38,81 +32,21 @@ pub struct TensorTile<
     const STAGES: u32,
 >([[[f64; 4]; N]; M]);
 
-/// Where an element is in a slab.
-const fn place<T>(row: u32, column: u32, is_row_major: bool) -> u32 {
-    // More padding, after each 32 bytes of a column, spreads the writes of a column-major factor.
-    let square = row / 4 * 4 * PITCH + column / 4 * 4 + row / (32 / size_of::<T>() as u32) * 4;
-    square + if is_row_major { row % 4 * PITCH + column % 4 } else { column % 4 * PITCH + row % 4 }
-}
-
-/// The distance to the element `rows` down, a multiple of 8, and `columns` along, a multiple of 4.
-const fn distance<T>(rows: u32, columns: u32) -> u32 {
-    place::<T>(rows, columns, true)
-}
-
-/// Copies the slabs of one factor.
-struct Feed<T> {
-    operand: Operand<T>,
-    /// The first stage.
-    slab: Shared<T>,
-    /// The columns in which a slab can start that is aligned and has nothing missing.
-    plain: Range<i32>,
-}
-
-impl<T: Real> Feed<T> {
-    fn new<E: Tile<T>>(operand: Operand<T>, slab: Shared<T>) -> Self {
-        let window = operand.window;
-        let in_memory_order = if operand.is_row_major { window } else { window.t() };
-        let is_plain =
-            window.rows == i64::from(E::SIDE) && in_memory_order.has_aligned_rows(Pack::<T>::LEN);
-        let full = window.full_columns();
-        let end = if is_plain { full.end as i32 - (SLAB_DEPTH as i32 - 1) } else { 0 };
-        Self { operand, slab, plain: full.start as i32..end }
-    }
-
-    /// Starts to copy the slab from column `start` on into the stage at offset `stage`.
-    unsafe fn fetch<E: Tile<T>>(&self, start: i32, stage: u32) {
-        let Self { operand, .. } = self;
-        let share = |width| operand.share(E::THREADS, SLAB_DEPTH, width);
-        let ends = |Share { row, column, .. }: &Share| {
-            let target = self.slab.at(stage + place::<T>(*row, *column, operand.is_row_major));
-            (target, operand.window.at((*row).into(), (start as u32 + column).into()))
-        };
-        if self.plain.contains(&start) {
-            let share = share(Pack::<T>::LEN as u32);
-            let (target, mut source) = ends(&share);
-            for pass in 0..E::SIDE / share.row_step {
-                let target = target.at(distance::<T>(pass * share.row_step, 0));
-                shared::copy_async(target.packs(), source.packs(), size_of::<Pack<T>>() as u32);
-                source = source.at(operand.window.row_stride * i64::from(share.row_step));
-            }
-        } else {
-            let share = share(1);
-            let (target, mut source) = ends(&share);
-            let column = operand.column(start + share.column as i32);
-            for pass in 0..E::SIDE / share.row_step {
-                let row = share.row + pass * share.row_step;
-                let target = target.at(distance::<T>(pass * share.row_step, 0));
-                if column.is_stored(row) {
-                    shared::copy_async(target, source, size_of::<T>() as u32);
-                } else {
-                    target.store(0, column.implied(row));
-                }
-                source = source.at(operand.window.row_stride * i64::from(share.row_step));
-            }
-        }
-    }
-
-    /// This lane's first element, in a warp whose rows start at `row`.
-    fn lane_start(&self, row: u32) -> Shared<T> {
-        let lane = warp::lane_id();
-        self.slab.at(place::<T>(row + lane / 4, lane % 4, self.operand.is_row_major))
-    }
+/// A lane's values for the next row of products.
+struct Fragments<T, const N: usize> {
+    a: [T; 4],
+    b: [[T; 2]; N],
 }
 
 impl<const DOWN: u32, const ACROSS: u32, const M: usize, const N: usize, const STAGES: u32>
     TensorTile<DOWN, ACROSS, M, N, STAGES>
 {
+    const SIDE: u32 = DOWN * M as u32 * MMA_ROWS;
+    const THREADS: u32 = DOWN * ACROSS * WARP_SIZE;
+    /// A block that has a multiprocessor to itself must hide its own waits. It loads across the
+    /// barrier, for which slabs have to land one early, and spreads out its copies.
+    const IS_ALONE: bool = Self::SIDE > 64;
+
     fn warp_row() -> u32 {
         block::warp_index() / ACROSS * M as u32 * MMA_ROWS
     }
@@ -122,15 +56,84 @@ impl<const DOWN: u32, const ACROSS: u32, const M: usize, const N: usize, const S
     }
 
     /// The lane's values of the first factor, for the `m`th row of results.
-    unsafe fn load_a<T: Real>(start: Shared<T>, step: usize, m: usize) -> [T; 4] {
-        let corner = start.at(distance::<T>(m as u32 * MMA_ROWS, step as u32 * MMA_SIDE));
-        from_fn(|i| corner.load(distance::<T>(i as u32 % 2 * 8, i as u32 / 2 * 4)))
+    unsafe fn load_a<T: Real>(start: Cursor<T>, step: usize, m: usize) -> [T; 4] {
+        let (row, column) = (m as u32 * MMA_ROWS, step as u32 * MMA_SIDE);
+        from_fn(|i| start.moved(row + i as u32 % 2 * 8, column + i as u32 / 2 * 4).place.load(0))
     }
 
     /// Those of the second, for all columns of results.
-    unsafe fn load_b<T: Real>(start: Shared<T>, step: usize) -> [[T; 2]; N] {
-        let corner = start.at(step as u32 * MMA_SIDE);
-        from_fn(|n| from_fn(|i| corner.load(distance::<T>(n as u32 * MMA_SIDE, i as u32 * 4))))
+    unsafe fn load_b<T: Real>(start: Cursor<T>, step: usize) -> [[T; 2]; N] {
+        let column = step as u32 * MMA_SIDE;
+        from_fn(|n| {
+            from_fn(|i| start.moved(n as u32 * MMA_SIDE, column + i as u32 * 4).place.load(0))
+        })
+    }
+
+    unsafe fn load_step<T: Real>([a, b]: [Cursor<T>; 2], step: usize) -> Fragments<T, N> {
+        Fragments { b: Self::load_b(b, step), a: Self::load_a(a, step, 0) }
+    }
+
+    unsafe fn wait_for_slab() {
+        match STAGES - 2 - u32::from(Self::IS_ALONE) {
+            0 => shared::wait_for_copies::<0>(),
+            1 => shared::wait_for_copies::<1>(),
+            2 => shared::wait_for_copies::<2>(),
+            _ => shared::wait_for_copies::<3>(),
+        }
+        block::sync();
+    }
+
+    /// Adds the product, copying a `Unit` at a time.
+    unsafe fn stream<T: Real, Unit: Copy>(&mut self, shared: Shared<T>, a: Patch<T>, b: Patch<T>) {
+        let slab_len = slab::len::<T>(Self::SIDE);
+        let stage_len = 2 * slab_len;
+        let (a_slab, b_slab) = (Cursor::new(shared, a), Cursor::new(shared.at(slab_len), b));
+        let mut feeds = [
+            Feed::<T, Unit>::new(a, a_slab, Self::SIDE, Self::THREADS),
+            Feed::new(b, b_slab, Self::SIDE, Self::THREADS),
+        ];
+        for stage in 0..thread::opaque(STAGES - 1) {
+            feeds.iter_mut().for_each(|feed| feed.copy(stage * stage_len, 0, 1));
+            shared::commit_copies();
+        }
+        let (row, column) = (warp::lane_id() / 4, warp::lane_id() % 4);
+        let a_start = a_slab.moved(Self::warp_row() + row, column);
+        let b_start = b_slab.moved(Self::warp_column() + row, column);
+        let starts = |stage: u32| [a_start.in_stage(stage), b_start.in_stage(stage)];
+        let copy_turns = if Self::IS_ALONE { (STEPS * M) as u32 } else { 1 };
+
+        Self::wait_for_slab();
+        let mut next = Self::load_step(starts(0), 0);
+        let (mut free_stage, mut stage) = ((STAGES - 1) * stage_len, 0);
+        for _ in 0..(a.columns as u32).div_ceil(slab::DEPTH) {
+            let next_stage = if stage == (STAGES - 1) * stage_len { 0 } else { stage + stage_len };
+            for step in 0..STEPS {
+                let of_b: [[f64; 2]; N] = from_fn(|n| from_fn(|i| next.b[n][i].cast()));
+                for m in 0..M {
+                    let of_a: [f64; 4] = from_fn(|i| next.a[i].cast());
+                    if m + 1 < M {
+                        next.a = Self::load_a(starts(stage)[0], step, m + 1);
+                    } else if step + 1 < STEPS {
+                        next = Self::load_step(starts(stage), step + 1);
+                    } else if Self::IS_ALONE {
+                        next = Self::load_step(starts(next_stage), 0);
+                    }
+                    let turn = (step * M + m) as u32;
+                    feeds.iter_mut().for_each(|feed| feed.copy(free_stage, turn, copy_turns));
+                    for n in 0..N {
+                        self.0[m][n] = mma::m16n8(of_a, of_b[n], self.0[m][n]);
+                    }
+                }
+            }
+            shared::commit_copies();
+            Self::wait_for_slab();
+            (free_stage, stage) = (stage, next_stage);
+            if !Self::IS_ALONE {
+                next = Self::load_step(starts(stage), 0);
+            }
+        }
+        // The last copies are only zeros, but must land before the memory is used again.
+        shared::wait_for_copies::<0>();
     }
 }
 
@@ -138,17 +141,16 @@ impl<T: Real, const DOWN: u32, const ACROSS: u32, const M: usize, const N: usize
     Tile<T> for TensorTile<DOWN, ACROSS, M, N, STAGES>
 {
     const SIDE: u32 = {
-        assert!(DOWN * M as u32 * MMA_ROWS == ACROSS * N as u32 * MMA_SIDE, "a tile is square");
-        DOWN * M as u32 * MMA_ROWS
+        assert!(Self::SIDE == ACROSS * N as u32 * MMA_SIDE, "a tile is square");
+        Self::SIDE
     };
-    const THREADS: u32 = DOWN * ACROSS * WARP_SIZE;
-    const MIN_BLOCKS: u32 = match <Self as Tile<T>>::SIDE {
+    const THREADS: u32 = Self::THREADS;
+    const MIN_BLOCKS: u32 = match Self::SIDE {
         32 => 4,
         64 => 3,
         _ => 1,
     };
-    const SHARED_BYTES: usize =
-        (STAGES * 2 * distance::<T>(<Self as Tile<T>>::SIDE, 0)) as usize * size_of::<T>();
+    const SHARED_BYTES: usize = (STAGES * 2 * slab::len::<T>(Self::SIDE)) as usize * size_of::<T>();
     const ROWS: usize = 2 * M;
     const COLUMNS: usize = 2 * N;
 
@@ -169,66 +171,11 @@ impl<T: Real, const DOWN: u32, const ACROSS: u32, const M: usize, const N: usize
         T::from_f64(self.0[i / 2][j / 2][i % 2 * 2 + j % 2])
     }
 
-    unsafe fn accumulate(&mut self, shared: Shared<T>, a: Window<T>, b: Window<T>) {
-        let [a, b] = Operand::pair(a, b);
-        let (depth, slab_len) = (a.depth, distance::<T>(<Self as Tile<T>>::SIDE, 0));
-        if depth == 0 {
-            return;
-        }
-        let (a, b) = (Feed::new::<Self>(a, shared), Feed::new::<Self>(b, shared.at(slab_len)));
-        let stage_of = |start: i32| start as u32 / SLAB_DEPTH % STAGES * 2 * slab_len;
-        let fetch = |start: i32| {
-            if start < depth {
-                a.fetch::<Self>(start, stage_of(start));
-                b.fetch::<Self>(start, stage_of(start));
-            }
-            shared::commit_copies();
-        };
-        let wait_for_next_slab = || {
-            match STAGES {
-                3 => shared::wait_for_copies::<0>(),
-                4 => shared::wait_for_copies::<1>(),
-                _ => shared::wait_for_copies::<2>(),
-            }
-            block::sync();
-        };
-        for slab in 0..thread::opaque(STAGES - 1) {
-            fetch((slab * SLAB_DEPTH) as i32);
-        }
-        wait_for_next_slab();
-
-        // Warps that share a tensor core fetch at different steps, so that one always feeds it.
-        let fetch_step = (block::warp_index() / 4) as usize % STEPS;
-        let (a_start, b_start) =
-            (a.lane_start(Self::warp_row()), b.lane_start(Self::warp_column()));
-        let (mut next_a, mut next_b) = (Self::load_a(a_start, 0, 0), Self::load_b(b_start, 0));
-        let mut start = 0;
-        while start < depth {
-            // Values are loaded a turn ahead. At the very end, any that have been written will do.
-            let following = start + SLAB_DEPTH as i32;
-            let stages =
-                [stage_of(start), stage_of(if following < depth { following } else { start })];
-            for step in 0..STEPS {
-                if step == fetch_step && (step == 0 || DOWN * ACROSS > 4) {
-                    fetch(start + ((STAGES - 1) * SLAB_DEPTH) as i32);
-                }
-                let of_b: [[f64; 2]; N] = from_fn(|n| from_fn(|i| next_b[n][i].cast()));
-                for m in 0..M {
-                    let of_a: [f64; 4] = from_fn(|i| next_a[i].cast());
-                    if m + 1 < M {
-                        next_a = Self::load_a(a_start.at(stages[0]), step, m + 1);
-                    } else {
-                        let (stage, step) = (stages[(step + 1) / STEPS], (step + 1) % STEPS);
-                        next_a = Self::load_a(a_start.at(stage), step, 0);
-                        next_b = Self::load_b(b_start.at(stage), step);
-                    }
-                    for n in 0..N {
-                        self.0[m][n] = mma::m16n8(of_a, of_b[n], self.0[m][n]);
-                    }
-                }
-            }
-            wait_for_next_slab();
-            start = following;
+    unsafe fn accumulate(&mut self, shared: Shared<T>, a: Patch<T>, b: Patch<T>) {
+        if a.has_runs_of(Pack::<T>::LEN) & b.has_runs_of(Pack::<T>::LEN) {
+            self.stream::<T, Pack<T>>(shared, a, b);
+        } else {
+            self.stream::<T, T>(shared, a, b);
         }
     }
 }

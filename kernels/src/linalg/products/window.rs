@@ -10,7 +10,7 @@ use warpmat_std::GlobalMut;
 pub struct Part {
     pub below: bool,
     pub above: bool,
-    /// The diagonal of this triangle is not read either, and multiplies as one.
+    /// The diagonal of this triangle is not read either. A solve takes it as one, a product as zero.
     pub unit: bool,
 }
 
@@ -109,41 +109,4 @@ impl<T: Copy> Window<T> {
     pub fn is_row_major(self) -> bool {
         self.column_stride.unsigned_abs() <= self.row_stride.unsigned_abs()
     }
-
-    /// Whether each row can be accessed `width` elements at a time.
-    pub fn has_aligned_rows(self, width: usize) -> bool {
-        self.column_stride == 1
-            && self.row_stride % width as i64 == 0
-            && self.data.is_aligned_to(width * size_of::<T>())
-    }
-
-    /// The columns in which some element counts.
-    pub fn used_columns(self) -> Range<i64> {
-        self.columns_between(self.diagonal, self.diagonal + self.rows)
-    }
-
-    /// The columns in which every element is stored.
-    pub fn full_columns(self) -> Range<i64> {
-        let unit = i64::from(self.part.unit);
-        self.columns_between(self.diagonal + self.rows - 1 + unit, self.diagonal + 1 - unit)
-    }
-
-    /// The columns in which `row` is stored.
-    pub fn stored_columns(self, row: i64) -> Range<i64> {
-        if row < self.rows { self.row_block(row..row + 1).full_columns() } else { 0..0 }
-    }
-
-    /// From `start` in an upper triangle, and up to `end` in a lower one.
-    fn columns_between(self, start: i64, end: i64) -> Range<i64> {
-        let within = |column: i64| column.max(0).min(self.columns);
-        let start = if self.part.below { 0 } else { within(start) };
-        start..if self.part.above { self.columns } else { within(end) }
-    }
-}
-
-/// The columns of `a` and rows of `b` outside which their product has only zero terms.
-pub(super) fn common_depth<T: Copy>(a: Window<T>, b: Window<T>) -> Range<i64> {
-    let (of_a, of_b) = (a.used_columns(), b.t().used_columns());
-    let start = of_a.start.max(of_b.start);
-    start..of_a.end.min(of_b.end).max(start)
 }

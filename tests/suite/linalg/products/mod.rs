@@ -1,5 +1,7 @@
 //! Matrix products, triangular solves and covariance.
 
+mod against_faer;
+mod covariance;
 mod gemm;
 mod large;
 mod reference;
