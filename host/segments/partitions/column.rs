@@ -3,14 +3,14 @@
 use std::ops::Deref;
 
 use super::Nullable;
-use crate::{Array, ArrayRef, Element, Result};
+use crate::{Array, ArrayRef, Element, RankMarker, Result};
 
 /// The values of a table's rows: an array, a view or a [`Nullable`]. Axis 0 counts the rows.
 pub trait Column: sealed::Sealed {
     /// The element type.
     type Element: Element;
     /// The rank marker.
-    type Rank;
+    type Rank: RankMarker;
     /// A new column that can have gaps only if this one can: an [`Array`] or a [`Nullable`].
     type Like<U: Element>;
 
@@ -35,8 +35,8 @@ mod sealed {
 
 macro_rules! without_gaps {
     ($([$($holder:tt)*] $column:ty;)*) => {$(
-        impl<T: Element, R: 'static, $($holder)*> sealed::Sealed for $column {}
-        impl<T: Element, R: 'static, $($holder)*> Column for $column {
+        impl<T: Element, R: RankMarker, $($holder)*> sealed::Sealed for $column {}
+        impl<T: Element, R: RankMarker, $($holder)*> Column for $column {
             type Element = T;
             type Rank = R;
             type Like<U: Element> = Array<U, R>;
@@ -61,7 +61,7 @@ without_gaps! {
 }
 
 impl<T: Element, R> sealed::Sealed for Nullable<T, R> {}
-impl<T: Element, R> Column for Nullable<T, R> {
+impl<T: Element, R: RankMarker> Column for Nullable<T, R> {
     type Element = T;
     type Rank = R;
     type Like<U: Element> = Nullable<U, R>;

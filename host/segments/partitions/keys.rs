@@ -3,6 +3,7 @@
 use std::ops::Deref;
 
 use super::boundaries::Boundaries;
+use super::nullable::fill_gaps;
 use super::{Column, Partitions};
 use crate::error::ensure;
 use crate::ops::sort::RadixSort;
@@ -61,7 +62,12 @@ impl<K: Element, A: Deref<Target = ArrayRef<K, Rank<1>>>> KeyColumn for A {
 impl<C: Column<Rank = Rank<1>> + ?Sized> Keys for &C {}
 impl<C: Column<Rank = Rank<1>> + ?Sized> sealed::Keys for &C {
     fn columns(&self) -> Result<KeyColumns<'_>> {
-        Ok(vec![Box::new(C::parts(self).0)])
+        Ok(match C::parts(self) {
+            (values, None) => vec![Box::new(values)],
+            (values, Some(validity)) => {
+                vec![Box::new(validity), Box::new(fill_gaps(values, validity, Default::default())?)]
+            }
+        })
     }
 }
 

@@ -1,13 +1,18 @@
 //! Lead, lag and other window operations within partitions.
 
+#[cfg(feature = "arrow")]
+pub(crate) mod arrow;
 mod boundaries;
 mod column;
 mod keys;
 mod nullable;
 mod route;
+mod running;
 mod shift;
+mod split;
 
 use std::fmt;
+use std::sync::{Arc, OnceLock};
 
 use boundaries::Boundaries;
 pub use column::Column;
@@ -16,6 +21,7 @@ pub use keys::Keys;
 pub use nullable::Nullable;
 
 use crate::error::ensure;
+use crate::segments::Segments;
 use crate::{ArrayRef, Device, Element, Result, Vector};
 
 /// The rows of a table, divided by their keys, as by SQL's `PARTITION BY`. Build it once, and use
@@ -35,6 +41,8 @@ pub struct Partitions {
     boundaries: Boundaries,
     /// The row at each place, where partitions are not runs of rows.
     order: Option<Vector<u32>>,
+    /// Made on first use, since that waits, and shifts do without.
+    segments: OnceLock<Arc<Segments>>,
 }
 
 impl Partitions {
@@ -113,7 +121,7 @@ impl Partitions {
 
     /// The caller marks the boundaries.
     fn new(device: &Device, rows: usize, order: Option<Vector<u32>>) -> Result<Self> {
-        Ok(Self { boundaries: Boundaries::new(device, rows)?, order })
+        Ok(Self { boundaries: Boundaries::new(device, rows)?, order, segments: OnceLock::new() })
     }
 
     /// The number of rows in all partitions together.

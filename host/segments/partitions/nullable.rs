@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::error::ensure;
-use crate::{Array, ArrayRef, Device, Element, Rank, Result};
+use crate::{Array, ArrayRef, Device, Element, Rank, RankMarker, Result};
 
 /// An array in which any element may be missing, like a column with `NULL`s in SQL. By default it
 /// is a vector.
@@ -15,7 +15,7 @@ use crate::{Array, ArrayRef, Device, Element, Rank, Result};
 /// # let dev = warpmat::Device::from_env()?;
 /// let prices = warpmat::Nullable::from_options(&dev, &[Some(2.5), None])?;
 /// assert_eq!(prices.to_vec()?, [Some(2.5), None]);
-/// assert_eq!(prices.validity().to_vec()?, [true, false]);
+/// assert_eq!(prices.fill_missing(0.0)?.to_vec()?, [2.5, 0.0]);
 /// # Ok::<(), warpmat::Error>(())
 /// ```
 pub struct Nullable<T, R = Rank<1>> {
@@ -76,6 +76,15 @@ impl<T: Element, R> Nullable<T, R> {
         (self.values, self.validity)
     }
 
+    /// The values, with `fill` in each gap. Does not wait.
+    #[doc(alias = "coalesce", alias = "fill_null")]
+    pub fn fill_missing(&self, fill: T) -> Result<Array<T, R>>
+    where
+        R: RankMarker,
+    {
+        fill_gaps(&self.values, &self.validity, fill)
+    }
+
     /// The elements in row-major order, with `None` for a missing one. Waits.
     ///
     /// # Errors
@@ -84,6 +93,14 @@ impl<T: Element, R> Nullable<T, R> {
         let (values, validity) = (self.values.to_vec()?, self.validity.to_vec()?);
         Ok(validity.into_iter().zip(values).map(|(valid, value)| valid.then_some(value)).collect())
     }
+}
+
+pub(super) fn fill_gaps<T: Element, R: RankMarker>(
+    values: &ArrayRef<T, R>,
+    validity: &ArrayRef<bool, R>,
+    fill: T,
+) -> Result<Array<T, R>> {
+    validity.select(values, fill)?.into_rank()
 }
 
 /// Says what the array is, without its elements, and so never waits.

@@ -1,7 +1,7 @@
 //! Lead and lag.
 
 use super::{Column, Nullable, Partitions};
-use crate::Result;
+use crate::{Number, Result};
 
 impl Partitions {
     /// For each row, the value `offset` rows later in its partition, or a missing one if the
@@ -58,7 +58,26 @@ impl Partitions {
         self.shift_or("lag_or", values, offset.saturating_neg(), fill)
     }
 
-    pub(super) fn shift<C: Column + ?Sized>(
+    /// Each value minus its [`lag`](Self::lag) by `offset`, or missing if either is. Integers wrap.
+    /// Does not wait.
+    ///
+    /// # Errors
+    /// As [`lead`](Self::lead).
+    pub fn diff<C: Column<Element: Number> + ?Sized>(
+        &self,
+        values: &C,
+        offset: i64,
+    ) -> Result<Nullable<C::Element, C::Rank>> {
+        let (earlier, mut present) =
+            self.shift("diff", values, offset.saturating_neg())?.into_parts();
+        let (values, validity) = values.parts();
+        if let Some(validity) = validity {
+            present.and_in_place(validity)?;
+        }
+        Nullable::new(values.sub(&earlier)?.into_rank()?, present)
+    }
+
+    fn shift<C: Column + ?Sized>(
         &self,
         op: &'static str,
         column: &C,

@@ -1,0 +1,93 @@
+//! Vectors with missing values to and from Arrow's primitive and boolean arrays.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use arrow_array::cast::AsArray;
+use arrow_array::types::{
+    Float32Type, Float64Type, Int32Type, Int64Type, UInt8Type, UInt32Type, UInt64Type,
+};
+use arrow_array::{Array, ArrayRef, BooleanArray, PrimitiveArray};
+use arrow_buffer::NullBuffer;
+use bytemuck::checked::cast_slice;
+
+use super::Nullable;
+use crate::{Device, Dtype, Element, Error, Result, Vector};
+
+/// Evaluates `$primitive` with the Arrow type of a number, or else `$boolean`.
+macro_rules! with_arrow_type {
+    ($dtype:expr, $alias:ident => $primitive:expr, bool => $boolean:expr) => {
+        with_arrow_type!(@ $dtype, $alias, $primitive, $boolean, F32 Float32Type, F64 Float64Type,
+            I32 Int32Type, I64 Int64Type, U32 UInt32Type, U64 UInt64Type, U8 UInt8Type)
+    };
+    (@ $dtype:expr, $alias:ident, $primitive:expr, $boolean:expr, $($variant:ident $arrow:ty),*) => {
+        match $dtype {
+            $(Dtype::$variant => {
+                type $alias = $arrow;
+                $primitive
+            })*
+            Dtype::Bool => $boolean,
+        }
+    };
+}
+
+impl<T: Element> Nullable<T> {
+    /// A copy of an Arrow array, which may be a slice. Its nulls are missing. Needs feature `arrow`.
+    ///
+    /// # Errors
+    /// If its elements are not of type `T`.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let sold = arrow_array::Int64Array::from(vec![Some(1), None, Some(3)]).slice(1, 2);
+    /// let column = warpmat::Nullable::<i64>::from_arrow(&dev, &sold)?;
+    /// assert_eq!(column.to_vec()?, [None, Some(3)]);
+    /// assert_eq!(&*column.to_arrow()?, &sold);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
+    pub fn from_arrow(device: &Device, array: &dyn Array) -> Result<Self> {
+        let values = upload_values("Nullable::from_arrow", device, array)?;
+        let validity = match array.nulls() {
+            Some(nulls) => device.vector(&nulls.iter().collect::<Vec<bool>>())?,
+            None => device.full([array.len()], true)?,
+        };
+        Self::new(values, validity)
+    }
+
+    /// An Arrow array of the same type, with a null for each missing value. Waits. Needs feature
+    /// `arrow`.
+    ///
+    /// # Errors
+    /// As [`to_vec`](Self::to_vec).
+    pub fn to_arrow(&self) -> Result<ArrayRef> {
+        let nulls = NullBuffer::from(self.validity().to_vec()?);
+        Ok(arrow_array(&self.values().to_vec()?, (nulls.null_count() > 0).then_some(nulls)))
+    }
+}
+
+/// The values of `array`, with whatever stands under its nulls.
+pub(crate) fn upload_values<T: Element>(
+    op: &'static str,
+    device: &Device,
+    array: &dyn Array,
+) -> Result<Vector<T>> {
+    let values: Option<Cow<'_, [T]>> = with_arrow_type!(T::DTYPE,
+        A => array.as_primitive_opt::<A>().map(|array| cast_slice(array.values()).into()),
+        bool => array.as_boolean_opt().map(|array| {
+            array.values().iter().map(bytemuck::checked::cast).collect()
+        })
+    );
+    let mismatch = || {
+        let (found, wanted) = (array.data_type(), T::DTYPE);
+        let problem = format!("the Arrow array holds {found}, not {wanted}: cast it first");
+        Error::Argument { op, problem }
+    };
+    device.vector(&values.ok_or_else(mismatch)?)
+}
+
+pub(crate) fn arrow_array<T: Element>(values: &[T], nulls: Option<NullBuffer>) -> ArrayRef {
+    with_arrow_type!(T::DTYPE,
+        A => Arc::new(PrimitiveArray::<A>::new(cast_slice(values).to_vec().into(), nulls)),
+        bool => Arc::new(BooleanArray::new(cast_slice::<T, bool>(values).into(), nulls))
+    )
+}

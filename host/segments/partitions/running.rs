@@ -1,0 +1,83 @@
+//! Results that depend on the rows so far.
+
+use warpmat_kernels::segments::partitions::latest::find_latest;
+
+use super::nullable::fill_gaps;
+use super::split::LinedUp;
+use super::{Column, Nullable, Partitions};
+use crate::ops::scan::LookBackMemory;
+use crate::{ArrayRef, Element, Rank, Result, Vector, ix};
+
+impl Partitions {
+    /// Each row's number in its partition, from 1 as in SQL. Waits as [`count`](Self::count) does.
+    pub fn row_number(&self) -> Result<Vector<i64>> {
+        let mut numbers = self.segments()?.places()?;
+        numbers.add_in_place(1)?;
+        self.in_row_order("row_number", numbers)
+    }
+
+    /// The running sum within each partition, as [`ArrayRef::cumsum`] makes it. A missing value
+    /// adds nothing, and stays missing. Waits as [`count`](Self::count) does.
+    ///
+    /// # Errors
+    /// If `values` has another number of rows than the keys.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let shops = warpmat::Partitions::groups(&dev.vector(&[7, 9, 7, 9])?)?;
+    /// assert_eq!(shops.cumsum(&dev.vector(&[1.0, 2.0, 3.0, 4.0])?)?.to_vec()?, [1.0, 2.0, 4.0, 6.0]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
+    pub fn cumsum<T: Element, C: Column<Element = T, Rank = Rank<1>> + ?Sized>(
+        &self,
+        values: &C,
+    ) -> Result<C::Like<T::Sum>> {
+        const OP: &str = "cumsum";
+        let (raw, validity) = values.parts();
+        let filled = validity.map(|validity| fill_gaps(raw, validity, T::ZERO)).transpose()?;
+        let sums = self.split_vector(OP, filled.as_deref().unwrap_or(raw))?.cumsum()?;
+        values.like(self.in_row_order(OP, sums.into_values())?, ArrayRef::try_clone)
+    }
+
+    /// Replaces each missing value by the latest in its partition that is present, if there is
+    /// one. Waits.
+    ///
+    /// # Errors
+    /// If `values` has another number of rows than the keys.
+    ///
+    /// ```
+    /// # use warpmat::{Nullable, Partitions};
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let shops = Partitions::runs(&dev.vector(&[7, 7, 9])?)?;
+    /// let prices = Nullable::from_options(&dev, &[Some(2.5), None, None])?;
+    /// assert_eq!(shops.forward_fill(&prices)?.to_vec()?, [Some(2.5), Some(2.5), None]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
+    pub fn forward_fill<T: Element>(&self, values: &Nullable<T>) -> Result<Nullable<T>> {
+        const OP: &str = "forward_fill";
+        let (places, found) = self.latest_present(OP, &self.lined_up(OP, values.validity())?)?;
+        let filled = self.lined_up(OP, values.values())?.gather(ix![&places])?;
+        Nullable::new(self.in_row_order(OP, filled)?, self.in_row_order(OP, found)?)
+    }
+
+    /// For each place, the latest in its partition at which `validity` is true, and whether
+    /// there is one.
+    fn latest_present(
+        &self,
+        op: &'static str,
+        validity: &LinedUp<'_, bool>,
+    ) -> Result<(Vector<i64>, Vector<bool>)> {
+        let segments = self.segments()?;
+        let look_back = LookBackMemory::new(self.device(), segments.tiles())?;
+        // SAFETY: all three vectors are contiguous with an element for each row, and the kernel
+        // writes the two new ones whole.
+        unsafe {
+            let (mut places, mut found) = (segments.per_element(op)?, segments.per_element(op)?);
+            let (flags, validity) = (found.data_mut().cast(), validity.data().cast());
+            let arguments =
+                (places.data_mut(), flags, validity, segments.tiling(), look_back.tree());
+            self.device().launch(find_latest::kernel(), segments.tiles(), arguments)?;
+            Ok((places, found))
+        }
+    }
+}

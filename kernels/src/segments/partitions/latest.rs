@@ -1,0 +1,52 @@
+//! For forward fill: the latest element of its segment, up to each one, that is present.
+
+use warpmat_std::prelude::*;
+
+use crate::scan::{LookBack, Operator, Running};
+use crate::segments::balance::{THREADS, Tiling, scan_segments};
+
+/// Stands for no position. As an index it means the last element, so it is safe to gather.
+const NONE: i64 = -1;
+
+struct Latest;
+
+impl Operator for Latest {
+    type Input = i64;
+    type Value = i64;
+    type State = i64;
+
+    fn identity() -> i64 {
+        NONE
+    }
+
+    fn read(position: i64) -> i64 {
+        position
+    }
+
+    fn lift(position: i64) -> i64 {
+        position
+    }
+
+    fn combine(earlier: i64, later: i64) -> i64 {
+        earlier.max(later)
+    }
+
+    fn finish(position: i64) -> i64 {
+        position
+    }
+}
+
+#[kernel(threads = THREADS, min_blocks = 4)]
+pub unsafe fn find_latest(
+    positions: GlobalMut<i64>,
+    found: GlobalMut<u8>,
+    validity: Global<u8>,
+    tiling: Tiling,
+    look_back: LookBack<Running<i64>>,
+) {
+    let load = |element| if validity.load(element) != 0 { element as i64 } else { NONE };
+    scan_segments::<Latest>(tiling, look_back, load, |element, position| {
+        positions.store(element, position);
+        found.store(element, u8::from(position != NONE));
+    });
+}
