@@ -1,5 +1,6 @@
 //! What a back end must do.
 
+use std::ffi::c_void;
 use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,10 +9,7 @@ use warpmat_sim::Launch;
 use warpmat_std::launcher::Entry;
 
 use super::MemoryUse;
-use crate::Result;
-
-/// A crate's kernels as the builder lists them: name, compute capability and PTX.
-pub(crate) type PtxTable = &'static [(&'static str, u32, &'static str)];
+use crate::{Error, Result};
 
 /// What plans need to know of a device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,12 +28,28 @@ impl Limits {
     pub const SM_75_SHARED_BYTES: usize = 64 << 10;
 }
 
-/// One instance of a kernel, with the PTX of its crate.
+/// What a launch runs.
 #[derive(Clone, Copy)]
-pub(super) struct Code {
-    pub entry: &'static Entry,
+pub(super) enum Code {
+    /// One instance of a `#[kernel]`.
+    Rust(&'static Entry),
+    /// An entry of a PTX module from elsewhere.
     #[cfg_attr(not(feature = "cuda"), expect(dead_code))]
-    pub ptx: PtxTable,
+    Foreign { name: &'static str, ptx: &'static str },
+}
+
+impl Code {
+    pub fn entry(self) -> Option<&'static Entry> {
+        match self {
+            Self::Rust(entry) => Some(entry),
+            Self::Foreign { .. } => None,
+        }
+    }
+
+    pub fn refusal(self, problem: impl Into<String>) -> Error {
+        let (Self::Rust(&Entry { name, .. }) | Self::Foreign { name, .. }) = self;
+        Error::Launch { kernel: name.to_owned(), problem: problem.into() }
+    }
 }
 
 /// A kernel's arguments.
@@ -45,7 +59,7 @@ pub(super) trait Arguments: Send + Sync {
     fn to_shared(&self) -> Arc<dyn Arguments>;
     /// Shows `visit` where each one lies.
     #[cfg_attr(not(feature = "cuda"), expect(dead_code))]
-    fn for_each(&self, visit: &mut dyn FnMut(*const ()));
+    fn for_each(&self, slices: u32, visit: &mut dyn FnMut(*const ()));
 }
 
 /// A piece of work that can be queued, and so recorded. `A` holds a kernel's arguments.
@@ -80,6 +94,7 @@ pub(super) trait Graph: Send + Sync {
 pub(super) trait Backend: fmt::Display + Send + Sync {
     fn is_simulator(&self) -> bool;
     fn limits(&self) -> Limits;
+    fn raw_stream(&self) -> Option<*mut c_void>;
 
     /// Returns the address of `bytes` unwritten bytes, aligned to 256. `bytes` is not zero.
     fn allocate(&self, bytes: usize) -> Result<u64>;

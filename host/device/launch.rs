@@ -6,13 +6,8 @@ use warpmat_sim::Launch;
 use warpmat_std::launcher::{Entry, Kernel, Parameters};
 
 use super::backend::{Arguments, Code, Step};
-use super::{Device, PtxTable};
+use super::Device;
 use crate::{Error, Result};
-
-#[cfg(feature = "cuda")]
-static BUILT_IN: PtxTable = include!(concat!(env!("OUT_DIR"), "/kernels.rs"));
-#[cfg(not(feature = "cuda"))]
-static BUILT_IN: PtxTable = &[];
 
 const MAX_BLOCKS: [usize; 3] = [i32::MAX as usize, 65535, 65535];
 const MAX_THREADS: [usize; 3] = [1024, 1024, 64];
@@ -57,18 +52,19 @@ impl Grid {
         Self { cooperative: true, ..self }
     }
 
-    fn validate(self, entry: &Entry, device: &Device) -> Result<Launch> {
+    fn validate(self, code: Code, device: &Device) -> Result<Launch> {
         let Self { blocks, shared_bytes, cooperative, .. } = self;
-        let refuse = |problem| Err(Error::Launch { kernel: entry.name.to_owned(), problem });
+        let refuse = |problem: String| Err(code.refusal(problem));
+        let compiled_for = code.entry().and_then(|entry| entry.threads).map(|it| it as usize);
         let within = |sizes: [usize; 3], limits: [usize; 3]| {
             sizes.iter().zip(limits).all(|(&size, limit)| size <= limit)
         };
-        let Some(threads) = self.threads.or(entry.threads.map(|threads| [threads as usize, 1, 1]))
+        let Some(threads) = self.threads.or(compiled_for.map(|threads| [threads, 1, 1]))
         else {
             return refuse("it names no block size: give one with `Grid::threads`".to_owned());
         };
         let allowed =
-            entry.threads.map_or(1..=MAX_THREADS[0], |threads| threads as usize..=threads as usize);
+            compiled_for.map_or(1..=MAX_THREADS[0], |threads| threads..=threads);
         let shared_limit = device.limits().shared_bytes;
         if !within(threads, MAX_THREADS) || !allowed.contains(&threads.iter().product()) {
             refuse(format!(
@@ -96,22 +92,21 @@ impl<P: Parameters> Arguments for P {
         Arc::new(*self)
     }
 
-    fn for_each(&self, visit: &mut dyn FnMut(*const ())) {
-        Parameters::for_each(self, visit);
+    fn for_each(&self, slices: u32, visit: &mut dyn FnMut(*const ())) {
+        Parameters::for_each(self, slices, visit);
     }
 }
 
-fn code_of<P>(ptx: PtxTable, kernel: Kernel<P>) -> Result<Code> {
-    let unlisted = |instance: &str| Error::Launch {
-        kernel: instance.to_owned(),
-        problem: "this instance is not compiled: add it to the `for` list of its `#[kernel]`"
-            .to_owned(),
-    };
-    Ok(Code { entry: kernel.entry().map_err(unlisted)?, ptx })
-}
-
 impl Device {
-    /// Queues one of this library's kernels.
+    pub(crate) fn entry_of<P>(kernel: Kernel<P>) -> Result<&'static Entry> {
+        kernel.entry().map_err(|instance| Error::Launch {
+            kernel: instance.to_owned(),
+            problem: "this instance is not compiled: add it to the `for` list of its `#[kernel]`"
+                .to_owned(),
+        })
+    }
+
+    /// Queues a kernel.
     ///
     /// # Safety
     /// The grid and the arguments must keep the kernel's contract, with pointers into this device.
@@ -121,27 +116,12 @@ impl Device {
         grid: impl Into<Grid>,
         arguments: P,
     ) -> Result<()> {
-        // SAFETY: as the caller promises.
-        unsafe { self.launch_from(BUILT_IN, kernel, grid.into(), arguments) }
-    }
-
-    /// Queues a kernel of the crate that `ptx` was built from.
-    ///
-    /// # Safety
-    /// As [`launch`](Self::launch).
-    pub(crate) unsafe fn launch_from<P: Parameters>(
-        &self,
-        ptx: PtxTable,
-        kernel: Kernel<P>,
-        grid: Grid,
-        arguments: P,
-    ) -> Result<()> {
         // SAFETY: the kernel's type says that these are its arguments; the caller vouches for them.
-        unsafe { self.launch_code(code_of(ptx, kernel)?, grid, &arguments) }
+        unsafe { self.launch_code(Code::Rust(Self::entry_of(kernel)?), grid.into(), &arguments) }
     }
 
-    unsafe fn launch_code(&self, code: Code, grid: Grid, arguments: &dyn Arguments) -> Result<()> {
-        let launch = grid.validate(code.entry, self)?;
+    pub(super) unsafe fn launch_code(&self, code: Code, grid: Grid, arguments: &dyn Arguments) -> Result<()> {
+        let launch = grid.validate(code, self)?;
         if grid.blocks.contains(&0) {
             return Ok(());
         }
@@ -149,16 +129,13 @@ impl Device {
         unsafe { self.queue(Step::Launch { code, launch, arguments }) }
     }
 
-    /// How many blocks of one of this library's kernels run at once on the whole device.
+    /// How many blocks of a kernel run at once on the whole device.
     pub(crate) fn resident_blocks<P>(
         &self,
         kernel: Kernel<P>,
         shared_bytes: usize,
     ) -> Result<usize> {
-        let code = code_of(BUILT_IN, kernel)?;
-        self.backend().resident_blocks(
-            code,
-            Grid::from(1).shared_bytes(shared_bytes).validate(code.entry, self)?,
-        )
+        let (code, grid) = (Code::Rust(Self::entry_of(kernel)?), Grid::from(1));
+        self.backend().resident_blocks(code, grid.shared_bytes(shared_bytes).validate(code, self)?)
     }
 }

@@ -4,6 +4,7 @@ mod backend;
 mod buffer;
 #[cfg(feature = "cuda")]
 mod cuda;
+mod foreign;
 mod launch;
 mod open;
 mod recording;
@@ -14,9 +15,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use backend::{Backend, Step};
-pub(crate) use backend::{Limits, PtxTable};
+pub(crate) use backend::Limits;
 pub(crate) use buffer::{Buffer, Scratch};
-pub(crate) use launch::Grid;
+pub use launch::Grid;
 pub use recording::Recording;
 use warpmat_std::GlobalMut;
 

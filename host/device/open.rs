@@ -16,6 +16,12 @@ fn bad_setting(variable: &str, value: &str, choices: &str) -> Error {
     }
 }
 
+#[cfg(not(feature = "cuda"))]
+fn no_feature(device: String) -> Error {
+    let problem = "warpmat was built without its feature `cuda`; turn that on, or use the simulator";
+    Error::NoDevice { device, problem: problem.to_owned() }
+}
+
 fn setting(variable: &str) -> Option<String> {
     env::var_os(variable)
         .map(|value| value.to_string_lossy().into_owned())
@@ -41,12 +47,18 @@ impl Device {
         #[cfg(feature = "cuda")]
         return Self::new(super::cuda::Cuda::open(ordinal, forced_arch()?)?);
         #[cfg(not(feature = "cuda"))]
-        Err(Error::NoDevice {
-            device: format!("cuda:{ordinal}"),
-            problem:
-                "warpmat was built without its feature `cuda`; turn that on, or use the simulator"
-                    .to_owned(),
-        })
+        Err(no_feature(format!("cuda:{ordinal}")))
+    }
+
+    /// The number of NVIDIA GPUs, which may be 0.
+    ///
+    /// # Errors
+    /// If the feature `cuda` is off, or the driver does not work.
+    pub fn cuda_count() -> Result<u32> {
+        #[cfg(feature = "cuda")]
+        return super::cuda::count();
+        #[cfg(not(feature = "cuda"))]
+        Err(no_feature("a GPU".to_owned()))
     }
 
     /// The CPU simulator. It runs the GPU's kernels, slowly: it is for tests and small data.

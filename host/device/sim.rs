@@ -1,6 +1,7 @@
 //! The simulator as a back end. It does each call at once, so a fault is the launch's own error.
 
 use std::collections::BTreeMap;
+use std::ffi::c_void;
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -85,6 +86,10 @@ impl Backend for Sim {
         }
     }
 
+    fn raw_stream(&self) -> Option<*mut c_void> {
+        None
+    }
+
     fn allocate(&self, bytes: usize) -> Result<u64> {
         let allocation = Allocation::new(bytes)
             .ok_or_else(|| Error::OutOfMemory { device: self.to_string(), bytes })?;
@@ -126,7 +131,10 @@ impl Backend for Sim {
         // SAFETY: as the caller promises.
         unsafe {
             match step {
-                Step::Launch { code: Code { entry, .. }, launch, arguments } => Ok(self
+                Step::Launch { code: code @ Code::Foreign { .. }, .. } => {
+ Err(code.refusal("the simulator runs Rust, and cannot run PTX"))
+ }
+ Step::Launch { code: Code::Rust(entry), launch, arguments } => Ok(self
                     .simulator
                     .launch(entry.name, launch, &|| entry.simulate(arguments.tuple()))?),
                 Step::Fill { address, bytes, value } => self.upload(address, &vec![value; bytes]),

@@ -7,6 +7,14 @@ use super::driver;
 use crate::device::Limits;
 use crate::{Error, Result};
 
+pub fn count() -> Result<u32> {
+    // SAFETY: these may be called at any time.
+    match unsafe { driver::init(0).and_then(|()| driver::output(|count| driver::count_gpus(count))) } {
+        Err(Error::Driver { code: driver::NO_GPU, .. }) => Ok(0),
+        other => other,
+    }
+}
+
 pub(super) struct Card {
     pub ordinal: u32,
     pub name: String,
@@ -28,7 +36,7 @@ impl Card {
         unsafe { driver::init(0) }.map_err(|error| {
             format!("the NVIDIA driver finds no GPU ({error}); check `nvidia-smi` and CUDA_VISIBLE_DEVICES, or use the simulator")
         })?;
-        let count = Device::num_devices()?;
+        let count = count()?;
         if ordinal >= count {
             return Err(format!(
                 "the NVIDIA driver finds {count} GPU(s); they are numbered from 0"

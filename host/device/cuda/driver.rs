@@ -10,6 +10,7 @@ use cust::sys::*;
 use crate::{Error, Result};
 
 pub const OUT_OF_MEMORY: u32 = 2;
+pub const NO_GPU: u32 = 100;
 
 /// A handle that the driver lets any thread use.
 #[derive(Clone, Copy)]
@@ -62,6 +63,7 @@ macro_rules! calls {
 
 calls! {
     init = cuInit(flags: u32);
+    count_gpus = cuDeviceGetCount(count: *mut u32);
     set_context = cuCtxSetCurrent(context: CUcontext);
 
     create_stream = cuStreamCreate(stream: *mut CUstream, flags: u32);
@@ -98,6 +100,7 @@ calls! {
 
     load_module = cuModuleLoadDataEx(module: *mut CUmodule, ptx: *const c_char, options: u32, names: *const CUjit_option, values: *mut *mut c_void);
     find_function = cuModuleGetFunction(function: *mut CUfunction, module: CUmodule, name: *const c_char);
+    find_variable = cuModuleGetGlobal_v2(address: *mut u64, bytes: *mut usize, module: CUmodule, name: *const c_char);
     unload_module = cuModuleUnload(module: CUmodule);
     get_function_attribute = cuFuncGetAttribute(value: *mut i32, attribute: CUfunction_attribute, function: CUfunction);
     set_function_attribute = cuFuncSetAttribute(function: CUfunction, attribute: CUfunction_attribute, value: i32);

@@ -27,7 +27,7 @@ impl Drop for Module {
 
 pub(super) struct Function {
     raw: Handle<CUfunction>,
-    _module: Module,
+    module: Module,
 }
 
 impl Function {
@@ -51,8 +51,8 @@ impl Function {
         })?));
         // SAFETY: the module and then its function are live.
         unsafe {
-            let raw =
-                output(|function| driver::find_function(function, module.0.0, entry.as_ptr()))?;
+            let raw = output(|function| driver::find_function(function, module.0.0, entry.as_ptr()))
+                .map_err(|error| refuse(format!("its PTX has no such entry ({error})")))?;
             // More than 48 KiB of shared memory must be asked for.
             let declared = output(|bytes| {
                 driver::get_function_attribute(bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, raw)
@@ -62,8 +62,16 @@ impl Function {
                 CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                 limits.shared_bytes as i32 - declared,
             )?;
-            Ok(Self { raw: Handle(raw), _module: module })
+            Ok(Self { raw: Handle(raw), module })
         }
+    }
+
+    /// The address of one of its module's variables.
+    pub fn variable(&self, name: &CStr) -> Result<u64> {
+        // SAFETY: the module is live, and the size need not be asked for.
+        output(|address| unsafe {
+            driver::find_variable(address, std::ptr::null_mut(), self.module.0.0, name.as_ptr())
+        })
     }
 
     pub fn blocks_per_multiprocessor(&self, launch: Launch) -> Result<usize> {

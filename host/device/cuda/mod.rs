@@ -2,20 +2,25 @@
 
 mod card;
 mod driver;
+mod fault;
 mod function;
+mod functions;
 mod graph;
 mod pool;
 mod staging;
 mod stream;
 
-use std::collections::HashMap;
-use std::sync::{Arc, PoisonError, RwLock};
+use std::ffi::c_void;
+use std::sync::Arc;
 use std::time::Duration;
 use std::{fmt, ptr};
 
 use card::Card;
+pub(super) use card::count;
 use cust::sys::CUevent_flags::CU_EVENT_DEFAULT;
+use fault::Faults;
 use function::Function;
+use functions::Functions;
 use graph::Captured;
 use pool::Pool;
 use staging::Staging;
@@ -29,8 +34,8 @@ use crate::{Error, Result};
 
 /// The fields are dropped in this order, the context last.
 pub(super) struct Cuda {
-    /// By the address of the kernel's entry.
-    functions: RwLock<HashMap<usize, Arc<Function>>>,
+    functions: Functions,
+    faults: Faults,
     staging: Staging,
     pool: Pool,
     stream: Stream,
@@ -41,12 +46,13 @@ impl Cuda {
     pub fn open(ordinal: u32, forced_arch: Option<u32>) -> Result<Self> {
         let card = Card::open(ordinal, forced_arch)?;
         let (pool, stream) = (Pool::new(ordinal)?, Stream::new()?);
-        Ok(Self { functions: RwLock::default(), staging: Staging::default(), pool, stream, card })
+        let (functions, faults) = (Functions::new(card.limits.arch), Faults::default());
+        Ok(Self { functions, faults, staging: Staging::default(), pool, stream, card })
     }
 
     /// Makes driver calls, in this card's context.
     fn enter<T>(&self, calls: impl FnOnce() -> Result<T>) -> Result<T> {
-        self.card.enter().and_then(|()| calls())
+        self.card.enter().and_then(|()| calls()).map_err(|error| self.faults.explain(error, self))
     }
 
     /// # Safety
@@ -57,7 +63,7 @@ impl Cuda {
             match step {
                 Step::Launch { code, launch, arguments } => {
                     let (mut places, mut count) = ([ptr::null(); MAX_PARAMETERS], 0);
-                    arguments.for_each(&mut |place| {
+                    arguments.for_each(code.entry().map_or(0, |entry| entry.slices), &mut |place| {
                         places[count] = place;
                         count += 1;
                     });
@@ -71,32 +77,15 @@ impl Cuda {
         }
     }
 
-    fn function(&self, Code { entry, ptx }: Code) -> Result<Arc<Function>> {
-        let key = ptr::from_ref(entry).addr();
-        if let Some(function) =
-            self.functions.read().unwrap_or_else(PoisonError::into_inner).get(&key)
-        {
-            return Ok(Arc::clone(function));
-        }
-        let limits = self.card.limits;
-        let builds =
-            ptx.iter().filter(|&&(name, arch, _)| name == entry.name && arch <= limits.arch);
-        let (_, _, ptx) =
-            builds.max_by_key(|&&(_, arch, _)| arch).ok_or_else(|| Error::Launch {
-                kernel: entry.name.to_owned(),
-                problem: format!(
-                    "it has no PTX for sm_{}: build its crate with warpmat-builder, with no filter",
-                    limits.arch
-                ),
-            })?;
-        let function = Arc::new(Function::load(entry.name, ptx, limits)?);
-        Ok(Arc::clone(
-            self.functions
-                .write()
-                .unwrap_or_else(PoisonError::into_inner)
-                .entry(key)
-                .or_insert(function),
-        ))
+    fn function(&self, code: Code) -> Result<Arc<Function>> {
+        self.functions.get_or_load(code, |name, ptx, may_panic| {
+            let reporting = may_panic.then(|| fault::with_reports(ptx)).flatten();
+            let function = Function::load(name, reporting.as_deref().unwrap_or(ptx), self.limits())?;
+            if reporting.is_some() {
+                self.faults.watch(name, &function, &self.stream)?;
+            }
+            Ok(function)
+        })
     }
 }
 
@@ -120,6 +109,12 @@ impl Backend for Cuda {
 
     fn limits(&self) -> Limits {
         self.card.limits
+    }
+
+    fn raw_stream(&self) -> Option<*mut c_void> {
+        // On a spoilt card this fails, as will the caller's own calls.
+        let _ = self.card.enter();
+        Some(self.stream.raw().cast())
     }
 
     fn allocate(&self, bytes: usize) -> Result<u64> {
@@ -181,7 +176,7 @@ impl Backend for Cuda {
     fn time(&self, work: &mut dyn FnMut() -> Result<()>) -> Result<Duration> {
         let (start, end) =
             self.enter(|| Ok((Event::new(CU_EVENT_DEFAULT)?, Event::new(CU_EVENT_DEFAULT)?)))?;
-        start.record(&self.stream)?;
+        self.enter(|| start.record(&self.stream))?;
         work()?;
         self.enter(|| {
             end.record(&self.stream)?;

@@ -11,6 +11,7 @@ mod arch;
 mod check;
 mod compile;
 mod error;
+mod frame;
 mod module;
 mod output;
 mod split;
@@ -147,7 +148,8 @@ impl CudaBuilder {
         let sysroot = sysroot::build(build_dir, arch)?;
         let wrapper = wrapper::generate(build_dir, &self.crate_dir)?;
         let emit = |kind| compile::emit(kind, &wrapper, &sysroot, arch, self.filter.as_deref());
-        let module = Module::parse(&emit("asm")?);
+        let mut module = Module::parse(&emit("asm")?);
+        module.items.iter_mut().for_each(frame::drop_if_unread);
         if check::has_core_atomics(&module) {
             check::atomic_orderings(&emit("llvm-ir")?)?;
         }

@@ -95,6 +95,11 @@ fn local_memory_gets_a_warning() {
 }
 
 #[test]
+fn float_maths_leaves_no_stack_frame() {
+    assert_holds("power", &["ld.global", "trap;"], &[".local", "%SP"]);
+}
+
+#[test]
 fn a_slice_is_a_pointer_and_a_length() {
     assert_holds("add", &[".entry add(", "add_param_4\n)", "ld.global", "st.global"], &[]);
 }

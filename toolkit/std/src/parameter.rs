@@ -29,6 +29,10 @@ impl<T> Pointer<T> {
         Self(core::ptr::without_provenance_mut((address as usize).max(align_of::<T>())))
     }
 
+    pub fn erased(self) -> Pointer<()> {
+        Pointer(self.0.cast())
+    }
+
     /// The pointer that ordinary Rust can follow.
     #[inline]
     pub(crate) fn usable(self) -> Self {

@@ -122,9 +122,10 @@ impl Entry {
 /// A tuple of kernel parameters. Each is copied to the device byte for byte, so a struct among
 /// them should be `#[repr(C)]`.
 pub trait Parameters: Copy + Send + Sync + 'static {
-    /// Shows `visit` where each parameter lies. Those of no size have no place in the PTX.
+    /// Shows `visit` where each parameter of the PTX lies. One of no size has no place there, and
+    /// one with its bit in `slices` has two.
     #[doc(hidden)]
-    fn for_each(&self, visit: impl FnMut(*const ()));
+    fn for_each(&self, slices: u32, visit: impl FnMut(*const ()));
 }
 
 /// A tuple that has room for `Head` before its own fields.
@@ -137,16 +138,21 @@ pub trait Prepend<Head> {
 macro_rules! tuples {
     () => {
         impl Parameters for () {
-            fn for_each(&self, _: impl FnMut(*const ())) {}
+            fn for_each(&self, _: u32, _: impl FnMut(*const ())) {}
         }
     };
     ($first:ident $($rest:ident)*) => {
         impl<$first: Copy + Send + Sync + 'static, $($rest: Copy + Send + Sync + 'static),*> Parameters for ($first, $($rest,)*) {
             #[allow(non_snake_case)]
-            fn for_each(&self, mut visit: impl FnMut(*const ())) {
+            fn for_each(&self, slices: u32, mut visit: impl FnMut(*const ())) {
                 let ($first, $($rest,)*) = self;
                 let places = [(size_of::<$first>(), (&raw const *$first).cast()), $((size_of::<$rest>(), (&raw const *$rest).cast())),*];
-                places.into_iter().filter(|&(size, _)| size > 0).for_each(|(_, place)| visit(place));
+                for (bit, (_, place)) in places.into_iter().enumerate().filter(|(_, (size, _))| *size > 0) {
+                    visit(place);
+                    if slices >> bit & 1 == 1 {
+                        visit(place.wrapping_byte_add(size_of::<usize>()));
+                    }
+                }
             }
         }
         impl<$first, $($rest),*> Prepend<$first> for ($($rest,)*) {
@@ -163,5 +169,6 @@ macro_rules! tuples {
 }
 tuples!(A B C D E F G H I J K L M N O P);
 
-/// The most parameters that a kernel may have.
-pub const MAX_PARAMETERS: usize = 16;
+/// The most parameters that a PTX entry may have: two for each of a kernel's 16.
+#[doc(hidden)]
+pub const MAX_PARAMETERS: usize = 32;

@@ -1,0 +1,68 @@
+//! Finds each kernel's PTX, and keeps the kernels that are loaded.
+
+use std::collections::HashMap;
+use std::sync::{Arc, PoisonError, RwLock};
+
+use warpmat_std::launcher::{Entry, PtxTable};
+
+use super::function::Function;
+use crate::Result;
+use crate::device::backend::Code;
+
+static BUILT_IN: PtxTable = include!(concat!(env!("OUT_DIR"), "/kernels.rs"));
+
+/// Tells kernels apart by where their static parts lie.
+#[derive(PartialEq, Eq, Hash)]
+enum Key {
+    Rust(usize),
+    Foreign { name: &'static str, ptx: (usize, usize) },
+}
+
+pub(super) struct Functions {
+    arch: u32,
+    loaded: RwLock<HashMap<Key, Arc<Function>>>,
+}
+
+impl Functions {
+    pub fn new(arch: u32) -> Self {
+        Self { arch, loaded: RwLock::default() }
+    }
+
+    /// On first use, `load` gets the kernel's name, its PTX, and whether it is a user's `#[kernel]`.
+    pub fn get_or_load(
+        &self,
+        code: Code,
+        load: impl FnOnce(&'static str, &str, bool) -> Result<Function>,
+    ) -> Result<Arc<Function>> {
+        let key = match code {
+            Code::Rust(entry) => Key::Rust(std::ptr::from_ref(entry).addr()),
+            Code::Foreign { name, ptx } => Key::Foreign { name, ptx: (ptx.as_ptr().addr(), ptx.len()) },
+        };
+        if let Some(function) = self.loaded.read().unwrap_or_else(PoisonError::into_inner).get(&key) {
+            return Ok(Arc::clone(function));
+        }
+        let function = Arc::new(match code {
+            Code::Rust(entry) => load(entry.name, self.ptx_of(entry)?, !is_built_in(entry)),
+            Code::Foreign { name, ptx } => load(name, ptx, false),
+        }?);
+        let mut loaded = self.loaded.write().unwrap_or_else(PoisonError::into_inner);
+        Ok(Arc::clone(loaded.entry(key).or_insert(function)))
+    }
+
+    /// The newest build of `entry` that this card runs.
+    fn ptx_of(&self, entry: &'static Entry) -> Result<&'static str> {
+        let table = if is_built_in(entry) { BUILT_IN } else { entry.ptx };
+        let builds = table.iter().filter(|&&(name, arch, _)| name == entry.name && arch <= self.arch);
+        builds.max_by_key(|&&(_, arch, _)| arch).map(|&(.., ptx)| ptx).ok_or_else(|| {
+            Code::Rust(entry).refusal(format!(
+                "it has no PTX for sm_{}: keep it in a library whose build.rs runs \
+                 `CudaBuilder::new(\".\").build()`, with no filter",
+                self.arch
+            ))
+        })
+    }
+}
+
+fn is_built_in(entry: &Entry) -> bool {
+    entry.module.starts_with("warpmat_kernels::")
+}

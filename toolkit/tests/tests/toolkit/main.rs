@@ -1,0 +1,9 @@
+//! Runs this crate's kernels as a user would, on the checked simulator or a GPU.
+
+#[path = "../../../../tests/suite/common/mod.rs"]
+mod common;
+mod faults;
+mod foreign;
+mod layers;
+mod rust_cuda;
+mod safe;
