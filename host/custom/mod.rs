@@ -4,6 +4,7 @@
 //! |---|---|
 //! | a safe kernel, once for each position of a shape | [`Device::run`], [`Device::run_into`] |
 //! | an `unsafe` kernel, on a [`Grid`] | [`Device::run_grid`] |
+//! | a reduction or scan with a `warpmat_std::Operator` | [`ArrayRef::reduce`], [`ArrayRef::scan`], [`Jagged::reduce`] |
 //! | PTX from elsewhere | [`Device::run_ptx`] |
 //! | your own `cust` code, in order with ours | [`Device::raw_stream`] |
 //!
@@ -11,12 +12,15 @@
 
 mod argument;
 mod arrays;
+mod operators;
 mod returned;
 mod run;
+mod segments;
 
 pub use argument::{Argument, Arguments};
 pub use returned::Returned;
+pub use warpmat_kernels::custom::CompiledOperator;
 
-#[cfg(doc)]
-use crate::Device;
 pub use crate::device::Grid;
+#[cfg(doc)]
+use crate::{ArrayRef, Device, Jagged};

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use warpmat_sim::Launch;
 use warpmat_std::launcher::{Entry, Kernel, Parameters};
 
-use super::backend::{Arguments, Code, Step};
 use super::Device;
+use super::backend::{Arguments, Code, Step};
 use crate::{Error, Result};
 
 const MAX_BLOCKS: [usize; 3] = [i32::MAX as usize, 65535, 65535];
@@ -59,12 +59,10 @@ impl Grid {
         let within = |sizes: [usize; 3], limits: [usize; 3]| {
             sizes.iter().zip(limits).all(|(&size, limit)| size <= limit)
         };
-        let Some(threads) = self.threads.or(compiled_for.map(|threads| [threads, 1, 1]))
-        else {
+        let Some(threads) = self.threads.or(compiled_for.map(|threads| [threads, 1, 1])) else {
             return refuse("it names no block size: give one with `Grid::threads`".to_owned());
         };
-        let allowed =
-            compiled_for.map_or(1..=MAX_THREADS[0], |threads| threads..=threads);
+        let allowed = compiled_for.map_or(1..=MAX_THREADS[0], |threads| threads..=threads);
         let shared_limit = device.limits().shared_bytes;
         if !within(threads, MAX_THREADS) || !allowed.contains(&threads.iter().product()) {
             refuse(format!(
@@ -120,7 +118,12 @@ impl Device {
         unsafe { self.launch_code(Code::Rust(Self::entry_of(kernel)?), grid.into(), &arguments) }
     }
 
-    pub(super) unsafe fn launch_code(&self, code: Code, grid: Grid, arguments: &dyn Arguments) -> Result<()> {
+    pub(super) unsafe fn launch_code(
+        &self,
+        code: Code,
+        grid: Grid,
+        arguments: &dyn Arguments,
+    ) -> Result<()> {
         let launch = grid.validate(code, self)?;
         if grid.blocks.contains(&0) {
             return Ok(());

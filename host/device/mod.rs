@@ -14,8 +14,8 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use backend::{Backend, Step};
 pub(crate) use backend::Limits;
+use backend::{Backend, Step};
 pub(crate) use buffer::{Buffer, Scratch};
 pub use launch::Grid;
 pub use recording::Recording;
@@ -41,10 +41,12 @@ struct Open {
 impl Device {
     /// The length of [`counters`](Self::counters).
     pub(crate) const COUNTERS: usize = 4096;
+    /// The size of [`workspace`](Self::workspace).
+    pub(crate) const WORKSPACE_BYTES: usize = 256 << 10;
 
     fn new(backend: impl Backend + 'static) -> Result<Self> {
         let bytes = Self::COUNTERS * size_of::<u32>();
-        let counters = backend.allocate(bytes)?;
+        let counters = backend.allocate(bytes + Self::WORKSPACE_BYTES)?;
         // SAFETY: they were just allocated, and last until the device is dropped.
         unsafe { backend.run(Step::Fill { address: counters, bytes, value: 0 }) }?;
         Ok(Self(Arc::new(Open { limits: backend.limits(), backend: Box::new(backend), counters })))
@@ -105,6 +107,11 @@ impl Device {
     /// Counters that are zero at every launch, and that every kernel must leave so.
     pub(crate) fn counters(&self) -> GlobalMut<u32> {
         GlobalMut::from_address(self.0.counters)
+    }
+
+    /// Scratch that spares a launch an allocation. Nothing in it outlasts the launch.
+    pub(crate) fn workspace(&self) -> GlobalMut<u8> {
+        self.counters().at(Self::COUNTERS).cast()
     }
 
     pub(crate) fn require_same(&self, op: &'static str, other: &Self) -> Result<()> {

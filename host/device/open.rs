@@ -18,7 +18,8 @@ fn bad_setting(variable: &str, value: &str, choices: &str) -> Error {
 
 #[cfg(not(feature = "cuda"))]
 fn no_feature(device: String) -> Error {
-    let problem = "warpmat was built without its feature `cuda`; turn that on, or use the simulator";
+    let problem =
+        "warpmat was built without its feature `cuda`; turn that on, or use the simulator";
     Error::NoDevice { device, problem: problem.to_owned() }
 }
 

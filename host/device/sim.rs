@@ -132,11 +132,13 @@ impl Backend for Sim {
         unsafe {
             match step {
                 Step::Launch { code: code @ Code::Foreign { .. }, .. } => {
- Err(code.refusal("the simulator runs Rust, and cannot run PTX"))
- }
- Step::Launch { code: Code::Rust(entry), launch, arguments } => Ok(self
-                    .simulator
-                    .launch(entry.name, launch, &|| entry.simulate(arguments.tuple()))?),
+                    Err(code.refusal("the simulator runs Rust, and cannot run PTX"))
+                }
+                Step::Launch { code: Code::Rust(entry), launch, arguments } => {
+                    Ok(self
+                        .simulator
+                        .launch(entry.name, launch, &|| entry.simulate(arguments.tuple()))?)
+                }
                 Step::Fill { address, bytes, value } => self.upload(address, &vec![value; bytes]),
                 Step::Copy { to, from, bytes } => {
                     let mut bytes = vec![0; bytes];

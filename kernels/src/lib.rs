@@ -1,7 +1,7 @@
 //! The GPU kernels behind `warpmat`, one algorithm a file. They use only the public API of
 //! `warpmat-std`, and run unchanged on the simulator.
 //!
-//! This crate is an implementation detail: depend on `warpmat`, which pins its version.
+//! But for [`operator_kernels!`], this crate is an implementation detail of `warpmat`.
 //!
 //! # Safety
 //! A tuned kernel is unchecked from its first line to its last, so it is an `unsafe fn` as a whole.
@@ -14,6 +14,7 @@
 #![allow(missing_docs, reason = "public only for the host crate")]
 
 pub mod copy;
+pub mod custom;
 pub mod elementwise;
 pub mod index;
 mod indexer;

@@ -9,7 +9,9 @@ use crate::{Error, Result};
 
 pub fn count() -> Result<u32> {
     // SAFETY: these may be called at any time.
-    match unsafe { driver::init(0).and_then(|()| driver::output(|count| driver::count_gpus(count))) } {
+    match unsafe {
+        driver::init(0).and_then(|()| driver::output(|count| driver::count_gpus(count)))
+    } {
         Err(Error::Driver { code: driver::NO_GPU, .. }) => Ok(0),
         other => other,
     }

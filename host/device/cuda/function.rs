@@ -51,8 +51,9 @@ impl Function {
         })?));
         // SAFETY: the module and then its function are live.
         unsafe {
-            let raw = output(|function| driver::find_function(function, module.0.0, entry.as_ptr()))
-                .map_err(|error| refuse(format!("its PTX has no such entry ({error})")))?;
+            let raw =
+                output(|function| driver::find_function(function, module.0.0, entry.as_ptr()))
+                    .map_err(|error| refuse(format!("its PTX has no such entry ({error})")))?;
             // More than 48 KiB of shared memory must be asked for.
             let declared = output(|bytes| {
                 driver::get_function_attribute(bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, raw)

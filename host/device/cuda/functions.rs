@@ -36,9 +36,12 @@ impl Functions {
     ) -> Result<Arc<Function>> {
         let key = match code {
             Code::Rust(entry) => Key::Rust(std::ptr::from_ref(entry).addr()),
-            Code::Foreign { name, ptx } => Key::Foreign { name, ptx: (ptx.as_ptr().addr(), ptx.len()) },
+            Code::Foreign { name, ptx } => {
+                Key::Foreign { name, ptx: (ptx.as_ptr().addr(), ptx.len()) }
+            }
         };
-        if let Some(function) = self.loaded.read().unwrap_or_else(PoisonError::into_inner).get(&key) {
+        if let Some(function) = self.loaded.read().unwrap_or_else(PoisonError::into_inner).get(&key)
+        {
             return Ok(Arc::clone(function));
         }
         let function = Arc::new(match code {
@@ -52,7 +55,8 @@ impl Functions {
     /// The newest build of `entry` that this card runs.
     fn ptx_of(&self, entry: &'static Entry) -> Result<&'static str> {
         let table = if is_built_in(entry) { BUILT_IN } else { entry.ptx };
-        let builds = table.iter().filter(|&&(name, arch, _)| name == entry.name && arch <= self.arch);
+        let builds =
+            table.iter().filter(|&&(name, arch, _)| name == entry.name && arch <= self.arch);
         builds.max_by_key(|&&(_, arch, _)| arch).map(|&(.., ptx)| ptx).ok_or_else(|| {
             Code::Rust(entry).refusal(format!(
                 "it has no PTX for sm_{}: keep it in a library whose build.rs runs \

@@ -63,10 +63,13 @@ impl Cuda {
             match step {
                 Step::Launch { code, launch, arguments } => {
                     let (mut places, mut count) = ([ptr::null(); MAX_PARAMETERS], 0);
-                    arguments.for_each(code.entry().map_or(0, |entry| entry.slices), &mut |place| {
-                        places[count] = place;
-                        count += 1;
-                    });
+                    arguments.for_each(
+                        code.entry().map_or(0, |entry| entry.slices),
+                        &mut |place| {
+                            places[count] = place;
+                            count += 1;
+                        },
+                    );
                     self.function(code)?.launch(launch, stream.raw(), &places)
                 }
                 Step::Fill { address, bytes, value } => {
@@ -80,7 +83,8 @@ impl Cuda {
     fn function(&self, code: Code) -> Result<Arc<Function>> {
         self.functions.get_or_load(code, |name, ptx, may_panic| {
             let reporting = may_panic.then(|| fault::with_reports(ptx)).flatten();
-            let function = Function::load(name, reporting.as_deref().unwrap_or(ptx), self.limits())?;
+            let function =
+                Function::load(name, reporting.as_deref().unwrap_or(ptx), self.limits())?;
             if reporting.is_some() {
                 self.faults.watch(name, &function, &self.stream)?;
             }

@@ -2,6 +2,9 @@
 
 /// An associative way to combine two values. It need not be commutative.
 ///
+/// `warpmat_kernels::operator_kernels!` compiles the reductions and scans for it. Those may also
+/// call it on values of no meaning, such as zeros past the end of an array, and drop the result.
+///
 /// ```
 /// struct Gcd;
 ///
@@ -22,6 +25,13 @@ pub trait Operator: 'static {
     type Value: Copy + Send + Sync + 'static;
     /// The value that changes no other, and so the result for no values.
     const IDENTITY: Self::Value;
+    /// Set it if the order of the values does not matter, which makes reductions faster.
+    const IS_COMMUTATIVE: bool = false;
+
+    /// What an element becomes before it is combined: for a sum of squares, its square.
+    fn map(element: Self::Value) -> Self::Value {
+        element
+    }
 
     /// Combines two values, the earlier first.
     fn combine(a: Self::Value, b: Self::Value) -> Self::Value;

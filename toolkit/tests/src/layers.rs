@@ -24,39 +24,49 @@ pub unsafe fn warp_layer(input: Global<u32>, out: GlobalMut<u32>) {
     let (before, total) = warp::exclusive_scan(x, IDENTITY, compose);
     let (wide, narrow) = warp::shuffle((f64::from(x), x as u8), 5);
     let half = Lanes(if warp::lane_id() < 16 { 0xffff } else { 0xffff << 16 });
-    note(out, [
-        warp::shuffle_up(x, 3),
-        warp::shuffle_down(x, 3),
-        warp::shuffle_xor(x, 9),
-        wide as u32 ^ u32::from(narrow),
-        warp::ballot(x & 1 == 1),
-        half.ballot(x & 1 == 1),
-        warp::match_any(x % 3),
-        u32::from(warp::any(x % 29 == 0)) + 2 * u32::from(warp::all(x % 29 != 1)),
-        warp::max(x),
-        warp::reduce(x, compose),
-        warp::inclusive_scan(x, compose),
-        before,
-        total,
-    ]);
+    note(
+        out,
+        [
+            warp::shuffle_up(x, 3),
+            warp::shuffle_down(x, 3),
+            warp::shuffle_xor(x, 9),
+            wide as u32 ^ u32::from(narrow),
+            warp::ballot(x & 1 == 1),
+            half.ballot(x & 1 == 1),
+            warp::match_any(x % 3),
+            u32::from(warp::any(x % 29 == 0)) + 2 * u32::from(warp::all(x % 29 != 1)),
+            warp::max(x),
+            warp::reduce(x, compose),
+            warp::inclusive_scan(x, compose),
+            before,
+            total,
+        ],
+    );
 }
 
 #[kernel]
 pub unsafe fn block_layer(input: Global<u32>, out: GlobalMut<u32>) {
     let x = input.load(grid::thread_index());
     let (before, total) = block::exclusive_scan(x, IDENTITY, compose);
-    note(out, [
-        block::broadcast(x, 17),
-        block::any(x % 97 == 0).into(),
-        block::reduce(x, IDENTITY, compose),
-        before,
-        total,
-    ]);
+    note(
+        out,
+        [
+            block::broadcast(x, 17),
+            block::any(x % 97 == 0).into(),
+            block::reduce(x, IDENTITY, compose),
+            before,
+            total,
+        ],
+    );
 }
 
 /// Each block writes its ticket, and the last to arrive adds them up.
 #[kernel(threads = THREADS)]
-pub unsafe fn last_block_sums(counters: GlobalMut<u32>, tickets: GlobalMut<u32>, sum: GlobalMut<u32>) {
+pub unsafe fn last_block_sums(
+    counters: GlobalMut<u32>,
+    tickets: GlobalMut<u32>,
+    sum: GlobalMut<u32>,
+) {
     let (ticket, blocks) = (grid::ticket(counters), thread::grid_dim_x());
     if thread::thread_idx_x() == 40 {
         tickets.store(block::index(), ticket);

@@ -1,10 +1,15 @@
 //! Kernels that test the toolkit. `tests/toolkit` runs them on the simulator or a GPU.
 
 #![no_std]
-#![allow(unsafe_op_in_unsafe_fn, clippy::missing_safety_doc, reason = "each test keeps its kernel's contract")]
+#![allow(
+    unsafe_op_in_unsafe_fn,
+    clippy::missing_safety_doc,
+    reason = "each test keeps its kernel's contract"
+)]
 #![allow(missing_docs, reason = "the tests say what each kernel does")]
 
 pub mod layers;
+pub mod operators;
 #[cfg(doctest)]
 mod rules;
 pub mod rust_cuda;

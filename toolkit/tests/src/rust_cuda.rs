@@ -32,7 +32,8 @@ pub unsafe fn shuffles_in_groups(out: *mut u32) {
         warp::warp_shuffle_down(u32::MAX, lane, 3, 8),
         warp::warp_shuffle_xor(u32::MAX, lane, 8, 8),
     ];
-    *out.cast::<[u32; 4]>().add(lane as usize) = row.map(|(from, valid)| if valid { from } else { 99 });
+    *out.cast::<[u32; 4]>().add(lane as usize) =
+        row.map(|(from, valid)| if valid { from } else { 99 });
 }
 
 /// Adds each block's products of mirrored values to `sum`.
@@ -40,7 +41,11 @@ unsafe fn add_mirrored(tile: *mut f32, values: *const f32, sum: *mut f32) {
     let t = thread::thread_idx_x() as usize;
     *tile.add(t) = *values.add(thread::index_1d() as usize);
     thread::sync_threads();
-    atomic_fetch_add_f32_device(sum, Ordering::AcqRel, *tile.add(t) * *tile.add(63 - t) + *tile.add(5));
+    atomic_fetch_add_f32_device(
+        sum,
+        Ordering::AcqRel,
+        *tile.add(t) * *tile.add(63 - t) + *tile.add(5),
+    );
 }
 
 #[kernel(threads = 64)]

@@ -5,7 +5,7 @@
 use core::ops::{Add, Mul};
 use core::sync::atomic::{AtomicU32, Ordering};
 
-use warpmat_std::safe::{Phases, View, repeat, share};
+use warpmat_std::safe::{Items, Phases, Segments, View, repeat, share};
 use warpmat_std::{kernel, println};
 
 #[kernel(for T in [f32, i64])]
@@ -40,6 +40,19 @@ pub fn running_sums(row: usize, values: &mut [i32]) {
 #[kernel]
 pub fn histogram(i: usize, bins: &[AtomicU32], x: &[u32]) {
     bins[x[i] as usize % bins.len()].fetch_add(1, Ordering::Relaxed);
+}
+
+#[kernel]
+pub fn ends(k: usize, segments: &Segments<i32>) -> [i32; 2] {
+    [segments[k].first(), segments[k].last()].map(|end| end.copied().unwrap_or(-1))
+}
+
+/// Each element's mirror image in its own box.
+#[kernel]
+pub fn mirrored(element: usize, boxes: &Items<i32, 2>) -> i32 {
+    let (k, [row, column]) = boxes.locate(element);
+    let item = boxes.item(k);
+    item[[row, item.shape()[1] - 1 - column]]
 }
 
 const SIDE: usize = 8;

@@ -11,11 +11,15 @@ use crate::{WORDS, outcomes, place};
 fn assert_found(words: &str, sites: &[(&str, &str)], kernel: impl Fn(GlobalMut<u32>) + Sync) {
     for outcome in outcomes(false, kernel) {
         let message = outcome.expect_err("the fault was missed").to_string();
-        assert!(message.starts_with("kernel `planted`, block ") && message.contains(words), "{message}");
+        assert!(
+            message.starts_with("kernel `planted`, block ") && message.contains(words),
+            "{message}"
+        );
         for (thread, mark) in sites {
             let is_marked = |line: &str| line.ends_with(&format!("// {mark}"));
             let line = include_str!("faults.rs").lines().position(is_marked).unwrap() + 1;
-            let (named, _) = message.split_once(&format!(", at {}:{line}", file!())).expect(&message);
+            let (named, _) =
+                message.split_once(&format!(", at {}:{line}", file!())).expect(&message);
             assert!(named[named.rfind("block ").unwrap()..].starts_with(thread), "{message}");
         }
     }
@@ -27,11 +31,15 @@ fn out_of_bounds() {
     assert_found(global, &[("block 2, thread 5", "past the end")], |words| unsafe {
         words.load(if place() == (2, 5) { WORDS } else { 0 }); // past the end
     });
-    assert_found("offset -4 of 252 bytes of shared", &[("block 1, thread 0", "before")], |_| unsafe {
-        if place().0 == 1 {
-            shared![u32; 63].store(place().1 as i32 - 1, 0); // before
-        }
-    });
+    assert_found(
+        "offset -4 of 252 bytes of shared",
+        &[("block 1, thread 0", "before")],
+        |_| unsafe {
+            if place().0 == 1 {
+                shared![u32; 63].store(place().1 as i32 - 1, 0); // before
+            }
+        },
+    );
 }
 
 #[test]
@@ -140,11 +148,15 @@ fn divergent_barrier() {
 
 #[test]
 fn wrong_shuffle_mask() {
-    assert_found("leaves out the calling lane 4", &[("block 0, thread 36", "outsider")], |_| unsafe {
-        if place() == (0, 36) {
-            Lanes(0xf).shuffle(1, 0); // outsider
-        }
-    });
+    assert_found(
+        "leaves out the calling lane 4",
+        &[("block 0, thread 36", "outsider")],
+        |_| unsafe {
+            if place() == (0, 36) {
+                Lanes(0xf).shuffle(1, 0); // outsider
+            }
+        },
+    );
     assert_found("reads lane 9", &[("block 2, thread 1", "stranger")], |_| unsafe {
         if matches!(place(), (2, 0 | 1)) {
             Lanes(0b11).shuffle(1, 9 * place().1); // stranger

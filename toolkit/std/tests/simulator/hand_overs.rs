@@ -83,7 +83,9 @@ fn last_block_and_grid_sync() {
             (0..BLOCKS).for_each(|other| assert_eq!(data.load(other * THREADS + (t ^ 32)), other));
         }
     };
-    assert_clean(false, |words| exchange(words, &|| unsafe { grid::is_last_to_arrive(words, BLOCKS) }));
+    assert_clean(false, |words| {
+        exchange(words, &|| unsafe { grid::is_last_to_arrive(words, BLOCKS) })
+    });
     assert_clean(true, |words| {
         exchange(words, &|| {
             unsafe { grid::sync(words) };

@@ -36,7 +36,10 @@ fn a_failed_bounds_check_names_its_kernel_among_others() {
         let outcome = (healthy().and_then(|_| dev.run(past_the_end::kernel(), [300], (&x,))))
             .and_then(|_| healthy()?.to_vec());
         if dev.is_simulator() {
-            assert_refused(outcome, &["`past_the_end`", "block 1, thread 43", "safe.rs", "len is 300"]);
+            assert_refused(
+                outcome,
+                &["`past_the_end`", "block 1, thread 43", "safe.rs", "len is 300"],
+            );
             assert_eq!(healthy().unwrap().to_vec().unwrap(), [2.0; 300]);
         } else {
             assert!(matches!(outcome, Err(Error::Fault { .. })), "{outcome:?}");

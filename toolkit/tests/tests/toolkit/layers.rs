@@ -20,7 +20,11 @@ fn composed(values: &[u32]) -> u32 {
 }
 
 /// What `row` says each thread should get, from its group of `width` values and its place there.
-fn rows<const N: usize>(x: &[u32], width: usize, row: impl Fn(&[u32], usize) -> [u32; N]) -> Vec<u32> {
+fn rows<const N: usize>(
+    x: &[u32],
+    width: usize,
+    row: impl Fn(&[u32], usize) -> [u32; N],
+) -> Vec<u32> {
     (0..x.len()).flat_map(|i| row(&x[i / width * width..][..width], i % width)).collect()
 }
 
@@ -28,7 +32,8 @@ fn rows<const N: usize>(x: &[u32], width: usize, row: impl Fn(&[u32], usize) -> 
 fn warp_operations() -> Result<()> {
     let (dev, x) = (device(), random(LEN));
     let expected = rows(&x, 32, |warp, lane| {
-        let mask = |holds: &dyn Fn(u32) -> bool| (0..32).map(|i| u32::from(holds(warp[i])) << i).sum();
+        let mask =
+            |holds: &dyn Fn(u32) -> bool| (0..32).map(|i| u32::from(holds(warp[i])) << i).sum();
         let odd: u32 = mask(&|x| x & 1 == 1);
         [
             warp[lane.checked_sub(3).unwrap_or(lane)],
@@ -76,7 +81,9 @@ fn one_block_is_last_and_sees_every_ticket() -> Result<()> {
     let dev = device();
     let (mut counters, mut tickets, mut sum) = (dev.zeros([2])?, dev.zeros([20])?, dev.zeros([1])?);
     // SAFETY: the counters are zero, and each block has a place for its ticket.
-    unsafe { dev.run_grid(last_block_sums::kernel(), 20, (&mut counters, &mut tickets, &mut sum)) }?;
+    unsafe {
+        dev.run_grid(last_block_sums::kernel(), 20, (&mut counters, &mut tickets, &mut sum))
+    }?;
     let mut tickets = tickets.to_vec()?;
     tickets.sort();
     assert_eq!(tickets, Vec::from_iter(0..20));

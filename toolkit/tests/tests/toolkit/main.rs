@@ -1,9 +1,11 @@
 //! Runs this crate's kernels as a user would, on the checked simulator or a GPU.
 
+#[allow(unused_macros)]
 #[path = "../../../../tests/suite/common/mod.rs"]
 mod common;
 mod faults;
 mod foreign;
 mod layers;
+mod operators;
 mod rust_cuda;
 mod safe;

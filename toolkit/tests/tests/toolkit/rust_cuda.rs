@@ -25,7 +25,9 @@ fn coordinates_and_counting_barriers() -> Result<()> {
     let dev = device();
     let mut out: Vector<u32> = dev.zeros([6 * 24 * 4])?;
     // SAFETY: each thread has a row.
-    unsafe { dev.run_grid(places::kernel(), Grid::new([2, 1, 2]).threads([4, 3, 2]), (&mut out,)) }?;
+    unsafe {
+        dev.run_grid(places::kernel(), Grid::new([2, 1, 2]).threads([4, 3, 2]), (&mut out,))
+    }?;
     let row = |i: u32| {
         let (block, t) = (i / 24, i % 24);
         [block % 2 * 4 + t % 4, t / 4 % 3, block / 2 * 2 + t / 12, 96, 16, 1 + block % 2 * 2]
@@ -42,7 +44,10 @@ fn shuffles_keep_to_their_groups() -> Result<()> {
     unsafe { dev.run_grid(shuffles_in_groups::kernel(), 1, (&mut out,)) }?;
     let out = out.to_vec()?;
     let of_lane = |lane: usize| &out[4 * lane..][..4];
-    assert_eq!([0, 9, 13, 20].map(of_lane), [[3, 99, 3, 99], [11, 99, 12, 1], [11, 10, 99, 5], [19, 17, 23, 99]]);
+    assert_eq!(
+        [0, 9, 13, 20].map(of_lane),
+        [[3, 99, 3, 99], [11, 99, 12, 1], [11, 10, 99, 5], [19, 17, 23, 99]]
+    );
     Ok(())
 }
 

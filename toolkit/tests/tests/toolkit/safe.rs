@@ -1,6 +1,6 @@
 //! Safe kernels, over every kind of argument.
 
-use warpmat::{Device, Matrix, Rank, Result, Vector};
+use warpmat::{Boxes, Device, Jagged, Matrix, Rank, Result, Vector};
 use warpmat_toolkit_tests::safe::*;
 
 use crate::common::{assert_refused, assert_same, device, in_every_layout, large_cases};
@@ -75,6 +75,28 @@ fn each_call_has_its_own_element_or_row() -> Result<()> {
 }
 
 #[test]
+fn segments_are_read_and_owned() -> Result<()> {
+    let dev = device();
+    let mut jagged = Jagged::from_rows(&dev, &[vec![1, 2, 3], vec![], vec![5]])?;
+    dev.run(running_sums::kernel(), [3], (&mut jagged,))?;
+    assert_eq!(jagged.to_rows()?, [vec![1, 3, 6], vec![], vec![7]]);
+    assert_eq!(dev.run(ends::kernel(), [3], (&jagged,))?.to_vec()?, [1, 6, -1, -1, 7, 7]);
+    assert_refused(dev.run(running_sums::kernel(), [4], (&mut jagged,)), &["3 segments"]);
+    let hollow = Jagged::from_rows(&dev, &[[0; 0]])?;
+    assert_eq!(dev.run(ends::kernel(), [1], (&hollow,))?.to_vec()?, [-1, -1]);
+    Ok(())
+}
+
+#[test]
+fn one_launch_covers_all_boxes() -> Result<()> {
+    let dev = device();
+    let values = dev.vector(&Vec::from_iter(0..9))?;
+    let boxes = Boxes::from_shapes(values, &[[0, 4], [2, 3], [5, 0], [1, 2], [1, 1]])?;
+    assert_eq!(dev.run(mirrored::kernel(), [9], (&boxes,))?.to_vec()?, [2, 1, 0, 5, 4, 3, 7, 6, 8]);
+    Ok(())
+}
+
+#[test]
 fn calls_count_together_through_atomics() -> Result<()> {
     let dev = device();
     let mut bins: Vector<u32> = dev.zeros([3])?;
@@ -120,7 +142,10 @@ fn a_run_can_be_replayed() -> Result<()> {
 fn what_types_cannot_tell_is_refused_before_anything_runs() -> Result<()> {
     let dev = device();
     let (mut own, x) = (dev.matrix([2, 2], &[1, 2, 3, 4])?, dev.vector(&[0; 4])?);
-    assert_refused(dev.run(exchange::kernel(), [3], (&mut own, &x)), &["4 elements", "3 positions"]);
+    assert_refused(
+        dev.run(exchange::kernel(), [3], (&mut own, &x)),
+        &["4 elements", "3 positions"],
+    );
     assert_refused(dev.run(running_sums::kernel(), [4], (&mut own,)), &["2 rows", "4 positions"]);
     assert_refused(dev.run(product::kernel(), [4], (&own, &own)), &["product", "2 axes", "[4]"]);
     assert_refused(dev.run(axpy::kernel(), [4], (1, &x, &x)), &["axpy<i32>", "`for` list"]);
