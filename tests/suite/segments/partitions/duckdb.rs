@@ -1,28 +1,24 @@
 //! Every operation against DuckDB's window functions, as `fixtures/make.py` recorded them.
 
-use serde_json::Value;
 use warpmat::{Column, Ddof, Device, Nullable, Partitions, Rank, Result, Vector};
 
 use crate::common::{self, Sample, assert_close};
 
+const COLUMNS: &str = include_str!("fixtures/windows.txt");
+
 struct Fixture {
-    columns: Value,
     dev: Device,
 }
 
 impl Fixture {
     fn load() -> Self {
-        let columns = serde_json::from_str(include_str!("fixtures/windows.json")).unwrap();
-        Self { columns, dev: common::device() }
+        Self { dev: common::device() }
     }
 
     fn cells(&self, name: &str) -> Vec<Option<f64>> {
-        let number = |cell: &Value| match cell {
-            Value::Bool(truth) => Some(f64::from(*truth)),
-            Value::String(text) => Some(text.parse().unwrap()),
-            _ => cell.as_f64(),
-        };
-        self.columns[name].as_array().expect(name).iter().map(number).collect()
+        let cells = COLUMNS.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(' '));
+        let number = |cell: &str| (cell != "_").then(|| cell.parse().unwrap());
+        cells.expect(name).split(' ').map(number).collect()
     }
 
     fn nullable<T: Sample>(&self, name: &str) -> Result<Nullable<T>> {
