@@ -2,10 +2,14 @@
 
 use cust::context::Context;
 use cust::device::{Device, DeviceAttribute};
+use cust::sys::CUlimit::CU_LIMIT_MAX_L2_FETCH_GRANULARITY;
 
 use super::driver;
 use crate::device::Limits;
 use crate::{Error, Result};
+
+/// The least that the L2 cache can fetch. By default it fetches more, which scattered reads waste.
+const SECTOR_BYTES: usize = 32;
 
 pub fn count() -> Result<u32> {
     // SAFETY: these may be called at any time.
@@ -68,12 +72,15 @@ impl Card {
             shared_bytes,
             f64_tensor_cores: arch == 90 && matches!(capability, 90 | 100),
         };
+        let context = Context::new(device)?;
+        // SAFETY: the context is now current. It is only a hint, which a driver may refuse.
+        let _ = unsafe { driver::set_limit(CU_LIMIT_MAX_L2_FETCH_GRANULARITY, SECTOR_BYTES) };
         Ok(Self {
             ordinal,
             name: device.name()?,
             total_bytes: device.total_memory()?,
             limits,
-            context: Context::new(device)?,
+            context,
         })
     }
 

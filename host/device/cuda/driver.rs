@@ -66,6 +66,8 @@ calls! {
     count_gpus = cuDeviceGetCount(count: *mut u32);
     set_context = cuCtxSetCurrent(context: CUcontext);
 
+    set_limit = cuCtxSetLimit(limit: CUlimit, value: usize);
+
     create_stream = cuStreamCreate(stream: *mut CUstream, flags: u32);
     wait_for_stream = cuStreamSynchronize(stream: CUstream);
     destroy_stream = cuStreamDestroy_v2(stream: CUstream);

@@ -20,11 +20,12 @@ pub fn target_flags(arch: Arch) -> Vec<String> {
     fixed.map(str::to_owned).into_iter().chain([format!("-Ctarget-cpu={arch}")]).collect()
 }
 
-const KERNEL_FLAGS: [&str; 12] = [
+const KERNEL_FLAGS: [&str; 13] = [
     // As under rust-cuda, a crate need not say so itself.
     "-Zcrate-attr=no_std",
     // The host's build of the same code shows its lints.
     "--cap-lints=warn",
+    "-Awarnings",
     "-Zcrate-attr=feature(abi_ptx,asm_experimental_arch)",
     "-Zlocation-detail=none",
     // A call puts its arguments in local memory, and hides the barriers within from the optimiser.

@@ -18,15 +18,19 @@ pub fn drop_if_unread(item: &mut Item) {
     item.words().for_each(|word| *mentions.entry(word).or_default() += 1);
     let lines: Vec<Vec<&str>> = item.lines.iter().map(|line| words(&line.text).collect()).collect();
     let mut addresses = HashSet::from(FRAME_POINTERS);
-    addresses.extend(lines.iter().filter_map(|line| match line[..] {
-        ["add.u64", address, base, _] if FRAME_POINTERS.contains(&base) => Some(address),
-        _ => None,
-    }));
+    for line in &lines {
+        match line[..] {
+            ["add.u64", to, base, _] if FRAME_POINTERS.contains(&base) => addresses.insert(to),
+            ["cvta.to.local.u64", to, from] if addresses.contains(from) => addresses.insert(to),
+            _ => false,
+        };
+    }
     let is_frame = |word: &&str| addresses.contains(word) || word.starts_with(FRAME);
     let is_idle = |line: &[&str]| match *line {
         [".local" | ".reg", ..] => true,
         ["mov.b64" | "cvta.local.u64", to, _] => FRAME_POINTERS.contains(&to),
         ["add.u64", _, base, _] => FRAME_POINTERS.contains(&base),
+        ["cvta.to.local.u64", _, from] => addresses.contains(from),
         [store, _, ref values @ ..] if store.starts_with("st.") => !values.iter().any(is_frame),
         [load, to, ..] if load.starts_with("ld.") && !load.contains(".v") => mentions[to] == 1,
         _ => false,
