@@ -1,18 +1,27 @@
 //! `cargo xtask bundle`: the tests, benchmarks and examples, for a GPU machine that has no Rust.
 
 use std::path::{self, Path, PathBuf};
+use std::process::Command;
 use std::{env, fs};
 
-use crate::cargo::{Built, ONLY_KERNELS, Program, cargo_with_driver, has_feature};
+use crate::cargo::{Built, ONLY_KERNELS, Program, cargo_with_driver};
 use crate::process::{Run, command, parallel_map};
-use crate::{Result, in_workspace, unexpected};
+use crate::{Result, in_workspace, projects, unexpected};
 
 const MIB: f64 = (1 << 20) as f64;
 const MAX_MIB: f64 = 50.0;
 
 /// Each part, and the arguments that make cargo build it.
-const PARTS: [(&str, &str); 3] =
-    [("test", "--test suite"), ("bench", "--bench cases"), ("examples", "--examples")];
+const PARTS: [(&str, &str); 6] = [
+    ("test", "--test suite"),
+    ("bench", "--bench cases"),
+    ("examples", "--examples"),
+    ("ranks", "--test ranks"),
+    ("toolkit", "-p warpmat-toolkit-tests --test toolkit -p warpmat-boxes --example boxes"),
+    ("project", PROJECT),
+];
+/// The example project lies outside the workspace, and so has a build of its own.
+const PROJECT: &str = "--bins";
 
 /// Bundled as they are.
 const SCRIPTS: [&str; 5] = [
@@ -80,19 +89,27 @@ pub fn run(args: &[&str]) -> Result {
 }
 
 fn build(options: &Options) -> Result<Vec<Program>> {
-    let targets = options.targets.join(" ");
-    let mut cargo = cargo_with_driver(&format!("build --features cuda {targets}"))?;
-    for feature in ["arrow", "mpi"] {
-        if has_feature(feature)? {
-            cargo.args(["--features", feature]);
+    let cargo = |targets: &str| -> Result<Command> {
+        let mut cargo = cargo_with_driver(&format!("build --features cuda {targets}"))?;
+        if !options.quick {
+            cargo.arg("--release");
+        } else if let Some(kernels) = env::var_os(ONLY_KERNELS) {
+            cargo.env(ONLY_KERNELS, kernels);
         }
+        Ok(cargo)
+    };
+    let (project, targets): (Vec<&str>, _) = options.targets.iter().partition(|&&it| it == PROJECT);
+    let mut programs = Vec::new();
+    if !targets.is_empty() {
+        let mut cargo = cargo(&format!("-p warpmat --features arrow,mpi {}", targets.join(" ")))?;
+        programs.extend(Built::by(&mut cargo)?.programs());
     }
-    if !options.quick {
-        cargo.arg("--release");
-    } else if let Some(kernels) = env::var_os(ONLY_KERNELS) {
-        cargo.env(ONLY_KERNELS, kernels);
+    if !project.is_empty() {
+        let mut cargo = projects::in_project(cargo(PROJECT)?, &in_workspace(projects::EXAMPLE))?;
+        let as_example = |program| Program { kind: "example".into(), ..program };
+        programs.extend(Built::by(&mut cargo)?.programs().into_iter().map(as_example));
     }
-    Ok(Built::by(&mut cargo)?.programs())
+    Ok(programs)
 }
 
 /// Removes an earlier bundle's programs, so that none is run in the belief that it is new.

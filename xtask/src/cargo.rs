@@ -36,14 +36,6 @@ pub fn cargo_with_driver(args: &str) -> Result<Command> {
     Ok(cargo)
 }
 
-/// Whether the `warpmat` package has this feature.
-pub fn has_feature(feature: &str) -> Result<bool> {
-    let metadata = cargo("metadata --no-deps --format-version 1").read()?;
-    let metadata: Value = serde_json::from_str(&metadata)?;
-    let mut packages = metadata["packages"].as_array().into_iter().flatten();
-    Ok(packages.any(|it| it["name"] == "warpmat" && it["features"][feature].is_array()))
-}
-
 /// A linked program.
 pub struct Program {
     /// `test`, `bench` or `example`.

@@ -3,6 +3,7 @@
 mod bundle;
 mod cargo;
 mod process;
+mod projects;
 mod ptx;
 mod ptxas;
 mod steps;
@@ -21,7 +22,7 @@ usage: cargo xtask COMMAND
 
   test [STEP...]         run every check, or the named ones
   ptx [FILTER] [--sass]  build the matching kernels for sm_90 and print what each uses
-  bundle [--quick] [--out DIR] [--parts test,bench,examples]
+  bundle [--quick] [--out DIR] [--parts test,bench,examples,ranks,toolkit,project]
                          write dist/, which runs on a GPU machine that has no Rust";
 
 fn main() -> ExitCode {

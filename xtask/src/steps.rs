@@ -8,7 +8,7 @@ use std::fmt;
 use crate::cargo::{Built, ONLY_KERNELS, cargo, cargo_with_driver, cargo_with_ptx};
 use crate::process::{Run, command, prepend_path};
 use crate::tools::{self, Missing};
-use crate::{Result, ptxas};
+use crate::{Result, projects, ptxas};
 
 type Step = fn() -> Result;
 
@@ -21,7 +21,11 @@ pub const STEPS: &[(&str, Step)] = &[
     ("clippy-features", clippy_with_all_features),
     ("simulator", || simulator(ALL_TESTS, "sm_90")),
     ("simulator-sm_75", || simulator(SUITE, "sm_75")),
+    ("arrow", arrow),
+    ("mpi", mpi),
     ("ptx", ptx),
+    ("example-project", projects::example),
+    ("tutorial", projects::tutorial),
     ("stub-driver", stub_driver),
     ("gpu", || gpu("sm_90")),
     ("gpu-sm_75", || gpu("sm_75")),
@@ -30,6 +34,8 @@ pub const STEPS: &[(&str, Step)] = &[
 const ALL_TESTS: &str = "test --workspace --no-fail-fast";
 const SUITE: &str = "test --workspace --test suite";
 const CUDA_SUITE: &str = "test --workspace --features cuda --test suite";
+const CUDA_TESTS: &str = "test --workspace --features cuda --test suite --test toolkit";
+const WITH_EXTRAS: &str = "test --features mpi,arrow";
 
 /// The one reason to skip a step that holds in CI too.
 #[derive(Debug)]
@@ -75,16 +81,42 @@ fn simulator(args: &str, arch: &str) -> Result {
         .run()
 }
 
+fn require_mpi() -> Result {
+    let missing = |_| Missing("there is no mpirun: install the packages that .ci/run lists".into());
+    Ok(command("mpirun").arg("--version").capture().map(drop).map_err(missing)?)
+}
+
+fn arrow() -> Result {
+    let args = if require_mpi().is_ok() { WITH_EXTRAS } else { "test --features arrow" };
+    simulator(&format!("{args} --test suite arrow"), "sm_90")
+}
+
+fn mpi() -> Result {
+    require_mpi()?;
+    let built = Built::by(&mut cargo(&format!("{WITH_EXTRAS} --test ranks --no-run")))?;
+    let test = built.programs().pop().ok_or("the build made no program")?;
+    ["1", "2", "3"].into_iter().try_for_each(|ranks| {
+        command("mpirun")
+            .args(["--oversubscribe", "-n", ranks])
+            .arg(&test.path)
+            // CI runs as root.
+            .envs([("OMPI_ALLOW_RUN_AS_ROOT", "1"), ("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1")])
+            .env("WARPMAT_DEVICE", "sim")
+            .run()
+    })
+}
+
 /// Checks the very PTX that the GPU steps run.
 fn ptx() -> Result {
-    let mut build = match cargo_with_driver(&format!("{CUDA_SUITE} --no-run")) {
+    let mut build = match cargo_with_driver(&format!("{CUDA_TESTS} --no-run")) {
         // With no libcuda to link, the kernels can still be built.
         Err(error) if error.is::<Missing>() => cargo_with_ptx("check --features cuda")?,
         other => other?,
     };
     let out_dir = Built::by(&mut build)?
         .out_dirs()
-        .find(|out_dir| out_dir.join("ptx").is_dir())
+        // A crate that builds itself, as the toolkit's tests do, has tables too.
+        .find(|out_dir| out_dir.join("ptx").is_dir() && !out_dir.join("tables").is_dir())
         .ok_or("the build wrote no PTX")?;
     ptxas::refuse_local_memory(&out_dir, &["sm_75", "sm_90"])
 }
@@ -107,7 +139,10 @@ fn gpu(arch: &str) -> Result {
     if !tools::has_gpu() {
         return Err(NoGpu.into());
     }
-    cargo_with_driver(CUDA_SUITE)?
-        .envs([("WARPMAT_DEVICE", "cuda:0"), ("WARPMAT_ARCH", arch)])
-        .run()
+    // The ignored tests are those that need the card to themselves.
+    ["", "-- --ignored --test-threads 1"].into_iter().try_for_each(|options| {
+        cargo_with_driver(&format!("{CUDA_TESTS} {options}"))?
+            .envs([("WARPMAT_DEVICE", "cuda:0"), ("WARPMAT_ARCH", arch)])
+            .run()
+    })
 }

@@ -9,7 +9,7 @@ use crate::{Result, in_workspace};
 
 /// The error for a tool that is not here and cannot be fetched. It makes a check skip, not fail.
 #[derive(Debug)]
-pub struct Missing(String);
+pub struct Missing(pub String);
 
 impl fmt::Display for Missing {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {

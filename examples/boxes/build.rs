@@ -1,0 +1,7 @@
+//! With the feature `cuda`, compiles this crate's kernels to PTX.
+
+fn main() {
+    println!("cargo::rerun-if-changed=build.rs");
+    #[cfg(feature = "cuda")]
+    warpmat_builder::CudaBuilder::new(".").build().unwrap();
+}
