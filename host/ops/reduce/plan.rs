@@ -1,6 +1,6 @@
 //! Chooses how a reduction is cut into batches, teams and blocks.
 
-use warpmat_kernels::reduce::{Access, Line, Plan, Reducer, Source, THREADS, Teams};
+use warpmat_kernels::reduce::{Access, Line, Plan, Reducer, Short, Source, THREADS, Teams};
 use warpmat_std::Divisor;
 use warpmat_std::warp::WARP_SIZE;
 
@@ -11,12 +11,15 @@ use crate::layout::Walk;
 // Tuned on an H100.
 /// The batches that a thread should fold, to make up for merging its state.
 const TURNS: usize = 8;
-/// The bytes side by side that a block reads of each row when it reduces columns.
-const TILE_BYTES: usize = 256;
+/// The columns that a block reduces side by side.
+const TILE_COLUMNS: usize = 64;
 /// A grid that does not fit the card at once should fill it this often, so that its end is short.
 const WAVES: usize = 8;
-/// Elements this far apart share no line of the cache.
-const SPARSE_BYTES: usize = 128;
+/// Runs of memory this long are worth fetching ahead in.
+const DENSE_RUN_BYTES: usize = 1024;
+/// Memory is fetched in pieces of this size anyway, so a smaller gap does not end a run.
+const GAP_BYTES: usize = 32;
+const CACHE_LINE_BYTES: usize = 128;
 /// A line with fewer batches gains less from packs than its edges cost.
 const BATCHES_FOR_EDGES: usize = 32;
 const MAX_SCRATCH_BYTES: usize = 8 << 20;
@@ -83,11 +86,15 @@ impl Problem {
         // Outputs that are too few to fill the card get a thread for every batch.
         let lanes_to_fill = (resident * BLOCK / outputs.max(1)).min(batch_count);
         let lanes = (batch_count / TURNS).max(lanes_to_fill).clamp(1, BLOCK);
+        let short = self.short(needs, resident);
         let teams = match self.columns() {
-            Some(columns) => column_teams(columns, lanes, needs),
+            _ if short.is_some() => Teams::along_rows(1),
+            Some(columns) => column_teams(columns, lanes),
             None => row_teams(lanes, batch_count, access, needs),
         };
-        let tiles = outputs.div_ceil(teams.per_block as usize);
+        let tiles = short
+            .map_or(outputs, |short| short.spacing as usize)
+            .div_ceil(teams.per_block as usize);
         let turns = batch_count.div_ceil(teams.lanes as usize);
         let room = MAX_SCRATCH_BYTES / (outputs * needs.state_bytes).max(1);
         let splits = splits(tiles, turns, resident).min(room).max(1);
@@ -102,7 +109,21 @@ impl Problem {
             tiles: Divisor::new(tiles as u64),
             splits: splits as u32,
             turns: turns.div_ceil(splits) as u64,
+            short: short.unwrap_or_default(),
         }
+    }
+
+    /// Several outputs for each thread, if they are that short and enough to fill the card.
+    fn short(&self, needs: Needs, resident: usize) -> Option<Short> {
+        let (further_axes, (count, strides)) = self.reduced.split_inner();
+        let per_thread = Short::outputs_per_thread(count, needs.slots);
+        let (outputs, (len, steps)) = (self.kept.size(), self.kept.axes().next()?);
+        let apart = len.div_ceil(per_thread.max(1));
+        (further_axes.size() == 1 && per_thread > 1 && outputs > resident * BLOCK).then(|| Short {
+            spacing: (outputs / len * apart) as u64,
+            steps: steps.map(|step| (step * apart as isize) as i64),
+            strides: strides.map(|stride| stride as i64),
+        })
     }
 
     /// The reduced axis that batches run along: the innermost that fills over half of one, or else
@@ -136,14 +157,19 @@ impl Problem {
                 return Access::PacksAndEdges;
             }
         }
-        let strides =
-            self.kept.axes().map(|(_, s)| s[0]).chain(self.reduced.axes().map(|(_, s)| s[0]));
-        let nearest = strides.map(isize::unsigned_abs).min().unwrap_or(0);
-        if nearest * needs.element_bytes >= SPARSE_BYTES {
-            Access::SparseElements
-        } else {
-            Access::Elements
-        }
+        if self.is_dense(needs) { Access::DenseElements } else { Access::Elements }
+    }
+
+    /// Whether the input lies in long runs of memory.
+    fn is_dense(&self, needs: Needs) -> bool {
+        let kept = self.kept.axes().map(|(len, [stride, ..])| (len, [stride]));
+        let reduced = self.reduced.axes().map(|(len, [stride, _])| (len, [stride]));
+        let axes = Walk::from_axes(kept.chain(reduced)).in_memory_order();
+        let run = axes.axes().rev().fold(needs.element_bytes, |run, (len, [stride])| {
+            let step = stride.unsigned_abs() * needs.element_bytes;
+            if step <= run + GAP_BYTES { run + step * len.saturating_sub(1) } else { run }
+        });
+        run >= DENSE_RUN_BYTES
     }
 
     /// The length of the innermost axis in memory, if it is kept.
@@ -156,23 +182,29 @@ impl Problem {
 
 /// At least `lanes` an output, and enough that together they read whole lines of the cache.
 fn row_teams(lanes: usize, batches: usize, access: Access, needs: Needs) -> Teams {
-    let piece = if access == Access::Packs { needs.pack } else { 1 };
-    let coalescing = (SPARSE_BYTES / (piece * needs.element_bytes)).min(WARP).min(batches);
-    Teams::along_rows(lanes.max(coalescing).next_power_of_two() as u32)
+    let neighbours = if access == Access::Packs {
+        (CACHE_LINE_BYTES / (needs.pack * needs.element_bytes)).min(batches)
+    } else {
+        // Short rows leave these batches half empty, so a thread takes two.
+        (CACHE_LINE_BYTES / needs.element_bytes).min(WARP).min(batches / 2)
+    };
+    let neighbours = 1 << neighbours.max(1).ilog2();
+    Teams::along_rows(lanes.next_power_of_two().max(neighbours) as u32)
 }
 
 /// Even tiles of the columns, widened if there is work for no more than `lanes` an output.
-fn column_teams(columns: usize, lanes: usize, needs: Needs) -> Teams {
-    let wanted = (TILE_BYTES / needs.element_bytes).min(BLOCK);
-    let width = columns.div_ceil((columns / wanted).max(1));
-    Teams::down_columns(width.max(BLOCK / lanes.next_power_of_two()).min(BLOCK) as u32)
+fn column_teams(columns: usize, lanes: usize) -> Teams {
+    let width = columns.div_ceil((columns / TILE_COLUMNS).max(1));
+    Teams::down_columns(width.max(BLOCK / lanes.next_power_of_two()) as u32)
 }
 
 /// How many blocks share a tile that would take one block `turns` turns.
 fn splits(tiles: usize, turns: usize, resident: usize) -> usize {
     if tiles == 0 || tiles > Device::COUNTERS {
-        1
-    } else if tiles * WAVES <= resident {
+        return 1;
+    }
+    let one_wave_is_nearly_full = resident % tiles <= resident / 4;
+    if one_wave_is_nearly_full {
         (resident / tiles).min(turns / 2)
     } else {
         (WAVES * resident).div_ceil(tiles).min(turns / TURNS)

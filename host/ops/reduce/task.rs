@@ -141,10 +141,13 @@ impl<'a> Task<'a> {
         let plan = self.problem(outputs).plan(needs, self.device.limits());
         let splits = plan.splits as usize;
         let states = if splits > 1 { splits * plan.output_count as usize } else { 0 };
-        let partials = Scratch::<R::State>::new(self.device, states)?;
-        let job =
-            Job { plan, partials: partials.ptr_mut().cast(), counters: self.device.counters() };
-        let blocks = (plan.output_count as usize).div_ceil(plan.teams.per_block as usize) * splits;
+        let fits_workspace = states * size_of::<R::State>() <= Device::WORKSPACE_BYTES;
+        let scratch =
+            Scratch::<R::State>::new(self.device, if fits_workspace { 0 } else { states })?;
+        let partials =
+            if fits_workspace { self.device.workspace() } else { scratch.ptr_mut().cast() };
+        let job = Job { plan, partials, counters: self.device.counters() };
+        let blocks = if plan.output_count == 0 { 0 } else { plan.tiles.get() as usize * splits };
         // SAFETY: the plan is of these arrays, and the scratch and the grid are what it asks for.
         unsafe { self.device.launch(kernel, blocks, (reducer, source, sink, job)) }
     }

@@ -5,11 +5,14 @@
 //! 3. The team merges its states in a tree.
 //! 4. If outputs are too few to fill the card, several blocks share each. They store their states,
 //!    and the last to finish merges them, in a fixed order, so results repeat to the bit.
+//!
+//! Outputs of very few elements take a shorter way (see [`Short`]).
 
 use warpmat_std::prelude::*;
 
+use super::short::reduce_short;
 use super::team::Member;
-use super::{Line, Reducer, Sink, Source, Teams};
+use super::{Line, Reducer, Short, Sink, Source, Teams};
 use crate::Indexer;
 
 pub const THREADS: u32 = 256;
@@ -29,12 +32,13 @@ pub struct Plan {
     pub count: u64,
     pub line: Line,
     pub teams: Teams,
-    /// The groups of outputs that fill a block.
+    /// The groups of outputs that fill a block; at least one.
     pub tiles: Divisor,
     /// The blocks that share a tile.
     pub splits: u32,
     /// The batches that a thread folds, at most.
     pub turns: u64,
+    pub short: Short,
 }
 
 /// The last parameter of a reduction's kernel.
@@ -62,7 +66,13 @@ where
     let output = u64::from(tile) * u64::from(plan.teams.per_block) + u64::from(member.team);
     let is_active = member.lane < plan.teams.lanes && output < plan.output_count;
     let is_leader = is_active && member.lane == 0;
-    let [first, second, results @ ..] = plan.outputs.offsets(output);
+    let offsets @ [first, second, results @ ..] = plan.outputs.offsets(output);
+    if plan.short.spacing > 0 {
+        if output < plan.short.spacing {
+            reduce_short((reducer, source, sink), plan, output, offsets);
+        }
+        return;
+    }
 
     let share = Share { plan, origin: [first, second], split, member, is_active };
     let mut state = if R::IS_COMMUTATIVE {

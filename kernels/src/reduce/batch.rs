@@ -1,5 +1,7 @@
 //! The few elements that a thread folds at once.
 
+use core::hint::select_unpredictable;
+
 use crate::Scalar;
 
 /// Up to 32 elements in registers. Work that is done once a batch costs little per element.
@@ -40,7 +42,7 @@ impl<T: Copy, const N: usize> Batch<T, N> {
         let mut first = self.items[N - 1];
         for slot in (0..N - 1).rev() {
             // An `if` would choose among addresses, and so put the batch in local memory.
-            first = core::hint::select_unpredictable(self.has(slot), self.items[slot], first);
+            first = select_unpredictable(self.has(slot), self.items[slot], first);
         }
         first
     }
@@ -49,6 +51,14 @@ impl<T: Copy, const N: usize> Batch<T, N> {
     pub fn map<U: Copy>(&self, change: impl Fn(T) -> U) -> Batch<U, N> {
         let items = core::array::from_fn(|slot| change(self.items[slot]));
         Batch { items, present: self.present }
+    }
+
+    /// A full batch, with `filler` in the absent slots.
+    #[inline]
+    pub fn padded(&self, filler: T) -> Self {
+        Self::full(core::array::from_fn(|slot| {
+            select_unpredictable(self.has(slot), self.items[slot], filler)
+        }))
     }
 
     /// Only the elements that pass `test`.

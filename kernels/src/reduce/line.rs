@@ -12,8 +12,8 @@ use super::{Batch, Reducer, Source};
 pub enum Access {
     /// One by one.
     Elements,
-    /// One by one, and so far apart that nothing around them should be fetched.
-    SparseElements,
+    /// One by one, and from memory that is all read, so that what follows them is fetched too.
+    DenseElements,
     /// In packs: every line is contiguous, and starts and ends on their boundaries.
     Packs,
     /// In packs, with a first and a last batch for the elements on either side of them.
@@ -64,7 +64,7 @@ impl Line {
         may_interleave: bool,
     ) -> Self {
         let (piece, pieces) = match access {
-            Access::Elements | Access::SparseElements => (1, len),
+            Access::Elements | Access::DenseElements => (1, len),
             Access::Packs => (pack, len / pack),
             // As many as fit wherever the line starts.
             Access::PacksAndEdges => (pack, (len + 1) / pack - 1),
@@ -148,7 +148,7 @@ impl Line {
     ) -> R::State {
         let (items, piece) = if S::PACK > 1 && is_packed {
             (source.load_packs::<N>(start, steps, count), S::PACK as u32)
-        } else if self.access == Access::SparseElements {
+        } else if self.access == Access::DenseElements {
             (source.load_elements::<N, true>(start, steps, count), 1)
         } else {
             (source.load_elements::<N, false>(start, steps, count), 1)

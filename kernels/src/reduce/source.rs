@@ -5,8 +5,11 @@ use core::marker::PhantomData;
 use warpmat_std::memory::Hint;
 use warpmat_std::prelude::*;
 
+use super::Batch;
 use crate::Scalar;
 
+/// Loads that one test skips, when a batch is not full.
+const GROUP: usize = 4;
 const PACK_BYTES: usize = size_of::<Pack<u8>>();
 
 /// One array or two, read a batch at a time. Places are pairs of offsets, one for each array.
@@ -24,14 +27,14 @@ pub trait Source: Copy + Send + Sync + 'static {
     fn elements_before_pack(self, place: [i64; 2]) -> u32;
 
     /// Loads `count` elements, `steps` apart.
-    unsafe fn load_elements<const N: usize, const IS_SPARSE: bool>(
+    unsafe fn load_elements<const N: usize, const IS_DENSE: bool>(
         self,
         start: [i64; 2],
         steps: [i64; 2],
         count: u32,
     ) -> [Self::Item; N];
 
-    /// Loads `count` aligned packs, `steps` apart.
+    /// Loads `count` aligned packs, at least one, `steps` apart.
     unsafe fn load_packs<const N: usize>(
         self,
         start: [i64; 2],
@@ -51,19 +54,25 @@ impl<T: Scalar> Source for Global<T> {
     }
 
     #[inline]
-    unsafe fn load_elements<const N: usize, const IS_SPARSE: bool>(
+    unsafe fn load_elements<const N: usize, const IS_DENSE: bool>(
         self,
         [start, _]: [i64; 2],
         [step, _]: [i64; 2],
         count: u32,
     ) -> [T; N] {
         let (mut items, mut next) = ([T::ZERO; N], self.at(start));
-        for slot in 0..N {
-            if (slot as u32) < count {
-                items[slot] =
-                    if IS_SPARSE { next.load_with(0, Hint::Sparse) } else { next.load(0) };
+        // Tests of a mask, as a loop that could end early on `count` would not be unrolled.
+        let wanted = Batch::leading(items, count);
+        for group in 0..N / GROUP {
+            if wanted.has(group * GROUP) {
+                for i in 0..GROUP {
+                    if wanted.has(group * GROUP + i) {
+                        items[group * GROUP + i] =
+                            if IS_DENSE { next.load_with(0, Hint::Dense) } else { next.load(0) };
+                    }
+                    next = next.at(step);
+                }
             }
-            next = next.at(step);
         }
         items
     }
@@ -77,13 +86,14 @@ impl<T: Scalar> Source for Global<T> {
     ) -> [T; N] {
         let (mut items, mut next) = ([T::ZERO; N], self.at(start));
         for piece in 0..N / Pack::<T>::LEN {
-            if (piece as u32) < count {
-                let pack = next.packs().load(0);
-                for i in 0..Pack::<T>::LEN {
-                    items[piece * Pack::<T>::LEN + i] = pack[i];
-                }
+            // Absent packs repeat the last: a conditional wide load would be waited for at once.
+            if piece > 0 && (piece as u32) < count {
+                next = next.at(step);
             }
-            next = next.at(step);
+            let pack = next.packs().load(0);
+            for i in 0..Pack::<T>::LEN {
+                items[piece * Pack::<T>::LEN + i] = pack[i];
+            }
         }
         items
     }
@@ -124,15 +134,15 @@ impl<T: Scalar, U: Scalar> Source for Products<T, U> {
     }
 
     #[inline]
-    unsafe fn load_elements<const N: usize, const IS_SPARSE: bool>(
+    unsafe fn load_elements<const N: usize, const IS_DENSE: bool>(
         self,
         start: [i64; 2],
         steps: [i64; 2],
         count: u32,
     ) -> [U; N] {
         Self::multiply(
-            self.arrays[0].load_elements::<N, IS_SPARSE>(start, steps, count),
-            self.arrays[1].load_elements::<N, IS_SPARSE>(swapped(start), swapped(steps), count),
+            self.arrays[0].load_elements::<N, IS_DENSE>(start, steps, count),
+            self.arrays[1].load_elements::<N, IS_DENSE>(swapped(start), swapped(steps), count),
         )
     }
 

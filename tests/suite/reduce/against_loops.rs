@@ -118,6 +118,25 @@ fn matrices_along_either_axis() -> Result<()> {
 }
 
 #[test]
+fn many_outputs_of_few_elements() -> Result<()> {
+    let dev = device();
+    // More outputs than the device has threads.
+    let many = if dev.is_simulator() { 3100 } else { 140_001 };
+    for count in [2, 5, 8] {
+        visits_each_element_once::<i32>(&dev, &[many, count], &[Axis(1)])?;
+    }
+    visits_each_element_once::<i64>(&dev, &[many, 4], &[Axis(1)])?;
+    visits_each_element_once::<u8>(&dev, &[5, 3, many / 5 + 1], &[Axis(1)])?;
+
+    let points = dev.vector(&[3.0f32, 4.0, 5.0])?;
+    let points = points.broadcast([many, 3])?;
+    assert_same(&points.dot_axis(&points, Axis(1))?.to_vec()?, &vec![50.0; many], "dot");
+    let (means, sds) = points.mean_sd_axis(Axis(1), Ddof(1))?;
+    assert_eq!((means.to_vec()?, sds.to_vec()?), (vec![4.0; many], vec![1.0; many]));
+    Ok(())
+}
+
+#[test]
 fn any_set_of_axes() -> Result<()> {
     let (dev, mut rng) = (device(), Rng::with_seed(2));
     for _ in 0..40 {

@@ -3,6 +3,7 @@
 //! Exponentials are taken relative to the greatest element so far, and the sum is scaled down
 //! whenever a greater one comes.
 
+use core::f64::consts::LOG2_E;
 use core::marker::PhantomData;
 
 use super::precision::is_finite;
@@ -20,6 +21,13 @@ pub struct LogSumExp<T>(PhantomData<T>);
 pub struct Exponentials<T> {
     sum: f64,
     peak: T,
+}
+
+/// `exp(gap)` for a gap of at most zero. In `f32` the rounding of the exponent is let pass: it
+/// grows with the gap, but far more slowly than the weight falls.
+#[inline]
+fn weight<T: Real>(gap: T) -> T {
+    if size_of::<T>() == 4 { (gap * T::from_f64(LOG2_E)).exp2() } else { gap.exp() }
 }
 
 impl<T: Real> Reducer for LogSumExp<T> {
@@ -40,8 +48,9 @@ impl<T: Real> Reducer for LogSumExp<T> {
         batch: Batch<T, N>,
         _: impl Fn(u32) -> u64,
     ) -> Self::State {
+        let batch = batch.padded(T::LOWEST);
         let peak = batch.fold(state.peak, T::greatest);
-        let sum = batch.sum(|item| (item - peak).exp()).cast();
+        let sum = batch.sum(|item| weight(item - peak)).cast();
         self.merge(state, Exponentials { sum, peak })
     }
 
@@ -51,8 +60,10 @@ impl<T: Real> Reducer for LogSumExp<T> {
         if !is_finite(low.peak) {
             return high;
         }
-        let weight = if low.peak == high.peak { T::ONE } else { (low.peak - high.peak).exp() };
-        Exponentials { sum: high.sum + low.sum * weight.cast::<f64>(), ..high }
+        Exponentials {
+            sum: high.sum + low.sum * weight(low.peak - high.peak).cast::<f64>(),
+            ..high
+        }
     }
 
     #[inline]

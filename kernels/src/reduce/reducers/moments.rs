@@ -126,13 +126,14 @@ impl<T: Measured> Reducer for Moments<T> {
         }
         let is_first = state.count == 0 && values.present != 0;
         let centre = if is_first { values.first() } else { state.centre };
-        let (deviations, squares) = sums_about::<T::Work, _, N>(centre, values);
+        let padded = values.padded(centre);
+        let (deviations, squares) = sums_about::<T::Work, _, N>(centre, padded);
         let left_f32_range = T::IS_FLOAT
             && T::IS_NARROW
             && !(TINY_F32..f32::INFINITY).contains(&squares.cast())
-            && values.fold(false, |differs, value| differs | (value != centre));
+            && padded.fold(false, |differs, value| differs | (value != centre));
         let (deviations, squares): (f64, f64) = if left_f32_range {
-            sums_about(centre, values)
+            sums_about(centre, padded)
         } else {
             (deviations.cast(), squares.cast())
         };
@@ -149,7 +150,8 @@ impl<T: Measured> Reducer for Moments<T> {
             return sums;
         }
         sums.or_shrunk(|| {
-            values.fold(state.shrunk_sum(), |sum, value| sum + value.cast::<f64>() * SHRINK)
+            let kept = Batch { items: padded.items, ..values };
+            kept.fold(state.shrunk_sum(), |sum, value| sum + value.cast::<f64>() * SHRINK)
         })
     }
 

@@ -31,12 +31,18 @@ fn cholesky_agrees() -> Result<()> {
 fn lu_agrees_on_pivots_and_factors() -> Result<()> {
     for n in ORDERS {
         let a = Dense::general::<f64>(Kind::Random, n);
-        let (ours, theirs) = (a.upload::<f64>(&unchecked_device())?.lu()?, to_faer(&a).partial_piv_lu());
+        let (ours, theirs) =
+            (a.upload::<f64>(&unchecked_device())?.lu()?, to_faer(&a).partial_piv_lu());
         let rows: Vec<i64> = theirs.P().arrays().0.iter().map(|&row| row as i64).collect();
         assert_eq!(ours.permutation().to_vec()?, rows);
         let (l, u) = (from_faer(theirs.L()), from_faer(theirs.U()));
         let packed = u.map(|i, j, x| if j < i { l.at(i, j) } else { x });
-        assert_close(Dense::download(ours.factors())?.minus(&packed).norm(), 0.0, 1e-11 * packed.norm(), n);
+        assert_close(
+            Dense::download(ours.factors())?.minus(&packed).norm(),
+            0.0,
+            1e-11 * packed.norm(),
+            n,
+        );
     }
     Ok(())
 }
