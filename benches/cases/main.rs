@@ -9,6 +9,7 @@ mod factors;
 mod harness;
 mod index;
 mod linalg;
+mod metropolis;
 mod partitions;
 mod reduce;
 mod sampling;
@@ -32,6 +33,7 @@ fn main() -> ExitCode {
     sort::add_cases(&mut suite);
     partitions::add_cases(&mut suite);
     factors::add_cases(&mut suite);
+    metropolis::add_cases(&mut suite);
     transfer::add_cases(&mut suite);
     suite.run()
 }

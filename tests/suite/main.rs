@@ -1,12 +1,14 @@
 //! The tests. Each is written once and runs on the device that `WARPMAT_DEVICE` names: the checked
 //! simulator, or a GPU.
 
+mod api;
 mod common;
 mod copy;
 mod custom;
 mod device;
 mod elementwise;
 mod index;
+mod inversion;
 mod io;
 mod linalg;
 mod random;

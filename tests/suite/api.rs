@@ -1,0 +1,66 @@
+//! The calls that the API is built around, in one program that must keep compiling as written.
+
+use warpmat::{Axis, Ddof, Device, Error, Jagged, Matrix, Partitions, Triangle, Vector, ix};
+
+use crate::common::assert_close;
+
+#[test]
+fn the_central_calls_compile_and_are_right() -> Result<(), Error> {
+    let data: Vec<f32> = (0..8000).map(|i| i as f32).collect();
+
+    let dev = Device::from_env()?;
+    let mut a = dev.array(&[10, 20, 40], &data)?;
+    let m: Matrix<f64> = dev.matrix([2, 2], &[4.0, 2.0, 2.0, 10.0])?;
+    let rows: Vector<i64> = dev.vector(&[3, 0, -1])?;
+    let (shape, values): (&[usize], Vec<f64>) = (m.shape(), m.to_vec()?);
+    assert_eq!((shape, values), (&[2, 2][..], vec![4.0, 2.0, 2.0, 10.0]));
+
+    let mean: f64 = a.slice(ix![.., .., 30])?.mean()?;
+    let back = a.slice(ix![5..0;-2, warpmat::NewAxis, warpmat::Ellipsis, ..;-1])?;
+    assert_eq!((mean, back.shape()), (4010.0, &[3, 1, 20, 40][..]));
+    let picked = a.gather(ix![&rows, .., &[1i64, 2, 3]])?;
+    a.scatter(ix![&rows, .., &[1i64, 2, 3]], &picked)?;
+    assert_eq!((picked.shape(), a.to_vec()?), (&[3, 20][..], data));
+
+    let (low, high): (f64, f64) = (m.amin()?, m.amax()?);
+    let (mean, sd): (f64, f64) = m.mean_sd(Ddof(1))?;
+    assert_near(&[low, high, mean, sd * sd], &[2.0, 10.0, 4.5, 43.0 / 3.0]);
+    let (means, sds): (Vector<f64>, Vector<f64>) = m.mean_sd_axis(Axis(0), Ddof(1))?;
+    assert_near(&[means.to_vec()?, sds.to_vec()?].concat(), &[3.0, 6.0, 2f64.sqrt(), 32f64.sqrt()]);
+    let means: Vector<f64> = m.mean_axis(Axis(0))?;
+    let cols: Matrix<f64> = m.copycols(&dev.vector(&[1i64, 1, 0])?)?;
+    let row: Vector<f64> = m.get_row(1)?;
+    assert_eq!([means.to_vec()?, row.to_vec()?], [[3.0, 6.0], [2.0, 10.0]]);
+    assert_eq!(cols.to_vec()?, [2.0, 2.0, 4.0, 10.0, 10.0, 2.0]);
+    let t: Matrix<f64> = m.transpose()?;
+    let u: Matrix<f64> = m.cholesky(Triangle::Upper)?;
+    let product: Matrix<f64> = u.t().matmul(&u)?;
+    assert_near(&u.to_vec()?, &[2.0, 1.0, 0.0, 3.0]);
+    assert_near(&product.to_vec()?, &t.to_vec()?);
+    let (inv, inv2) = (m.inverse()?, m.inverse_cholesky(Triangle::Lower)?);
+    for inverse in [inv, inv2] {
+        assert_near(&inverse.mul(36.0)?.to_vec()?, &[10.0, -2.0, -2.0, 4.0]);
+    }
+    let (det, log_det): (f64, f64) = (m.determinant()?, m.log_det()?);
+    assert_near(&[det, log_det], &[36.0, 36f64.ln()]);
+
+    let parts = Partitions::runs(&dev.vector(&[0i32, 0, 1])?)?;
+    let next: Vec<Option<i64>> = parts.lead(&rows, 1)?.to_vec()?;
+    let prev: Vector<i64> = parts.lag_or(&rows, 1, 0)?;
+    assert_eq!((next, prev.to_vec()?), (vec![Some(0), None, None], vec![0, 3, 0]));
+
+    let j = Jagged::from_rows(&dev, &[vec![1.0f32, 2.0], vec![], vec![3.0]])?;
+    let sums: Vec<f32> = j.sum()?.to_vec()?;
+    let mins: Vec<Option<f32>> = j.amin()?.to_vec()?;
+    assert_eq!((sums, mins), (vec![3.0, 0.0, 3.0], vec![Some(1.0), None, Some(3.0)]));
+    Ok(())
+}
+
+#[track_caller]
+fn assert_near(found: &[f64], expected: &[f64]) {
+    assert_eq!(found.len(), expected.len());
+    found
+        .iter()
+        .zip(expected)
+        .for_each(|(&found, &expected)| assert_close(found, expected, 1e-13, ()));
+}
