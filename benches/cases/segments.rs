@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::rc::Rc;
 use std::time::Duration;
 
-use warpmat::{Ddof, Device, Jagged, Result};
+use warpmat::{Ddof, Device, Direction, Jagged, Result};
 
 use crate::harness::data::Lengths;
 use crate::harness::{Suite, Timer, check, data};
@@ -20,13 +20,14 @@ const PATTERNS: [(&str, Lengths); 4] = [
 
 type Body = fn(&Input, Timer) -> Result<Duration>;
 
-const VARIANTS: [(&str, Body); 6] = [
+const VARIANTS: [(&str, Body); 7] = [
     ("", sum),
     ("/build", build),
     ("/mean_sd", mean_sd),
     ("/min", min),
     ("/cumsum", cumsum),
     ("/spread", spread),
+    ("/sort", sort),
 ];
 
 pub fn add_cases(suite: &mut Suite) {
@@ -127,4 +128,16 @@ fn spread(Input { offsets, jagged, .. }: &Input, timer: Timer) -> Result<Duratio
     let is_filled = |k| found[elements_of(offsets, k)].iter().all(|&value| value == expected[k]);
     check::equal(&data::tabulate(jagged.len(), is_filled), jagged.len(), |_| true);
     timer.time(|| jagged.spread(&sums))
+}
+
+fn sort(Input { values, offsets, jagged }: &Input, timer: Timer) -> Result<Duration> {
+    let sorted = jagged.sort(Direction::Ascending)?.values().to_vec()?;
+    let checksum = |row: &[f32]| row.iter().map(|value| u64::from(value.to_bits())).sum::<u64>();
+    let is_right = |segment| {
+        let elements = elements_of(offsets, segment);
+        let (found, given) = (&sorted[elements.clone()], &values[elements]);
+        found.is_sorted() && checksum(found) == checksum(given)
+    };
+    check::equal(&data::tabulate(jagged.len(), is_right), jagged.len(), |_| true);
+    timer.time(|| jagged.sort(Direction::Ascending))
 }

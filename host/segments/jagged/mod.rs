@@ -1,11 +1,14 @@
 //! Jagged arrays: segments of different lengths in one flat buffer.
 
+#[cfg(feature = "arrow")]
+mod arrow;
 mod build;
 mod cumsum;
 mod extremes;
 mod padded;
 mod reduce;
 mod select;
+mod sort;
 mod sums;
 mod survey;
 
@@ -14,6 +17,8 @@ use std::marker::PhantomData;
 use std::ops::Deref;
 use std::sync::Arc;
 
+#[cfg(feature = "arrow")]
+pub use self::arrow::ListValidity;
 use super::Segments;
 use crate::error::ensure;
 use crate::{ArrayRef, Device, Element, Rank, Result, Vector};

@@ -2,9 +2,10 @@
 
 use std::ops::Deref;
 
+use warpmat_kernels::reduce::Moments;
 use warpmat_kernels::segments::reductions::{
-    segment_integer_product, segment_integer_sum, segment_log_sum_exp, segment_mean_sd,
-    segment_product, segment_sum, segment_truth,
+    WidenedMoments, segment_integer_product, segment_integer_sum, segment_log_sum_exp,
+    segment_mean_sd, segment_product, segment_sum, segment_truth,
 };
 
 use super::Jagged;
@@ -74,8 +75,10 @@ impl<T: Element, V: Deref<Target = ArrayRef<T, Rank<1>>>> Jagged<T, V> {
             let mut means = self.segments.per_segment("mean_sd")?;
             let mut sds = self.segments.per_segment("mean_sd")?;
             reduce!(self, segment_mean_sd [means, sds] [ddof as u64],
-                F32 => [f32, f32], F64 => [f64, f64], I32 => [i32, f64], I64 => [i64, f64],
-                U32 => [u32, f64], U64 => [u64, f64], U8 | Bool => [u8, f64])?;
+                F32 => [WidenedMoments, f32], F64 => [Moments<f64>, f64],
+                I32 => [Moments<i32>, f64], I64 => [Moments<i64>, f64],
+                U32 => [Moments<u32>, f64], U64 => [Moments<u64>, f64],
+                U8 | Bool => [Moments<u8>, f64])?;
             Ok((means, sds))
         }
     }

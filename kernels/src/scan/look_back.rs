@@ -30,6 +30,8 @@ pub struct LookBack<S> {
     cells: GlobalMut<u64>,
     tiles: u32,
     levels: u32,
+    /// Nothing before this tile matters to the block.
+    first: u32,
     state: PhantomData<fn() -> S>,
 }
 
@@ -42,7 +44,7 @@ impl<S: Copy> LookBack<S> {
     /// Over [`cells_for`](Self::cells_for) cells, all zero.
     pub fn new(cells: GlobalMut<u64>, tiles: u32) -> Self {
         let levels = tiles.max(1).ilog(WARP_SIZE) + 1;
-        Self { cells, tiles, levels, state: PhantomData }
+        Self { cells, tiles, levels, first: 0, state: PhantomData }
     }
 
     pub fn cells_for(tiles: u32) -> usize {
@@ -53,6 +55,13 @@ impl<S: Copy> LookBack<S> {
     /// Gives the whole block its tile. Tiles start in order, so a block may wait for earlier ones.
     pub unsafe fn take_tile(self) -> u32 {
         grid::ticket(self.cells.cast())
+    }
+
+    /// For a block to which nothing before the tile `first` matters, as a scan starts again there.
+    /// It then waits for no earlier tile.
+    #[must_use]
+    pub fn since(self, first: u32) -> Self {
+        Self { first, ..self }
     }
 
     /// Publishes the `total` of `tile`, and gives every thread the totals of all earlier tiles,
@@ -121,8 +130,8 @@ impl<S: Copy> LookBack<S> {
     ) -> S {
         let sibling = node / WARP_SIZE * WARP_SIZE + warp::lane_id();
         let cells = self.cells_of(level, sibling);
-        let total =
-            if sibling < node { thread::spin_until(|| Self::poll(cells)) } else { identity };
+        let matters = (self.first >> (level * BITS_PER_LEVEL)..node).contains(&sibling);
+        let total = if matters { thread::spin_until(|| Self::poll(cells)) } else { identity };
         warp::reduce(total, combine)
     }
 

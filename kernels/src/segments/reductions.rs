@@ -6,6 +6,7 @@ use core::ops::Range;
 use warpmat_std::prelude::*;
 
 use super::balance::{Reduction, THREADS, reduce_segments};
+pub use super::moments::WidenedMoments;
 use crate::reduce::{
     ArgExtreme, Candidate, CountNonzero, Extreme, IntegerProduct, IntegerSum, LogSumExp,
     MeanSpread, Measured, Moments, Ordered, Product, Reducer, Sum, Tally,
@@ -65,23 +66,42 @@ pub unsafe fn segment_integer_product<T: Scalar>(
     reduce_into(products, values, job, IntegerProduct::default(), |product| product);
 }
 
-#[kernel(threads = THREADS, min_blocks = 6, for (T, F) in
-    [(f32, f32), (f64, f64), (i32, f64), (i64, f64), (u32, f64), (u64, f64), (u8, f64)])]
-pub unsafe fn segment_mean_sd<T: Measured, F: Real>(
+/// A reducer to the mean and the standard deviation.
+pub trait MeanSd: Reducer<Item: Default, Output = MeanSpread> {
+    fn new(ddof: u64) -> Self;
+}
+
+impl<T: Measured> MeanSd for Moments<T> {
+    fn new(ddof: u64) -> Self {
+        Self::sd(ddof)
+    }
+}
+
+impl MeanSd for WidenedMoments {
+    fn new(ddof: u64) -> Self {
+        Self { ddof: ddof as f64 }
+    }
+}
+
+#[kernel(threads = THREADS, min_blocks = if size_of::<F>() == 4 { 8 } else { 6 }, for (R, F) in [
+    (WidenedMoments, f32), (Moments<f64>, f64), (Moments<i32>, f64), (Moments<i64>, f64),
+    (Moments<u32>, f64), (Moments<u64>, f64), (Moments<u8>, f64),
+])]
+pub unsafe fn segment_mean_sd<R: MeanSd, F: Real>(
     means: GlobalMut<F>,
     sds: GlobalMut<F>,
-    values: Global<T>,
+    values: Global<R::Item>,
     ddof: u64,
-    job: Job<Moments<T>>,
+    job: Job<R>,
 ) {
     let store = |segment, _, MeanSpread { mean, spread }| {
         means.store(segment, F::from_f64(mean));
         sds.store(segment, F::from_f64(spread));
     };
-    reduce_segments(job, Moments::sd(ddof), |element| values.load(element), store);
+    reduce_segments(job, R::new(ddof), |element| values.load(element), store);
 }
 
-#[kernel(threads = THREADS, for T in [f32, f64])]
+#[kernel(threads = THREADS, min_blocks = if size_of::<T>() == 4 { 8 } else { 3 }, for T in [f32, f64])]
 pub unsafe fn segment_log_sum_exp<T: Real>(
     results: GlobalMut<T>,
     values: Global<T>,

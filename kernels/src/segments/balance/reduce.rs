@@ -72,7 +72,6 @@ unsafe fn within_tile<R: Reducer<Item: Default>>(
     let merge = |earlier, later| reducer.merge(earlier, later);
     let staged = Staged::load(&tiling, index, load);
     let tile = staged.tile;
-    let began_earlier = tiling.offsets.load(tile.first_segment) < tile.first_element;
 
     let state = fold(reducer, reducer.identity(), &staged, staged.chunk_tail());
     let own = Running { state, restarts: staged.boundaries };
@@ -90,7 +89,7 @@ unsafe fn within_tile<R: Reducer<Item: Default>>(
         let state =
             if start < chunk_start { before_chunks.load(chunk) } else { reducer.identity() };
         let state = fold(reducer, state, &staged, start.max(chunk_start)..end);
-        if segment == 0 && began_earlier {
+        if segment == 0 && staged.first_start < tile.first_element {
             heads.store(index, state);
         } else {
             let element = |place| tile.first_element + u64::from(place);

@@ -2,11 +2,12 @@
 //!
 //! Each thread combines its chunk from the last boundary on. A scan of those across the block, and
 //! a look back across tiles, tell it what came before; it then goes through its chunk again.
+//! A block looks back only as far as its first segment reaches.
 
 use warpmat_std::prelude::*;
 
 use super::staged::Staged;
-use super::{CHUNK, THREADS, Tiling};
+use super::{CHUNK, SLOTS, THREADS, Tiling};
 use crate::scan::{LookBack, Operator, Running};
 
 /// Scans the elements that `load` reads by their index, and hands `store` each one's index and
@@ -19,29 +20,15 @@ pub unsafe fn scan_segments<O: Operator>(
 ) {
     let index = look_back.take_tile();
     let staged = Staged::load(&tiling, index.into(), |element| O::read(load(element)));
-    let chunk = staged.chunk();
-    let (values, len) = (staged.values.at(chunk.start), chunk.end - chunk.start);
-    let go_through = |mut state: O::State, writes: bool| {
-        for item in 0..CHUNK {
-            if staged.boundaries & (1 << item) != 0 {
-                state = O::identity();
-            }
-            if item < len {
-                state = O::combine(state, O::lift(values.load(item)));
-                if writes {
-                    values.store(item, O::finish(state));
-                }
-            }
-        }
-        state
-    };
-
     let then = |earlier: Running<O::State>, later| earlier.then(later, O::combine);
     let nothing = Running { state: O::identity(), restarts: 0 };
-    let own = Running { state: go_through(O::identity(), false), restarts: staged.boundaries };
+    let own = Running { state: combine_tail::<O>(&staged), restarts: staged.boundaries };
     let (in_tile, total) = block::exclusive_scan(own, nothing, then);
+
+    let last_marker = (staged.first_start + staged.tile.first_segment).saturating_sub(1);
+    let look_back = look_back.since((last_marker / u64::from(SLOTS)) as u32);
     let before_tile = look_back.prefix(index, total, nothing, then);
-    go_through(then(before_tile, in_tile).state, true);
+    scan_chunk::<O>(&staged, then(before_tile, in_tile).state);
     block::sync();
 
     let thread = thread::thread_idx_x();
@@ -50,6 +37,33 @@ pub unsafe fn scan_segments<O: Operator>(
         if stripe * THREADS + thread < staged.tile.len {
             let value = staged.values.at(thread).load(stripe * THREADS);
             store(first + u64::from(stripe * THREADS), value);
+        }
+    }
+}
+
+unsafe fn combine_tail<O: Operator>(staged: &Staged<O::Value>) -> O::State {
+    let tail = staged.chunk_tail();
+    let (values, len) = (staged.values.at(tail.start), tail.end - tail.start);
+    let mut state = O::identity();
+    for item in 0..CHUNK {
+        if item < len {
+            state = O::combine(state, O::lift(values.load(item)));
+        }
+    }
+    state
+}
+
+/// Replaces the thread's values by their results, from `state` on.
+unsafe fn scan_chunk<O: Operator>(staged: &Staged<O::Value>, mut state: O::State) {
+    let chunk = staged.chunk();
+    let (values, len) = (staged.values.at(chunk.start), chunk.end - chunk.start);
+    for item in 0..CHUNK {
+        if staged.boundaries & (1 << item) != 0 {
+            state = O::identity();
+        }
+        if item < len {
+            state = O::combine(state, O::lift(values.load(item)));
+            values.store(item, O::finish(state));
         }
     }
 }

@@ -14,6 +14,8 @@ const OFFSET_BATCH: u32 = 4;
 #[derive(Clone, Copy)]
 pub struct Staged<T> {
     pub tile: Tile,
+    /// The element with which the first segment starts, here or in an earlier tile.
+    pub first_start: u64,
     pub values: Shared<T>,
     /// Where each segment that ends in the tile does so.
     ends: Shared<u32>,
@@ -41,6 +43,7 @@ impl<T: Copy> Staged<T> {
                 loaded[stripe as usize].write(load(first + u64::from(stripe * THREADS)));
             }
         }
+        let first_start = tiling.offsets.load(tile.first_segment);
         for_each_end(tiling, tile, |segment, end| {
             ends.store(segment, end);
             boundaries.atomic_or(end / CHUNK, 1 << (end % CHUNK));
@@ -53,7 +56,7 @@ impl<T: Copy> Staged<T> {
             }
         }
         block::sync();
-        Self { tile, values, ends, boundaries: boundaries.load(thread) }
+        Self { tile, first_start, values, ends, boundaries: boundaries.load(thread) }
     }
 
     const WORDS: u32 = size_of::<T>().div_ceil(size_of::<u32>()) as u32;

@@ -1,10 +1,14 @@
 //! Jagged arrays, against plain loops over their rows.
 
+#[cfg(feature = "arrow")]
+mod arrow;
+mod awkward;
 mod boxes;
 mod build;
 mod per_element;
 mod rearrange;
 mod reductions;
+mod sort;
 
 use fastrand::Rng;
 use warpmat::{Device, Element, Jagged, Result};

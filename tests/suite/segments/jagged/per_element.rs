@@ -5,8 +5,8 @@ use warpmat_kernels::Scalar;
 
 use super::{TILE, assert_rows, mixed_lengths, patterns, per_row, sample};
 use crate::common::{
-    Sample, assert_close, device, for_each_element, in_every_layout, large_cases, unchecked_device,
-    values,
+    Sample, around, assert_close, device, for_each_element, in_every_layout, large_cases,
+    unchecked_device, values,
 };
 
 fn running_sums<T: Sample>(row: &[T]) -> Vec<f64> {
@@ -43,6 +43,7 @@ fn cumulative_sums_start_again_at_each_segment() -> Result<()> {
 fn cumulative_sums_look_far_back() -> Result<()> {
     if large_cases() {
         check_cumsum::<i32>(&unchecked_device(), &[9, 70 * TILE, 0, 33 * TILE, 2], "long")?;
+        check_cumsum::<i32>(&unchecked_device(), &around(&[32 * TILE - 1]), "whole nodes")?;
     }
     Ok(())
 }

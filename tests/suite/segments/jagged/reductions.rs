@@ -148,6 +148,21 @@ fn variances_do_not_cancel_nor_means_overflow() -> Result<()> {
 }
 
 #[test]
+fn deviations_of_f32_hold_at_the_ends_of_its_range() -> Result<()> {
+    let far_first = [vec![1e6], vec![0.5; 3 * TILE]].concat();
+    let rows = [vec![3e38f32, -3e38, 1e38], vec![1e-40, 3e-40], far_first, vec![0.1; TILE + 9]];
+    let sds = Jagged::from_rows(&device(), &rows)?.mean_sd(Ddof(1))?.1.to_vec()?;
+    for (found, expected) in sds.into_iter().zip(per_row(&rows, sd)) {
+        assert_close(found.into(), (expected as f32).into(), 2e-7 * expected, expected);
+    }
+    let infinite = Jagged::from_rows(&device(), &[[f32::INFINITY, 1.0], [1.0, f32::NAN]])?;
+    let (means, sds) = infinite.mean_sd(Ddof(0))?;
+    assert_same(&means.to_vec()?, &[f32::INFINITY, f32::NAN], "means");
+    assert_same(&sds.to_vec()?, &[f32::NAN; 2], "sds");
+    Ok(())
+}
+
+#[test]
 fn pieces_are_joined_across_blocks() -> Result<()> {
     if !large_cases() {
         return Ok(());
