@@ -1,15 +1,16 @@
 //! The Cholesky factorisation: panels by one kernel, and the columns after them by products.
 
 use warpmat_kernels::linalg::factors::Status;
-use warpmat_kernels::linalg::factors::cholesky::{cholesky_panel, threads};
+use warpmat_kernels::linalg::factors::cholesky_panel::{SIDE, WIDTH, cholesky_panel, shared_bytes};
+use warpmat_kernels::linalg::factors::cholesky_small::{THREADS, cholesky_small};
 
 use super::square::{Square, Verdict};
 use super::tuning::first_step;
+use crate::device::Grid;
 use crate::linalg::products::{Part, Window, gemm, window};
 use crate::{Array, ArrayRef, Deferred, Device, Float, Result, Triangle};
 
-/// The widest panel.
-const PANEL: i64 = 128;
+const PANEL: i64 = WIDTH as i64;
 
 impl<T: Float, R> ArrayRef<T, R> {
     /// The Cholesky factor of a symmetric positive definite matrix A, or of each in a batch of rank
@@ -114,7 +115,7 @@ unsafe fn factor_columns<T: Float>(
     unsafe { factor_panel(dev, a, a, status) }
 }
 
-/// Picks the smallest team that holds the panel.
+/// Picks the kernel that spreads the panel best.
 ///
 /// # Safety
 /// `target` must be as for [`factor_columns`] and at most [`PANEL`] wide, and `source` of its shape.
@@ -124,39 +125,55 @@ unsafe fn factor_panel<T: Float>(
     source: Window<T>,
     status: Status,
 ) -> Result<()> {
+    let below = (target.rows - target.columns) as usize;
+    let fits_one_wave =
+        below.div_ceil(2 * SIDE as usize) * target.count as usize <= dev.limits().multiprocessors;
     let launch = match target.rows {
         0 => return Ok(()),
-        1..=4 => launch_panel::<T, 1, 4, 0>,
-        5..=32 => launch_panel::<T, 4, 8, 0>,
-        _ => launch_panel::<T, 16, 8, 4>,
+        1..=4 => launch_small::<T, 1, 4>,
+        5..=32 => launch_small::<T, 4, 8>,
+        _ if fits_one_wave => launch_panel::<T, 2>,
+        _ => launch_panel::<T, 4>,
     };
     // SAFETY: as the caller promises.
     unsafe { launch(dev, target, source, status) }
 }
 
 /// # Safety
-/// As [`factor_panel`], and the team must hold the panel.
-unsafe fn launch_panel<T: Float, const SIDE: u32, const ACROSS: usize, const BELOW: usize>(
+/// As [`factor_panel`], and the matrices must be square and fit the team.
+unsafe fn launch_small<T: Float, const TEAM_SIDE: u32, const SPAN: usize>(
+    dev: &Device,
+    target: Window<T>,
+    source: Window<T>,
+    status: Status,
+) -> Result<()> {
+    let blocks = (target.count as usize).div_ceil((THREADS / TEAM_SIDE.pow(2)) as usize);
+    // SAFETY: there is a team for each matrix; the caller vouches for the windows.
+    unsafe {
+        dev.launch(cholesky_small::<T, TEAM_SIDE, SPAN>::kernel(), blocks, (target, source, status))
+    }
+}
+
+/// # Safety
+/// As [`factor_panel`].
+unsafe fn launch_panel<T: Float, const BELOW: usize>(
     dev: &Device,
     target: Window<T>,
     source: Window<T>,
     status: Status,
 ) -> Result<()> {
     let (matrices, below) = (target.count as usize, (target.rows - target.columns) as usize);
-    let teams = if below == 0 { 1 } else { below.div_ceil(SIDE as usize * BELOW) };
-    // Teams that share a matrix need a counter.
-    let at_once = if teams == 1 { i32::MAX as usize } else { Device::COUNTERS };
+    let blocks = below.div_ceil(SIDE as usize * BELOW).max(1);
+    // Blocks that share a matrix need a counter.
+    let at_once = if blocks == 1 { i32::MAX as usize } else { Device::COUNTERS };
     for first in (0..matrices).step_by(at_once) {
-        let count = at_once.min(matrices - first);
-        let blocks = (count * teams).div_ceil((threads(SIDE) / (SIDE * SIDE)) as usize);
-        let [target, source] = [target, source]
-            .map(|a| a.of_batch(first as i64).batched(count as i64, a.batch_stride));
+        let grid = Grid::from(at_once.min(matrices - first) * blocks)
+            .shared_bytes(shared_bytes::<T>(BELOW));
+        let [target, source] = [target, source].map(|a| a.of_batch(first as i64));
         let arguments =
-            (target, source, teams as u32, dev.counters(), status.starting_at(first, 0));
-        // SAFETY: the teams cover the rows; the caller vouches for the windows.
-        unsafe {
-            dev.launch(cholesky_panel::<T, SIDE, ACROSS, BELOW>::kernel(), blocks, arguments)
-        }?;
+            (target, source, blocks as u32, dev.counters(), status.starting_at(first, 0));
+        // SAFETY: the blocks cover the rows; the caller vouches for the windows.
+        unsafe { dev.launch(cholesky_panel::<T, BELOW>::kernel(), grid, arguments) }?;
     }
     Ok(())
 }

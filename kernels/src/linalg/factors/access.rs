@@ -18,6 +18,12 @@ impl<T: Copy> Window<T> {
         self.at(row.into(), column.into())
     }
 
+    /// The row and column of the `index`th element of a square, counted the way that memory runs.
+    pub(super) fn place_in_square(self, index: u32, side: u32) -> (u32, u32) {
+        let (slow, fast) = (index / side, index % side);
+        if self.is_row_major() { (slow, fast) } else { (fast, slow) }
+    }
+
     pub(super) unsafe fn get(self, row: u32, column: u32) -> T {
         self.element(row, column).load(0)
     }
@@ -25,4 +31,10 @@ impl<T: Copy> Window<T> {
     pub(super) unsafe fn set(self, row: u32, column: u32, value: T) {
         self.element(row, column).store(0, value);
     }
+}
+
+/// As `(first..end).step_by(step)`, which costs a division.
+pub fn every(first: u32, end: u32, step: u32) -> impl Iterator<Item = u32> {
+    core::iter::successors(Some(first), move |index| Some(index + step))
+        .take_while(move |&index| index < end)
 }

@@ -7,7 +7,7 @@
 
 use warpmat_std::prelude::*;
 
-use super::lu_panel::{MAX_WIDTH, RowShare};
+use super::lu_panel::MAX_WIDTH;
 use super::pivot::Claim;
 use crate::Real;
 
@@ -15,7 +15,7 @@ const BLOCKS_PER_LANE: usize = Exchange::MAX_BLOCKS / WARP_SIZE as usize;
 /// A block's claim, and the halves of its row's elements.
 const BOXES_PER_BLOCK: usize = Claim::WORDS + 2 * MAX_WIDTH as usize;
 
-/// The boxes of the blocks that share a matrix. One warp of each block calls the methods.
+/// The boxes of the blocks that share a matrix. Whole warps call the methods, a thread for each column.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Exchange {
@@ -40,10 +40,11 @@ impl Exchange {
         set.at((word * Self::MAX_BLOCKS) as u32 + block)
     }
 
-    /// For this lane's part of the row.
-    fn row_box(self, block: u32, item: usize, half: u32) -> GlobalMut<u64> {
-        let run = (block * 2 + half) * MAX_WIDTH + item as u32 * WARP_SIZE;
-        self.claim_box(0, Claim::WORDS).at(run + warp::lane_id())
+    /// For half of this thread's element of the row.
+    fn row_box(self, block: u32, half: usize) -> GlobalMut<u64> {
+        let halves =
+            self.claim_box(0, Claim::WORDS).at(block * 2 * MAX_WIDTH + thread::thread_idx_x());
+        halves.at(half * MAX_WIDTH as usize)
     }
 
     unsafe fn post(self, to: GlobalMut<u64>, word: u32) {
@@ -71,24 +72,16 @@ impl Exchange {
 
     pub(super) unsafe fn post_claim(self, claim: Claim) {
         for word in 0..Claim::WORDS {
-            if warp::lane_id() == 0 {
+            if thread::thread_idx_x() == 0 {
                 self.post(self.claim_box(block::index(), word), claim.words[word]);
             }
         }
     }
 
-    pub(super) unsafe fn post_row<T: Real>(
-        self,
-        row: RowShare<T>,
-        is_wanted: impl Fn(usize) -> bool,
-    ) {
-        for item in 0..row.len() {
-            if is_wanted(item) {
-                let bits = row[item].cast::<f64>().to_bits();
-                self.post(self.row_box(block::index(), item, 0), bits as u32);
-                self.post(self.row_box(block::index(), item, 1), (bits >> 32) as u32);
-            }
-        }
+    pub(super) unsafe fn post_element<T: Real>(self, value: T) {
+        let bits = value.cast::<f64>().to_bits();
+        self.post(self.row_box(block::index(), 0), bits as u32);
+        self.post(self.row_box(block::index(), 1), (bits >> 32) as u32);
     }
 
     /// Which of the `count` blocks from `first` on has the best claim.
@@ -100,39 +93,30 @@ impl Exchange {
             let words = self
                 .collect::<BLOCKS_PER_LANE>(|i| (is_in[i], self.claim_box(first + rival(i), word)));
             let best = warp::max(words.iter().fold(0, |best, &word| best.max(word)));
-            let (mut left, mut winner) = (0, 0);
+            let (mut lowest, mut highest) = (u32::MAX, 0);
             for i in 0..BLOCKS_PER_LANE {
                 is_in[i] &= words[i] == best;
-                let lanes = warp::ballot(is_in[i]);
-                left += lanes.count_ones();
-                if lanes != 0 {
-                    winner = i as u32 * WARP_SIZE + lanes.trailing_zeros();
+                if is_in[i] {
+                    (lowest, highest) = (lowest.min(rival(i)), rival(i));
                 }
             }
+            (lowest, highest) = (!warp::max(!lowest), warp::max(highest));
             // No two rows have the same position, so the last word decides at the latest.
-            if left == 1 {
-                return first + winner;
+            if lowest == highest {
+                return first + lowest;
             }
             word += 1;
         }
     }
 
-    /// The row that `block` posted, and its position.
-    pub(super) unsafe fn row_of<T: Real>(
-        self,
-        block: u32,
-        is_wanted: impl Fn(usize) -> bool,
-    ) -> (RowShare<T>, u32) {
-        const HALVES: usize = (2 * MAX_WIDTH / WARP_SIZE) as usize;
-        let words = self.collect::<{ HALVES + 1 }>(|i| match i {
-            HALVES => (true, self.claim_box(block, Claim::WORDS - 1)),
-            _ => (is_wanted(i / 2), self.row_box(block, i / 2, i as u32 % 2)),
-        });
-        let element = |item: usize| {
-            T::from_f64(f64::from_bits(
-                u64::from(words[2 * item + 1]) << 32 | u64::from(words[2 * item]),
-            ))
-        };
-        (core::array::from_fn(element), !words[HALVES])
+    /// This thread's element of the row that `block` posted, and the row's position.
+    pub(super) unsafe fn element_of<T: Real>(self, block: u32) -> (T, u32) {
+        let boxes = [
+            self.row_box(block, 0),
+            self.row_box(block, 1),
+            self.claim_box(block, Claim::WORDS - 1),
+        ];
+        let [low, high, last_word] = self.collect(|i| (true, boxes[i]));
+        (T::from_f64(f64::from_bits(u64::from(high) << 32 | u64::from(low))), !last_word)
     }
 }

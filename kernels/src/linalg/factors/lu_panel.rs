@@ -4,11 +4,12 @@
 //! Each column takes two phases:
 //!
 //! 1. Every row is eliminated in this column alone, and claims to be the pivot.
-//! 2. One warp finishes the block's best row, and trades it for the best of all blocks through the
+//! 2. A thread for each column finishes the block's best row, and trades it for the best of all blocks through the
 //!    [`Exchange`]. Meanwhile the other warps catch up on the rest of the previous elimination.
 
 use warpmat_std::prelude::*;
 
+use super::access::every;
 use super::permute::Move;
 use super::pivot::{Claim, interchanged, is_usable, multiplier};
 use super::{Exchange, Status};
@@ -18,10 +19,12 @@ use crate::linalg::products::Window;
 pub const THREADS: u32 = 512;
 pub const MAX_WIDTH: u32 = 128;
 const WARPS: u32 = THREADS / WARP_SIZE;
+/// The warps that trade rows.
+const MESSENGERS: u32 = MAX_WIDTH / WARP_SIZE;
 const ITEMS: usize = (MAX_WIDTH / WARP_SIZE) as usize;
 
 /// A lane's elements of a row: every 32nd.
-pub(super) type RowShare<T> = [T; ITEMS];
+type RowShare<T> = [T; ITEMS];
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -70,8 +73,8 @@ pub unsafe fn eliminate_panel<T: Real>(
     let a = a.matrix(matrix.into());
     let origins = pivoting.origins.at(u64::from(matrix) * status.order + u64::from(panel.start));
     let slab = Slab::<T>::new(panel, part);
-    let is_messenger = block::warp_index() == 0;
-    let keeps_the_books = part == 0 && thread::thread_idx_x() == 0;
+    let is_messenger = block::warp_index() < MESSENGERS;
+    let keeps_the_books = part == 0 && thread::thread_idx_x() == THREADS - 1;
 
     slab.load(a, origins, panel.start);
     block::sync();
@@ -80,7 +83,8 @@ pub unsafe fn eliminate_panel<T: Real>(
         thread::device_fence();
     }
     let (mut swaps, mut good_pivots) = (0, panel.width);
-    for column in 0..=panel.width {
+    let mut column = 0;
+    loop {
         slab.eliminate_and_claim(column);
         if column == panel.width {
             break;
@@ -88,21 +92,24 @@ pub unsafe fn eliminate_panel<T: Real>(
         block::sync();
         let best = slab.best_claim();
         if is_messenger {
-            let position = slab.find_pivot_row(
+            slab.find_pivot_row(
                 column,
                 best,
                 exchange.after(column),
                 part,
                 panel.blocks_per_matrix,
             );
-            swaps += u32::from(position != column);
         } else if column > 0 {
             slab.catch_up(column, best.slot);
         }
         block::sync();
-        if keeps_the_books && !is_usable(slab.pivot_row(column).load(column)) {
-            good_pivots = good_pivots.min(column);
+        if keeps_the_books {
+            swaps += u32::from(slab.pivot_position.load(0) != column);
+            if !is_usable(slab.pivot_row(column).load(column)) {
+                good_pivots = good_pivots.min(column);
+            }
         }
+        column += 1;
     }
     if is_messenger {
         thread::device_fence();
@@ -137,7 +144,7 @@ struct Slab<T> {
 impl<T: Real> Slab<T> {
     fn new(panel: Panel, part: u32) -> Self {
         let first_row = part * panel.rows_per_block;
-        let rows = panel.height.saturating_sub(first_row).min(panel.rows_per_block);
+        let rows = (panel.height - first_row).min(panel.rows_per_block);
         let claims = shared::dynamic::<Claim>();
         let elements = claims.cast::<u8>().at(FIXED_BYTES).cast::<T>();
         let positions = elements.at(rows * (panel.width | 1)).cast();
@@ -239,34 +246,27 @@ impl<T: Real> Slab<T> {
     }
 
     unsafe fn best_claim(self) -> Claim {
-        let lane = warp::lane_id();
-        let has_rows = lane < WARPS && lane * WARP_SIZE < self.rows;
-        let claim = if has_rows { self.claims.load(lane) } else { Claim::NONE };
-        warp::shuffle(claim, claim.best_lane())
+        let mut best = self.claims.load(0);
+        for warp in every(1, self.rows.div_ceil(WARP_SIZE).min(WARPS), 1) {
+            best = best.better(self.claims.load(warp));
+        }
+        best
     }
 
-    /// Applies the pivot row before `column`, of which `above` is this lane's share, to the later
-    /// columns of one row.
-    unsafe fn eliminate_after(self, column: u32, slot: u32, above: RowShare<T>) {
-        let row = self.row(slot);
-        let (factor, values) = (-row.load(column - 1), self.read_from(column + 1, row));
-        self.write_from(
-            column + 1,
-            row,
-            core::array::from_fn(|item| factor.mul_add(above[item], values[item])),
-        );
-    }
-
+    /// Applies the pivot row before `column` to the later columns of all rows but one.
     unsafe fn catch_up(self, column: u32, but_slot: u32) {
         let above = self.read_from(column + 1, self.pivot_row(column - 1));
-        for slot in every(block::warp_index() - 1, self.rows, WARPS - 1) {
+        for slot in every(block::warp_index() - MESSENGERS, self.rows, WARPS - MESSENGERS) {
             if slot != but_slot && self.positions.load(slot) >= column {
-                self.eliminate_after(column, slot, above);
+                let row = self.row(slot);
+                let (factor, values) = (-row.load(column - 1), self.read_from(column + 1, row));
+                let values = core::array::from_fn(|item| factor.mul_add(above[item], values[item]));
+                self.write_from(column + 1, row, values);
             }
         }
     }
 
-    /// Leaves the pivot row of `column` in shared memory with its position, and returns the latter.
+    /// Leaves the pivot row of `column` in shared memory, with its position.
     unsafe fn find_pivot_row(
         self,
         column: u32,
@@ -274,32 +274,33 @@ impl<T: Real> Slab<T> {
         exchange: Exchange,
         part: u32,
         blocks: u32,
-    ) -> u32 {
+    ) {
         if blocks > 1 {
             exchange.post_claim(best);
         }
-        let (mut row, mut position) = ([T::ZERO; ITEMS], best.position());
-        if !best.is_none() {
-            if column > 0 {
-                self.eliminate_after(
-                    column,
-                    best.slot,
-                    self.read_from(column + 1, self.pivot_row(column - 1)),
-                );
+        let own = thread::thread_idx_x();
+        // A warp whose columns are all done, or past the panel, has nothing to trade.
+        if own | (WARP_SIZE - 1) < column || own & !(WARP_SIZE - 1) >= self.width {
+            return;
+        }
+        let (mut value, mut position) = (T::ZERO, best.position());
+        if !best.is_none() && (column..self.width).contains(&own) {
+            let row = self.row(best.slot);
+            value = row.load(own);
+            if column > 0 && own > column {
+                value =
+                    (-row.load(column - 1)).mul_add(self.pivot_row(column - 1).load(own), value);
+                row.store(own, value);
             }
-            row = self.read_from(column, self.row(best.slot));
         }
         if blocks > 1 {
-            let is_wanted = |item| self.is_from(column, item);
-            exchange.post_row(row, is_wanted);
-            (row, position) =
-                exchange.row_of(exchange.winner(block::index() - part, blocks), is_wanted);
+            exchange.post_element(value);
+            (value, position) = exchange.element_of(exchange.winner(block::index() - part, blocks));
         }
-        self.write_from(column, self.pivot_row(column), row);
-        if warp::lane_id() == 0 {
+        self.pivot_row(column).store(own, value);
+        if own == column {
             self.pivot_position.store(0, position);
         }
-        position
     }
 
     unsafe fn store(self, a: Window<T>, origins: GlobalMut<i64>, moves: GlobalMut<Move>) {
@@ -326,10 +327,4 @@ impl<T: Real> Slab<T> {
             }
         }
     }
-}
-
-/// As `(first..end).step_by(step)`, which costs a division.
-fn every(first: u32, end: u32, step: u32) -> impl Iterator<Item = u32> {
-    core::iter::successors(Some(first), move |index| Some(index + step))
-        .take_while(move |&index| index < end)
 }

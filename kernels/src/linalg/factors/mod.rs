@@ -1,14 +1,17 @@
 //! Cholesky and LU: the parts that are not matrix products.
 
 mod access;
-pub mod cholesky;
+pub mod cholesky_panel;
+pub mod cholesky_small;
 pub mod determinant;
 mod exchange;
 pub mod lu_panel;
 pub mod lu_small;
 pub mod permute;
 mod pivot;
+mod root;
 mod status;
+mod strip;
 
 pub use exchange::Exchange;
 pub use status::Status;

@@ -1,32 +1,31 @@
 use warpmat::Triangle::{Lower, Upper};
-use warpmat::{Error, Result};
+use warpmat::{Device, Error, Result};
 
-use super::dense::{Dense, Kind};
-use super::ratios::{assert_cholesky, assert_solution, check_cholesky, kinds_at, only};
-use crate::common::{
-    around, assert_refused, assert_same, device, in_every_layout, unchecked_device,
-};
+use super::dense::{Dense, Kind, Real};
+use super::ratios::{assert_cholesky, assert_solution, check_all_sizes, check_cholesky, only};
+use crate::common::{assert_refused, assert_same, device, in_every_layout, unchecked_device};
 
 #[test]
 fn passes_the_ratios_at_every_small_size_and_tile_edge() -> Result<()> {
-    let dev = unchecked_device();
-    for n in (0..=70).chain(around(&[128, 192, 256])) {
-        let [one, other] = if n / 4 % 2 == 0 { [Lower, Upper] } else { [Upper, Lower] };
-        kinds_at(&dev, n)
-            .into_iter()
-            .try_for_each(|kind| check_cholesky::<f64>(&dev, kind, n, one))?;
-        kinds_at(&dev, n + 1)
-            .into_iter()
-            .try_for_each(|kind| check_cholesky::<f32>(&dev, kind, n, other))?;
+    fn check<T: Real>(dev: &Device, kind: Kind, n: usize) -> Result<()> {
+        check_cholesky::<T>(dev, kind, n, if n.is_multiple_of(3) { Upper } else { Lower })
     }
-    Ok(())
+    check_all_sizes([check::<f64>, check::<f32>])
 }
 
 #[test]
 fn every_kernel_passes_the_checks() -> Result<()> {
-    [3, 30, 70, 195]
-        .into_iter()
-        .try_for_each(|n| check_cholesky::<f64>(&device(), Kind::Random, n, Lower))
+    let dev = device();
+    for n in [3, 30, 70] {
+        check_cholesky::<f64>(&dev, Kind::Random, n, Lower)?;
+    }
+    // Several blocks on a panel, with few rows each and with many.
+    for n in [161, 225] {
+        let a = Dense::positive::<f32>(Kind::Random, n);
+        let factor = a.upload::<f32>(&dev)?.cholesky(Upper)?;
+        assert_cholesky::<f32>(&a, &Dense::download(&factor)?, Upper, n);
+    }
+    Ok(())
 }
 
 #[test]

@@ -1,8 +1,11 @@
 //! Matrices on the host: the kinds that are tested, and plain loops on them.
 
+use rayon::prelude::*;
 use warpmat::{ArrayRef, Device, Float, Matrix, Result};
 
-use crate::common::{Sample, values};
+use crate::common::Sample;
+
+const ROWS_PER_CORE: usize = 150;
 
 pub trait Real: Float + Sample {}
 impl<T: Float + Sample> Real for T {}
@@ -28,18 +31,26 @@ pub struct Dense {
 }
 
 impl Dense {
-    pub fn from_fn([rows, columns]: [usize; 2], value: impl Fn(usize, usize) -> f64) -> Self {
-        let values = (0..rows).flat_map(|i| (0..columns).map(move |j| (i, j)));
-        Self { rows, columns, values: values.map(|(i, j)| value(i, j)).collect() }
+    /// On all cores, if it is large.
+    fn from_rows([rows, columns]: [usize; 2], fill: impl Fn(usize, &mut [f64]) + Sync) -> Self {
+        let mut values = vec![0.0; rows * columns];
+        let lines = values.par_chunks_mut(columns.max(1)).with_min_len(ROWS_PER_CORE);
+        lines.enumerate().for_each(|(i, row)| fill(i, row));
+        Self { rows, columns, values }
+    }
+
+    pub fn from_fn(shape: [usize; 2], value: impl Fn(usize, usize) -> f64 + Sync) -> Self {
+        Self::from_rows(shape, |i, row| {
+            row.iter_mut().enumerate().for_each(|(j, x)| *x = value(i, j))
+        })
     }
 
     /// Its elements are exact in either precision.
-    pub fn random([rows, columns]: [usize; 2], seed: u64) -> Self {
-        Self {
-            rows,
-            columns,
-            values: values::<f32>(rows * columns, seed).into_iter().map(f64::from).collect(),
-        }
+    pub fn random(shape: [usize; 2], seed: u64) -> Self {
+        Self::from_rows(shape, |i, row| {
+            let mut rng = fastrand::Rng::with_seed(seed << 32 | i as u64);
+            row.fill_with(|| f32::draw(&mut rng).into());
+        })
     }
 
     pub fn identity(n: usize) -> Self {
@@ -101,7 +112,7 @@ impl Dense {
         self.values[row * self.columns + column]
     }
 
-    pub fn map(&self, change: impl Fn(usize, usize, f64) -> f64) -> Self {
+    pub fn map(&self, change: impl Fn(usize, usize, f64) -> f64 + Sync) -> Self {
         Self::from_fn([self.rows, self.columns], |i, j| change(i, j, self.at(i, j)))
     }
 
@@ -121,14 +132,14 @@ impl Dense {
 
     /// The largest sum of magnitudes in a row, or NaN if there is one.
     pub fn norm(&self) -> f64 {
-        let rows = self.values.chunks(self.columns.max(1));
-        rows.map(|row| row.iter().map(|x| x.abs()).sum::<f64>().abs())
-            .max_by(f64::total_cmp)
-            .unwrap_or(0.0)
+        let sums = Self::from_fn([self.rows, 1], |i, _| {
+            (0..self.columns).map(|j| self.at(i, j).abs()).sum()
+        });
+        sums.values.into_iter().map(f64::abs).max_by(f64::total_cmp).unwrap_or(0.0)
     }
 
     pub fn cast<T: Real>(&self) -> Vec<T> {
-        self.values.iter().map(|&x| T::from_f64(x)).collect()
+        self.values.par_iter().with_min_len(ROWS_PER_CORE.pow(2)).map(|&x| T::from_f64(x)).collect()
     }
 
     pub fn upload<T: Real>(&self, dev: &Device) -> Result<Matrix<T>> {
@@ -138,7 +149,8 @@ impl Dense {
     /// A matrix, or a vector as a column.
     pub fn download<T: Real, R>(array: &ArrayRef<T, R>) -> Result<Self> {
         let (rows, columns) = (array.shape()[0], array.shape().get(1).copied().unwrap_or(1));
-        Ok(Self { rows, columns, values: array.to_vec()?.into_iter().map(T::to_f64).collect() })
+        let values = array.to_vec()?;
+        Ok(Self::from_fn([rows, columns], |i, j| values[i * columns + j].to_f64()))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Sizes that only a GPU gets through, and what only a GPU can get wrong.
 
-use warpmat::Result;
 use warpmat::Triangle::{Lower, Upper};
+use warpmat::{Result, ix};
 
 use super::dense::{Dense, KINDS, Kind};
 use super::ratios::{assert_cholesky, assert_lu, check_cholesky, check_lu};
@@ -31,6 +31,33 @@ fn cholesky_of_order_8191_passes_the_ratios() -> Result<()> {
 fn lu_of_order_8191_passes_the_ratios() -> Result<()> {
     let Some((_turn, dev)) = gpu_for_huge_case() else { return Ok(()) };
     check_lu::<f64>(&dev, Kind::Random, 8191)
+}
+
+#[test]
+fn batches_share_blocks_or_take_turns() -> Result<()> {
+    let Some((_turn, dev)) = gpu_for_huge_case() else { return Ok(()) };
+    for (len, n) in [(3, 400), (70, 900), (4100, 200)] {
+        let (positive, general) =
+            (Dense::positive::<f64>(Kind::Random, n), Dense::general::<f64>(Kind::Random, n));
+        let factors = positive.upload::<f64>(&dev)?.broadcast([len, n, n])?.cholesky(Lower)?;
+        let lu = general.upload::<f64>(&dev)?.broadcast([len, n, n])?.lu()?;
+        for m in [0, len / 2, len - 1] {
+            assert_cholesky::<f64>(
+                &positive,
+                &Dense::download(&factors.slice(ix![m])?)?,
+                Lower,
+                (n, m),
+            );
+            let permutation = lu.permutation().slice(ix![m])?.to_vec()?;
+            assert_lu::<f64>(
+                &general,
+                &Dense::download(&lu.factors().slice(ix![m])?)?,
+                &permutation,
+                (n, m),
+            );
+        }
+    }
+    Ok(())
 }
 
 #[test]

@@ -1,24 +1,25 @@
 use warpmat::{Device, Error, Result};
 
 use super::dense::{Dense, Kind};
-use super::ratios::{assert_inverse, assert_lu, assert_solution, check_lu, kinds_at};
-use crate::common::{
-    around, assert_refused, assert_same, device, in_every_layout, unchecked_device,
-};
+use super::ratios::{assert_lu, assert_solution, check_all_sizes, check_lu};
+use crate::common::{assert_refused, assert_same, device, in_every_layout, unchecked_device};
 
 #[test]
 fn passes_the_ratios_at_every_small_size_and_tile_edge() -> Result<()> {
-    let dev = unchecked_device();
-    for n in (0..=70).chain(around(&[128, 192, 256])) {
-        kinds_at(&dev, n).into_iter().try_for_each(|kind| check_lu::<f64>(&dev, kind, n))?;
-        kinds_at(&dev, n + 1).into_iter().try_for_each(|kind| check_lu::<f32>(&dev, kind, n))?;
-    }
-    Ok(())
+    check_all_sizes([check_lu::<f64>, check_lu::<f32>])
 }
 
 #[test]
 fn every_kernel_passes_the_checks() -> Result<()> {
-    [3, 30, 70, 195].into_iter().try_for_each(|n| check_lu::<f64>(&device(), Kind::Awkward, n))
+    let dev = device();
+    for n in [3, 30, 70] {
+        check_lu::<f64>(&dev, Kind::Awkward, n)?;
+    }
+    // Several blocks on a panel.
+    let a = Dense::general::<f32>(Kind::Awkward, 195);
+    let lu = a.upload::<f32>(&dev)?.lu()?;
+    assert_lu::<f32>(&a, &Dense::download(lu.factors())?, &lu.permutation().to_vec()?, "shared");
+    Ok(())
 }
 
 #[test]
@@ -39,7 +40,12 @@ fn works_on_any_view_and_in_place() -> Result<()> {
                 &lu.permutation().to_vec()?,
                 name,
             );
-            assert_inverse::<f64>(&a, &Dense::download(&lu.inverse()?.view())?, name);
+            assert_solution::<f64>(
+                &a,
+                &Dense::download(&lu.solve(&sides.view())?.view())?,
+                &b,
+                name,
+            );
             let untouched = stored.storage.to_vec()?.iter().filter(|&&x| x == -7.0).count();
             assert_eq!(untouched, stored.storage.size() - n * n, "{name}");
         }

@@ -5,6 +5,7 @@ use std::fmt::Debug;
 use warpmat::{Device, Result, Triangle};
 
 use super::dense::{Dense, KINDS, Kind, Real};
+use crate::common::{around, large_cases, unchecked_device};
 
 const MAX_RATIO: f64 = 30.0;
 /// Above this order a residual is applied to a random vector of signs, not formed.
@@ -108,7 +109,18 @@ pub fn check_lu<T: Real>(dev: &Device, kind: Kind, n: usize) -> Result<()> {
     Ok(())
 }
 
-/// The kinds to try at one size: all on a GPU, and one in turn on the simulator.
-pub fn kinds_at(dev: &Device, turn: usize) -> Vec<Kind> {
-    if dev.is_simulator() { vec![KINDS[turn % KINDS.len()]] } else { KINDS.to_vec() }
+type Check = fn(&Device, Kind, usize) -> Result<()>;
+
+/// Runs the checks for `f64` and `f32` at every small size and around each tile edge: both with every
+/// kind on a GPU, and one with one kind, in turn, on the simulator.
+pub fn check_all_sizes(checks: [Check; 2]) -> Result<()> {
+    let dev = unchecked_device();
+    let is_slow = dev.is_simulator() || !large_cases();
+    let cases: Vec<_> = checks.iter().flat_map(|check| KINDS.map(|kind| (check, kind))).collect();
+    for (turn, n) in (0..=70).chain(around(&[128, 160, 192, 256])).enumerate() {
+        let one = 3 * turn % cases.len();
+        let chosen = if is_slow { &cases[one..=one] } else { &cases };
+        chosen.iter().try_for_each(|&(check, kind)| check(&dev, kind, n))?;
+    }
+    Ok(())
 }
