@@ -5,7 +5,7 @@ use warpmat_kernels::index::Verdict;
 use super::fetch::fetch;
 use super::index_array::{IndexArray, IndexedAxis};
 use super::operand::Operand;
-use super::read::Reader;
+use super::reader::Reader;
 use crate::error::ensure;
 use crate::layout::{Layout, broadcast_shapes};
 use crate::{Array, ArrayRef, Axis, Deferred, Device, Element, IndexElement, Result};
@@ -98,6 +98,6 @@ impl Reader for Lines {
         verdict: Verdict,
     ) -> Result<()> {
         // SAFETY: as the caller promises.
-        unsafe { fetch(device, target, source.with(self.starts), &self.array, verdict) }
+        unsafe { fetch(device, target, source.with(self.starts), &self.array, None, verdict) }
     }
 }

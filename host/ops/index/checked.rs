@@ -37,11 +37,7 @@ impl<R> CheckedIndices<R> {
         let arrays = [IndexArray::new(indices, axis)];
         // SAFETY: the indices are borrowed.
         unsafe { Check::queue("CheckedIndices::new", indices.device(), &arrays) }?.wait()?;
-        // SAFETY: the upload writes every element.
-        let mut copy =
-            unsafe { Array::uninit("CheckedIndices::new", indices.device(), indices.shape()) }?;
-        copy.copy_from_host(&indices.to_vec()?.into_iter().map(I::cast).collect::<Vec<_>>())?;
-        Ok(Self { indices: copy, axis_len })
+        Ok(Self { indices: indices.cast()?, axis_len })
     }
 }
 

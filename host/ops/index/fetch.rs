@@ -1,23 +1,21 @@
 //! Chooses and launches the kernel that gathers by one index array.
 
-use warpmat_kernels::index::gather::{Gather, ITEMS, gather};
+use warpmat_kernels::index::gather::{Gather, ITEMS, gather_pieces};
 use warpmat_kernels::index::gather_rows::{MIN_ROW, Row, gather_rows, tile_len};
 use warpmat_kernels::index::gather_staged::{Picks, gather_staged};
 use warpmat_kernels::index::{THREADS, Verdict};
-use warpmat_std::{Divisor, Pack};
+use warpmat_std::{Divisor, Global, Pack};
 
 use super::index_array::IndexArray;
 use super::operand::{MOVED_SIZES, Operand, Pieces};
 use crate::device::{Grid, Limits};
 use crate::layout::Walk;
-use crate::{Device, Result};
+use crate::{Device, Result, Vector};
 
 /// The least that a read of global memory brings.
-const SECTOR_BYTES: usize = 32;
-/// Shorter rows stay in the L1 cache by themselves. Tuned on an H100, as is the next.
+pub(super) const SECTOR_BYTES: usize = 32;
+/// Shorter rows stay in the L1 cache by themselves. Tuned on an H100.
 const MIN_STAGED_BYTES: usize = 16 << 10;
-/// Scattered reads over more than this find little in the L2 cache.
-const CACHED_BYTES: usize = 32 << 20;
 
 enum Method {
     Pieces,
@@ -25,12 +23,13 @@ enum Method {
     Staged(Picks),
 }
 
-pub(super) fn tune(name: &str) -> Option<usize> {
-    std::env::var(name).ok().map(|value| value.parse().unwrap())
-}
-
 impl Method {
-    fn choose(pieces: &Pieces<3>, axis_len: usize, limits: Limits) -> Self {
+    fn choose(
+        pieces: &Pieces<3>,
+        axis_len: usize,
+        order: Option<&Vector<u32>>,
+        limits: Limits,
+    ) -> Self {
         let Some((len, [target, source, index])) = pieces.walk.axes().next_back() else {
             return Self::Pieces;
         };
@@ -41,14 +40,15 @@ impl Method {
             && (MIN_STAGED_BYTES..=limits.shared_bytes).contains(&staged_bytes)
             && (staged_bytes / SECTOR_BYTES..i32::MAX as usize).contains(&len)
             && (limits.multiprocessors..i32::MAX as usize).contains(&rows);
-        if tune("T_PIECES").is_some() {
-            Self::Pieces
-        } else if index == 0 && len >= MIN_ROW {
+        if index == 0 && len >= MIN_ROW {
             Self::Rows(Row {
                 len: Divisor::new(len as u64),
                 visible: Divisor::new(len.min(tile_len(pieces.bytes)) as u64),
                 target_stride,
                 source_stride: source as i64,
+                order: order
+                    .filter(|order| order.size() == rows)
+                    .map_or(Global::from_address(0), |order| order.data()),
             })
         } else if suits_staging {
             Self::Staged(Picks { len: len as u32, target_stride, index_stride: index as i64 })
@@ -58,27 +58,19 @@ impl Method {
     }
 }
 
-/// Whether reads are scattered, each far from the last, over more memory than the caches hold.
-fn is_sparse(pieces: &Pieces<3>, axis_len: usize) -> bool {
-    let Some((len, [_, source, index])) = pieces.walk.axes().next_back() else { return false };
-    let (len, stride) = if index == 0 { (len, source) } else { (axis_len, pieces.stride) };
-    let span = (len * stride.unsigned_abs()).max(axis_len * pieces.stride.unsigned_abs());
-    if let Some(forced) = tune("T_SPARSE") {
-        return forced == 1;
-    }
-    span * pieces.bytes > CACHED_BYTES
-}
-
 /// Writes `target[p] = source[p]`, moved along the indexed axis by `array[p]`, for every place `p`.
+/// Where each index picks one row, they are read in `order`.
 ///
 /// # Safety
 /// The three have one shape, and are alive on `device`, as is `verdict`. Nothing else reaches
-/// `target`. The indexed axis is not empty, and `source` may be moved all along it.
+/// `target`. The indexed axis is not empty, and `source` may be moved all along it. `order` is a
+/// permutation.
 pub(super) unsafe fn fetch(
     device: &Device,
     target: Operand,
     source: Operand,
     array: &IndexArray,
+    order: Option<&Vector<u32>>,
     verdict: Verdict,
 ) -> Result<()> {
     let walk = Walk::new([&target.layout, &source.layout, &array.indices.layout]).in_memory_order();
@@ -93,15 +85,14 @@ pub(super) unsafe fn fetch(
         stride: pieces.stride as i64,
         indexer: walk.indexer(),
         len: len as u64,
-        is_sparse: is_sparse(&pieces, array.axis.len),
     };
-    match Method::choose(&pieces, array.axis.len, device.limits()) {
+    match Method::choose(&pieces, array.axis.len, order, device.limits()) {
         Method::Pieces => {
             let kernel = match bytes {
-                1 => gather::<u8>::kernel(),
-                4 => gather::<u32>::kernel(),
-                8 => gather::<u64>::kernel(),
-                _ => gather::<Pack<u32>>::kernel(),
+                1 => gather_pieces::<u8>::kernel(),
+                4 => gather_pieces::<u32>::kernel(),
+                8 => gather_pieces::<u64>::kernel(),
+                _ => gather_pieces::<Pack<u32>>::kernel(),
             };
             let blocks = len.div_ceil(THREADS as usize * ITEMS);
             // SAFETY: the walk is over the caller's arrays, and the kernel checks the indices.

@@ -3,7 +3,7 @@
 use super::lone_mask::LoneMask;
 use super::operand::Operand;
 use super::parsed::Parsed;
-use super::read::Reader;
+use super::reader::Reader;
 use super::selection::Selection;
 use crate::array::ix::{Item, Rule};
 use crate::{

@@ -9,7 +9,7 @@ use super::index_array::IndexArray;
 use super::mask::PackedMask;
 use super::operand::Operand;
 use super::parsed::{Parsed, require_mask_fits};
-use super::read::Reader;
+use super::reader::Reader;
 use crate::array::ix::{Item, Source};
 use crate::layout::Layout;
 use crate::{Device, Result};

@@ -27,7 +27,7 @@ impl<T: Element, R> ArrayRef<T, R> {
     pub fn nonzero(&self) -> Result<Vec<Vector<i64>>> {
         match T::DTYPE {
             Dtype::Bool => positions(self.any_rank().retyped()),
-            _ => positions(&*to_mask(self.any_rank())?),
+            _ => positions(&self.any_rank().cast()?),
         }
     }
 }
@@ -144,9 +144,4 @@ fn side(array: Operand, is_packed: bool) -> Side {
 
 fn walk_of(axes: impl Iterator<Item = (usize, isize)>) -> Walk<1> {
     Walk::from_axes(axes.map(|(len, stride)| (len, [stride])))
-}
-
-fn to_mask<T: Element>(array: &ArrayRef<T>) -> Result<Array<bool>> {
-    let mask: Vec<bool> = array.to_vec()?.into_iter().map(T::cast).collect();
-    array.device().array(array.shape(), &mask)
 }

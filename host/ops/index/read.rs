@@ -2,88 +2,27 @@
 
 use warpmat_kernels::index::Verdict;
 
-use super::fetch::fetch;
-use super::index_array::{Check, IndexArray};
+use super::fetch::{SECTOR_BYTES, fetch};
+use super::index_array::IndexArray;
 use super::keys::{Batch, KeySpace};
 use super::operand::{Operand, shifted};
+use super::reader::Reader;
 use super::selection::Selection;
-use crate::layout::Layout;
-use crate::{Array, ArrayRef, Deferred, Device, Element, Result};
+use crate::layout::{Layout, Walk};
+use crate::ops::sort::RadixSort;
+use crate::{Device, Element, Result};
 
 /// Keys may take this many bytes, and one for every [`SOURCE_BYTES_PER_KEY_BYTE`] of the source.
 const KEY_BYTES: usize = 8 << 20;
 const SOURCE_BYTES_PER_KEY_BYTE: usize = 16;
 
-/// A gather whose shapes have been checked.
-pub(super) trait Reader {
-    fn shape(&self) -> &[usize];
-    fn arrays(&self) -> &[IndexArray];
-
-    /// Queues it, and reports to `verdict` the first index that is out of range.
-    ///
-    /// # Safety
-    /// `source` is the array that it was made for, and no indexed axis of it is empty. `target` has
-    /// its shape, is on `device`, and nothing else reaches it.
-    unsafe fn read(
-        &self,
-        device: &Device,
-        target: Operand,
-        source: Operand,
-        verdict: Verdict,
-    ) -> Result<()>;
-
-    /// Whether there is nothing to read, or nowhere to read it from.
-    fn is_void(&self) -> bool {
-        self.shape().contains(&0) || self.arrays().iter().any(|array| array.axis.len == 0)
-    }
-}
-
-impl<T: Element, R> ArrayRef<T, R> {
-    /// Reads into a new array, and checks the indices on the way.
-    ///
-    /// # Safety
-    /// `reader` was made for this array, and `Q` fits its shape.
-    pub(super) unsafe fn read_new<Q>(
-        &self,
-        op: &'static str,
-        reader: &dyn Reader,
-    ) -> Result<Deferred<Array<T, Q>>> {
-        let device = self.device();
-        // SAFETY: the fill or the reader writes every element; the caller vouches for the rest.
-        unsafe {
-            let result = Array::uninit(op, device, reader.shape())?;
-            if reader.is_void() {
-                result.buffer().fill(0, result.nbytes(), 0)?;
-                return Ok(Check::queue(op, device, reader.arrays())?.defer(result));
-            }
-            let check = Check::new(op, device, reader.arrays())?;
-            reader.read(device, Operand::of(&result), Operand::of(self), check.verdict())?;
-            Ok(check.defer(result))
-        }
-    }
-
-    /// Checks the indices, waits for the verdict, and only then reads into `out`.
-    ///
-    /// # Safety
-    /// `reader` was made for this array.
-    pub(super) unsafe fn read_into(
-        &self,
-        op: &'static str,
-        reader: &dyn Reader,
-        out: &mut ArrayRef<T>,
-    ) -> Result<()> {
-        let device = self.device();
-        out.require_output(op, device, reader.shape())?;
-        // SAFETY: `out` fits and is borrowed mutably; the caller vouches for the rest.
-        unsafe {
-            Check::queue(op, device, reader.arrays())?.wait()?;
-            if reader.is_void() {
-                return Ok(());
-            }
-            reader.read(device, Operand::of(out), Operand::of(self), Verdict::NONE)
-        }
-    }
-}
+/// A sort holds about this many copies of its keys.
+const SORT_COPIES: usize = 5;
+/// With shorter rows, or a smaller result, a sort costs more than it saves. Tuned on an H100.
+const MIN_SORTED_ROW: usize = 16;
+const MIN_SORTED_ELEMENTS: usize = 1 << 22;
+/// Reads that are further apart than this gain nothing from their order.
+const NEARBY_BYTES: usize = 256;
 
 impl Reader for Selection {
     fn shape(&self) -> &[usize] {
@@ -104,9 +43,9 @@ impl Reader for Selection {
         // SAFETY: as the caller promises.
         unsafe {
             match self.arrays[..] {
-                [array] => {
+                [array] if !self.is_worth_sorting(&source) => {
                     let array = spread(array, &self.layout, self.picked.start);
-                    fetch(device, target, source.with(self.layout), &array, verdict)
+                    fetch(device, target, source.with(self.layout), &array, None, verdict)
                 }
                 _ if KeySpace::of(&self.arrays).fits_u32() => {
                     self.read_by_keys::<u32>(device, target, source, verdict)
@@ -118,6 +57,23 @@ impl Reader for Selection {
 }
 
 impl Selection {
+    /// Whether each index picks a long row of elements that lie far apart, but beside those of the
+    /// next index. In the order of their indices, such rows share their reads of memory.
+    fn is_worth_sorting(&self, source: &Operand) -> bool {
+        let is_far = |stride: isize| stride.unsigned_abs() * source.bytes >= SECTOR_BYTES;
+        let (space, count) =
+            (KeySpace::of(&self.arrays), self.picked_shape().iter().product::<usize>());
+        let places = self.arrays.iter().map(|array| array.axis.len).fold(1, usize::saturating_mul);
+        let kept = self.layout.axes().skip(self.picked.end);
+        let row = Walk::from_axes(kept.map(|(len, stride)| (len, [stride])));
+        row.axes().len() == 1
+            && row.axes().all(|(len, [stride])| len >= MIN_SORTED_ROW && is_far(stride))
+            && count * row.size() == self.layout.size()
+            && self.layout.size() >= MIN_SORTED_ELEMENTS
+            && !is_far(space.unit)
+            && count >= places / (NEARBY_BYTES / source.bytes)
+    }
+
     /// # Safety
     /// As [`Reader::read`]. Every key fits a `K`.
     unsafe fn read_by_keys<K: Element>(
@@ -129,15 +85,19 @@ impl Selection {
     ) -> Result<()> {
         let (space, place) = (KeySpace::of(&self.arrays), self.picked.start);
         let room = KEY_BYTES + source.layout.size() * source.bytes / SOURCE_BYTES_PER_KEY_BYTE;
-        for batch in Batch::all(self.picked_shape(), room / size_of::<K>()) {
+        let is_sorted = self.is_worth_sorting(&source);
+        let bytes_per_key = size_of::<K>() * if is_sorted { SORT_COPIES } else { 1 };
+        for batch in Batch::all(self.picked_shape(), room / bytes_per_key) {
             let target = target.with(batch.of(&target.layout, place));
             let source = source.with(shifted(&batch.of(&self.layout, place), space.lowest));
             // SAFETY: every key is a sum of positions that are in range.
             unsafe {
                 let keys = space.keys::<K>(device, &self.arrays, &batch, verdict)?;
+                let sort = RadixSort::new("gather", &keys).bits(space.bits());
+                let order = is_sorted.then(|| sort.order()).transpose()?;
                 let keys = keys.into_shape(&batch.shape())?;
                 let array = spread(space.index_array(Operand::of(&keys)), &source.layout, place);
-                fetch(device, target, source, &array, Verdict::NONE)?;
+                fetch(device, target, source, &array, order.as_ref(), Verdict::NONE)?;
             }
         }
         Ok(())

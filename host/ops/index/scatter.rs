@@ -4,11 +4,11 @@ use super::index_array::Check;
 use super::lone_mask::LoneMask;
 use super::operand::Operand;
 use super::parsed::Parsed;
-use super::read::Reader;
+use super::pass::Update;
+use super::reader::Reader;
 use super::selection::Selection;
-use super::write::{Update, Writer};
+use super::write::Writer;
 use crate::array::ix::Item;
-use crate::layout::Layout;
 use crate::{ArrayRef, Deferred, Device, Element, Ix, Result};
 
 impl<T: Element, R> ArrayRef<T, R> {
@@ -123,7 +123,7 @@ unsafe fn queue(
 
 /// As in NumPy's assignment, surplus leading axes of length 1 are dropped.
 fn broadcast(op: &'static str, values: Operand, shape: &[usize]) -> Result<Operand> {
-    let mut layout: Layout = values.layout;
+    let mut layout = values.layout;
     while layout.rank() > shape.len() && layout.shape()[0] == 1 {
         layout = layout.without_axis(0);
     }

@@ -2,7 +2,6 @@
 
 use core::array::from_fn;
 
-use warpmat_std::memory::Hint;
 use warpmat_std::prelude::*;
 
 use super::tile::Tile;
@@ -24,28 +23,16 @@ pub struct Gather {
     pub indexer: Indexer<3>,
     /// The pieces in the result.
     pub len: u64,
-    /// Whether what lies around a piece will have left the caches before it is wanted.
-    pub is_sparse: bool,
-}
-
-impl Gather {
-    pub(super) unsafe fn load<P: Copy, const N: usize>(&self, offsets: [i64; N]) -> [P; N] {
-        let source = self.source.cast::<P>();
-        if self.is_sparse {
-            from_fn(|item| source.load_with(offsets[item], Hint::Sparse))
-        } else {
-            from_fn(|item| source.load(offsets[item]))
-        }
-    }
 }
 
 #[kernel(threads = THREADS, for P in [u8, u32, u64, Pack<u32>])]
-pub unsafe fn gather<P: Copy>(plan: Gather) {
+pub unsafe fn gather_pieces<P: Copy>(plan: Gather) {
     let tile = Tile::<ITEMS>::of(plan.len);
     let offsets = tile.offsets(&plan.indexer);
     let positions = plan.lookup.positions(offsets.map(|[.., at]| at), |item| tile.index(item));
+    let source = plan.source.cast::<P>();
     let pieces: [P; ITEMS] =
-        plan.load(from_fn(|item| offsets[item][1] + positions[item] as i64 * plan.stride));
+        from_fn(|item| source.load(offsets[item][1] + positions[item] as i64 * plan.stride));
     for item in 0..ITEMS {
         if tile.has(item) {
             plan.target.cast().store(offsets[item][0], pieces[item]);

@@ -28,6 +28,8 @@ pub struct Row {
     pub visible: Divisor,
     pub target_stride: i64,
     pub source_stride: i64,
+    /// The order to take the rows in, or null.
+    pub order: Global<u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -58,7 +60,8 @@ pub unsafe fn gather_rows<P: Copy, const ITEMS: usize>(plan: Gather, row: Row) {
 
     let mut slot = thread::thread_idx_x();
     while slot <= row.visible.div_rem_u32(skipped + last).0 {
-        let number = first_row + u64::from(slot);
+        let turn = first_row + u64::from(slot);
+        let number = if row.order.address() == 0 { turn } else { row.order.load(turn).into() };
         let [target, source, at] = plan.indexer.offsets(number);
         let [position] = plan.lookup.positions([at], |_| number);
         let start = Offsets { target, source: source + position as i64 * plan.stride };
@@ -73,7 +76,8 @@ pub unsafe fn gather_rows<P: Copy, const ITEMS: usize>(plan: Gather, row: Row) {
         let (slot, column) = row.visible.div_rem_u32(skipped + place(item).min(last));
         row.advance(starts.load(slot), column.into())
     };
-    let pieces: [P; ITEMS] = plan.load(from_fn(|item| offsets(item).source));
+    let sources: [i64; ITEMS] = from_fn(|item| offsets(item).source);
+    let pieces: [P; ITEMS] = sources.map(|source| plan.source.cast().load(source));
     for item in 0..ITEMS {
         if place(item) <= last {
             plan.target.cast().store(offsets(item).target, pieces[item]);

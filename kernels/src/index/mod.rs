@@ -6,6 +6,7 @@ pub mod gather_rows;
 pub mod gather_staged;
 mod lookup;
 pub mod mask;
+pub mod moves;
 pub mod scatter;
 pub mod scatter_add;
 mod tile;

@@ -245,3 +245,19 @@ fn needs_little_scratch_for_millions_of_pairs() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn takes_millions_of_elements_from_strided_rows() -> Result<()> {
+    if !common::large_cases() {
+        return Ok(());
+    }
+    let (dev, [width, len], count) = (common::unchecked_device(), [509, 300], 8300);
+    let (data, mut picks) = (values::<f32>(width * len, 1), indices(count, len, 2));
+    let m = dev.matrix([width, len], &data)?;
+    let element = |n: usize| data[n % width * len + position(picks[n / width], len)];
+    let expected: Vec<f32> = (0..count * width).map(element).collect();
+    assert_same(&m.t().gather(ix![&dev.vector(&picks)?])?.to_vec()?, &expected, "sorted rows");
+    (picks[40], picks[50]) = (400, 300);
+    assert_refused(m.t().gather(ix![&dev.vector(&picks)?]), &["index 400"]);
+    Ok(())
+}

@@ -1,7 +1,9 @@
 //! Indexing by arrays and masks.
 
 mod gather;
+mod huge;
 mod mask;
+mod replay;
 mod scatter;
 
 use fastrand::Rng;
