@@ -21,8 +21,8 @@ fn plan<T: Float>(a: Window<T>) -> Plan {
     let (rows, columns, threads) = (a.rows as u64, a.columns as u64, u64::from(THREADS));
     let is_row_major = rows == 1 || (columns > 1 && a.is_row_major());
     let lanes = if is_row_major {
-        // A few lanes read a whole sector even of a short row; more only pay on a long one.
-        (columns / (2 * ITEMS as u64)).max(columns.min(4))
+        // Four lanes read a whole sector at a time; more only pay on a long row.
+        (columns / (2 * ITEMS as u64)).max((columns / 4).min(4))
     } else {
         (columns / ITEMS as u64).min(threads / rows.next_power_of_two().min(ROWS_OF_COLUMN_MAJOR))
     };
@@ -47,6 +47,7 @@ pub(super) unsafe fn gemv<T: Float>(device: &Device, product: Product<T>) -> Res
     let wanted_blocks = device.limits().multiprocessors as u64 * BLOCKS_PER_MULTIPROCESSOR;
     let pieces = wanted_blocks / (whole.blocks_per_matrix.get() * c.count as u64);
     let shortest = FEWEST_TERMS << whole.lanes_log2;
+    let pieces = pieces.min(a.columns as u64 / shortest);
     let piece_len = (a.columns as u64).div_ceil(pieces.max(1)).next_multiple_of(shortest);
     let pieces = (a.columns as u64).div_ceil(piece_len) as i64;
     if pieces <= 1 {

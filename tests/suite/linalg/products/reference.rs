@@ -115,7 +115,13 @@ pub fn assert_product<T: Real>(found: &Dense, a: &Dense, b: &Dense, context: imp
 /// A triangle whose solutions stay of moderate size, with zeros in the other half.
 pub fn tame_triangle<T: Real>(n: usize, triangle: Triangle) -> Dense {
     let shrink = 4.0 / n.next_power_of_two().max(4) as f64;
-    let tame =
-        |i, j, value: f64| if i == j { value + 2.0 * value.signum() } else { value * shrink };
-    Dense::new(n, n, &Dense::random::<T>(n, n, 7).map(tame).triangle(triangle, 0.0).elements::<T>())
+    let mut matrix = Dense::random::<T>(n, n, 7);
+    for (i, row) in matrix.values.chunks_mut(n.max(1)).enumerate() {
+        let pivot = T::from_f64(row[i] + 2.0 * row[i].signum()).to_f64();
+        for (j, value) in row.iter_mut().enumerate() {
+            *value *= if is_in(triangle, i, j) { shrink } else { 0.0 };
+        }
+        row[i] = pivot;
+    }
+    matrix
 }
