@@ -18,7 +18,7 @@ pub(super) struct Selection {
     pub layout: Layout,
     /// The axes of the result that come from the arrays' broadcast.
     pub picked: Range<usize>,
-    /// Each has the shape of those axes.
+    /// Each has the shape of those axes, unless that is empty.
     pub arrays: Vec<IndexArray>,
     /// Whether it is known to select no element twice.
     pub is_distinct: bool,
@@ -42,7 +42,10 @@ impl Selection {
         if let Some(error) = fault.filter(|_| !picked.contains(&0)) {
             return Err(error);
         }
-        for array in &mut arrays {
+        // But an array with no axes counts as an integer, which is checked even then.
+        let is_spread =
+            |array: &IndexArray| array.indices.layout.rank() > 0 || !picked.contains(&0);
+        for array in arrays.iter_mut().filter(|array| is_spread(array)) {
             array.indices.layout = array.indices.layout.broadcast(op, &picked)?;
         }
         let layout = parsed.kept_with(op, picked.iter().map(|&len| (len, 0)))?;
