@@ -13,6 +13,11 @@ pub const THREADS: u32 = 256;
 /// Loads in flight where each needs its own offset.
 const SCATTERED_BATCH: usize = 4;
 const MAX_ITEMS: usize = 31;
+/// On an H100, so many keep the memory busy while some of them look back.
+const MIN_BLOCKS: u32 = 5;
+/// Far enough for an H100's memory to answer, and near enough for its cache to keep the answer.
+const PREFETCH_TILES: u64 = 64;
+const CACHE_LINE_BYTES: usize = 128;
 
 /// The elements of a thread: about 128 bytes, as suits an H100. An odd number keeps the threads on
 /// different banks of shared memory.
@@ -64,7 +69,7 @@ impl Plan {
     }
 }
 
-#[kernel(threads = THREADS, min_blocks = 4, for T in [f32, f64, i32, u8, u32, u64])]
+#[kernel(threads = THREADS, min_blocks = MIN_BLOCKS, for T in [f32, f64, i32, u8, u32, u64])]
 pub unsafe fn sum_lines<T: Summand>(
     input: Global<T>,
     output: GlobalMut<T::Sum>,
@@ -83,6 +88,7 @@ pub unsafe fn scan_lines<O: Operator>(
 ) {
     let len = items::<O::Value>();
     let staged = shared![O::Value; THREADS * items::<O::Value>()];
+    prefetch(input, plan, THREADS * len);
     let tile = look_back.take_tile();
     let tile_first = u64::from(tile) * u64::from(THREADS * len);
     let (of_warp, of_thread) =
@@ -93,22 +99,41 @@ pub unsafe fn scan_lines<O: Operator>(
 
     let starts = plan.starts_from(tile_first + u64::from(of_thread), len);
     let run = staged.at(of_thread);
-    let advance = |state, item: u32| {
+    let advance = |state, item: u32, starts: u32| {
         let state = if starts & (1 << item) == 0 { state } else { O::identity() };
         O::combine(state, O::lift(run.load(item)))
     };
-    let own = Running { state: (0..len).fold(O::identity(), advance), restarts: starts };
+    let state = (0..len).fold(O::identity(), |state, item| advance(state, item, starts));
+    let own = Running { state, restarts: starts };
 
     let identity = Running { state: O::identity(), restarts: 0 };
     let join = |earlier: Running<_>, later| earlier.then(later, O::combine);
     let (in_tile, total) = block::exclusive_scan(own, identity, join);
+    let line_first = tile_first - plan.line.div_rem(tile_first).1;
+    let look_back = look_back.since((line_first / u64::from(THREADS * len)) as u32);
     let mut state = join(look_back.prefix(tile, total, identity, join), in_tile).state;
+    // Testing the bits again costs less than the registers that would keep the answers.
+    let starts = thread::opaque(starts);
     for item in 0..len {
-        state = advance(state, item);
+        state = advance(state, item, starts);
         run.store(item, O::finish(state));
     }
     warp::sync();
     unstage(staged.at(of_warp), plan, warp_first, output);
+}
+
+/// Asks the L2 cache for a later tile. A block that finds its elements there publishes its total
+/// sooner and more evenly, and every block waits for the slowest before it.
+unsafe fn prefetch<I: Copy>(input: Global<I>, plan: &Plan, tile_len: u32) {
+    let first = (u64::from(block::index()) + PREFETCH_TILES) * u64::from(tile_len);
+    if let Some(offset) = plan.input.contiguous(first, tile_len).filter(|_| first < plan.size) {
+        let step = CACHE_LINE_BYTES.div_ceil(size_of::<I>()) as u32;
+        let mut index = thread::thread_idx_x() * step;
+        while index < tile_len {
+            input.at(offset).prefetch(index);
+            index += THREADS * step;
+        }
+    }
 }
 
 /// Brings in a warp's elements, from `first` on. Past the end, the last one stands in.

@@ -2,18 +2,22 @@
 //!
 //! The tiles are the leaves of a tree in which each node has 32 children. Each tile publishes its
 //! total, and the last tile under a node publishes that node's. What precedes a tile is then the
-//! earlier siblings of each of its ancestors, which one warp a level reads at a stroke.
+//! earlier siblings of each of its ancestors, which one warp a level reads at a stroke. The latest
+//! nodes would come late, so further warps read the tiles under them instead.
 //!
 //! No total waits for a prefix, so there is no chain from tile to tile. The order of combining is
 //! fixed, so floats repeat bit for bit, and their error grows only with the depth of the tree.
 
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
+use core::ops::Range;
 
 use warpmat_std::prelude::*;
 
 const BITS_PER_LEVEL: u32 = WARP_SIZE.ilog2();
 const MAX_LEVELS: u32 = u32::BITS.div_ceil(BITS_PER_LEVEL);
+/// The families of 32 tiles, its own first, that a block reads tile by tile. Tuned on an H100.
+const NEAR_FAMILIES: u32 = 5;
 /// Each word of a state travels with this flag in one atomic cell, so that none needs a fence.
 const PUBLISHED: u64 = 1 << u32::BITS;
 
@@ -67,34 +71,49 @@ impl<S: Copy> LookBack<S> {
     /// Publishes the `total` of `tile`, and gives every thread the totals of all earlier tiles,
     /// combined in order. The whole block calls it, once for each tile; warp 0 must know the total.
     pub unsafe fn prefix(self, tile: u32, total: S, identity: S, combine: impl Fn(S, S) -> S) -> S {
-        let before_by_level = shared![S; MAX_LEVELS];
-        let mut first_level = block::warp_index();
-        while first_level < self.levels {
-            // Warp 0 climbs on for as long as this tile is the last under a node.
-            let (mut level, mut total) = (first_level, total);
-            loop {
-                let node = tile >> (level * BITS_PER_LEVEL);
-                if first_level == 0 {
-                    self.publish(level, node, total);
-                }
-                let before = self.earlier_siblings(level, node, identity, &combine);
-                if level == first_level && warp::lane_id() == 0 {
-                    before_by_level.store(level, before);
-                }
-                if first_level > 0 || node % WARP_SIZE < WARP_SIZE - 1 {
-                    break;
-                }
-                (level, total) = (level + 1, combine(before, total));
+        let parts = shared![S; NEAR_FAMILIES + MAX_LEVELS];
+        let (mut part, part_count) = (block::warp_index(), NEAR_FAMILIES + self.levels - 1);
+        while part < part_count {
+            let before = if part == 0 {
+                self.publish_upwards(tile, total, identity, &combine)
+            } else {
+                let (level, nodes) = nodes_of_part(part, tile);
+                self.combine_nodes(level, nodes, identity, &combine)
+            };
+            if warp::lane_id() == 0 {
+                parts.store(part, before);
             }
-            first_level += thread::block_dim_x() / WARP_SIZE;
+            part += thread::block_dim_x() / WARP_SIZE;
         }
         block::sync();
-        let mut prefix = before_by_level.load(0);
-        for level in 1..thread::opaque(self.levels) {
-            prefix = combine(before_by_level.load(level), prefix);
+        let mut prefix = parts.load(0);
+        for part in 1..thread::opaque(part_count) {
+            prefix = combine(parts.load(part), prefix);
         }
         block::sync();
         prefix
+    }
+
+    /// Publishes the tile, and each node that it is the last under. Returns its earlier siblings.
+    unsafe fn publish_upwards(
+        self,
+        tile: u32,
+        mut total: S,
+        identity: S,
+        combine: impl Fn(S, S) -> S,
+    ) -> S {
+        let (mut level, mut node, mut before_tile) = (0, tile, identity);
+        loop {
+            self.publish(level, node, total);
+            let before = self.combine_nodes(level, earlier_siblings(node), identity, &combine);
+            if level == 0 {
+                before_tile = before;
+            }
+            if node % WARP_SIZE < WARP_SIZE - 1 {
+                return before_tile;
+            }
+            (level, node, total) = (level + 1, node / WARP_SIZE, combine(before, total));
+        }
     }
 
     /// Only nodes with all their children have a place.
@@ -121,16 +140,17 @@ impl<S: Copy> LookBack<S> {
         warp::sync();
     }
 
-    unsafe fn earlier_siblings(
+    /// Waits for at most 32 nodes of a level, and combines them.
+    unsafe fn combine_nodes(
         self,
         level: u32,
-        node: u32,
+        nodes: Range<u32>,
         identity: S,
         combine: impl Fn(S, S) -> S,
     ) -> S {
-        let sibling = node / WARP_SIZE * WARP_SIZE + warp::lane_id();
-        let cells = self.cells_of(level, sibling);
-        let matters = (self.first >> (level * BITS_PER_LEVEL)..node).contains(&sibling);
+        let node = nodes.start + warp::lane_id();
+        let cells = self.cells_of(level, node);
+        let matters = (self.first >> (level * BITS_PER_LEVEL)..nodes.end).contains(&node);
         let total = if matters { thread::spin_until(|| Self::poll(cells)) } else { identity };
         warp::reduce(total, combine)
     }
@@ -143,5 +163,19 @@ impl<S: Copy> LookBack<S> {
             flags &= cell;
         }
         (flags != 0).then(|| state.assume_init().0)
+    }
+}
+
+fn earlier_siblings(node: u32) -> Range<u32> {
+    node - node % WARP_SIZE..node
+}
+
+/// The level and the nodes of a part of what precedes `tile`. Part 0 is its own family; then come
+/// the other near families, latest first, and then the levels above the remaining ones.
+fn nodes_of_part(part: u32, tile: u32) -> (u32, Range<u32>) {
+    let family = |back: u32| (tile / WARP_SIZE).saturating_sub(back);
+    match part.checked_sub(NEAR_FAMILIES) {
+        None => (0, family(part) * WARP_SIZE..family(part - 1) * WARP_SIZE),
+        Some(up) => (up + 1, earlier_siblings(family(NEAR_FAMILIES - 1) >> (up * BITS_PER_LEVEL))),
     }
 }

@@ -13,7 +13,12 @@ use crate::{Indexer, Scalar};
 
 pub const THREADS: u32 = 256;
 /// Loads in flight. Each batch is summed apart from the carry, which keeps the error small.
-pub const BATCH: usize = 12;
+pub const BATCH: usize = 16;
+
+/// As many blocks as have the registers for a batch.
+const fn min_blocks<T>() -> u32 {
+    if size_of::<T>() > 4 { 3 } else { 4 }
+}
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -34,7 +39,7 @@ pub struct Plan {
 
 /// `carries` has an element for each strip, line by line. If `only_totals`, they are written and
 /// the output is not; else all but the last of each line are read.
-#[kernel(threads = THREADS, min_blocks = 3, for T in [f32, f64, i32, u8, u32, u64])]
+#[kernel(threads = THREADS, min_blocks = min_blocks::<T>(), for T in [f32, f64, i32, u8, u32, u64])]
 pub unsafe fn sum_strips<T: Summand>(
     input: Global<T>,
     output: GlobalMut<T::Sum>,
@@ -50,31 +55,28 @@ pub unsafe fn sum_strips<T: Summand>(
     let first = strip * u64::from(plan.strip_len);
     let len = (plan.line_len - first).min(plan.strip_len.into()) as u32;
     let has_line = line < plan.line_count;
-    let own_len = if has_line { (len + plan.team - 1 - member) / plan.team } else { 0 };
-    let [from, to] = plan.lines.offsets(line);
-    let mut input = input.at(from + (first as i64 + i64::from(member)) * plan.steps[0]);
-    let mut output = output.at(to + (first as i64 + i64::from(member)) * plan.steps[1]);
-    let [step_in, step_out] = plan.steps.map(|step| step * i64::from(plan.team));
+    let ([from, to], [step_in, step_out]) =
+        (plan.lines.offsets(line.min(plan.line_count - 1)), plan.steps);
+    let input = input.at(from + first as i64 * step_in);
+    let output = output.at(to + first as i64 * step_out);
+    let written = if has_line && !only_totals { len } else { 0 };
     let own_carry = carries.at(line * plan.strips_per_line + strip);
 
     let (zero, add) = (Sum::<T>::identity(), Sum::<T>::combine);
     let mut carry = if only_totals || strip == 0 || !has_line { zero } else { own_carry.load(-1) };
     for batch in 0..len.div_ceil(plan.team * BATCH as u32) {
-        let left = own_len as i32 - (batch * BATCH as u32) as i32;
-        let mut values = [T::ZERO; BATCH];
+        let place = |i: usize| (batch * BATCH as u32 + i as u32) * plan.team + member;
+        // Past the end the last element stands in, and spoils only a total that nothing uses.
+        let values: [T; BATCH] =
+            core::array::from_fn(|i| input.load(i64::from(place(i).min(len - 1)) * step_in));
+        let (mut total, mut place) = (zero, thread::opaque(place(0)));
         for i in 0..BATCH {
-            if (i as i32) < left {
-                values[i] = input.load(0);
+            let sum;
+            (sum, total) = add_turn::<T>(total, values[i].cast(), plan.team);
+            if place < written {
+                output.store(i64::from(place) * step_out, add(carry, sum).cast());
             }
-            input = input.at(step_in);
-        }
-        let mut values = core::array::from_fn(|i| values[i].cast());
-        let total = scan_batch::<T>(&mut values, plan.team);
-        for i in 0..BATCH {
-            if (i as i32) < left && !only_totals {
-                output.store(0, add(carry, values[i]).cast());
-            }
-            output = output.at(step_out);
+            place += plan.team;
         }
         carry = add(carry, total);
     }
@@ -83,22 +85,24 @@ pub unsafe fn sum_strips<T: Summand>(
     }
 }
 
-/// Turns a team's values, which it took in turns, into their cumulative sums. Returns their total.
-unsafe fn scan_batch<T: Summand>(values: &mut [T::Carry; BATCH], team: u32) -> T::Carry {
+/// Adds a `value` from each member of a team to `total`. Returns the sum up to this member, and the
+/// new total.
+unsafe fn add_turn<T: Summand>(
+    total: T::Carry,
+    mut value: T::Carry,
+    team: u32,
+) -> (T::Carry, T::Carry) {
     let (add, lane) = (Sum::<T>::combine, warp::lane_id());
+    if team == 1 {
+        return (add(total, value), add(total, value));
+    }
     let width = WARP_SIZE >> team.trailing_zeros();
     let mut distance = width;
     while distance < WARP_SIZE {
-        for value in &mut *values {
-            let before = warp::shuffle_up(*value, distance);
-            *value = if lane >= distance { add(before, *value) } else { *value };
-        }
+        let before = warp::shuffle_up(value, distance);
+        value = if lane >= distance { add(before, value) } else { value };
         distance *= 2;
     }
-    let mut total = Sum::<T>::identity();
-    for value in values {
-        *value = add(total, *value);
-        total = if team > 1 { warp::shuffle(*value, lane | (WARP_SIZE - width)) } else { *value };
-    }
-    total
+    let sum = add(total, value);
+    (sum, warp::shuffle(sum, lane | (WARP_SIZE - width)))
 }

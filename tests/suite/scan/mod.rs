@@ -53,7 +53,7 @@ fn lines_and_strips_of_any_length() -> Result<()> {
     for len in [1, 2, 3, 30, 31, 32, 33, 1000, 9000] {
         check_axis::<f32>(&dev, &[9000 / len + 1, len], 1)?;
     }
-    for len in around(&[1, 12, 48, 96]) {
+    for len in around(&[1, 16, 64, 128]) {
         check_axis::<i32>(&dev, &[2, len, 9], 1)?;
     }
     for columns in [2, 3, 4, 7, 16, 17] {
@@ -94,8 +94,9 @@ fn long_rows_with_gaps_between_them() -> Result<()> {
 #[test]
 fn the_look_back_climbs_its_tree() -> Result<()> {
     check_axis::<u8>(&common::device(), &[34 * TILES[1]], 0)?;
+    check_axis::<u8>(&common::unchecked_device(), &[3, 170 * TILES[1] + 9], 1)?;
     if common::large_cases() {
-        check_axis::<i32>(&common::unchecked_device(), &[1060 * TILES[1] + 1], 0)?;
+        check_axis::<i32>(&common::unchecked_device(), &[1200 * TILES[1] + 1], 0)?;
     }
     Ok(())
 }
