@@ -18,7 +18,7 @@ use crate::{AnyRank, Axis, Rank, RankMarker, Result};
 /// ```
 /// # use warpmat::{Axis, Device};
 /// # let dev = Device::from_env()?;
-/// let a = dev.array([2, 2, 2], &[1, 2, 3, 4, 5, 6, 7, 8])?;
+/// let a = dev.array([2, 2, 2], &[1i32, 2, 3, 4, 5, 6, 7, 8])?;
 /// assert_eq!(a.sum_axis(Axis(2))?.to_vec()?, [3, 7, 11, 15]);
 /// assert_eq!(a.amax_axis([Axis(0), Axis(2)])?.to_vec()?, [6, 8]);
 /// assert_eq!(a.mean_axis(..)?.item()?, 4.5);

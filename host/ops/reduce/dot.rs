@@ -13,9 +13,9 @@ impl<T: Number, R: RankMarker> ArrayRef<T, R> {
     /// ```
     /// # use warpmat::{Axis, Device};
     /// # let dev = Device::from_env()?;
-    /// let v = dev.vector(&[1.0, 2.0])?;
+    /// let v = dev.vector(&[1.0f64, 2.0])?;
     /// assert_eq!(v.dot(&v)?, 5.0);
-    /// let m = dev.matrix([2, 2], &[1.0, 2.0, 3.0, 4.0])?;
+    /// let m = dev.matrix([2, 2], &[1.0f64, 2.0, 3.0, 4.0])?;
     /// assert_eq!(m.dot_axis(&m, Axis(1))?.to_vec()?, [5.0, 25.0]);
     /// # Ok::<(), warpmat::Error>(())
     /// ```

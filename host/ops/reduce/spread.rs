@@ -9,7 +9,7 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
     /// ```
     /// # use warpmat::{Axis, Ddof, Device};
     /// # let dev = Device::from_env()?;
-    /// let m = dev.matrix([3, 2], &[1.0, 10.0, 2.0, 20.0, 3.0, 30.0])?;
+    /// let m = dev.matrix([3, 2], &[1.0f64, 10.0, 2.0, 20.0, 3.0, 30.0])?;
     /// assert_eq!(m.mean_sd(Ddof(1))?.0, 11.0);
     /// let (means, sds) = m.mean_sd_axis(Axis(0), Ddof(1))?;
     /// assert_eq!((means.to_vec()?, sds.to_vec()?), (vec![2.0, 20.0], vec![1.0, 10.0]));
