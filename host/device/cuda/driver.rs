@@ -66,6 +66,7 @@ calls! {
     count_gpus = cuDeviceGetCount(count: *mut u32);
     set_context = cuCtxSetCurrent(context: CUcontext);
 
+    get_limit = cuCtxGetLimit(value: *mut usize, limit: CUlimit);
     set_limit = cuCtxSetLimit(limit: CUlimit, value: usize);
 
     create_stream = cuStreamCreate(stream: *mut CUstream, flags: u32);

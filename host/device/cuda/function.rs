@@ -5,7 +5,10 @@ use std::ffi::{CStr, CString, c_void};
 use cust::sys::CUfunction_attribute::{
     CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,
 };
-use cust::sys::CUjit_option::{CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+use cust::sys::CUjit_option::{
+    CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, CU_JIT_OPTIMIZATION_LEVEL,
+};
+use cust::sys::CUlimit::CU_LIMIT_STACK_SIZE;
 use cust::sys::{CUfunction, CUmodule, CUstream};
 use warpmat_sim::Launch;
 
@@ -15,6 +18,16 @@ use crate::{Error, Result};
 
 const LOG_BYTES: usize = 4096;
 const PTX_TOO_NEW: u32 = 222;
+/// Enough for each thread to format a float.
+const PRINT_STACK_BYTES: usize = 8 << 10;
+
+fn reserve_stack(bytes: usize) -> Result<()> {
+    // SAFETY: limits may be read and set at any time.
+    unsafe {
+        let reserved = output(|value| driver::get_limit(value, CU_LIMIT_STACK_SIZE))?;
+        driver::set_limit(CU_LIMIT_STACK_SIZE, reserved.max(bytes))
+    }
+}
 
 struct Module(Handle<CUmodule>);
 
@@ -34,12 +47,24 @@ impl Function {
     pub fn load(name: &str, ptx: &str, limits: Limits) -> Result<Self> {
         let refuse = |problem| Error::Launch { kernel: name.to_owned(), problem };
         let c_string = |text: &str| CString::new(text).map_err(|error| refuse(error.to_string()));
+        // Formatting is much code, which takes the driver's optimiser very long, and it calls through
+        // pointers, so the driver cannot tell how much stack it needs.
+        let prints = ptx.contains("vprintf");
+        if prints {
+            reserve_stack(PRINT_STACK_BYTES)?;
+        }
         let (entry, ptx, mut log) = (c_string(name)?, c_string(ptx)?, [0u8; LOG_BYTES]);
-        let options = [CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES];
-        let mut values = [log.as_mut_ptr().cast(), (LOG_BYTES - 1) as *mut c_void];
+        let options = [
+            CU_JIT_ERROR_LOG_BUFFER,
+            CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
+            CU_JIT_OPTIMIZATION_LEVEL,
+        ];
+        let count = if prints { 3 } else { 2 };
+        let mut values =
+            [log.as_mut_ptr().cast(), (LOG_BYTES - 1) as *mut c_void, std::ptr::null_mut()];
         // SAFETY: the text, the options and the log outlive the call.
         let loaded = output(|module| unsafe {
-            driver::load_module(module, ptx.as_ptr(), 2, options.as_ptr(), values.as_mut_ptr())
+            driver::load_module(module, ptx.as_ptr(), count, options.as_ptr(), values.as_mut_ptr())
         });
         let log = CStr::from_bytes_until_nul(&log).unwrap_or_default().to_string_lossy();
         let module = Module(Handle(loaded.map_err(|error| match error {

@@ -25,7 +25,8 @@ fn built() -> Option<&'static Ptx> {
         LazyLock::new(|| fixture("::built::").copy_to(scratch("all.ptx")).build());
     if let Err(Error::NoRustSource(_)) = &*BUILT {
         let test = std::thread::current();
-        writeln!(io::stderr(), "skipped {}: it needs rust-src", test.name()?).unwrap();
+        // The harness would hide what `eprintln!` prints.
+        let _ = writeln!(io::stderr(), "skipped {}: it needs rust-src", test.name()?);
         return None;
     }
     Some(BUILT.as_ref().unwrap())

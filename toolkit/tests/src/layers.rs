@@ -34,7 +34,7 @@ pub unsafe fn warp_layer(input: Global<u32>, out: GlobalMut<u32>) {
             warp::ballot(x & 1 == 1),
             half.ballot(x & 1 == 1),
             warp::match_any(x % 3),
-            u32::from(warp::any(x % 29 == 0)) + 2 * u32::from(warp::all(x % 29 != 1)),
+            u32::from(warp::any(x.is_multiple_of(29))) + 2 * u32::from(warp::all(x % 29 != 1)),
             warp::max(x),
             warp::reduce(x, compose),
             warp::inclusive_scan(x, compose),
@@ -52,7 +52,7 @@ pub unsafe fn block_layer(input: Global<u32>, out: GlobalMut<u32>) {
         out,
         [
             block::broadcast(x, 17),
-            block::any(x % 97 == 0).into(),
+            block::any(x.is_multiple_of(97)).into(),
             block::reduce(x, IDENTITY, compose),
             before,
             total,
