@@ -29,7 +29,7 @@ cases! {
     reads_what_it_writes, "compile_fail,E0502": "dev.run(exchange::kernel(), [1], (&mut x, &x));";
     output_is_an_input, "compile_fail,E0502": "dev.run_into(axpy::kernel(), (2.0, &f, &g), &mut f);";
     unsafe_kernel_run_as_safe, "compile_fail,E0308": "dev.run(add::kernel(), [1], (&g, &g, &mut f));";
-    keeps_a_reference, "compile_fail,E0597": "#[kernel] fn keep(i: usize, x: &'static [f32]) {}";
+    keeps_a_reference, "compile_fail,E0716": "#[kernel] fn keep(i: usize, x: &'static [f32]) {}";
     owns_past_the_edge, "compile_fail":
         "#[kernel(tile = [8])] fn tiled(i: usize, x: &mut f32) -> impl Phases<f32> { share(*x, |tile| tile[0]) }";
     phases_in_one_branch, "compile_fail,E0308": "
