@@ -12,6 +12,8 @@ use crate::{ArrayRef, Element, Result, Triangle};
 const MIN_MATRIX_LEN: usize = TILE_LEN / 8;
 /// The long side of a tile is a multiple of this, which keeps its runs aligned to cache lines.
 const LONG_SIDE_STEP: usize = 32;
+/// The unit in which memory is written.
+const SECTOR_BYTES: usize = 32;
 
 /// Strides come in the order target, source.
 pub(super) struct Tiling {
@@ -38,19 +40,20 @@ impl Tiling {
     }
 
     /// The rows and columns of a tile.
-    fn tile(&self) -> (usize, usize) {
+    fn tile(&self, is_tall: bool) -> (usize, usize) {
         let round = |len: usize| len / LONG_SIDE_STEP * LONG_SIDE_STEP;
         match (self.rows.0, self.columns.0) {
             (_, columns @ ..SIDE) => {
                 (round((TILE_LEN / columns).min(PADDED_TILE_LEN / (columns | 1))), columns)
             }
             (rows @ ..SIDE, _) => (rows, round((TILE_LEN / rows).min(PADDED_TILE_LEN / rows - 1))),
+            _ if is_tall => (2 * SIDE, SIDE / 2),
             _ => (SIDE, SIDE),
         }
     }
 
     /// The plan, and its number of blocks.
-    fn plan(&self) -> (Plan, usize) {
+    fn plan(&self, is_tall: bool) -> (Plan, usize) {
         let side = |(len, [target, source]): JointAxis<2>, tile_len: usize| Side {
             len: len as u64,
             target_stride: target as i64,
@@ -58,7 +61,8 @@ impl Tiling {
             tiles: Divisor::new(len.div_ceil(tile_len) as u64),
             tile_len: Divisor::new(tile_len as u64),
         };
-        let (rows, columns) = (side(self.rows, self.tile().0), side(self.columns, self.tile().1));
+        let tile = self.tile(is_tall);
+        let (rows, columns) = (side(self.rows, tile.0), side(self.columns, tile.1));
         let blocks = self.matrices.size() * (rows.tiles.get() * columns.tiles.get()) as usize;
         (Plan { matrices: self.matrices.indexer(), rows, columns }, blocks)
     }
@@ -91,8 +95,12 @@ impl Tiling {
         let (to, from, run_bytes) = (target.data_mut(), source.data(), width * size_of::<W>());
         let is_wide =
             self.has_runs_of(width) && to.is_aligned_to(run_bytes) && from.is_aligned_to(run_bytes);
+        // A sector that two blocks write is slow, and a tall tile has half as many. Columns of
+        // 8-byte elements are long enough as they are.
+        let target_pitch = self.columns.1[0].unsigned_abs() * size_of::<W>();
+        let is_tall = size_of::<W>() < 8 && !(to.is_aligned_to(SECTOR_BYTES) && target_pitch.is_multiple_of(SECTOR_BYTES));
         let (kernel, (plan, blocks)) =
-            (if is_wide { wide } else { transpose_tiles::<W, 1>::kernel() }, self.plan());
+            (if is_wide { wide } else { transpose_tiles::<W, 1>::kernel() }, self.plan(is_tall));
         // SAFETY: as the caller promises.
         unsafe { source.device().launch(kernel, blocks, (plan, to, from)) }
     }
@@ -113,7 +121,7 @@ impl<T: Element, R> ArrayRef<T, R> {
         let is_by_rows = across.abs() <= down.abs();
         let (sparse, dense) = if is_by_rows { (down, across) } else { (across, down) };
         let (plan, blocks) =
-            Tiling { matrices, rows: (n, [dense, sparse]), columns: (n, [sparse, dense]) }.plan();
+            Tiling { matrices, rows: (n, [dense, sparse]), columns: (n, [sparse, dense]) }.plan(false);
         let arguments = (
             plan,
             self.data_mut().cast(),

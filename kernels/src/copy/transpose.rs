@@ -14,7 +14,7 @@ pub const THREADS: u32 = 256;
 pub const SIDE: usize = 64;
 pub const TILE_LEN: usize = SIDE * SIDE;
 /// A tile in shared memory has an odd pitch, so that a column falls in different banks.
-pub const PADDED_TILE_LEN: usize = SIDE * (SIDE + 1);
+pub const PADDED_TILE_LEN: usize = TILE_LEN + 2 * SIDE;
 const ITEMS: usize = TILE_LEN / THREADS as usize;
 
 /// One side of the matrices.
