@@ -3,6 +3,10 @@
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=build.rs");
     #[cfg(feature = "cuda")]
-    warpmat_builder::CudaBuilder::new(std::env::var("DEP_WARPMAT_KERNELS_DIR")?).build()?;
+    {
+        warpmat_builder::CudaBuilder::new(std::env::var("DEP_WARPMAT_KERNELS_DIR")?).build()?;
+        // A dependent's build script sees this as DEP_WARPMAT_CUDA.
+        println!("cargo::metadata=cuda=1");
+    }
     Ok(())
 }

@@ -27,12 +27,14 @@ fn metropolis_move(
         let target = Target { green: &green, data: &observed, prior_sd: 1.0, beta: 1.0 };
         let (start, mut random) = (matrix(count, 4)?, Random::new(dev, 5)?);
         let mut chains = Chains::new(start.try_clone()?, &target)?;
-        let (step, accepted) = dev.record(|| chains.step(&target, &upper, &mut random))?;
+        let (step, ()) = dev.record(|| chains.step(&target, &upper, &mut random))?;
 
         // So far from the mode, a chain moves only downhill, as about half of the steps lead.
         let (before, after) = (target.misfits(&start)?, target.misfits(&chains.models)?);
-        assert_eq!(after.not_equal(&before)?.to_vec()?, accepted.to_vec()?);
-        assert!((0.4..0.6).contains(&accepted.mean()?) && after.sub(&before)?.amax()? < 30.0);
+        assert_eq!(after.not_equal(&before)?.to_vec()?, chains.accepted.to_vec()?);
+        assert!(
+            (0.4..0.6).contains(&chains.accepted.mean()?) && after.sub(&before)?.amax()? < 30.0
+        );
         timer.time(|| step.replay())
     });
 }

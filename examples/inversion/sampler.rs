@@ -82,10 +82,10 @@ pub fn sample(
         let survivors = survivors(&weights, &mut common)?;
         let mut chains =
             Chains::new(samples.gather(ix![&survivors.slice(ix![own.clone()])?])?, &target)?;
-        let (step, accepted) = dev.record(|| chains.step(&target, &upper, &mut random))?;
+        let (step, ()) = dev.record(|| chains.step(&target, &upper, &mut random))?;
         (1..settings.steps).try_for_each(|_| step.replay())?;
 
-        show(Stage { beta: target.beta, acceptance: accepted.mean()? });
+        show(Stage { beta: target.beta, acceptance: chains.accepted.mean()? });
         samples = team.join(chains.models)?;
     }
     Ok(samples)

@@ -98,7 +98,8 @@ impl Tiling {
         // A sector that two blocks write is slow, and a tall tile has half as many. Columns of
         // 8-byte elements are long enough as they are.
         let target_pitch = self.columns.1[0].unsigned_abs() * size_of::<W>();
-        let is_tall = size_of::<W>() < 8 && !(to.is_aligned_to(SECTOR_BYTES) && target_pitch.is_multiple_of(SECTOR_BYTES));
+        let is_tall = size_of::<W>() < 8
+            && !(to.is_aligned_to(SECTOR_BYTES) && target_pitch.is_multiple_of(SECTOR_BYTES));
         let (kernel, (plan, blocks)) =
             (if is_wide { wide } else { transpose_tiles::<W, 1>::kernel() }, self.plan(is_tall));
         // SAFETY: as the caller promises.
@@ -121,7 +122,8 @@ impl<T: Element, R> ArrayRef<T, R> {
         let is_by_rows = across.abs() <= down.abs();
         let (sparse, dense) = if is_by_rows { (down, across) } else { (across, down) };
         let (plan, blocks) =
-            Tiling { matrices, rows: (n, [dense, sparse]), columns: (n, [sparse, dense]) }.plan(false);
+            Tiling { matrices, rows: (n, [dense, sparse]), columns: (n, [sparse, dense]) }
+                .plan(false);
         let arguments = (
             plan,
             self.data_mut().cast(),

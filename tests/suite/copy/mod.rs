@@ -58,8 +58,9 @@ fn a_fill_touches_only_its_view_at_every_alignment() -> Result<()> {
 fn transposes_agree_with_a_loop_around_every_tile_edge() -> Result<()> {
     fn check<T: Sample>() -> Result<()> {
         let dev = device();
-        let squarish =
-            around(&[64, 128]).into_iter().flat_map(|rows| [64, 65, 132].map(|columns| [rows, columns]));
+        let squarish = around(&[64, 128])
+            .into_iter()
+            .flat_map(|rows| [64, 65, 132].map(|columns| [rows, columns]));
         let thin =
             [[2, 1345], [3, 1376], [4, 1028], [40, 97], [40, 196], [63, 129], [0, 3], [1, 600]];
         for [rows, columns] in
