@@ -74,14 +74,22 @@ impl<S: Copy> LookBack<S> {
         let parts = shared![S; NEAR_FAMILIES + MAX_LEVELS];
         let (mut part, part_count) = (block::warp_index(), NEAR_FAMILIES + self.levels - 1);
         while part < part_count {
-            let before = if part == 0 {
-                self.publish_upwards(tile, total, identity, &combine)
-            } else {
-                let (level, nodes) = nodes_of_part(part, tile);
-                self.combine_nodes(level, nodes, identity, &combine)
-            };
-            if warp::lane_id() == 0 {
-                parts.store(part, before);
+            let ((mut level, mut nodes), mut total) = (nodes_of_part(part, tile), total);
+            // Part 0 publishes, and climbs on for as long as this tile is the last under a node.
+            loop {
+                let node = nodes.end;
+                if part == 0 {
+                    self.publish(level, node, total);
+                }
+                let before = self.combine_nodes(level, nodes, identity, &combine);
+                if (part > 0 || level == 0) && warp::lane_id() == 0 {
+                    parts.store(part, before);
+                }
+                if part > 0 || node % WARP_SIZE < WARP_SIZE - 1 {
+                    break;
+                }
+                (level, nodes) = (level + 1, earlier_siblings(node / WARP_SIZE));
+                total = combine(before, total);
             }
             part += thread::block_dim_x() / WARP_SIZE;
         }
@@ -92,28 +100,6 @@ impl<S: Copy> LookBack<S> {
         }
         block::sync();
         prefix
-    }
-
-    /// Publishes the tile, and each node that it is the last under. Returns its earlier siblings.
-    unsafe fn publish_upwards(
-        self,
-        tile: u32,
-        mut total: S,
-        identity: S,
-        combine: impl Fn(S, S) -> S,
-    ) -> S {
-        let (mut level, mut node, mut before_tile) = (0, tile, identity);
-        loop {
-            self.publish(level, node, total);
-            let before = self.combine_nodes(level, earlier_siblings(node), identity, &combine);
-            if level == 0 {
-                before_tile = before;
-            }
-            if node % WARP_SIZE < WARP_SIZE - 1 {
-                return before_tile;
-            }
-            (level, node, total) = (level + 1, node / WARP_SIZE, combine(before, total));
-        }
     }
 
     /// Only nodes with all their children have a place.
@@ -175,6 +161,7 @@ fn earlier_siblings(node: u32) -> Range<u32> {
 fn nodes_of_part(part: u32, tile: u32) -> (u32, Range<u32>) {
     let family = |back: u32| (tile / WARP_SIZE).saturating_sub(back);
     match part.checked_sub(NEAR_FAMILIES) {
+        None if part == 0 => (0, earlier_siblings(tile)),
         None => (0, family(part) * WARP_SIZE..family(part - 1) * WARP_SIZE),
         Some(up) => (up + 1, earlier_siblings(family(NEAR_FAMILIES - 1) >> (up * BITS_PER_LEVEL))),
     }
