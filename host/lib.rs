@@ -33,5 +33,4 @@ pub use device::{Device, MemoryUse, Recording};
 pub use element::{Dtype, Element, Float, IndexElement, Number};
 pub use error::{Error, Result};
 pub use layout::{AnyRank, Axis, MAX_RANK, Rank, RankMarker, Shape, Slice, Triangle};
-#[allow(unused_imports)]
 pub use {linalg::*, ops::*, segments::*};

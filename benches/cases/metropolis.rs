@@ -35,7 +35,8 @@ fn metropolis_move(
         assert!(
             (0.4..0.6).contains(&chains.accepted.mean()?) && after.sub(&before)?.amax()? < 30.0
         );
-        timer.time(|| step.replay())
+        // SAFETY: only this thread has the arrays.
+        timer.time(|| unsafe { step.replay() })
     });
 }
 

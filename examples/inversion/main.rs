@@ -12,7 +12,6 @@ mod team;
 
 use std::error::Error;
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use problem::Problem;
 use sampler::{Settings, Stage};
@@ -31,20 +30,22 @@ struct Options {
     settings: Settings,
 }
 
-fn main() -> ExitCode {
+fn main() {
     let team = Team::start();
-    let Err(error) = run(&team) else { return ExitCode::SUCCESS };
-    eprintln!("inversion: {error}");
-    // Leaving without MPI's goodbye stops the other ranks, which may be waiting for this one.
-    std::mem::forget(team);
-    ExitCode::FAILURE
+    if let Err(error) = run(&team) {
+        eprintln!("inversion: {error}");
+        // Leaving without MPI's goodbye stops the other ranks, which may be waiting for this one.
+        std::process::exit(1);
+    }
 }
 
 fn run(team: &Team) -> Result<()> {
     let dev = team.device()?;
     let Options { folder, save, settings } = options(&dev)?;
-    let problem =
-        folder.map_or_else(|| Problem::made(&dev), |folder| Problem::read(&dev, &folder))?;
+    let problem = match folder {
+        Some(folder) => Problem::read(&dev, &folder)?,
+        None => Problem::made(&dev)?,
+    };
     let (parameters, is_first) = (problem.parameters(), team.rank() == 0);
     if settings.samples < 4 * parameters || settings.steps == 0 {
         return Err(format!(

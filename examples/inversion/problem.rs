@@ -1,5 +1,6 @@
 //! A linear inverse problem `d = G m + noise`, with a zero-mean normal prior on `m`.
 
+use std::error::Error;
 use std::path::Path;
 
 use warpmat::{Device, Matrix, Random, Result, Side, Triangle, Vector, io};
@@ -21,11 +22,22 @@ impl Problem {
     }
 
     /// Reads G, d and the covariance of d from `green.txt`, `data.txt` and `cd.txt`.
-    pub fn read(dev: &Device, folder: &Path) -> Result<Self> {
+    pub fn read(dev: &Device, folder: &Path) -> Result<Self, Box<dyn Error>> {
+        /// What printing a symmetric matrix with few digits can do to it.
+        const ASYMMETRY: f64 = 1e-6;
         let read = |name| io::read_table(dev, folder.join(name)).map(|table| table.values);
-        let (green, data) = (read("green.txt")?, read("data.txt")?);
-        let len = data.size();
-        Self::new(&green, &data.into_shape([len])?, &read("cd.txt")?)
+        let (green, data, covariance) = (read("green.txt")?, read("data.txt")?, read("cd.txt")?);
+        let (rows, len, shape) = (green.shape()[0], data.size(), covariance.shape());
+        if rows != len || shape != [len, len] {
+            return Err(format!(
+                "green.txt has {rows} rows, data.txt {len} values and cd.txt shape {shape:?}"
+            )
+            .into());
+        }
+        if covariance.sub(&covariance.t())?.amax()? > ASYMMETRY * covariance.amax()? {
+            return Err("cd.txt is not symmetric: it must hold both triangles".into());
+        }
+        Ok(Self::new(&green, &data.into_shape([len])?, &covariance)?)
     }
 
     /// Sources under a line of stations, whose errors are correlated with their neighbours'.

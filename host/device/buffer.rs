@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::ops::Range;
 use std::sync::Arc;
 
-use bytemuck::{NoUninit, Pod};
+use bytemuck::Pod;
 use warpmat_std::{Global, GlobalMut};
 
 use super::Device;
@@ -113,14 +113,6 @@ impl<T> Scratch<T> {
     pub fn filled(device: &Device, len: usize, byte: u8) -> Result<Self> {
         let scratch = Self::new(device, len)?;
         scratch.buffer.fill(0, scratch.buffer.0.bytes, byte).map(|()| scratch)
-    }
-
-    pub fn from_host(device: &Device, values: &[T]) -> Result<Self>
-    where
-        T: NoUninit,
-    {
-        let scratch = Self::new(device, values.len())?;
-        scratch.buffer.upload(0, bytemuck::cast_slice(values)).map(|()| scratch)
     }
 
     pub fn ptr(&self) -> Global<T> {

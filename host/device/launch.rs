@@ -132,12 +132,12 @@ impl Device {
         unsafe { self.queue(Step::Launch { code, launch, arguments }) }
     }
 
-    /// How many blocks of a kernel run at once on the whole device.
-    pub(crate) fn resident_blocks<P>(
-        &self,
-        kernel: Kernel<P>,
-        shared_bytes: usize,
-    ) -> Result<usize> {
+    /// How many blocks of a kernel, each with this much dynamic shared memory, run at once on the
+    /// whole device: the most that a cooperative launch may have.
+    ///
+    /// # Errors
+    /// If the kernel does not name its `threads`, or cannot be loaded.
+    pub fn resident_blocks<P>(&self, kernel: Kernel<P>, shared_bytes: usize) -> Result<usize> {
         let (code, grid) = (Code::Rust(Self::entry_of(kernel)?), Grid::from(1));
         self.backend().resident_blocks(code, grid.shared_bytes(shared_bytes).validate(code, self)?)
     }

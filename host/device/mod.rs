@@ -45,11 +45,10 @@ impl Device {
     pub(crate) const WORKSPACE_BYTES: usize = 256 << 10;
 
     fn new(backend: impl Backend + 'static) -> Result<Self> {
-        let bytes = Self::COUNTERS * size_of::<u32>();
-        let counters = backend.allocate(bytes + Self::WORKSPACE_BYTES)?;
-        // SAFETY: they were just allocated, and last until the device is dropped.
-        unsafe { backend.run(Step::Fill { address: counters, bytes, value: 0 }) }?;
-        Ok(Self(Arc::new(Open { limits: backend.limits(), backend: Box::new(backend), counters })))
+        let counters =
+            backend.allocate(Self::COUNTERS * size_of::<u32>() + Self::WORKSPACE_BYTES)?;
+        let open = Open { limits: backend.limits(), backend: Box::new(backend), counters };
+        open.zero_counters().map(|()| Self(Arc::new(open)))
     }
 
     /// Whether this is the simulator.
@@ -135,6 +134,14 @@ pub struct MemoryUse {
     pub reserved: usize,
     /// All that the GPU has. The simulator has no limit of its own.
     pub total: Option<usize>,
+}
+
+impl Open {
+    fn zero_counters(&self) -> Result<()> {
+        let bytes = Device::COUNTERS * size_of::<u32>();
+        // SAFETY: they last as long as `self`.
+        unsafe { self.backend.run(Step::Fill { address: self.counters, bytes, value: 0 }) }
+    }
 }
 
 impl Drop for Open {

@@ -44,7 +44,12 @@ impl Recording {
     ///
     /// Host values, such as scalars, shapes and uploaded data, are those of the recording. Random
     /// draws advance. A replay may itself be recorded.
-    pub fn replay(&self) -> Result<()> {
+    ///
+    /// # Safety
+    /// A replay writes arrays that it does not borrow. So until it returns, no other thread may be
+    /// in a call on an array that the recording writes: a sort, say, must find the same keys in
+    /// each of its passes. Nor may two threads replay one recording at once.
+    pub unsafe fn replay(&self) -> Result<()> {
         let Tape { device, buffers, .. } = &self.tape;
         device.with_tape(|outer| outer.buffers.extend(buffers.clone()));
         // SAFETY: these steps ran before, and the tape keeps their memory.
@@ -75,7 +80,8 @@ impl Device {
     /// # let dev = warpmat::Device::from_env()?;
     /// let mut a = dev.vector(&[1, 10])?;
     /// let (double, ()) = dev.record(|| a.mul_in_place(2))?;
-    /// double.replay()?;
+    /// // SAFETY: no other thread uses `a`.
+    /// unsafe { double.replay() }?;
     /// assert_eq!(a.to_vec()?, [4, 40]);
     /// # Ok::<(), warpmat::Error>(())
     /// ```
@@ -111,7 +117,7 @@ impl Device {
         TAPE.try_with(visit).ok().flatten()
     }
 
-    pub(super) fn is_recording(&self) -> bool {
+    pub(crate) fn is_recording(&self) -> bool {
         self.with_tape(|_| ()).is_some()
     }
 
@@ -123,7 +129,11 @@ impl Device {
     /// As [`Backend::run`].
     pub(super) unsafe fn queue(&self, step: StepRef<'_>) -> Result<()> {
         // SAFETY: as the caller promises.
-        unsafe { self.backend().run(step) }?;
+        if let Err(error) = unsafe { self.backend().run(step) } {
+            // The simulator goes on after a fault, and the launch that it stopped was counting.
+            let _ = self.0.zero_counters();
+            return Err(error);
+        }
         self.with_tape(|tape| tape.steps.push(step.map(|arguments| arguments.to_shared())));
         Ok(())
     }

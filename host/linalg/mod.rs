@@ -1,9 +1,7 @@
 //! Dense linear algebra.
 
-pub(crate) mod products;
-#[allow(unused_imports)]
-pub use products::*;
-
 pub(crate) mod factors;
-#[allow(unused_imports)]
+pub(crate) mod products;
+
 pub use factors::*;
+pub use products::*;

@@ -1,5 +1,4 @@
 //! The operations on arrays. Each validates its arguments, plans from their layouts, and launches.
-#![allow(unused_imports)]
 
 pub(crate) mod copy;
 pub(crate) mod elementwise;
@@ -9,4 +8,4 @@ pub(crate) mod reduce;
 pub(crate) mod scan;
 pub(crate) mod sort;
 
-pub use {elementwise::Operand, index::*, random::*, reduce::*, scan::*, sort::*};
+pub use {elementwise::Operand, index::*, random::*, reduce::*, sort::*};

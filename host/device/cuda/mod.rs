@@ -159,8 +159,8 @@ impl Backend for Cuda {
     }
 
     unsafe fn graph(&self, steps: &[StepRef<'_>]) -> Result<Option<Box<dyn Graph>>> {
-        // SAFETY: as the caller promises.
         let queue_all = |stream: &Stream| {
+            // SAFETY: as the caller promises.
             steps.iter().try_for_each(|&step| unsafe { self.queue(step, stream) })
         };
         self.enter(|| Ok(Some(Box::new(Captured::new(&self.card, &self.stream, queue_all)?) as _)))

@@ -28,12 +28,8 @@ impl Slot {
     fn new() -> Result<Self> {
         let idle = Event::new(CU_EVENT_DISABLE_TIMING)?;
         // SAFETY: it only writes the pointer.
-        Ok(Self {
-            start: Handle(output(|start| unsafe {
-                driver::allocate_pinned(start, CHUNK_BYTES, 0)
-            })?),
-            idle,
-        })
+        let start = output(|start| unsafe { driver::allocate_pinned(start, CHUNK_BYTES, 0) })?;
+        Ok(Self { start: Handle(start), idle })
     }
 }
 

@@ -29,13 +29,17 @@ impl<T: Float> ArrayRef<T, Rank<2>> {
     /// assert_eq!(m.corrcoef()?.to_vec()?, [1.0, -1.0, -1.0, 1.0]);
     /// # Ok::<(), warpmat::Error>(())
     /// ```
-    pub fn cov(&self, Ddof(ddof): Ddof) -> Result<Matrix<T>> {
+    pub fn cov(&self, ddof: Ddof) -> Result<Matrix<T>> {
+        self.unweighted(ddof, None)
+    }
+
+    fn unweighted(&self, Ddof(ddof): Ddof, units: Option<&Vector<T>>) -> Result<Matrix<T>> {
         let rows = self.shape()[0];
         if rows <= ddof {
             return self.undefined();
         }
         let scale = T::from_f64(1.0 / (rows - ddof) as f64);
-        self.scatter_about(&self.mean_axis(Axis(0))?, None, scale)
+        self.scatter_about(&self.mean_axis(Axis(0))?, units, None, scale)
     }
 
     /// As [`cov`](Self::cov), with a weight for each row, as NumPy's `aweights`: only their ratios
@@ -45,7 +49,7 @@ impl<T: Float> ArrayRef<T, Rank<2>> {
     /// # Errors
     /// Unless there is one weight for each row.
     pub fn cov_weighted(&self, weights: &Weights<T>, ddof: Ddof) -> Result<Matrix<T>> {
-        self.weighted("cov_weighted", weights, ddof)
+        self.weighted("cov_weighted", weights, ddof, None)
     }
 
     /// The correlation of each pair of columns, from -1 to 1; NaN for one whose variance is zero.
@@ -53,7 +57,7 @@ impl<T: Float> ArrayRef<T, Rank<2>> {
     /// # Errors
     /// Only those of any call that queues work.
     pub fn corrcoef(&self) -> Result<Matrix<T>> {
-        correlation(self.cov(Ddof(0))?)
+        correlation(self.unweighted(Ddof(0), Some(&self.units()?))?)
     }
 
     /// As [`corrcoef`](Self::corrcoef), with weights as in [`cov_weighted`](Self::cov_weighted).
@@ -61,7 +65,13 @@ impl<T: Float> ArrayRef<T, Rank<2>> {
     /// # Errors
     /// Unless there is one weight for each row.
     pub fn corrcoef_weighted(&self, weights: &Weights<T>) -> Result<Matrix<T>> {
-        correlation(self.weighted("corrcoef_weighted", weights, Ddof(0))?)
+        correlation(self.weighted("corrcoef_weighted", weights, Ddof(0), Some(&self.units()?))?)
+    }
+
+    /// Measured in these, no column's products overflow or underflow, and those of a constant one
+    /// are not finite, even if its mean is rounded.
+    fn units(&self) -> Result<Vector<T>> {
+        self.sd_axis(Axis(0), Ddof(0))
     }
 
     fn undefined(&self) -> Result<Matrix<T>> {
@@ -73,6 +83,7 @@ impl<T: Float> ArrayRef<T, Rank<2>> {
         op: &'static str,
         weights: &Weights<T>,
         Ddof(ddof): Ddof,
+        units: Option<&Vector<T>>,
     ) -> Result<Matrix<T>> {
         self.device().require_same(op, weights.device())?;
         let (rows, count) = (self.shape()[0], weights.size());
@@ -88,13 +99,15 @@ impl<T: Float> ArrayRef<T, Rank<2>> {
             shares.div_in_place(&correction)?;
         }
         shares.sqrt_in_place()?;
-        self.scatter_about(&means, Some(&shares), T::ONE)
+        self.scatter_about(&means, units, Some(&shares), T::ONE)
     }
 
-    /// `scale d^T d`, where a row of `d` is one of this matrix, less `means`, times its factor.
+    /// `scale d^T d`, where a row of `d` is one of this matrix, less `means`, over `units`, times
+    /// its factor.
     fn scatter_about(
         &self,
         means: &Vector<T>,
+        units: Option<&Vector<T>>,
         factors: Option<&Vector<T>>,
         scale: T,
     ) -> Result<Matrix<T>> {
@@ -105,6 +118,9 @@ impl<T: Float> ArrayRef<T, Rank<2>> {
         for start in (0..rows).step_by(run) {
             let end = rows.min(start + run);
             let mut deviations = self.submatrix(start..end, ..)?.sub(means)?;
+            if let Some(units) = units {
+                deviations.div_in_place(units)?;
+            }
             if let Some(factors) = factors {
                 deviations.mul_in_place(&factors.slice(ix![start..end, NewAxis])?)?;
             }

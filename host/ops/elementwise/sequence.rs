@@ -17,9 +17,12 @@ fn count<T: Number>(start: T, stop: T, step: T) -> Result<usize> {
         "cannot go from {start} to {stop} in steps of {step}"
     );
     if T::IS_FLOAT {
-        return Ok(
-            ((stop.cast::<f64>() - start.cast::<f64>()) / step.cast::<f64>()).ceil() as usize
-        );
+        let [from, by] = [start, step].map(T::cast::<f64>);
+        let count = ((stop.cast::<f64>() - from) / by).ceil();
+        // Rounding may carry the last value onto `stop`.
+        let last: T = (from + by * (count - 1.0)).cast();
+        let reaches_stop = if by > 0.0 { last >= stop } else { last <= stop };
+        return Ok((count as usize).saturating_sub(reaches_stop.into()));
     }
     let exact = |value: T| {
         if value < T::ZERO {

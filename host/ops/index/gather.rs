@@ -85,6 +85,8 @@ impl<T: Element> ArrayRef<T, Rank<2>> {
     }
 
     /// As [`copycols`](Self::copycols), into `out`. For the leading rows only, call it on a slice.
+    /// To avoid the wait, call `gather_into(ix![.., &checked], out)` with
+    /// [`CheckedIndices`](crate::CheckedIndices).
     ///
     /// # Errors
     /// Also if `out` has another shape than the result. After any error it is unchanged.

@@ -16,7 +16,8 @@ impl<T: Element, R> ArrayRef<T, R> {
     /// broadcast to the shape it would give: NumPy's `a[index] = values`.
     ///
     /// Where the index names an element several times, the last in row-major order wins. Waits
-    /// when `gather` does.
+    /// when `gather` does. It sorts the indices, up to 2^25 at a time, with about 20 bytes of
+    /// scratch for each.
     ///
     /// # Errors
     /// As [`gather`](Self::gather), or if `values` do not broadcast. Nothing is then written.

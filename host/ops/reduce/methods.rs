@@ -85,7 +85,8 @@ reductions! { Element:
     /// The variance; NaN unless there are more than `ddof` elements. A large mean costs no digits.
     fn var, var_axis, var_axis_into(ddof: Ddof) -> f64, T::Real = Reduction::Variance(ddof);
 
-    /// The standard deviation: the root of [`var`](Self::var).
+    /// The standard deviation: the root of [`var`](Self::var). As in NumPy, `f64` deviations beyond
+    /// about 1e154, or below 1e-154, overflow or underflow when they are squared.
     fn sd, sd_axis, sd_axis_into(ddof: Ddof) -> f64, T::Real = Reduction::Sd(ddof);
 
     /// The least element, or NaN if there is one.

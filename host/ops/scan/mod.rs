@@ -4,7 +4,7 @@ mod lines;
 mod look_back;
 mod strips;
 
-pub(crate) use lines::{Lines, LinesArguments};
+pub(crate) use lines::Lines;
 pub(crate) use look_back::LookBackMemory;
 use warpmat_kernels::scan::Summand;
 use warpmat_std::{Global, GlobalMut};

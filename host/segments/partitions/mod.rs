@@ -42,7 +42,8 @@ pub struct Partitions {
     /// The row at each place, where partitions are not runs of rows.
     order: Option<Vector<u32>>,
     /// Made on first use, since that waits, and shifts do without.
-    segments: OnceLock<Arc<Segments>>,
+    /// `None` if they were made in a recording, whose replays change them.
+    segments: Option<OnceLock<Arc<Segments>>>,
 }
 
 impl Partitions {
@@ -121,7 +122,8 @@ impl Partitions {
 
     /// The caller marks the boundaries.
     fn new(device: &Device, rows: usize, order: Option<Vector<u32>>) -> Result<Self> {
-        Ok(Self { boundaries: Boundaries::new(device, rows)?, order, segments: OnceLock::new() })
+        let segments = (!device.is_recording()).then(OnceLock::new);
+        Ok(Self { boundaries: Boundaries::new(device, rows)?, order, segments })
     }
 
     /// The number of rows in all partitions together.

@@ -1,7 +1,7 @@
 //! From a value for each row to one for each partition, and back.
 
 use std::ops::Deref;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::{Column, Partitions};
 use crate::error::ensure;
@@ -86,7 +86,8 @@ impl Partitions {
         &self,
         values: &C,
     ) -> Result<C::Like<C::Element>> {
-        let places = self.segments()?.offsets().slice(ix![..-1])?;
+        let segments = self.segments()?;
+        let places = segments.offsets().slice(ix![..-1])?;
         self.pick("first", values, &places)
     }
 
@@ -102,12 +103,15 @@ impl Partitions {
         self.pick("last", values, &places)
     }
 
-    pub(super) fn segments(&self) -> Result<&Arc<Segments>> {
-        if let Some(segments) = self.segments.get() {
-            return Ok(segments);
+    pub(super) fn segments(&self) -> Result<Arc<Segments>> {
+        if let Some(segments) = self.segments.as_ref().and_then(OnceLock::get) {
+            return Ok(Arc::clone(segments));
         }
         let segments = Arc::new(Segments::new(self.offsets()?, self.rows())?);
-        Ok(self.segments.get_or_init(|| segments))
+        if let Some(kept) = &self.segments {
+            kept.get_or_init(|| Arc::clone(&segments));
+        }
+        Ok(segments)
     }
 
     pub(super) fn lined_up<'a, T: Element>(
@@ -128,7 +132,7 @@ impl Partitions {
         values: &'a ArrayRef<T, Rank<1>>,
     ) -> Result<Jagged<T, LinedUp<'a, T>>> {
         let values = self.lined_up(op, values)?;
-        Ok(Jagged::from_parts(self.segments()?.clone(), values))
+        Ok(Jagged::from_parts(self.segments()?, values))
     }
 
     fn spread_vector<T: Element>(&self, values: &ArrayRef<T, Rank<1>>) -> Result<Vector<T>> {

@@ -11,7 +11,7 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 pub(crate) use data::{Sample, around, for_each_element, positions, values};
 #[allow(unused_imports)]
 pub use layouts::{Stored, in_every_layout};
-use warpmat::{Device, Result};
+use warpmat::{Device, Recording, Result};
 
 /// A checked simulator of the test's own, or the GPU that all tests share.
 pub fn device() -> Device {
@@ -31,7 +31,13 @@ pub fn private_device() -> Device {
     Device::from_env().unwrap()
 }
 
-/// Says that the running test was skipped, past the harness's capture of output.
+pub fn replay(recording: &Recording) -> Result<()> {
+    // SAFETY: no test lets another thread use a recording's arrays while it is replayed.
+    unsafe { recording.replay() }
+}
+
+/// Says that the running test was skipped.
+#[allow(clippy::explicit_write, reason = "the harness would capture `eprintln!`")]
 pub fn skip(why: &str) {
     let thread = std::thread::current();
     writeln!(std::io::stderr(), "skipped {}: {why}", thread.name().unwrap_or("a test")).unwrap();

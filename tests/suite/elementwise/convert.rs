@@ -50,6 +50,8 @@ fn sequences_stop_short_of_their_end() -> Result<()> {
     assert_eq!(dev.arange(u64::MAX - 2, u64::MAX, 1)?.to_vec()?, [u64::MAX - 2, u64::MAX - 1]);
     assert_eq!(dev.arange(1.0f32, 0.0, -0.25)?.to_vec()?, [1.0, 0.75, 0.5, 0.25]);
     assert_eq!(dev.arange(0.5, 2.0, 1.0)?.to_vec()?, [0.5, 1.5]);
+    assert_eq!(dev.arange(0.0f32, 0.3, 0.1)?.to_vec()?, [0.0, 0.1, 0.2]);
+    assert_eq!(dev.arange(1.0, 1.3, 0.1)?.size(), 3);
     assert_eq!(dev.arange(3, 0, 1)?.to_vec()?, []);
     assert_refused(dev.arange(0, 3, 0), &["arange", "steps of 0"]);
     assert_refused(dev.arange(0.0, f64::NAN, 1.0), &["NaN"]);

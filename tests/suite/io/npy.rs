@@ -1,4 +1,4 @@
-//! `.npy` and `.npz` files, against files that NumPy wrote (see `fixtures/make.py`).
+//! `.npy` and `.npz` files, against files that NumPy wrote (see `fixtures/make_npy.py`).
 
 use std::fmt::Debug;
 

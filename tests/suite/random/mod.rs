@@ -5,7 +5,7 @@ mod statistics;
 use warpmat::{ArrayRef, Element, Random, Result};
 use warpmat_std::random::{Generator, philox4x32_10};
 
-use crate::common::{self, assert_refused, assert_same};
+use crate::common::{self, assert_refused, assert_same, replay};
 
 /// From the file `kat_vectors` of Random123.
 #[test]
@@ -70,9 +70,9 @@ fn each_replay_draws_what_another_call_would() -> Result<()> {
     let dev = common::device();
     let (mut recorded, mut direct) = (Random::new(&dev, 8)?, Random::new(&dev, 8)?);
     let (recording, draws) = dev.record(|| recorded.normal(0.0, 1.0, [700]))?;
-    for replay in 0..3 {
-        assert_same(&draws.to_vec()?, &direct.normal(0.0, 1.0, [700])?.to_vec()?, replay);
-        recording.replay()?;
+    for turn in 0..3 {
+        assert_same(&draws.to_vec()?, &direct.normal(0.0, 1.0, [700])?.to_vec()?, turn);
+        replay(&recording)?;
     }
     Ok(())
 }

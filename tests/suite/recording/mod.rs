@@ -4,7 +4,7 @@ use std::thread;
 
 use warpmat::{Error, Result};
 
-use crate::common::{assert_refused, device, private_device};
+use crate::common::{assert_refused, device, private_device, replay};
 
 #[test]
 fn a_replay_repeats_the_calls_on_the_arrays_as_they_now_are() -> Result<()> {
@@ -17,10 +17,10 @@ fn a_replay_repeats_the_calls_on_the_arrays_as_they_now_are() -> Result<()> {
         total.mul(2)
     })?;
     assert_eq!(doubled.to_vec()?, [20, 40]);
-    recording.replay()?;
+    replay(&recording)?;
     assert_eq!(total.to_vec()?, [20, 40]);
     step.fill(-1)?;
-    recording.replay()?;
+    replay(&recording)?;
     assert_eq!(doubled.to_vec()?, [20, 60]);
     Ok(())
 }
@@ -30,7 +30,7 @@ fn an_upload_is_made_again() -> Result<()> {
     let dev = device();
     let (recording, mut values) = dev.record(|| dev.vector(&[1, 2, 3]))?;
     values.zero()?;
-    recording.replay()?;
+    replay(&recording)?;
     assert_eq!(values.to_vec()?, [1, 2, 3]);
     Ok(())
 }
@@ -43,7 +43,7 @@ fn a_recording_keeps_its_arrays_alive_and_no_longer() -> Result<()> {
     let (recording, ()) = dev.record(|| total.add_in_place(&step))?;
     drop(step);
     let other = dev.full([100], 50)?;
-    recording.replay()?;
+    replay(&recording)?;
     drop((recording, other));
     assert_eq!(total.to_vec()?, [2; 100]);
     dev.synchronize()?;
@@ -63,7 +63,7 @@ fn a_call_that_would_wait_is_refused() -> Result<()> {
             .is_err()
     );
     assert_eq!(a.to_vec()?, [1.0]);
-    dev.record(|| Ok(()))?.0.replay()
+    replay(&dev.record(|| Ok(()))?.0)
 }
 
 #[test]
@@ -75,7 +75,7 @@ fn other_threads_stay_out_of_it() -> Result<()> {
         assert_eq!(thread::scope(|scope| scope.spawn(meanwhile).join().unwrap())?, 1);
         ours.add_in_place(1)
     })?;
-    thread::spawn(move || recording.replay()).join().unwrap()?;
+    thread::spawn(move || replay(&recording)).join().unwrap()?;
     assert_eq!((ours.item()?, theirs.item()?), (2, 1));
     Ok(())
 }
@@ -85,9 +85,34 @@ fn replays_can_be_recorded() -> Result<()> {
     let dev = device();
     let mut count = dev.vector(&[0])?;
     let (once, ()) = dev.record(|| count.add_in_place(&dev.vector(&[1])?))?;
-    let (thrice, ()) = dev.record(|| (0..3).try_for_each(|_| once.replay()))?;
+    let (thrice, ()) = dev.record(|| (0..3).try_for_each(|_| replay(&once)))?;
     drop(once);
-    thrice.replay()?;
+    replay(&thrice)?;
     assert_eq!(count.item()?, 7);
+    Ok(())
+}
+
+#[test]
+fn recorded_partitions_follow_their_keys() -> Result<()> {
+    let dev = device();
+    let (mut keys, values) = (dev.vector(&[0, 0, 1, 1])?, dev.vector(&[1i32, 2, 3, 4])?);
+    let (recording, parts) = dev.record(|| warpmat::Partitions::runs(&keys))?;
+    assert_eq!(parts.split(&values)?.sum()?.to_vec()?, [3, 7]);
+    keys.copy_from_host(&[0, 1, 1, 2])?;
+    replay(&recording)?;
+    assert_eq!(parts.split(&values)?.sum()?.to_vec()?, [1, 5, 4]);
+    Ok(())
+}
+
+#[test]
+fn a_recorded_solve_gives_the_verdict_of_its_latest_replay() -> Result<()> {
+    let dev = device();
+    let (mut a, b) = (dev.eye::<f64>(40)?, dev.full([40], 6.0)?);
+    let (recording, x) = dev.record(|| a.solve_deferred(&b))?;
+    for (diagonal, solution) in [(0.0, None), (2.0, Some(vec![3.0; 40]))] {
+        a.diagonal_mut(0)?.fill(diagonal)?;
+        replay(&recording)?;
+        assert_eq!(x.check().and_then(|()| x.value().to_vec()).ok(), solution);
+    }
     Ok(())
 }

@@ -89,12 +89,14 @@ fn run(
     let (output_type, output, call) = match &signature.safe {
         None => (None, None, quote!(#name #turbofish(#(#arguments),*))),
         Some(Safe { position, element }) => {
-            let call = quote!(#name #turbofish(position, #(#arguments),*));
+            let call = quote!(#name #turbofish(__position, #(#arguments),*));
             let call = match options.tile {
-                Some(_) => quote!(output.each_tile::<Self, #position, _>(|position| #call)),
-                None => quote!(output.each_element::<Self, #position>(|position, index| #call)),
+                Some(_) => quote!(__output.each_tile::<Self, #position, _>(|__position| #call)),
+                None => {
+                    quote!(__output.each_element::<Self, #position>(|__position, __index| #call))
+                }
             };
-            (Some(quote!(#private::Output<#element>,)), Some(quote!(output,)), call)
+            (Some(quote!(#private::Output<#element>,)), Some(quote!(__output,)), call)
         }
     };
     let gpu_only = function.block.to_token_stream().to_string().contains("address_space(shared)").then(|| {

@@ -90,6 +90,6 @@ impl<'a> Parameter<'a> {
     /// What the function is passed, where `index` counts positions.
     pub fn argument(&self) -> TokenStream {
         let name = &self.name;
-        if self.is_own_part() { quote!(#name.open(index)) } else { quote!(#name) }
+        if self.is_own_part() { quote!(#name.open(__index)) } else { quote!(#name) }
     }
 }

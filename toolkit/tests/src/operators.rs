@@ -38,3 +38,19 @@ impl Operator for SumOfSquaresPlusOne {
     }
 }
 operator_kernels!(SumOfSquaresPlusOne);
+
+/// A sum that panics at a negative value.
+#[derive(Clone, Copy)]
+pub struct NaturalSum;
+
+impl warpmat_std::Operator for NaturalSum {
+    type Value = i32;
+    const IDENTITY: i32 = 0;
+
+    fn combine(earlier: i32, later: i32) -> i32 {
+        assert!(later >= 0);
+        earlier + later
+    }
+}
+
+warpmat_kernels::operator_kernels!(NaturalSum);

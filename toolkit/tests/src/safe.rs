@@ -98,3 +98,9 @@ pub fn must_be_positive([row, column]: [usize; 2], x: &View<f32, 2>) {
 pub fn greet(i: usize, x: &[f32]) {
     println!("100% of x[{i}] is {:.2}", x[i]);
 }
+
+/// Its name must not clash with any that `#[kernel]` makes up.
+#[kernel]
+pub fn index(position: usize) -> u64 {
+    position as u64
+}

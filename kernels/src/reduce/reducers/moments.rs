@@ -177,7 +177,7 @@ impl<T: Measured> Reducer for Moments<T> {
         let offset = state.deviations / state.count as f64;
         let (mean, squares) = if is_finite(state.squares) {
             let squares = GpuFloat::mul_add(-offset, state.deviations, state.squares);
-            (state.centre.cast::<f64>() + offset, squares.greatest(0.0))
+            (state.centre.cast::<f64>() + offset, if squares > 0.0 { squares } else { 0.0 })
         } else {
             (offset / SHRINK, if is_finite(offset) { f64::INFINITY } else { f64::NAN })
         };

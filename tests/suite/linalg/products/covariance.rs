@@ -90,3 +90,14 @@ fn what_is_undefined_is_nan() -> Result<()> {
     assert_refused(m.corrcoef_weighted(&dev.vector(&[1.0])?), &["corrcoef_weighted", "2 rows"]);
     Ok(())
 }
+
+#[test]
+fn a_correlation_ignores_scale_and_rounded_means() -> Result<()> {
+    let dev = device();
+    let constant = dev.matrix([3, 2], &[0.1f64, 0.7].repeat(3))?;
+    assert!(constant.corrcoef()?.is_nan()?.all()?);
+    assert!(constant.corrcoef_weighted(&dev.full([3], 1.0)?)?.is_nan()?.all()?);
+    let extreme = dev.matrix([3, 3], &[1e20f32, 1e-25, 1.0, 2e20, 2e-25, 2.0, 4e20, 4e-25, 4.0])?;
+    assert!(extreme.corrcoef()?.amin()? > 0.9999);
+    Ok(())
+}

@@ -1,4 +1,4 @@
-//! Every operation against DuckDB's window functions, as `fixtures/make.py` recorded them.
+//! Every operation against DuckDB's window functions, as `fixtures/make_windows.py` recorded them.
 
 use warpmat::{Column, Ddof, Device, Nullable, Partitions, Rank, Result, Vector};
 

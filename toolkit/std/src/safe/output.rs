@@ -71,6 +71,7 @@ impl<T: Copy> Output<T> {
     /// The launch must be of kernel `K`, as planned.
     #[inline]
     pub unsafe fn each_element<K: Instance, P: Position>(&self, element: impl Fn(P, usize) -> T) {
+        const { assert!(K::THREADS.unwrap() > 0, "a block has at least one thread") };
         let threads = const { K::THREADS.unwrap() as usize };
         let (block, thread) = (block::index() as usize, thread::thread_idx_x() as usize);
         let element = |index| element(self.unravel(index), index);

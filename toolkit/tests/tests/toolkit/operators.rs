@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use warpmat::custom::CompiledOperator;
 use warpmat::{Axis, Element, Jagged, Result};
 use warpmat_toolkit_tests::layers::IDENTITY;
-use warpmat_toolkit_tests::operators::{Compose, SumOfSquaresPlusOne};
+use warpmat_toolkit_tests::operators::{Compose, NaturalSum, SumOfSquaresPlusOne};
 
 use crate::common::{assert_refused, assert_same, device, in_every_layout};
 
@@ -64,5 +64,16 @@ fn a_missing_axis_is_refused() -> Result<()> {
     let x = device().vector(&[1u32])?;
     assert_refused(x.reduce_axis(Compose, Axis(1)), &["reduce_axis", "no axis 1"]);
     assert_refused(x.scan_axis(Compose, Axis(1)), &["scan_axis", "no axis 1"]);
+    Ok(())
+}
+
+#[test]
+fn the_simulator_is_right_again_after_a_fault_in_an_operator() -> Result<()> {
+    let dev = warpmat::Device::simulator();
+    let mut twos = dev.full([100_000], 2)?;
+    twos.slice_mut(warpmat::ix![-1])?.fill(-1_000_000)?;
+    assert_refused(twos.reduce(NaturalSum), &["panicked"]);
+    twos.fill(2)?;
+    assert_eq!(twos.reduce(NaturalSum)?, 200_000);
     Ok(())
 }
