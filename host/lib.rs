@@ -27,6 +27,10 @@ pub mod mpi;
 mod ops;
 mod segments;
 
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
 pub use array::*;
 pub use deferred::Deferred;
 pub use device::{Device, MemoryUse, Recording};

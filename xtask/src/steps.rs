@@ -1,9 +1,10 @@
 //! The checks of `cargo xtask test`. To add one, write a function and list it in [`STEPS`].
 //!
-//! The tests are compiled twice, without features and with `cuda`, and the kernels once. Steps share
+//! The tests are compiled twice, without features and with all, and the kernels once. Steps share
 //! those builds by selecting the same packages and features, and differ only in their environment.
 
 use std::fmt;
+use std::process::Command;
 
 use crate::cargo::{Built, ONLY_KERNELS, cargo, cargo_with_driver, cargo_with_ptx};
 use crate::process::{Run, command, prepend_path};
@@ -21,9 +22,9 @@ pub const STEPS: &[(&str, Step)] = &[
     ("clippy-features", clippy_with_all_features),
     ("simulator", || simulator(ALL_TESTS, "sm_90")),
     ("simulator-sm_75", || simulator(SUITE, "sm_75")),
+    ("ptx", ptx),
     ("arrow", arrow),
     ("mpi", mpi),
-    ("ptx", ptx),
     ("example-project", projects::example),
     ("tutorial", projects::tutorial),
     ("stub-driver", stub_driver),
@@ -33,9 +34,7 @@ pub const STEPS: &[(&str, Step)] = &[
 
 const ALL_TESTS: &str = "test --workspace --no-fail-fast";
 const SUITE: &str = "test --workspace --test suite";
-const CUDA_SUITE: &str = "test --workspace --features cuda --test suite";
-const CUDA_TESTS: &str = "test --workspace --features cuda --test suite --test toolkit";
-const WITH_EXTRAS: &str = "test --features mpi,arrow";
+const GPU_TESTS: &str = "--test suite --test toolkit";
 
 /// The one reason to skip a step that holds in CI too.
 #[derive(Debug)]
@@ -86,29 +85,44 @@ fn require_mpi() -> Result {
     Ok(command("mpirun").arg("--version").capture().map(drop).map_err(missing)?)
 }
 
+/// `cargo test` with every feature that this machine can build, on the simulator.
+fn with_features(args: &str) -> Result<Command> {
+    let mpi = if require_mpi().is_ok() { ",mpi" } else { "" };
+    let mut cargo =
+        cargo_with_driver(&format!("test --workspace --features cuda,arrow{mpi} {args}"))?;
+    on_simulator(&mut cargo)?;
+    Ok(cargo)
+}
+
+/// A program with the feature `cuda` needs some driver to start, even for the simulator.
+fn on_simulator(command: &mut Command) -> Result<&mut Command> {
+    if !tools::has_gpu() {
+        command.env("LD_LIBRARY_PATH", prepend_path("LD_LIBRARY_PATH", &tools::stub_driver()?)?);
+    }
+    Ok(command.env("WARPMAT_DEVICE", "sim"))
+}
+
 fn arrow() -> Result {
-    let args = if require_mpi().is_ok() { WITH_EXTRAS } else { "test --features arrow" };
-    simulator(&format!("{args} --test suite arrow"), "sm_90")
+    with_features("--test suite arrow")?.run()
 }
 
 fn mpi() -> Result {
     require_mpi()?;
-    let built = Built::by(&mut cargo(&format!("{WITH_EXTRAS} --test ranks --no-run")))?;
+    let built = Built::by(&mut with_features("--test ranks --no-run")?)?;
     let test = built.programs().pop().ok_or("the build made no program")?;
     ["1", "2", "3"].into_iter().try_for_each(|ranks| {
-        command("mpirun")
+        on_simulator(&mut command("mpirun"))?
             .args(["--oversubscribe", "-n", ranks])
             .arg(&test.path)
             // CI runs as root.
             .envs([("OMPI_ALLOW_RUN_AS_ROOT", "1"), ("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1")])
-            .env("WARPMAT_DEVICE", "sim")
             .run()
     })
 }
 
 /// Checks the very PTX that the GPU steps run.
 fn ptx() -> Result {
-    let mut build = match cargo_with_driver(&format!("{CUDA_TESTS} --no-run")) {
+    let mut build = match with_features("--test suite --no-run") {
         // With no libcuda to link, the kernels can still be built.
         Err(error) if error.is::<Missing>() => cargo_with_ptx("check --features cuda")?,
         other => other?,
@@ -123,7 +137,7 @@ fn ptx() -> Result {
 
 fn stub_driver() -> Result {
     let search_path = prepend_path("LD_LIBRARY_PATH", &tools::stub_driver()?)?;
-    let log = cargo_with_driver(&format!("{CUDA_SUITE} device::no_gpu"))?
+    let log = with_features("--test suite device::no_gpu")?
         .env("LD_LIBRARY_PATH", search_path)
         .env("WARPMAT_TEST_STUB_DRIVER", "1")
         .args(["--", "--nocapture"]) // A failure then prints to standard error, which is shown.
@@ -141,7 +155,7 @@ fn gpu(arch: &str) -> Result {
     }
     // The ignored tests are those that need the card to themselves.
     ["", "-- --ignored --test-threads 1"].into_iter().try_for_each(|options| {
-        cargo_with_driver(&format!("{CUDA_TESTS} {options}"))?
+        with_features(&format!("{GPU_TESTS} {options}"))?
             .envs([("WARPMAT_DEVICE", "cuda:0"), ("WARPMAT_ARCH", arch)])
             .run()
     })
