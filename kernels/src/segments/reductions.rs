@@ -48,7 +48,7 @@ pub unsafe fn segment_integer_sum<T: Scalar>(
     reduce_into(sums, values, job, IntegerSum::default(), |sum| sum);
 }
 
-#[kernel(threads = THREADS, for T in [f32, f64])]
+#[kernel(threads = THREADS, min_blocks = 4, for T in [f32, f64])]
 pub unsafe fn segment_product<T: Real>(
     products: GlobalMut<T>,
     values: Global<T>,

@@ -11,9 +11,10 @@ use super::{DIGIT_BITS, Encoding, Key, Progress, RADIX};
 /// A thread for each value of a digit.
 pub const THREADS: u32 = RADIX;
 const WARPS: u32 = THREADS / WARP_SIZE;
-const MAX_ITEMS: usize = 24;
+const MAX_ITEMS: usize = 20;
 
-/// The keys of a thread, tuned on an H100. Every card has the shared memory for it.
+/// The keys of a thread: the most that an H100 holds in registers. Every card has the shared
+/// memory for it.
 const fn items<K>() -> u32 {
     if size_of::<K>() > 4 { 16 } else { MAX_ITEMS as u32 }
 }

@@ -11,7 +11,7 @@ use warpmat::{ArrayRef, Device, Element, Rank, Result, ix};
 use crate::common::{self, around, assert_refused, assert_same, for_each_element, replay};
 
 /// The keys of a tile, for keys of up to 4 and of 8 bytes.
-const TILES: [usize; 2] = [6144, 4096];
+const TILES: [usize; 2] = [5120, 4096];
 
 fn compare<T: Element>(a: T, b: T, direction: Direction) -> Ordering {
     match a.partial_cmp(&b) {

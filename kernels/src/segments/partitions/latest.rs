@@ -36,7 +36,7 @@ impl Operator for Latest {
     }
 }
 
-#[kernel(threads = THREADS, min_blocks = 4)]
+#[kernel(threads = THREADS, min_blocks = 3)]
 pub unsafe fn find_latest(
     positions: GlobalMut<i64>,
     found: GlobalMut<u8>,
