@@ -15,7 +15,7 @@ impl<T: Element, V: Deref<Target = ArrayRef<T, Rank<1>>>> Jagged<T, V> {
     ///
     /// ```
     /// # let dev = warpmat::Device::from_env()?;
-    /// let j = warpmat::Jagged::from_rows(&dev, &[vec![1, 2, 3], vec![4, 5]])?;
+    /// let j = warpmat::Jagged::from_rows(&dev, &[vec![1i64, 2, 3], vec![4, 5]])?;
     /// assert_eq!(j.cumsum()?.to_rows()?, [vec![1, 3, 6], vec![4, 9]]);
     /// # Ok::<(), warpmat::Error>(())
     /// ```

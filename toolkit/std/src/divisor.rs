@@ -23,7 +23,7 @@ impl Divisor {
         Self {
             divisor,
             multiplier: multiplier + 1,
-            narrow_multiplier: (multiplier >> 32) as u32 + 1,
+            narrow_multiplier: ((multiplier >> 32) as u32).wrapping_add(1),
             shift,
         }
     }
