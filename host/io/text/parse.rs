@@ -35,13 +35,27 @@ pub(super) fn parse(source: impl BufRead, options: &TableOptions) -> Result<Pars
     };
     let mut rows = Rows::new(grid, &first.text, !heading.names.is_empty(), &options);
     rows.push(&first.text, first.number)?;
+    let mut empty_row = None;
     while let Some((number, text)) = lines.next()? {
-        if !is_left_out(number, &text, &options) {
+        if is_left_out(number, &text, &options) {
+            empty_row = empty_row.or(is_empty_row(number, &text, &options).then_some(number));
+        } else if let Some(line) = empty_row {
+            return Err(Fault::at(line, 1, EMPTY_ROW));
+        } else {
             rows.push(without_comment(&text), number)?;
         }
     }
     let (shape, values) = rows.finish()?;
     Ok(Parsed { heading, shape, values })
+}
+
+const EMPTY_ROW: &str =
+    "the row is empty; write NaN for missing values, or list the line in `skip_lines`";
+
+/// Below the table, bare delimiters are a spreadsheet's padding. Within it they may be a row of
+/// missing values, and leaving that out would shift all later ones.
+fn is_empty_row(number: usize, text: &str, options: &TableOptions) -> bool {
+    without_comment(text).contains([',', ';']) && options.skip_lines.binary_search(&number).is_err()
 }
 
 fn is_left_out(number: usize, text: &str, options: &TableOptions) -> bool {

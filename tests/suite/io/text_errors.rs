@@ -96,3 +96,11 @@ fn the_line_limit_is_exact() {
     assert_eq!(table(format!("1\n{comment}\n")).unwrap().values.shape(), [1, 1]);
     assert_refused(table(format!("1\n{comment}#\n")), "line 2, column 1: the line is over");
 }
+
+#[test]
+fn a_row_of_missing_values_is_not_dropped() {
+    let text = "x,y\n1,2\n,\n# a, b\n3,4\n,\n";
+    assert_all_refused(&[(text, (3, 1), "the row is empty")]);
+    let skipped = table_with(text, |options| options.skip_lines = vec![3]).unwrap();
+    assert_eq!(skipped.values.to_vec().unwrap(), [1.0, 2.0, 3.0, 4.0]);
+}
