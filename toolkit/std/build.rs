@@ -6,5 +6,6 @@ fn main() {
     for (name, dir) in std::env::vars().filter(|(name, _)| name.starts_with("DEP_WARPMAT_")) {
         println!("cargo::metadata={name}={dir}");
     }
+    println!("cargo::rustc-check-cfg=cfg(warpmat_llvm_intrinsic_abi)");
     println!("cargo::rerun-if-changed=build.rs");
 }

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
+use crate::compiler::Compiler;
 use crate::error::{At, Result};
 use crate::{Arch, FILTER_VARIABLE, tool, wrapper};
 
@@ -56,6 +57,7 @@ const PROFILE: [(&str, &str); 7] = [
 
 /// The nested cargo of one wrapper and one architecture.
 pub struct Cargo<'a> {
+    pub compiler: &'a Compiler,
     pub wrapper: &'a Path,
     /// All wrappers share it, so that the toolkit is compiled once.
     pub target_dir: &'a Path,
@@ -98,6 +100,7 @@ impl Cargo<'_> {
     fn command(&self, subcommand: &str) -> Command {
         let mut flags = target_flags(self.arch);
         flags.extend(KERNEL_FLAGS.map(str::to_owned));
+        flags.extend(self.compiler.flag.map(str::to_owned));
         flags.push(format!("--sysroot={}", self.sysroot.display()));
         // Cargo keeps builds with other flags apart, so a filtered one leaves the full ones fresh.
         flags.extend(self.filter.map(|_| "--cfg=warpmat_filtered".to_owned()));

@@ -19,6 +19,19 @@ pub enum Error {
         /// Where it was looked for.
         path: PathBuf,
     },
+    /// The compiler is not one that can build kernels.
+    #[error(
+        "{version} cannot build for the GPU: {problem}. Rust {} are known to work; choose one in a \
+         rust-toolchain.toml, or look for a newer warpmat",
+        crate::compiler::TESTED_VERSIONS
+    )]
+    #[non_exhaustive]
+    Compiler {
+        /// What `rustc -V` prints.
+        version: String,
+        /// What it lacks.
+        problem: String,
+    },
     /// The builder was given too little to go on.
     #[error("{problem}")]
     #[non_exhaustive]

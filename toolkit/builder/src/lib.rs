@@ -25,6 +25,7 @@
 mod arch;
 mod check;
 mod compile;
+mod compiler;
 mod error;
 mod frame;
 mod module;
@@ -40,6 +41,7 @@ use std::path::{Path, PathBuf};
 use std::{env, thread};
 
 pub use arch::Arch;
+use compiler::Compiler;
 pub use error::Error;
 use error::{At, Result};
 use module::Module;
@@ -116,7 +118,8 @@ impl CudaBuilder {
     /// source of the kernels changes.
     ///
     /// # Errors
-    /// If `rust-src` is missing, the crate does not compile, or its PTX would not load or run right.
+    /// If `rust-src` is missing, the compiler is of a kind unknown to it, the crate does not compile, or
+    /// its PTX would not load or run right.
     /// Also if no architecture is chosen or, outside a build script, no [`out_dir`](Self::out_dir).
     pub fn build(self) -> Result<Ptx> {
         let watched =
@@ -198,10 +201,12 @@ impl CudaBuilder {
         let _lock = File::create(build_dir.join("lock"))
             .and_then(|file| file.lock().map(|()| file))
             .at(build_dir)?;
+        let (compiler, target_dir) = (Compiler::probe(build_dir)?, &build_dir.join("target"));
         let cargo = compile::Cargo {
-            sysroot: &sysroot::build(build_dir, arch)?,
+            compiler: &compiler,
+            sysroot: &sysroot::build(build_dir, target_dir, arch, &compiler)?,
             wrapper: &wrapper::generate(build_dir, &self.crate_dir, out_dir)?,
-            target_dir: &build_dir.join("target"),
+            target_dir,
             arch,
             filter: self.filter.as_deref(),
         };

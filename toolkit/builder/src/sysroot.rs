@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use crate::compile::{TARGET, target_flags};
-use crate::error::{Error, Result};
+use crate::compiler::Compiler;
+use crate::error::{At, Error, Result};
 use crate::{Arch, tool};
 
 pub const SOURCE_VARIABLE: &str = "RUST_SRC_PATH";
@@ -38,14 +39,23 @@ fn rust_source() -> Result<PathBuf> {
 }
 
 /// Returns the sysroot under `build_dir`, after building it if the compiler or the flags are new.
-pub fn build(build_dir: &Path, arch: Arch) -> Result<PathBuf> {
+/// `dependents` is then emptied, as cargo would take what was built on the old one to be fresh.
+pub fn build(
+    build_dir: &Path,
+    dependents: &Path,
+    arch: Arch,
+    compiler: &Compiler,
+) -> Result<PathBuf> {
     let sysroot = build_dir.join("sysroot");
-    let version = tool::run(tool::command("rustc").arg("-vV"), "asking rustc for its version")?;
-    let (stamp_path, stamp) = (sysroot.join("stamp"), version + &target_flags(arch).join(" "));
+    let stamp_path = sysroot.join("stamp");
+    let stamp = compiler.description.clone() + &target_flags(arch).join(" ");
     if fs::read_to_string(&stamp_path).is_ok_and(|old| old == stamp) {
         return Ok(sysroot);
     }
     let library = rust_source()?;
+    for stale in [&sysroot, dependents].into_iter().filter(|folder| folder.exists()) {
+        fs::remove_dir_all(stale).at(stale)?;
+    }
     for (name, root, features) in CRATES {
         let mut rustc = tool::command("rustc");
         rustc.args(target_flags(arch)).arg("--sysroot").arg(&sysroot);
@@ -53,10 +63,10 @@ pub fn build(build_dir: &Path, arch: Arch) -> Result<PathBuf> {
         rustc.args(["-Zforce-unstable-if-unmarked", "--cap-lints=allow", "--crate-name", name]);
         rustc.args(features.iter().map(|feature| format!("--cfg=feature=\"{feature}\"")));
         rustc.arg("--out-dir").arg(sysroot.join("lib/rustlib").join(TARGET).join("lib"));
-        tool::run(
-            rustc.arg(library.join(root)),
-            format!("building `{name}` for the GPU from {}", library.display()),
-        )?;
+        let task = format!("building `{name}` for the GPU from {}", library.display());
+        tool::run(rustc.arg(library.join(root)), task).map_err(|error| {
+            compiler.refusal(format!("{error}\nThat source must be of the same version"))
+        })?;
     }
     tool::write_if_changed(&stamp_path, &stamp)?;
     Ok(sysroot)

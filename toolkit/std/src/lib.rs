@@ -29,11 +29,8 @@
 //! kernels need no attributes or macros for either.
 
 #![no_std]
-#![cfg_attr(
-    target_os = "cuda",
-    feature(abi_unadjusted, link_llvm_intrinsics),
-    allow(internal_features)
-)]
+#![cfg_attr(target_os = "cuda", feature(link_llvm_intrinsics), allow(internal_features))]
+#![cfg_attr(all(target_os = "cuda", not(warpmat_llvm_intrinsic_abi)), feature(abi_unadjusted))]
 
 #[cfg(not(target_os = "cuda"))]
 extern crate std;

@@ -3,7 +3,7 @@
 macro_rules! maths {
     ($($name:ident($($arg:ident),*): $float:ty = $intrinsic:literal;)*) => {
         // SAFETY: these are LLVM's signatures, and each is defined for every float.
-        unsafe extern "unadjusted" {$(
+        llvm_intrinsics! {$(
             #[link_name = $intrinsic]
             pub safe fn $name($($arg: $float),*) -> $float;
         )*}

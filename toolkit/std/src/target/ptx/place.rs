@@ -5,7 +5,7 @@ macro_rules! registers {
         #[inline(always)]
         pub fn $name() -> [u32; [$($link),*].len()] {
             // SAFETY: any thread may read these registers.
-            unsafe extern "unadjusted" {$(
+            llvm_intrinsics! {$(
                 #[link_name = concat!("llvm.nvvm.read.ptx.sreg.", $link)]
                 safe fn $local() -> u32;
             )*}

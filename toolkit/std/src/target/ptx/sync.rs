@@ -12,8 +12,7 @@ use crate::target::Shuffle;
 type Word = MaybeUninit<u32>;
 
 // SAFETY: these are LLVM's signatures. All but `active_lanes` need their threads to call together.
-#[allow(improper_ctypes, reason = "LLVM's i1 is Rust's bool")]
-unsafe extern "unadjusted" {
+llvm_intrinsics! {
     #[link_name = "llvm.nvvm.barrier.cta.sync.aligned.all"]
     fn barrier_sync(barrier: u32);
     #[link_name = "llvm.nvvm.bar.warp.sync"]
