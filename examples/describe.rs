@@ -9,7 +9,8 @@ use warpmat::io::{self, Decimal, Delimiter, Npz, TableOptions};
 use warpmat::{Array, Axis, Ddof, Device, Matrix, Rank};
 
 const USAGE: &str = "usage: describe FILE [--delimiter comma|semicolon|tab|whitespace] \
-                     [--decimal point|comma] [--header yes|no] [--skip-lines N,N,...]";
+                     [--decimal point|comma] [--header yes|no] [--skip-lines N,N,...] \
+                     [--round-integers yes|no]";
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -62,6 +63,9 @@ fn arguments() -> Result<(PathBuf, TableOptions)> {
             ("--decimal", "point") => options.decimal = Some(Decimal::Point),
             ("--decimal", "comma") => options.decimal = Some(Decimal::Comma),
             ("--header", answer @ ("yes" | "no")) => options.header = Some(answer == "yes"),
+            ("--round-integers", answer @ ("yes" | "no")) => {
+                options.round_integers = answer == "yes"
+            }
             ("--skip-lines", lines) => {
                 for line in lines.split(',') {
                     options.skip_lines.push(line.parse().map_err(|_| USAGE)?);
@@ -74,7 +78,8 @@ fn arguments() -> Result<(PathBuf, TableOptions)> {
 }
 
 fn read(dev: &Device, path: &Path, options: &TableOptions) -> Result<Vec<Columns>> {
-    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+    let name = path.to_string_lossy().to_lowercase();
+    match name.trim_end_matches(".gz").rsplit('.').next() {
         Some("npy") => Ok(vec![columns_of(io::read_npy_as_f64(dev, path)?, None)?]),
         Some("npz") => {
             let mut archive = Npz::open(path)?;

@@ -3,6 +3,8 @@
 #![no_main]
 #![allow(dead_code, unused_imports, unused_macros, reason = "only the parser is called")]
 
+#[path = "../host/io/text/doubts.rs"]
+mod doubts;
 #[path = "../host/error.rs"]
 mod error;
 #[path = "../host/io/fault.rs"]
@@ -21,6 +23,8 @@ mod number;
 mod options;
 #[path = "../host/io/text/parse.rs"]
 mod parse;
+#[path = "../host/io/text/preamble.rs"]
+mod preamble;
 #[path = "../host/io/text/rows.rs"]
 mod rows;
 #[path = "../host/io/text/values.rs"]
@@ -29,7 +33,7 @@ mod values;
 use std::io::BufReader;
 
 use error::{Error, Result};
-use fault::Fault;
+use fault::{Fault, reserve};
 use options::Delimiter::{Comma, Semicolon, Tab, Whitespace};
 use options::{Decimal, Delimiter, TableOptions};
 use parse::{Parsed, parse};
@@ -55,6 +59,7 @@ fn options_from(first: usize, second: usize) -> TableOptions {
         decimal: [Decimal::Point, Decimal::Comma].get(first / 8 % 4).copied(),
         header: [false, true].get(first / 32 % 4).copied(),
         skip_lines: vec![second / 16, second % 16],
+        round_integers: first >= 128,
     }
 }
 
@@ -68,7 +73,7 @@ fn check_table(table: &Parsed) {
     assert_eq!(table.values.len(), rows * columns);
     assert!(columns > 0, "a table with no columns");
     if !names.is_empty() {
-        let fields: Vec<_> = names.iter().map(|name| names::to_field(name)).collect();
+        let fields = names::to_fields(&Vec::from_iter(names.iter().map(String::as_str)));
         let written = format!("{}\n{}\n", fields.join(","), vec!["1.0"; columns].join(","));
         let again = parse(written.as_bytes(), &TableOptions::default()).expect(&written);
         assert_eq!(&again.heading.names, names);

@@ -7,8 +7,8 @@ use crate::Result;
 /// The result of a call that did not wait for its verdict, such as whether all indices were in
 /// range or all pivots positive.
 ///
-/// The value can be used at once. If the verdict is bad, its elements are unspecified, but safe to
-/// read.
+/// The value can be used at once. If the verdict is bad, its elements are safe to read, and hold what
+/// the call says of them, if anything.
 #[must_use = "the call may have failed: `check` or `wait` tells"]
 pub struct Deferred<T> {
     value: T,
@@ -19,6 +19,11 @@ impl<T> Deferred<T> {
     /// `verdict` owns the device memory that it reads.
     pub(crate) fn new(value: T, verdict: impl Fn() -> Result<()> + Send + Sync + 'static) -> Self {
         Self { value, verdict: Box::new(verdict) }
+    }
+
+    /// For a call that had nothing to check.
+    pub(crate) fn sure(value: T) -> Self {
+        Self::new(value, || Ok(()))
     }
 
     /// The value, whatever the verdict. Does not wait.

@@ -34,6 +34,8 @@ pub trait Element:
     type Sum: Number;
     /// What means come as: `f32` for `f32`, else `f64`.
     type Real: Float;
+    /// What differences come as: `i64` for an unsigned type or `bool`, else the type itself.
+    type Signed: Number;
     /// The unsigned integer of the same size, which is all that moving data needs.
     #[doc(hidden)]
     type Word: Number;
@@ -62,12 +64,13 @@ mod sealed {
 }
 
 macro_rules! elements {
-    ($($element:ty: $dtype:ident, $sum:ty, $real:ty, $word:ty $(, $kind:ident)*;)*) => {$(
+    ($($element:ty: $dtype:ident, $sum:ty, $real:ty, $signed:ty, $word:ty $(, $kind:ident)*;)*) => {$(
         impl sealed::Sealed for $element {}
         impl Element for $element {
             const DTYPE: Dtype = Dtype::$dtype;
             type Sum = $sum;
             type Real = $real;
+            type Signed = $signed;
             type Word = $word;
         }
         $(impl $kind for $element {})*
@@ -75,14 +78,14 @@ macro_rules! elements {
 }
 
 elements! {
-    f32: F32, f32, f32, u32, Number, Float;
-    f64: F64, f64, f64, u64, Number, Float;
-    i32: I32, i64, f64, u32, Number, IndexElement;
-    i64: I64, i64, f64, u64, Number, IndexElement;
-    u32: U32, u64, f64, u32, Number, IndexElement;
-    u64: U64, u64, f64, u64, Number, IndexElement;
-    u8: U8, u64, f64, u8, Number;
-    bool: Bool, u64, f64, u8;
+    f32: F32, f32, f32, f32, u32, Number, Float;
+    f64: F64, f64, f64, f64, u64, Number, Float;
+    i32: I32, i64, f64, i32, u32, Number, IndexElement;
+    i64: I64, i64, f64, i64, u64, Number, IndexElement;
+    u32: U32, u64, f64, i64, u32, Number, IndexElement;
+    u64: U64, u64, f64, i64, u64, Number, IndexElement;
+    u8: U8, u64, f64, i64, u8, Number;
+    bool: Bool, u64, f64, i64, u8;
 }
 
 /// Evaluates an expression with the type that a [`Dtype`] stands for:
@@ -109,6 +112,29 @@ macro_rules! with_number {
     };
 }
 pub(crate) use with_number;
+
+/// Evaluates `$body` with `$alias` as the type whose kernel serves `$dtype`, in a family of kernels.
+macro_rules! with_instance {
+    (floats, $($rest:tt)*) => { $crate::element::with_instance!([F32 => f32, F64 => f64], $($rest)*) };
+    (integers, $($rest:tt)*) => {
+        $crate::element::with_instance!([I32 => i32, I64 => i64, U32 => u32, U64 => u64, U8 | Bool => u8], $($rest)*)
+    };
+    (words, $($rest:tt)*) => {
+        $crate::element::with_instance!([F32 => f32, F64 => f64, I32 | U32 => u32, I64 | U64 => u64, U8 | Bool => u8], $($rest)*)
+    };
+    (numbers, $($rest:tt)*) => { $crate::element::with_number!($($rest)*) };
+    ([$($($variant:ident)|+ => $instance:ty),*], $dtype:expr, $alias:ident => $body:expr) => {
+        match $dtype {
+            $($($crate::Dtype::$variant)|+ => {
+                type $alias = $instance;
+                $body
+            })*
+            #[allow(unreachable_patterns)]
+            other => unreachable!("no method offers this for {other}"),
+        }
+    };
+}
+pub(crate) use with_instance;
 
 impl Dtype {
     /// The bytes in one element.

@@ -61,10 +61,19 @@ pub enum Error {
     #[non_exhaustive]
     NotPositiveDefinite { op: &'static str, matrix: Option<usize>, pivot: usize },
 
-    /// Elimination met a pivot, counted from 0, that is zero or NaN.
-    #[error("{op}: {} is singular: pivot {pivot} is zero or not a number", the_matrix(*.matrix))]
+    /// A matrix has no inverse, to working precision. `pivot`, counted from 0, is the first that is
+    /// zero or NaN, or else the column that depends most on the others.
+    #[error(
+        "{op}: {} is singular to working precision, or not finite: see pivot {pivot} and its column",
+        the_matrix(*.matrix)
+    )]
     #[non_exhaustive]
     Singular { op: &'static str, matrix: Option<usize>, pivot: usize },
+
+    /// Integers whose quotient or total does not exist in their type.
+    #[error("{op}: {problem}")]
+    #[non_exhaustive]
+    Arithmetic { op: &'static str, problem: String },
 
     /// Arrays of two devices in one call.
     #[error(
@@ -104,8 +113,8 @@ pub enum Error {
     #[non_exhaustive]
     Driver { call: &'static str, code: u32, message: String },
 
-    /// A call that cannot be part of a recording.
-    #[error("while recording: {problem}")]
+    /// A call that cannot be part of a recording, or a replay that cannot be made.
+    #[error("while recording or replaying: {problem}")]
     #[non_exhaustive]
     Recording { problem: String },
 
@@ -136,7 +145,7 @@ impl Error {
     }
 }
 
-fn the_matrix(place: Option<usize>) -> String {
+pub(crate) fn the_matrix(place: Option<usize>) -> String {
     place.map_or_else(|| "the matrix".to_owned(), |place| format!("matrix {place} of the batch"))
 }
 
@@ -152,7 +161,7 @@ impl std::fmt::Debug for Error {
     }
 }
 
-/// Returns an [`Error::Shape`] or [`Error::Argument`] unless the condition holds:
+/// Returns an [`Error::Shape`], or one like it, unless the condition holds:
 /// `ensure!(a == b, Shape, op, "lengths {a} and {b} differ")`.
 macro_rules! ensure {
     ($holds:expr, $kind:ident, $op:expr, $($problem:tt)+) => {

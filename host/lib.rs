@@ -17,7 +17,7 @@
 //! |---|---|
 //! | Views, and indexing by arrays and masks | [`ix!`], [`slice`](ArrayRef::slice), [`gather`](ArrayRef::gather), [`scatter`](ArrayRef::scatter) |
 //! | Arithmetic and reductions | [`add`](ArrayRef::add), [`mean`](ArrayRef::mean), [`Axes`] |
-//! | Linear algebra | [`matmul`](ArrayRef::matmul), [`cholesky`](ArrayRef::cholesky), [`solve`](ArrayRef::solve), [`Lu`], [`Triangular`] |
+//! | Linear algebra | [`matmul`](ArrayRef::matmul), [`solve`](ArrayRef::solve), [`Cholesky`], [`Lu`], [`Triangular`] |
 //! | Lead, lag and groups; lists of different lengths | [`Partitions`], [`Jagged`], [`Boxes`] |
 //! | Inner loops that never wait | [`Deferred`], [`CheckedIndices`], [`Device::record`], [`Random`] |
 //! | Kernels of your own | [`custom`] |
@@ -74,7 +74,7 @@ pub use device::{Device, MemoryUse, Recording};
 pub use element::{Dtype, Element, Float, IndexElement, Number};
 pub use error::{Error, Result};
 pub use layout::{AnyRank, Axis, MAX_RANK, Rank, RankMarker, Shape, Slice, Triangle};
-pub use linalg::{Lu, ProductRank, Side, Triangular};
+pub use linalg::{Cholesky, Lu, ProductRank, Side, Triangular};
 pub use ops::{Axes, CheckedIndices, Ddof, Direction, Norm, Operand, Random, SearchSide};
 #[cfg(feature = "arrow")]
 pub use segments::ListValidity;

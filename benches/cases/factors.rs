@@ -21,6 +21,13 @@ pub fn add_cases(suite: &mut Suite) {
         lu(suite, format!("lu_float64_{name}"), n);
         inverse(suite, format!("inverse_float64_{name}"), n);
     }
+    suite.case("lu_float64_2048/solve", |dev, timer| {
+        let n = 2048;
+        let (values, v) = (data::uniform_f64(n * n, 1), data::uniform_f64(n, 2));
+        let (a, b) = (dev.matrix([n, n], &values)?, dev.vector(&times(&values, &v))?);
+        check::close(&a.solve(&b)?.to_vec()?, n, 1e-5, |i| v[i]);
+        timer.time(|| a.solve_deferred(&b))
+    });
 }
 
 fn cholesky<T: Float + Into<f64>>(

@@ -35,8 +35,7 @@ fn metropolis_move(
         assert!(
             (0.4..0.6).contains(&chains.accepted.mean()?) && after.sub(&before)?.amax()? < 30.0
         );
-        // SAFETY: only this thread has the arrays.
-        timer.time(|| unsafe { step.replay() })
+        timer.time(|| step.try_replay())
     });
 }
 

@@ -83,8 +83,7 @@ pub fn sample(
         let mut chains =
             Chains::new(samples.gather(ix![&survivors.slice(ix![own.clone()])?])?, &target)?;
         let (step, ()) = dev.record(|| chains.step(&target, &upper, &mut random))?;
-        // SAFETY: only this thread has the arrays.
-        (1..settings.steps).try_for_each(|_| unsafe { step.replay() })?;
+        (1..settings.steps).try_for_each(|_| step.try_replay())?;
 
         show(Stage { beta: target.beta, acceptance: chains.accepted.mean()? });
         samples = team.join(chains.models)?;

@@ -5,7 +5,7 @@ use std::ptr::NonNull;
 use std::sync::Arc;
 
 use super::borrowed::{Header, deref_to_array};
-use crate::device::Buffer;
+use crate::device::{ArrayMemory, Buffer};
 use crate::layout::Layout;
 use crate::{AnyRank, ArrayRef, Device, Element, Rank, RankMarker, Result, Shape};
 
@@ -17,7 +17,7 @@ use crate::{AnyRank, ArrayRef, Device, Element, Rank, RankMarker, Result, Shape}
 pub struct Array<T, R = AnyRank> {
     header: Header,
     /// What the header points to.
-    buffer: Arc<Buffer>,
+    buffer: Arc<ArrayMemory>,
     types: PhantomData<fn() -> (T, R)>,
 }
 
@@ -37,9 +37,9 @@ impl<T: Element, R> Array<T, R> {
         shape: &[usize],
     ) -> Result<Self> {
         let layout = Layout::row_major(op, shape)?;
-        let buffer = Arc::new(Buffer::new(device, layout.size() * size_of::<T>())?);
+        let buffer = Arc::new(ArrayMemory(Buffer::new(device, layout.size() * size_of::<T>())?));
         Ok(Self {
-            header: Header { buffer: NonNull::from(&*buffer), layout },
+            header: Header { buffer: NonNull::from(&buffer.0), layout },
             buffer,
             types: PhantomData,
         })

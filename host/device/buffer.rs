@@ -9,6 +9,7 @@ use warpmat_std::{Global, GlobalMut};
 
 use super::Device;
 use super::backend::Step;
+use super::watch::Watchers;
 use crate::Result;
 
 /// Bytes on a device, which it keeps alive. A clone is the same bytes. They are freed, behind the
@@ -21,22 +22,56 @@ struct Allocation {
     /// Zero if there are no bytes.
     address: u64,
     bytes: usize,
+    watchers: Watchers,
 }
 
 impl Buffer {
-    /// The bytes are unwritten.
+    /// The bytes are unwritten. While recording there may be more of them.
     pub fn new(device: &Device, bytes: usize) -> Result<Self> {
+        if let Some(spare) = device.with_tape(|tape| tape.spare(bytes)).flatten() {
+            return Ok(spare);
+        }
+        let buffer = Self::allocate(device, bytes)?;
+        if bytes > 0 {
+            device.with_tape(|tape| tape.keep_as_made(buffer.0.address, &buffer));
+        }
+        Ok(buffer)
+    }
+
+    /// Bytes that no step of a recording has written, or will unless it is given them.
+    fn allocate(device: &Device, bytes: usize) -> Result<Self> {
         let address = if bytes == 0 { 0 } else { device.backend().allocate(bytes)? };
-        Ok(Self(Arc::new(Allocation { device: device.clone(), address, bytes })))
+        let (device, watchers) = (device.clone(), Watchers::default());
+        Ok(Self(Arc::new(Allocation { device, address, bytes, watchers })))
     }
 
     pub fn device(&self) -> &Device {
         &self.0.device
     }
 
-    /// Take it anew for each launch: that is how a recording learns what to keep alive.
+    pub(super) fn bytes(&self) -> usize {
+        self.0.bytes
+    }
+
+    pub(super) fn watchers(&self) -> &Watchers {
+        &self.0.watchers
+    }
+
+    pub fn is_in_finished_recording(&self) -> bool {
+        let is_in_tape = self.device().with_tape(|tape| tape.buffers.contains_key(&self.0.address));
+        self.0.watchers.count() > usize::from(is_in_tape == Some(true))
+    }
+
+    pub(super) fn is_only_handle(&mut self) -> bool {
+        Arc::get_mut(&mut self.0).is_some()
+    }
+
+    /// Take it anew for each launch: that is how recordings learn what is used, and by which thread.
     pub fn address(&self) -> u64 {
-        self.device().keep_if_recording(self.0.address, self);
+        if self.0.bytes > 0 {
+            self.0.watchers.notify();
+            self.device().with_tape(|tape| tape.keep(self.0.address, self));
+        }
         self.0.address
     }
 
@@ -65,7 +100,8 @@ impl Buffer {
         let device = self.device();
         self.with_range(offset, bytes.len(), |to| {
             // A replay must find the same bytes, so a recording keeps them on the device.
-            let kept = device.is_recording().then(|| Self::new(device, bytes.len())).transpose()?;
+            let kept =
+                device.is_recording().then(|| Self::allocate(device, bytes.len())).transpose()?;
             // SAFETY: the range lies within this buffer, and the kept one has its size.
             unsafe {
                 let Some(from) = kept.as_ref().map(Self::address) else {
@@ -94,6 +130,15 @@ impl Drop for Allocation {
     }
 }
 
+/// The buffer of an array, whose end a recording must hear of.
+pub(crate) struct ArrayMemory(pub Buffer);
+
+impl Drop for ArrayMemory {
+    fn drop(&mut self) {
+        self.0.device().with_tape(|tape| tape.note_dropped_array(self.0.0.address));
+    }
+}
+
 /// A run of any plain values that kernels work in. Unlike an array, it may be unwritten.
 pub(crate) struct Scratch<T> {
     buffer: Buffer,
@@ -112,7 +157,7 @@ impl<T> Scratch<T> {
     /// With `byte` in every byte.
     pub fn filled(device: &Device, len: usize, byte: u8) -> Result<Self> {
         let scratch = Self::new(device, len)?;
-        scratch.buffer.fill(0, scratch.buffer.0.bytes, byte).map(|()| scratch)
+        scratch.buffer.fill(0, len * size_of::<T>(), byte).map(|()| scratch)
     }
 
     pub fn ptr(&self) -> Global<T> {

@@ -9,6 +9,8 @@ mod launch;
 mod open;
 mod recording;
 mod sim;
+mod tape;
+mod watch;
 
 use std::fmt;
 use std::sync::Arc;
@@ -16,7 +18,7 @@ use std::time::Duration;
 
 pub(crate) use backend::Limits;
 use backend::{Backend, Step};
-pub(crate) use buffer::{Buffer, Scratch};
+pub(crate) use buffer::{ArrayMemory, Buffer, Scratch};
 pub use launch::Grid;
 pub use recording::Recording;
 use warpmat_std::GlobalMut;

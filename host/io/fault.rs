@@ -23,6 +23,12 @@ impl Fault {
     }
 }
 
+/// Makes room for `more` elements, or says that the host has none.
+pub(super) fn reserve<T>(values: &mut Vec<T>, more: usize) -> Result<(), Fault> {
+    let bytes = values.len().saturating_add(more).saturating_mul(size_of::<T>());
+    values.try_reserve(more).map_err(|_| Error::no_room_on_host(bytes).into())
+}
+
 /// Does `work` on the file at `path`, and names the operation and the file in any error.
 pub(super) fn on_file<T>(
     op: &'static str,

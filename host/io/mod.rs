@@ -7,9 +7,11 @@
 //! | text | [`read_table`], [`read_table_with`] | [`write_table`] |
 //! | `ndarray` | [`from_ndarray`] | [`to_ndarray`] |
 //!
-//! A write replaces its file in one step, so one that fails leaves the old file whole.
+//! A write touches its file only once all is ready, so one that fails leaves the old file whole. A
+//! name that ends in `.gz` is written as gzip, and gzip is read under any name.
 
 mod fault;
+mod gzip;
 mod host_arrays;
 mod npy;
 mod replace;

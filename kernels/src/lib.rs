@@ -22,9 +22,9 @@ pub mod copy;
 pub mod custom;
 #[doc(hidden)]
 pub mod elementwise;
+mod exponent;
 #[doc(hidden)]
 pub mod index;
-#[doc(hidden)]
 mod indexer;
 #[doc(hidden)]
 pub mod linalg;
@@ -32,7 +32,6 @@ pub mod linalg;
 pub mod random;
 #[doc(hidden)]
 pub mod reduce;
-#[doc(hidden)]
 mod scalar;
 #[doc(hidden)]
 pub mod scan;

@@ -65,6 +65,8 @@ pub trait Real:
 {
     const NAN: Self;
     const EPSILON: Self;
+    const MIN_POSITIVE: Self;
+    const MAX: Self;
 
     fn abs(self) -> Self;
 }
@@ -124,6 +126,8 @@ macro_rules! floats {
         impl Real for $float {
             const NAN: Self = <$float>::NAN;
             const EPSILON: Self = <$float>::EPSILON;
+            const MIN_POSITIVE: Self = <$float>::MIN_POSITIVE;
+            const MAX: Self = <$float>::MAX;
 
             #[inline]
             fn abs(self) -> Self {

@@ -1,13 +1,14 @@
 //! Reads a `.npy` file onto a device.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read, Seek};
 use std::path::Path;
 
 use super::Fault;
 use super::header::Header;
 use super::stored::Stored;
 use crate::io::fault::on_file;
+use crate::io::gzip::unpacked;
 use crate::{Array, ArrayRef, Device, Element, Result, ix};
 
 /// The most elements that are on the host at a time.
@@ -56,7 +57,13 @@ fn with_reader<T>(
         if !metadata.is_file() {
             return Err(Fault::File("this is a folder, pipe or device, not a file".into()));
         }
-        read(Reader::new(&mut file, metadata.len())?)
+        // The header is checked against the size, which gzip tells only by being read through.
+        let bytes = match unpacked(&file)? {
+            (mut contents, true) => io::copy(&mut contents, &mut io::sink())?,
+            (_, false) => metadata.len(),
+        };
+        file.rewind()?;
+        read(Reader::new(&mut unpacked(file)?.0, bytes)?)
     })
 }
 

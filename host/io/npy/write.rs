@@ -32,7 +32,7 @@ pub fn write_npy<T: Element, R>(path: impl AsRef<Path>, array: &ArrayRef<T, R>) 
             shape: array.shape().to_vec(),
         };
         let values = array.to_vec()?;
-        replace_file(path, |out| {
+        replace_file(path, &|out| {
             out.write_all(&header.to_bytes())?;
             Ok(out.write_all(bytemuck::cast_slice(&values))?)
         })

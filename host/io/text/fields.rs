@@ -47,12 +47,47 @@ pub(super) fn is_blank(line: &str) -> bool {
     rest.is_empty() || (is_comment && !is_name)
 }
 
+/// Lines of nothing but delimiters. Around a table they are a spreadsheet's padding. Within it they
+/// are rows of missing values, and leaving those out would shift all later ones.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Gaps {
+    delimited: usize,
+    /// These are blank lines, unless tabs are the delimiter.
+    tabbed: usize,
+}
+
+impl Gaps {
+    /// Whether `line` is one.
+    pub(super) fn count(&mut self, line: &str) -> bool {
+        let is_empty = |text: &str| text.bytes().all(|byte| b",;\t ".contains(&byte));
+        let is_gap = is_empty(line) || (line.starts_with('"') && line.split("\"\"").all(is_empty));
+        match is_gap {
+            true if line.contains([',', ';']) => self.delimited += 1,
+            true if line.contains('\t') => self.tabbed += 1,
+            _ => return false,
+        }
+        true
+    }
+
+    pub(super) fn add_one(&mut self) {
+        self.delimited += 1;
+    }
+
+    pub(super) fn rows(self, delimiter: Delimiter) -> usize {
+        self.delimited + if delimiter == Delimiter::Tab { self.tabbed } else { 0 }
+    }
+}
+
 /// Whether a comment could be a row whose first cell is such as `#NV`, `####` or `#1001`.
 pub(super) fn is_doubtful_comment(line: &str) -> bool {
     let line = line.trim_start();
     line.starts_with('#')
         && !line.starts_with("#\t")
         && !line.trim_start_matches('#').starts_with(' ')
+}
+
+pub(super) fn is_quoted(field: &str) -> bool {
+    unquoted(field) != field
 }
 
 /// The text between a field's quotes, or all of it where it has none.

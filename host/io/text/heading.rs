@@ -1,67 +1,152 @@
 //! Tells apart the lines above the first row of numbers: a title, a header, or a damaged row,
 //! which must not pass for either.
 
-use super::fields::{split, split_unpadded, unquoted, words_without_comment};
-use super::number::{complaint, is_missing, is_number, resembles_number};
-use super::rows::Grid;
-use super::{Delimiter, Fault, names};
+use std::ops::Range;
 
-/// How many lines of words may stand above the table. Comments and blank lines do not count.
-pub(super) const MAX_HEADING_LINES: usize = 100;
+use super::fields::{is_quoted, split, split_unpadded, unquoted, words_without_comment};
+use super::lines::Line;
+use super::number::{complaint, is_missing, is_number, is_value, resembles_number};
+use super::preamble::{MAX_HEADING_LINES, Preamble};
+use super::rows::{Grid, Rows};
+use super::{Delimiter, Fault, TableOptions, names};
 
 const SKIP_HINT: &str = "list lines that are not part of the table in the option `skip_lines`";
 
-pub(super) struct Line {
-    pub(super) number: usize,
-    pub(super) text: String,
-}
-
-#[derive(Default)]
 pub(super) struct Heading {
     pub(super) title: Vec<String>,
     pub(super) names: Vec<String>,
+    /// Those of a row that are columns: all from the first to the last with a name or a value.
+    pub(super) cells: Range<usize>,
+    /// If so, there is no doubt how the rows are cut.
+    pub(super) has_name_for_each_cell: bool,
 }
 
 impl Heading {
-    /// The heading of a table whose header is known to be `line`.
-    pub(super) fn from_header(line: &Line, grid: &Grid) -> Result<Self, Fault> {
-        let names = line.names(grid)?.ok_or_else(|| line.mismatch(grid))?;
-        let title = Vec::new();
-        Ok(Self { title, names })
+    pub(super) fn of(
+        preamble: Preamble,
+        first: &Line,
+        rows: &Rows,
+        options: &TableOptions,
+    ) -> Result<Self, Fault> {
+        let grid = &rows.grid;
+        let header = match preamble.words.last() {
+            Some(last) => match Self::from_header(last, grid)? {
+                None if has_names_of_rows(last, first, rows) => {
+                    Self::beside_names_of_rows(last, grid)?
+                }
+                found => found,
+            },
+            None => None,
+        };
+        if let (Some(true), Some(line)) =
+            (options.header, preamble.words.first().or(preamble.counted_header()))
+        {
+            let header = header.map_or_else(|| Self::from_header(line, grid), |it| Ok(Some(it)))?;
+            return header.ok_or_else(|| line.mismatch(grid));
+        }
+        let is_named = header.is_some();
+        let heading = match header {
+            None if options.header.is_none() => Self::from_comment(&preamble, first, grid)?,
+            header => header,
+        };
+        let title = title_among(preamble.words, is_named, first, grid)?;
+        let cells = grid.margin..grid.end();
+        let unnamed =
+            || Self { title: Vec::new(), names: Vec::new(), cells, has_name_for_each_cell: false };
+        Ok(Self { title, ..heading.unwrap_or_else(unnamed) })
     }
 
-    /// Takes the last of `lines` for the header if it has a name for each column.
-    pub(super) fn infer(mut lines: Vec<Line>, grid: &Grid) -> Result<Self, Fault> {
-        let Some((last, above)) = lines.split_last() else {
-            return Ok(Self::default());
+    /// The heading that `line` makes, if it has a name for each column.
+    pub(super) fn from_header(line: &Line, grid: &Grid) -> Result<Option<Self>, Fault> {
+        let Some(fields) = line.fields_for(grid, grid.end()..grid.width + 1) else {
+            return Ok(None);
         };
-        let names = last.names(grid)?;
-        for line in above {
-            let fields = line.fields(grid.delimiter);
-            // Above a header, `Run 12` and `Exported,2024` are details of the title.
-            let is_detail = names.is_some() && fields.first().is_none_or(|f| is_word(f));
-            if !is_detail {
-                line.refuse_if_row(grid)?;
-            }
-        }
-        last.refuse_if_row(grid)?;
-        match (&names, above.last()) {
-            (Some(_), Some(upper)) if could_both_be_headers(upper, last, grid) => {
-                let problem = format!(
-                    "this line and line {} could both be the header; {SKIP_HINT}",
-                    upper.number
-                );
-                return Err(Fault::at(last.number, 1, problem));
-            }
-            (Some(_), _) => drop(lines.pop()),
-            (None, _) if last.is_delimited(grid.delimiter) => return Err(last.mismatch(grid)),
-            (None, _) => {}
-        }
-        Ok(Self {
-            title: lines.into_iter().map(|line| line.text).collect(),
-            names: names.unwrap_or_default(),
-        })
+        let margin = fields[..grid.margin].iter().take_while(|it| unquoted(it).is_empty()).count();
+        let names = line.names(&fields)?.split_off(margin);
+        Ok(Some(Self {
+            title: Vec::new(),
+            names,
+            cells: margin..fields.len(),
+            has_name_for_each_cell: true,
+        }))
     }
+
+    /// R leaves out the name above the names of its rows.
+    fn beside_names_of_rows(line: &Line, grid: &Grid) -> Result<Option<Self>, Fault> {
+        let Some(fields) = line.fields_for(grid, grid.end() - 1..grid.end()) else {
+            return Ok(None);
+        };
+        let names = std::iter::once(String::new()).chain(line.names(&fields)?).collect();
+        Ok(Some(Self {
+            title: Vec::new(),
+            names,
+            cells: 0..grid.end(),
+            has_name_for_each_cell: false,
+        }))
+    }
+
+    /// A comment right above the first row is its header if it is cut into cells just as that is.
+    fn from_comment(preamble: &Preamble, first: &Line, grid: &Grid) -> Result<Option<Self>, Fault> {
+        let is_header = |comment: &&Line| {
+            let fields = comment.fields(grid.delimiter);
+            let is_prose = comment.text.contains(", ") && !first.text.contains(", ");
+            let is_cut = grid.delimiter != Delimiter::Whitespace && !is_prose;
+            (is_cut || (preamble.counted_header().is_some() && grid.columns == 1))
+                && comment.number + 1 == first.number
+                && !comment.text.contains(char::REPLACEMENT_CHARACTER)
+                && (grid.columns == 1 || fields.len() >= grid.end())
+                && !fields.iter().any(|field| is_number(field))
+        };
+        let comment = preamble.last_comment.as_ref().filter(is_header);
+        Ok(comment.and_then(|comment| Self::from_header(comment, grid).ok()).flatten())
+    }
+}
+
+fn has_names_of_rows(header: &Line, first: &Line, rows: &Rows) -> bool {
+    let Grid { delimiter, columns, .. } = rows.grid;
+    let quotes: Vec<bool> = split(&first.text, delimiter).take(2).map(is_quoted).collect();
+    // Between commas, a cell too many may as well be a number's thousands. Bare words between spaces
+    // are more often a title.
+    let is_cut = header.is_delimited(delimiter) || is_quoted(header.text.trim());
+    let is_numbered = delimiter != Delimiter::Comma && is_cut && rows.are_numbered();
+    columns > 1 && (quotes == [true, false] || is_numbered)
+}
+
+/// The `lines` but for the last, if that `is_named` as the header. None may be a damaged row.
+fn title_among(
+    mut lines: Vec<Line>,
+    is_named: bool,
+    first: &Line,
+    grid: &Grid,
+) -> Result<Vec<String>, Fault> {
+    let Some((last, above)) = lines.split_last() else {
+        return Ok(Vec::new());
+    };
+    for line in above {
+        let fields = line.fields(grid.delimiter);
+        // Above a header, `Run 12` and `Exported,2024` are details of the title.
+        let is_detail = is_named && fields.first().is_none_or(|f| is_word(f));
+        if !is_detail {
+            line.refuse_if_row(grid)?;
+        }
+    }
+    let is_all_quoted = |line: &Line| split(&line.text, grid.delimiter).all(is_quoted);
+    if !(is_named && is_all_quoted(last) && !is_all_quoted(first)) {
+        last.refuse_if_row(grid)?;
+    }
+    match above.last() {
+        Some(upper) if is_named && could_both_be_headers(upper, last, grid) => {
+            let problem = format!(
+                "this line and line {} could both be the header; {SKIP_HINT}",
+                upper.number
+            );
+            return Err(Fault::at(last.number, 1, problem));
+        }
+        _ if is_named => drop(lines.pop()),
+        _ if last.is_delimited(grid.delimiter) => return Err(last.mismatch(grid)),
+        _ => {}
+    }
+    Ok(lines.into_iter().map(|line| line.text).collect())
 }
 
 /// Why none of `lines` is a row of numbers.
@@ -71,6 +156,11 @@ pub(super) fn explain_no_rows(lines: &[Line], delimiter: Option<Delimiter>) -> F
     let Some(last) = lines.last().filter(|last| lines.len() > 1 || has_digit(last)) else {
         return Fault::File("the file has no rows of numbers".into());
     };
+    if lines.len() == 1 && fields(last).iter().all(|field| is_value(field)) {
+        let problem =
+            "this quoted line could be a row, or a header with no rows; set the option `header`";
+        return Fault::at(last.number, 1, problem);
+    }
     // The rows are at the end of the file, and as wide as each other.
     let width = fields(last).len();
     let nearest = lines.iter().find(|line| {
@@ -117,19 +207,23 @@ impl Line {
         self.fields(delimiter).iter().filter(|f| !f.is_empty()).count() > 1
     }
 
-    /// The names on this line, if it has one for each column.
-    fn names(&self, grid: &Grid) -> Result<Option<Vec<String>>, Fault> {
+    /// Its fields, if their count is among `counts`. An empty name in quotes may make it up.
+    fn fields_for(&self, grid: &Grid, counts: Range<usize>) -> Option<Vec<&str>> {
         // Typed files mix tabs and spaces, and the name of a lone column may have spaces in it.
         let delimiters = match grid.delimiter {
             Delimiter::Whitespace | Delimiter::Tab => &[Delimiter::Tab, Delimiter::Whitespace][..],
             _ => &[grid.delimiter],
         };
-        let fitting = delimiters.iter().map(|&d| self.fields(d)).find(|fields| {
-            fields.len() == grid.end() && fields[..grid.margin].iter().all(|f| f.is_empty())
-        });
-        let Some(fields) = fitting else {
-            return Ok(None);
+        let fields = |&delimiter: &Delimiter| {
+            let mut fields = self.fields(delimiter);
+            let padding = split(&self.text, delimiter).take(counts.start).skip(fields.len());
+            fields.extend(padding.take_while(|&field| field == "\"\""));
+            fields
         };
+        delimiters.iter().map(fields).find(|fields| counts.contains(&fields.len()))
+    }
+
+    fn names(&self, fields: &[&str]) -> Result<Vec<String>, Fault> {
         for (field, column) in fields.iter().zip(1..) {
             if field.contains([char::REPLACEMENT_CHARACTER, '\0']) {
                 return Err(Fault::at(self.number, column, complaint(field)));
@@ -139,8 +233,7 @@ impl Line {
                 return Err(Fault::at(self.number, column, problem));
             }
         }
-        let fields = fields[grid.margin..].iter();
-        Ok(Some(fields.map(|field| names::from_field(field)).collect()))
+        Ok(fields.iter().map(|field| names::from_field(field)).collect())
     }
 
     fn refuse_if_row(&self, grid: &Grid) -> Result<(), Fault> {
@@ -164,16 +257,16 @@ impl Line {
     }
 
     fn first_bad_field(&self, fields: &[&str], hint: &str) -> Fault {
-        let index = fields.iter().position(|f| !is_number(f)).unwrap_or(0);
+        let index = fields.iter().position(|f| !is_value(f)).unwrap_or(0);
         let complaint = complaint(fields.get(index).unwrap_or(&""));
         Fault::at(self.number, index + 1, format!("{complaint} ({hint})"))
     }
 
-    fn mismatch(&self, grid: &Grid) -> Fault {
+    pub(super) fn mismatch(&self, grid: &Grid) -> Fault {
         let names = self.fields(grid.delimiter).len();
         let problem = format!(
-            "the header on line {} has {names} names, but this row fills {} of its cells; \
-             write NaN in an empty cell, or {SKIP_HINT}",
+            "the header on line {} has {names} names, but the rows have {} columns; name each, or \
+             {SKIP_HINT}",
             self.number, grid.columns
         );
         let column = if grid.margin > 0 { 0 } else { names.min(grid.end()) };

@@ -1,5 +1,6 @@
 //! Tables of numbers as delimited text.
 
+mod doubts;
 mod fields;
 mod heading;
 mod lines;
@@ -7,12 +8,13 @@ mod names;
 mod number;
 mod options;
 mod parse;
+mod preamble;
 mod read;
 mod rows;
 mod values;
 mod write;
 
-use super::fault::Fault;
+use super::fault::{Fault, reserve};
 
 pub use lines::MAX_LINE_BYTES;
 pub use options::{Decimal, Delimiter, TableOptions};

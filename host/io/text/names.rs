@@ -1,4 +1,4 @@
-//! Column names, spelled so that a spreadsheet keeps them as text.
+//! Column names, as a header spells them.
 
 use super::fields::unquoted;
 use super::number::{is_missing, is_number, resembles_number};
@@ -9,10 +9,16 @@ const GUARD: char = '\'';
 const MONTHS: [&str; 12] =
     ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
-/// The field that stands for `name` in a header.
-pub(super) fn to_field(name: &str) -> String {
-    let guard = needs_guard(name).then_some(GUARD);
-    format!("\"{}{}\"", String::from_iter(guard), name.replace('"', "\"\""))
+/// The fields that stand for `names`. Each is quoted, which tells a header of numbers from a row.
+pub(super) fn to_fields(names: &[&str]) -> Vec<String> {
+    // Numbers with commas are quoted in a row too.
+    let reads_as_row = names.iter().all(|name| name.contains(',') && is_number(name));
+    let field = |name: &&str| {
+        let is_formula = name.trim_start().starts_with(['=', '+', '-', '@']);
+        let guard = (is_formula || name.starts_with(GUARD) || reads_as_row).then_some(GUARD);
+        format!("\"{}{}\"", String::from_iter(guard), name.replace('"', "\"\""))
+    };
+    names.iter().map(field).collect()
 }
 
 /// The name that a header's field stands for.
@@ -22,12 +28,13 @@ pub(super) fn from_field(field: &str) -> String {
     }
     let name = unquoted(field).replace("\"\"", "\"");
     match name.strip_prefix(GUARD) {
-        Some(guarded) if needs_guard(guarded) => guarded.into(),
+        Some(guarded) if may_be_guarded(guarded) => guarded.into(),
         _ => name,
     }
 }
 
-fn needs_guard(name: &str) -> bool {
+/// Whether a spreadsheet would take it for anything but text. Files of release 0.1 guard all of these.
+fn may_be_guarded(name: &str) -> bool {
     let lower = name.trim_end().to_lowercase();
     let may_be_date = MONTHS.iter().any(|month| lower.starts_with(month))
         && lower.ends_with(|c: char| c.is_ascii_digit());

@@ -3,9 +3,12 @@
 use super::Decimal;
 use super::fields::unquoted;
 
-/// Marks that group thousands wherever they are used: apostrophes, and thin or no-break spaces.
-const GROUP_MARKS: [char; 5] = ['\'', '\u{2019}', '\u{a0}', '\u{2009}', '\u{202f}'];
+/// Marks that group thousands wherever they are used: apostrophes, and spaces of any width.
+const GROUP_MARKS: [char; 6] = ['\'', '\u{2019}', ' ', '\u{a0}', '\u{2009}', '\u{202f}'];
 
+/// What R, pandas and spreadsheets write for a missing value.
+const NAN_MARKERS: [&str; 6] = ["", "NA", "N/A", "n/a", "#N/A", "<NA>"];
+/// What people do, which may as well be a name or a unit.
 const MISSING_MARKERS: [&str; 8] = ["", "-", "--", "?", "na", "n/a", "null", "none"];
 
 /// The value of `text`, or `None` if it is not a number with this decimal mark. `scratch` saves an
@@ -89,6 +92,30 @@ pub(super) fn is_number(field: &str) -> bool {
         .any(|decimal| parse(unquoted(field).trim(), decimal, &mut scratch).is_some())
 }
 
+pub(super) fn reads_as_nan(field: &str) -> bool {
+    NAN_MARKERS.contains(&unquoted(field).trim())
+}
+
+/// Whether the field can stand in a row.
+pub(super) fn is_value(field: &str) -> bool {
+    reads_as_nan(field) || is_number(field)
+}
+
+/// Whether `text` is an integer that `value`, the nearest `f64`, is not.
+pub(super) fn is_rounded_integer(text: &str, value: f64, decimal: Option<Decimal>) -> bool {
+    const ALL_INTEGERS_UP_TO: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
+    let (mark, value) = (if decimal == Some(Decimal::Comma) { ',' } else { '.' }, value.abs());
+    if !(ALL_INTEGERS_UP_TO..f64::INFINITY).contains(&value)
+        || text.contains([mark, 'e', 'E', 'd', 'D'])
+    {
+        return false;
+    }
+    let digits = String::from_iter(text.chars().filter(char::is_ascii_digit));
+    let digits = digits.trim_start_matches('0');
+    // Past all integer types, it may be a float that was printed with zeros after its last digit.
+    digits != format!("{value:.0}") && !(value > u64::MAX as f64 && digits == value.to_string())
+}
+
 /// Whether the field is what people and spreadsheets put where they have no value.
 pub(super) fn is_missing(field: &str) -> bool {
     let text = unquoted(field).trim();
@@ -105,9 +132,7 @@ pub(super) fn resembles_number(field: &str) -> bool {
 /// Why a field that is not a number was refused.
 pub(super) fn complaint(field: &str) -> String {
     let shown = excerpt(field);
-    if unquoted(field).is_empty() {
-        "the cell is empty; write NaN for a missing value".into()
-    } else if is_missing(field) {
+    if is_missing(field) {
         format!("{shown} is not a number; write NaN for a missing value")
     } else if field.contains([char::REPLACEMENT_CHARACTER, '\0']) {
         format!("{shown} is not UTF-8 text; save the table as UTF-8 CSV")

@@ -21,6 +21,8 @@ pub struct TableOptions {
     pub header: Option<bool>,
     /// Lines to leave out, numbered from 1 as in error messages.
     pub skip_lines: Vec<usize>,
+    /// Whether an integer that no `f64` equals, such as a time in nanoseconds, may be rounded.
+    pub round_integers: bool,
 }
 
 /// What separates the values of a row.

@@ -1,11 +1,12 @@
 //! One pass over a text file: the lines above the table, then its rows.
 
-use std::collections::VecDeque;
 use std::io::BufRead;
 
-use super::fields::{is_blank, is_doubtful_comment, split_unpadded, without_comment};
-use super::heading::{Heading, Line, MAX_HEADING_LINES, explain_no_rows};
-use super::lines::Lines;
+use super::doubts::Doubts;
+use super::fields::{Gaps, is_blank, is_doubtful_comment, split_unpadded, without_comment};
+use super::heading::{Heading, explain_no_rows};
+use super::lines::{Line, Lines};
+use super::preamble::Preamble;
 use super::rows::{Grid, Rows, delimiter_of_row};
 use super::{Delimiter, Fault, TableOptions};
 
@@ -18,94 +19,43 @@ pub(super) struct Parsed {
 pub(super) fn parse(source: impl BufRead, options: &TableOptions) -> Result<Parsed, Fault> {
     let mut options = options.clone();
     options.skip_lines.sort_unstable();
-    let mut lines = Lines::new(source);
-    let mut comments = VecDeque::new();
-    let (above, first) = find_first_row(&mut lines, &mut options, &mut comments)?;
+    let mut lines = Lines::new(source, std::mem::take(&mut options.skip_lines));
+    let (preamble, first) = Preamble::read(&mut lines, &mut options)?;
     let Some(first) = first else {
-        return without_rows(&above, &options);
+        return without_rows(&preamble.words, &options);
     };
 
     let delimiter = delimiter_of_row(&first.text, &options).or(options.delimiter);
     let delimiter = delimiter.unwrap_or(Delimiter::guess(&first.text));
-    let grid = Grid::of(&first.text, first.number, delimiter);
-    comments.iter().try_for_each(|comment| grid.refuse_if_row(&comment.text, comment.number))?;
-    let heading = match options.header {
-        Some(true) => Heading::from_header(&above[0], &grid)?,
-        _ => Heading::infer(above, &grid)?,
-    };
-    let mut rows = Rows::new(grid, &first.text, !heading.names.is_empty(), &options);
+    let mut rows = Rows::new(Grid::of(&first.text, first.number, delimiter), &options);
+    let mut doubts = Doubts::new(&first, &rows.grid, !preamble.words.is_empty(), &options);
+    let mut comments = preamble.doubtful_comments.iter();
+    comments.try_for_each(|comment| rows.grid.refuse_if_row(&comment.text, comment.number))?;
     rows.push(&first.text, first.number)?;
-    let mut empty_row = None;
+
+    let mut gaps = Gaps::default();
     while let Some((number, text)) = lines.next()? {
-        if is_skipped(number, &options) {
+        if gaps.count(&text) {
             continue;
         }
-        if is_blank(&text) {
-            if is_doubtful_comment(&text) {
-                grid.refuse_if_row(&text, number)?;
-            }
-            empty_row = empty_row.or(is_empty_row(&text).then_some(number));
-        } else if let Some(line) = empty_row {
-            return Err(Fault::at(line, 1, EMPTY_ROW));
-        } else {
-            rows.push(without_comment(&text), number)?;
+        if !is_blank(&text) {
+            let row = without_comment(&text);
+            rows.push_missing(std::mem::take(&mut gaps).rows(delimiter))?;
+            rows.push(row, number).map_err(|fault| doubts.explain(fault))?;
+            doubts.see(row);
+        } else if is_doubtful_comment(&text) {
+            rows.grid.refuse_if_row(&text, number)?;
         }
     }
-    let (shape, values) = rows.finish()?;
+
+    let missing_rows = preamble.gaps.rows(delimiter);
+    let heading = Heading::of(preamble, &first, &rows, &options)?;
+    if !heading.has_name_for_each_cell {
+        doubts.refuse()?;
+    }
+    let missing_rows = if heading.names.is_empty() { 0 } else { missing_rows };
+    let (shape, values) = rows.finish(heading.cells.clone(), missing_rows)?;
     Ok(Parsed { heading, shape, values })
-}
-
-const EMPTY_ROW: &str =
-    "the row is empty; write NaN for missing values, or list the line in `skip_lines`";
-
-/// Below the table, bare delimiters are a spreadsheet's padding. Within it they may be a row of
-/// missing values, and leaving that out would shift all later ones.
-fn is_empty_row(text: &str) -> bool {
-    without_comment(text).contains([',', ';'])
-}
-
-fn is_skipped(number: usize, options: &TableOptions) -> bool {
-    options.skip_lines.binary_search(&number).is_ok()
-}
-
-/// The lines above the first row, and that row. Excel's `sep=;` line sets the delimiter.
-/// `comments` gets the last of those just above the row that could be rows themselves.
-fn find_first_row(
-    lines: &mut Lines<impl BufRead>,
-    options: &mut TableOptions,
-    comments: &mut VecDeque<Line>,
-) -> Result<(Vec<Line>, Option<Line>), Fault> {
-    let mut above = Vec::new();
-    while let Some((number, text)) = lines.next()? {
-        if is_skipped(number, options) {
-            continue;
-        }
-        if is_blank(&text) {
-            if is_doubtful_comment(&text) {
-                comments.push_back(Line { number, text: text.into() });
-                comments.drain(..comments.len().saturating_sub(MAX_HEADING_LINES));
-            }
-            continue;
-        }
-        if let Some(stated) = text.strip_prefix("sep=").filter(|_| number == 1) {
-            options.delimiter = options.delimiter.or(Delimiter::candidates(stated).next());
-            continue;
-        }
-        let row = without_comment(&text);
-        let is_row = match options.header {
-            Some(header) => above.len() == usize::from(header),
-            None => delimiter_of_row(row, options).is_some(),
-        };
-        if is_row {
-            return Ok((above, Some(Line { number, text: row.into() })));
-        }
-        if above.len() == MAX_HEADING_LINES {
-            break;
-        }
-        comments.clear();
-        above.push(Line { number, text: text.into() });
-    }
-    Ok((above, None))
 }
 
 /// A header alone is an empty table only if the caller expects one: more often it is a failed
@@ -117,9 +67,6 @@ fn without_rows(above: &[Line], options: &TableOptions) -> Result<Parsed, Fault>
     let splits = |&delimiter: &Delimiter| split_unpadded(&header.text, delimiter).len() > 1;
     let delimiter = options.delimiter.or(Delimiter::candidates(&header.text).find(splits));
     let grid = Grid::of(&header.text, header.number, delimiter.unwrap_or(Delimiter::Whitespace));
-    Ok(Parsed {
-        heading: Heading::from_header(header, &grid)?,
-        shape: [0, grid.columns],
-        values: Vec::new(),
-    })
+    let heading = Heading::from_header(header, &grid)?.ok_or_else(|| header.mismatch(&grid))?;
+    Ok(Parsed { shape: [0, heading.names.len()], heading, values: Vec::new() })
 }

@@ -9,6 +9,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use super::TableOptions;
 use super::parse::parse;
 use crate::io::fault::on_file;
+use crate::io::gzip::unpacked;
 use crate::{Device, Matrix, Result};
 
 const BUFFER_BYTES: usize = 64 << 10;
@@ -28,13 +29,13 @@ pub struct Table {
 /// Reads a table of numbers separated by commas, semicolons, tabs or spaces.
 ///
 /// The delimiter, the decimal mark, a header and a title are found from the file. Blank lines and
-/// `#` comments are skipped. Does not wait for the device.
+/// `#` comments are skipped. An empty cell, `NA`, `n/a` and `#N/A` read as NaN. Does not wait for the device.
 ///
 /// # Errors
-/// [`Error::Text`](crate::Error::Text), with the line and column, if a cell is empty or not a
-/// number, the rows are ragged, a line is over [`MAX_LINE_BYTES`](super::MAX_LINE_BYTES), or the
+/// [`Error::Text`](crate::Error::Text), with the line and column, if a cell is not a number or
+/// an integer too long for an `f64`, the rows are ragged, a line is over [`MAX_LINE_BYTES`](super::MAX_LINE_BYTES), or the
 /// file is ambiguous; the message then names the field of [`TableOptions`] that settles it. Also if
-/// the file cannot be read or has no rows.
+/// the file cannot be read, has no rows, or does not fit the host's memory.
 ///
 /// ```
 /// # let folder = tempfile::tempdir()?;
@@ -75,7 +76,7 @@ pub fn read_table_with(
         let text = DecodeReaderBytesBuilder::new()
             .utf8_passthru(true)
             .strip_bom(true)
-            .build(File::open(path)?);
+            .build(unpacked(File::open(path)?)?.0);
         let parsed = parse(BufReader::with_capacity(BUFFER_BYTES, text), options)?;
         Ok(Table {
             title: parsed.heading.title,

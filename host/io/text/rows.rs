@@ -1,26 +1,41 @@
 //! Reads rows of numbers, each laid out as the first one is.
 
+use std::ops::Range;
+
 use super::fields::{split, split_unpadded, unquoted};
-use super::number::{excerpt, is_number};
+use super::number::{excerpt, is_number, is_value};
 use super::values::Values;
-use super::{Decimal, Delimiter, Fault, TableOptions};
+use super::{Decimal, Delimiter, Fault, TableOptions, reserve};
 
 /// Where the values stand in a row.
 #[derive(Clone, Copy)]
 pub(super) struct Grid {
     pub(super) delimiter: Delimiter,
-    /// Empty cells on the left, from a table that does not start in a sheet's first column.
+    /// Cells on the left that are always empty, as in a table that does not start in a sheet's first
+    /// column.
     pub(super) margin: usize,
     pub(super) columns: usize,
+    /// The cells of the first row, with the empty ones at its end.
+    pub(super) width: usize,
     pub(super) first_line: usize,
 }
 
 impl Grid {
     pub(super) fn of(row: &str, line: usize, delimiter: Delimiter) -> Self {
-        let fields = split_unpadded(row, delimiter);
-        let margin = fields.iter().take_while(|field| field.is_empty()).count();
+        let filled =
+            || split(row, delimiter).enumerate().filter(|(_, it)| !unquoted(it).is_empty());
+        let margin = filled().next().map_or(0, |(index, _)| index);
         // A row of only `""` is an empty cell, not a table with no columns.
-        Self { delimiter, margin, columns: (fields.len() - margin).max(1), first_line: line }
+        let end = filled().last().map_or(1, |(index, _)| index + 1);
+        let width = split(row, delimiter).count().max(end);
+        Self { delimiter, margin, columns: end - margin, width, first_line: line }
+    }
+
+    /// Makes room for a value in cell `index`.
+    fn include(&mut self, index: usize) {
+        let end = self.end().max(index + 1);
+        self.margin = self.margin.min(index);
+        self.columns = end - self.margin;
     }
 
     /// The count of fields up to and with the last value.
@@ -45,11 +60,11 @@ impl Grid {
     }
 }
 
-/// The delimiter that makes `line` a row of numbers and empty cells, if one does.
+/// The delimiter that makes `line` a row of numbers and missing values, if one does.
 pub(super) fn delimiter_of_row(line: &str, options: &TableOptions) -> Option<Delimiter> {
     let is_row = |&delimiter: &Delimiter| {
         let mut fields = split(line, delimiter).filter(|f| !unquoted(f).is_empty());
-        fields.next().is_some_and(is_number) && fields.all(is_number)
+        fields.next().is_some_and(is_value) && fields.all(is_value)
     };
     if let Some(delimiter) = options.delimiter {
         return Some(delimiter).filter(is_row);
@@ -61,66 +76,85 @@ pub(super) fn delimiter_of_row(line: &str, options: &TableOptions) -> Option<Del
     candidates.chain([Delimiter::Whitespace]).find(is_row)
 }
 
+/// Every row is kept as wide as the first, until it is known which cells are only padding.
 pub(super) struct Rows {
-    grid: Grid,
+    pub(super) grid: Grid,
     values: Values,
-    count: usize,
-    /// What to report if every row could also be one number, as `1,5` and `1,234.5` could.
-    doubt: Option<Fault>,
+    /// The fewest cells that a row had, and its line.
+    shortest: (usize, usize),
     accepts_spaces_for_tabs: bool,
 }
 
 impl Rows {
-    pub(super) fn new(grid: Grid, first: &str, named: bool, options: &TableOptions) -> Self {
-        let inferred = |delimiter| options.delimiter.is_none() && grid.delimiter == delimiter;
-        let doubt = (inferred(Delimiter::Comma) && !named).then(|| {
-            let problem = format!(
-                "{} and every later row could be one number or {} columns; set the option \
-                 `delimiter` to comma for columns, or to whitespace for one number",
-                excerpt(first),
-                grid.columns
-            );
-            Fault::at(grid.first_line, 1, problem)
-        });
+    pub(super) fn new(grid: Grid, options: &TableOptions) -> Self {
         Self {
-            values: Values::new(options.decimal, grid.delimiter),
-            count: 0,
-            doubt: doubt.filter(|_| grid.columns > 1),
-            accepts_spaces_for_tabs: inferred(Delimiter::Tab),
+            values: Values::new(options, grid.delimiter),
+            shortest: (grid.width, grid.first_line),
+            accepts_spaces_for_tabs: options.delimiter.is_none()
+                && grid.delimiter == Delimiter::Tab,
             grid,
         }
     }
 
     pub(super) fn push(&mut self, row: &str, line: usize) -> Result<(), Fault> {
-        if self.doubt.is_some() && !is_number(row.trim()) {
-            self.doubt = None;
-        }
-        let (delimiter, margin) = match self.accepts_spaces_for_tabs && self.is_spaced(row) {
-            true => (Delimiter::Whitespace, 0),
-            false => (self.grid.delimiter, self.grid.margin),
+        let (delimiter, skipped) = match self.accepts_spaces_for_tabs && self.is_spaced(row) {
+            true => (Delimiter::Whitespace, self.grid.margin),
+            false => (self.grid.delimiter, 0),
         };
-        let columns = margin + 1..=margin + self.grid.columns;
-        let mut column = 0;
+        self.values.push_all(f64::NAN, skipped)?;
+        let mut cells = skipped;
         for field in split(row, delimiter) {
-            column += 1;
-            if columns.contains(&column) {
-                self.values.push(field, line, column)?;
-            } else if !unquoted(field).is_empty() {
-                return Err(self.ragged(line, column, "has a value", "has none"));
+            let is_filled = !unquoted(field).is_empty();
+            if cells < self.grid.width {
+                self.values.push(field, line, cells + 1 - skipped)?;
+                if is_filled {
+                    self.grid.include(cells);
+                }
+            } else if is_filled {
+                return Err(self.ragged(line, cells + 1 - skipped, "has a value", "has none"));
             }
+            cells += 1;
         }
-        if column < *columns.end() {
-            return Err(self.ragged(line, column + 1, "has no value", "has one"));
-        }
-        self.count += 1;
-        Ok(())
+        self.shortest = self.shortest.min((cells, line));
+        self.require_cells(self.grid.end())?;
+        self.values.push_all(f64::NAN, self.grid.width.saturating_sub(cells))
     }
 
-    /// The shape of the table, and its values row by row.
-    pub(super) fn finish(self) -> Result<([usize; 2], Vec<f64>), Fault> {
-        match self.doubt {
-            Some(doubt) => Err(doubt),
-            None => Ok(([self.count, self.grid.columns], self.values.finish()?)),
+    pub(super) fn push_missing(&mut self, rows: usize) -> Result<(), Fault> {
+        self.values.push_all(f64::NAN, rows.saturating_mul(self.grid.width))
+    }
+
+    /// Whether the first column counts two or more rows from 1, as R's names of rows do.
+    pub(super) fn are_numbered(&self) -> bool {
+        let numbers = self.values.as_slice().iter().step_by(self.grid.width);
+        numbers.len() > 1 && numbers.zip(1..).all(|(&number, row)| number == f64::from(row))
+    }
+
+    /// The shape of the table of these `cells` of each row, and its values row by row. `missing` rows
+    /// come before those that were pushed.
+    pub(super) fn finish(
+        self,
+        cells: Range<usize>,
+        missing: usize,
+    ) -> Result<([usize; 2], Vec<f64>), Fault> {
+        self.require_cells(cells.end)?;
+        let (width, columns, mut values) = (self.grid.width, cells.len(), self.values.finish()?);
+        let rows = values.len() / width;
+        for row in 0..if columns < width { rows } else { 0 } {
+            values.copy_within(row * width + cells.start..row * width + cells.end, row * columns);
+        }
+        values.truncate(rows * columns);
+        reserve(&mut values, missing.saturating_mul(columns))?;
+        values.splice(..0, std::iter::repeat_n(f64::NAN, missing * columns));
+        Ok(([missing + rows, columns], values))
+    }
+
+    fn require_cells(&self, count: usize) -> Result<(), Fault> {
+        let (cells, line) = self.shortest;
+        if cells < count {
+            Err(self.ragged(line, cells + 1, "has no cell", "has one"))
+        } else {
+            Ok(())
         }
     }
 
@@ -131,11 +165,10 @@ impl Rows {
 
     fn ragged(&self, line: usize, column: usize, here: &str, there: &str) -> Fault {
         let first = self.grid.first_line;
-        let mut problem =
-            format!("the rows are ragged: this one {here} where line {first} {there}");
-        if self.doubt.is_some() {
-            problem += "; if each row is one number, set the option `delimiter` to whitespace";
-        }
-        Fault::at(line, column, problem)
+        Fault::at(
+            line,
+            column,
+            format!("the rows are ragged: this one {here} where line {first} {there}"),
+        )
     }
 }

@@ -4,8 +4,8 @@
 //! mark, both are kept. If none does, the file is ambiguous.
 
 use super::fields::unquoted;
-use super::number::{complaint, excerpt, is_number, parse};
-use super::{Decimal, Delimiter, Fault};
+use super::number::{complaint, excerpt, is_number, is_rounded_integer, parse, reads_as_nan};
+use super::{Decimal, Delimiter, Fault, TableOptions, reserve};
 
 pub(super) struct Values {
     values: Vec<f64>,
@@ -18,18 +18,20 @@ pub(super) struct Values {
     doubt: Option<Fault>,
     /// Semicolons are the delimiter of places where `1.234` is over a thousand.
     doubts_points: bool,
+    rounds_integers: bool,
     scratch: String,
 }
 
 impl Values {
-    pub(super) fn new(decimal: Option<Decimal>, delimiter: Delimiter) -> Self {
+    pub(super) fn new(options: &TableOptions, delimiter: Delimiter) -> Self {
         Self {
             values: Vec::new(),
-            decimal,
+            decimal: options.decimal,
             settled_on: None,
             with_comma: Vec::new(),
             doubt: None,
             doubts_points: delimiter == Delimiter::Semicolon,
+            rounds_integers: options.round_integers,
             scratch: String::new(),
         }
     }
@@ -38,35 +40,58 @@ impl Values {
         let text = unquoted(field).trim_ascii();
         let value = match self.decimal {
             Some(decimal) => parse(text, decimal, &mut self.scratch),
-            None => self.parse_unsettled(text, line, column),
+            None => self.parse_unsettled(text, line, column)?,
         };
         let problem = match value {
             Some(value) if value.is_infinite() && text.ends_with(char::is_numeric) => {
                 format!("{} is too large for an f64", excerpt(text))
             }
-            Some(value) => {
-                self.values.try_reserve(1).map_err(std::io::Error::from)?;
-                self.values.push(value);
-                return Ok(());
+            Some(value)
+                if !self.rounds_integers && is_rounded_integer(text, value, self.decimal) =>
+            {
+                format!(
+                    "the integer {} would become {value:.0} as an f64, and could merge with another; \
+                     to allow that, set the option `round_integers`",
+                    excerpt(text)
+                )
             }
+            Some(value) => return self.push_all(value, 1),
+            None if reads_as_nan(text) => return self.push_all(f64::NAN, 1),
             None if is_number(text) => self.other_mark(text),
             None => complaint(field),
         };
         Err(Fault::at(line, column, problem))
     }
 
+    pub(super) fn push_all(&mut self, value: f64, count: usize) -> Result<(), Fault> {
+        reserve(&mut self.values, count)?;
+        self.values.extend(std::iter::repeat_n(value, count));
+        Ok(())
+    }
+
+    /// Those so far, of which some may yet get another reading.
+    pub(super) fn as_slice(&self) -> &[f64] {
+        &self.values
+    }
+
     pub(super) fn finish(self) -> Result<Vec<f64>, Fault> {
         self.doubt.map_or(Ok(self.values), Err)
     }
 
-    fn parse_unsettled(&mut self, text: &str, line: usize, column: usize) -> Option<f64> {
+    fn parse_unsettled(
+        &mut self,
+        text: &str,
+        line: usize,
+        column: usize,
+    ) -> Result<Option<f64>, Fault> {
         let with_point = parse(text, Decimal::Point, &mut self.scratch);
         if !text.bytes().any(|byte| byte == b'.' || byte == b',') {
-            return with_point;
+            return Ok(with_point);
         }
         let with_comma = parse(text, Decimal::Comma, &mut self.scratch);
         match (with_point, with_comma) {
             (Some(point), Some(comma)) => {
+                reserve(&mut self.with_comma, 1)?;
                 self.with_comma.push((self.values.len(), comma));
                 if self.doubt.is_none() && (self.doubts_points || text.contains(',')) {
                     let problem = format!(
@@ -80,7 +105,7 @@ impl Values {
             (None, Some(_)) => self.settle(Decimal::Comma, line),
             (None, None) => {}
         }
-        with_point.or(with_comma)
+        Ok(with_point.or(with_comma))
     }
 
     fn settle(&mut self, decimal: Decimal, line: usize) {

@@ -7,6 +7,7 @@ use std::path::Path;
 use super::number::excerpt;
 use super::{Fault, MAX_LINE_BYTES, names};
 use crate::io::fault::on_file;
+use crate::io::gzip::{has_extension, inner_name};
 use crate::io::replace::replace_file;
 use crate::{ArrayRef, Rank, Result};
 
@@ -15,10 +16,10 @@ const SHORTEST_CELL: &str = "0.0,";
 /// The `names` of a table that [`write_table`] is to write with no header.
 pub const NO_HEADER: &[&str] = &[];
 
-/// Writes a matrix as text: separated by commas if `path` ends in `.csv`, and otherwise by tabs.
+/// Writes a matrix as text: separated by commas if `path` ends in `.csv` or `.csv.gz`, and otherwise by tabs.
 ///
-/// `names` has one name for each column, or is [`NO_HEADER`]. A name that a spreadsheet would
-/// take for a formula, number or date gets an apostrophe in front, which
+/// `names` has one name for each column, or is [`NO_HEADER`]. A name that a spreadsheet would run as
+/// a formula, or that starts with an apostrophe, gets an apostrophe in front, which
 /// [`read_table`](super::read_table) removes. Numbers have the fewest digits that read back
 /// exactly. Waits for the device.
 ///
@@ -43,13 +44,11 @@ pub fn write_table(
         let columns = values.shape()[1];
         let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
         check_columns(&names, columns)?;
-        let is_csv = path.extension().is_some_and(|e| e.eq_ignore_ascii_case("csv"));
-        let delimiter = if is_csv { "," } else { "\t" };
+        let delimiter = if has_extension(inner_name(path), "csv") { "," } else { "\t" };
         let values = values.to_vec()?;
-        replace_file(path, |out| {
+        replace_file(path, &|out| {
             if !names.is_empty() {
-                let fields: Vec<_> = names.iter().map(|name| names::to_field(name)).collect();
-                write_line(out, &fields.join(delimiter))?;
+                write_line(out, &names::to_fields(&names).join(delimiter))?;
             }
             let mut line = String::new();
             for row in values.chunks(columns) {

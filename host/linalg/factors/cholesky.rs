@@ -4,10 +4,11 @@ use warpmat_kernels::linalg::factors::Status;
 use warpmat_kernels::linalg::factors::cholesky_panel::{SIDE, WIDTH, cholesky_panel, shared_bytes};
 use warpmat_kernels::linalg::factors::cholesky_small::{THREADS, cholesky_small};
 
-use super::square::{Square, Verdict};
 use super::tuning::first_step;
 use crate::device::Grid;
 use crate::linalg::products::{Part, Window, gemm, window};
+use crate::linalg::square::Square;
+use crate::linalg::verdict::{Check, Verdict};
 use crate::{Array, ArrayRef, Deferred, Device, Float, Result, Triangle};
 
 const PANEL: i64 = WIDTH as i64;
@@ -16,7 +17,8 @@ impl<T: Float, R> ArrayRef<T, R> {
     /// The Cholesky factor of a symmetric positive definite matrix A, or of each in a batch of rank
     /// 3: the lower L with A = L Lᵀ, or the upper U with A = Uᵀ U. Waits.
     ///
-    /// Only the named triangle of A counts. The other one of the result is zero.
+    /// Only the named triangle of A counts. The other one of the result is zero. To solve with it,
+    /// use [`cholesky_factor`](Self::cholesky_factor).
     ///
     /// # Errors
     /// If the matrices are not square; [`NotPositiveDefinite`](crate::Error::NotPositiveDefinite)
@@ -40,7 +42,7 @@ impl<T: Float, R> ArrayRef<T, R> {
     pub fn cholesky_deferred(&self, triangle: Triangle) -> Result<Deferred<Array<T, R>>> {
         let square = Square::of("cholesky", self.shape())?;
         let (factor, verdict) = new_factor(square, self, triangle)?;
-        Ok(verdict.unless_indefinite(factor))
+        Ok(verdict.defer(square.op, factor))
     }
 
     /// Overwrites A with its [`cholesky`](Self::cholesky) factor, and needs no other memory. Waits.
@@ -59,9 +61,10 @@ impl<T: Float, R> ArrayRef<T, R> {
     pub fn cholesky_in_place_deferred(&mut self, triangle: Triangle) -> Result<Deferred<()>> {
         let square = Square::of("cholesky_in_place", self.shape())?;
         let verdict = Verdict::new(self.device(), square)?;
+        let status = verdict.status(Check::Definite);
         // SAFETY: the matrices are square, and held mutably.
-        unsafe { factor_columns(self.device(), as_lower(self, triangle), verdict.status()) }?;
-        Ok(verdict.unless_indefinite(()))
+        unsafe { factor_columns(self.device(), as_lower(self, triangle), status) }?;
+        Ok(verdict.defer(square.op, ()))
     }
 }
 
@@ -76,15 +79,16 @@ pub(super) fn new_factor<T: Float, R>(
     triangle: Triangle,
 ) -> Result<(Array<T, R>, Verdict)> {
     let (dev, verdict) = (a.device(), Verdict::new(a.device(), square)?);
+    let status = verdict.status(Check::Definite);
     // SAFETY: the copy, or else the one panel, writes every element of the new square matrices.
     unsafe {
         let mut factor = Array::uninit(square.op, dev, a.shape())?;
         let l = as_lower(&factor, triangle);
         if l.columns > PANEL {
             factor.copy_from(a)?;
-            factor_columns(dev, l, verdict.status())?;
+            factor_columns(dev, l, status)?;
         } else {
-            factor_panel(dev, l, as_lower(a, triangle), verdict.status())?;
+            factor_panel(dev, l, as_lower(a, triangle), status)?;
         }
         Ok((factor, verdict))
     }

@@ -2,20 +2,22 @@
 
 use warpmat_kernels::linalg::factors::determinant::{self, THREADS, Teams, diagonal_product};
 use warpmat_kernels::linalg::factors::lu_small::{Goal, MAX_ORDER};
+use warpmat_kernels::linalg::factors::scaling::Units;
 use warpmat_std::Global;
 
-use super::Lu;
+use super::balance::Balanced;
 use super::cholesky::new_factor;
 use super::elimination::factor_small;
-use super::square::{Square, Verdict};
 use crate::linalg::products::window;
+use crate::linalg::square::Square;
+use crate::linalg::verdict::{Check, Verdict};
 use crate::{Array, ArrayRef, Device, Float, Result, Triangle, Triangular, Vector};
 
 impl<T: Float, R> ArrayRef<T, R> {
     /// The determinant of a square matrix, by LU. Waits.
     ///
-    /// It is 0 for a singular matrix and 1 for an empty one. The product of the pivots overflows
-    /// only if the determinant itself does; [`slogdet`](Self::slogdet) serves then.
+    /// It is 1 for an empty matrix, and 0 but for rounding for a singular one. The product of the
+    /// pivots overflows only if the determinant itself does; [`slogdet`](Self::slogdet) serves then.
     ///
     /// # Errors
     /// If this is not one square matrix.
@@ -32,7 +34,7 @@ impl<T: Float, R> ArrayRef<T, R> {
     }
 
     /// The sign of the [`determinant`](Self::determinant), and the natural logarithm of its
-    /// magnitude: 0 and minus infinity for a singular matrix. Waits.
+    /// magnitude: 0 and minus infinity where a pivot is 0. Waits.
     ///
     /// # Errors
     /// If this is not one square matrix.
@@ -42,10 +44,11 @@ impl<T: Float, R> ArrayRef<T, R> {
     }
 
     /// The natural logarithm of the determinant of a symmetric positive definite matrix, by
-    /// Cholesky. Only the lower triangle counts. Waits.
+    /// Cholesky. Waits.
     ///
     /// # Errors
-    /// If this is not one square matrix, and as [`cholesky`](Self::cholesky).
+    /// If this is not one square matrix or, beyond rounding, not symmetric; and as
+    /// [`cholesky`](Self::cholesky).
     pub fn log_det(&self) -> Result<T> {
         Determinants::by_cholesky(Square::single("log_det", self.shape())?, self.any_rank())?
             .logs
@@ -73,7 +76,7 @@ impl<T: Float, R> ArrayRef<T, R> {
     /// The [`log_det`](Self::log_det) of each matrix in a batch of rank 3. Waits.
     ///
     /// # Errors
-    /// If this is not a batch of square matrices, and as [`cholesky`](Self::cholesky).
+    /// If this is not a batch of square matrices, and as `log_det`.
     pub fn log_dets(&self) -> Result<Vector<T>> {
         Ok(Determinants::by_cholesky(Square::several("log_dets", self.shape())?, self.any_rank())?
             .logs)
@@ -110,14 +113,18 @@ impl<T: Float> Triangular<'_, T> {
 pub(super) enum Diagonal<'a> {
     Plain,
     Cholesky,
-    Lu { swaps: &'a ArrayRef<u32> },
+    /// `units` is null unless the factors are those of a balanced matrix.
+    Lu {
+        swaps: &'a ArrayRef<u32>,
+        units: Global<Units>,
+    },
 }
 
 /// The forms of each matrix's determinant.
 pub(super) struct Determinants<T> {
     pub values: Vector<T>,
     signs: Vector<T>,
-    logs: Vector<T>,
+    pub logs: Vector<T>,
 }
 
 impl<T: Float> Determinants<T> {
@@ -141,13 +148,13 @@ impl<T: Float> Determinants<T> {
         diagonal: Diagonal<'_>,
     ) -> Result<Self> {
         let (dev, teams) = (factors.device(), Teams::new(square.matrices(), square.order));
-        let swaps = match diagonal {
-            Diagonal::Lu { swaps } => swaps.data(),
-            _ => Global::from_address(0),
+        let (swaps, units) = match diagonal {
+            Diagonal::Lu { swaps, units } => (swaps.data(), units),
+            _ => (Global::from_address(0), Global::from_address(0)),
         };
         let is_squared = matches!(diagonal, Diagonal::Cholesky);
         Self::written_by(square, dev, |all| {
-            let arguments = (all, window(factors), teams, swaps, is_squared);
+            let arguments = (all, window(factors), teams, swaps, units, is_squared);
             // SAFETY: there is a team, a result and a count of swaps, if any, for each matrix.
             unsafe { dev.launch(diagonal_product::<T>::kernel(), teams.blocks(THREADS), arguments) }
         })
@@ -155,18 +162,28 @@ impl<T: Float> Determinants<T> {
 
     fn by_lu(square: Square, a: &ArrayRef<T>) -> Result<Self> {
         if square.order > MAX_ORDER {
-            return Lu::new(square, a)?.0.determinants(square);
+            let Balanced { factors, interchanges, units, .. } = Balanced::new(square, a)?;
+            let diagonal = Diagonal::Lu { swaps: &interchanges.swaps, units: units.ptr() };
+            return Self::of_diagonal(square, &factors, diagonal);
         }
         let unread = Verdict::new(a.device(), square)?;
         Self::written_by(square, a.device(), |all| {
             // SAFETY: the matrices are small, and there is a result for each.
-            unsafe { factor_small(a.device(), window(a), Goal::Determinants(all), unread.status()) }
+            unsafe {
+                factor_small(
+                    a.device(),
+                    window(a),
+                    Goal::Determinants(all),
+                    unread.status(Check::Pivots),
+                )
+            }
         })
     }
 
     fn by_cholesky(square: Square, a: &ArrayRef<T>) -> Result<Self> {
         let (factor, verdict) = new_factor(square, a, Triangle::Lower)?;
-        verdict.unless_indefinite(Self::of_diagonal(square, &factor, Diagonal::Cholesky)?).wait()
+        verdict.require_symmetric(window(a))?;
+        verdict.defer(square.op, Self::of_diagonal(square, &factor, Diagonal::Cholesky)?).wait()
     }
 
     pub fn sign_and_log(&self) -> Result<(T, T)> {

@@ -12,14 +12,40 @@ use warpmat_kernels::linalg::factors::{Exchange, Status};
 
 use super::tuning::{LU_NARROW_PANEL, LU_ROWS_ALONE, LU_ROWS_PER_BLOCK, first_step};
 use crate::device::{Grid, Limits, Scratch};
-use crate::linalg::products::{Part, Window, gemm, solve};
-use crate::{Device, Float, Result};
+use crate::linalg::products::{Part, Window, gemm, solve, window};
+use crate::linalg::square::Square;
+use crate::linalg::verdict::{Check, Verdict};
+use crate::{Array, ArrayRef, Device, Float, Result};
+
+pub(super) struct Interchanges {
+    pub permutation: Array<i64>,
+    /// How many there were in each matrix.
+    pub swaps: Array<u32>,
+}
+
+/// Overwrites the matrices with their factors. The verdict is on the pivots.
+pub(super) fn eliminate<T: Float>(
+    square: Square,
+    a: &mut ArrayRef<T>,
+) -> Result<(Interchanges, Verdict)> {
+    let dev = a.device();
+    let verdict = Verdict::new(dev, square)?;
+    // SAFETY: the elimination writes every element.
+    let mut permutation = unsafe { Array::uninit(square.op, dev, &square.vectors()) }?;
+    let mut swaps = dev.zeros(&[square.matrices()])?;
+    if !square.is_empty() {
+        let pivoting = Pivoting { origins: permutation.data_mut(), swaps: swaps.data_mut() };
+        // SAFETY: the matrices are square and held mutably, and the rest was made for them.
+        unsafe { factor(dev, window(a), pivoting, verdict.status(Check::Pivots)) }?;
+    }
+    Ok((Interchanges { permutation, swaps }, verdict))
+}
 
 /// Factors `a`, and writes all of `pivoting`.
 ///
 /// # Safety
 /// `a` must be writable square matrices on `dev`, not empty, with `pivoting` and `status` to match.
-pub(super) unsafe fn factor<T: Float>(
+unsafe fn factor<T: Float>(
     dev: &Device,
     a: Window<T>,
     pivoting: Pivoting,

@@ -3,18 +3,25 @@
 use std::fmt;
 use std::ops::Deref;
 
-use warpmat_kernels::linalg::factors::lu_panel::Pivoting;
+use warpmat_kernels::linalg::factors::lu_small::MAX_ORDER;
+use warpmat_kernels::linalg::factors::scaling::Rescaling;
+use warpmat_std::Global;
 
+use super::balance::{balance, rescale};
+use super::condition::{Condition, Inverse};
 use super::determinant::{Determinants, Diagonal};
-use super::square::{Square, Verdict};
-use super::{elimination, solve};
+use super::elimination::{Interchanges, eliminate};
+use super::solve;
 use crate::linalg::products::window;
+use crate::linalg::square::Square;
+use crate::linalg::verdict::{Judgement, Verdict};
 use crate::{Array, ArrayRef, ArrayView, Deferred, Float, Result};
 
 /// The factors P A = L U of a square matrix, or of each in a batch, by partial pivoting.
 ///
 /// `F` holds them: an [`Array`] from [`lu`](ArrayRef::lu), or a view of A itself from
-/// [`lu_in_place`](ArrayRef::lu_in_place).
+/// [`lu_in_place`](ArrayRef::lu_in_place). The first solve or inverse judges whether A is singular to
+/// working precision, and waits for that. Later ones do not wait.
 ///
 /// ```
 /// # let dev = warpmat::Device::from_env()?;
@@ -27,12 +34,7 @@ use crate::{Array, ArrayRef, ArrayView, Deferred, Float, Result};
 pub struct Lu<F> {
     factors: F,
     interchanges: Interchanges,
-}
-
-struct Interchanges {
-    permutation: Array<i64>,
-    /// How many there were in each matrix.
-    swaps: Array<u32>,
+    judgement: Judgement,
 }
 
 impl<T: Float, R> ArrayRef<T, R> {
@@ -40,7 +42,7 @@ impl<T: Float, R> ArrayRef<T, R> {
     ///
     /// # Errors
     /// If the matrices are not square; [`Singular`](crate::Error::Singular) with the first pivot that
-    /// is zero or NaN. A matrix that is only close to singular passes.
+    /// is zero or NaN. The condition of A is left for a solve to judge.
     pub fn lu(&self) -> Result<Lu<Array<T, R>>> {
         self.lu_deferred()?.wait()
     }
@@ -50,8 +52,12 @@ impl<T: Float, R> ArrayRef<T, R> {
     /// # Errors
     /// If the matrices are not square. A bad pivot is the verdict.
     pub fn lu_deferred(&self) -> Result<Deferred<Lu<Array<T, R>>>> {
-        let (lu, verdict) = Lu::new(Square::of("lu", self.shape())?, self)?;
-        Ok(verdict.unless_singular(lu))
+        let square = Square::of("lu", self.shape())?;
+        // SAFETY: `factor` writes every element.
+        let mut factors = unsafe { Array::uninit(square.op, self.device(), self.shape()) }?;
+        let (interchanges, verdict) =
+            factor(square, Some(self.any_rank()), factors.any_rank_mut())?;
+        Ok(verdict.defer(square.op, Lu::new(factors, interchanges)?))
     }
 
     /// Overwrites A with its [`lu`](Self::lu) factors. Other memory grows only with its rows. Waits.
@@ -69,34 +75,37 @@ impl<T: Float, R> ArrayRef<T, R> {
     /// If the matrices are not square. A bad pivot is the verdict.
     pub fn lu_in_place_deferred(&mut self) -> Result<Deferred<Lu<ArrayView<'_, T, R>>>> {
         let square = Square::of("lu_in_place", self.shape())?;
-        let (interchanges, verdict) = factor(square, self.any_rank_mut())?;
-        Ok(verdict.unless_singular(Lu { factors: self.view(), interchanges }))
+        let (interchanges, verdict) = factor(square, None, self.any_rank_mut())?;
+        Ok(verdict.defer(square.op, Lu::new(self.view(), interchanges)?))
     }
 }
 
-fn factor<T: Float>(square: Square, a: &mut ArrayRef<T>) -> Result<(Interchanges, Verdict)> {
-    let dev = a.device();
-    let verdict = Verdict::new(dev, square)?;
-    // SAFETY: the elimination writes every element.
-    let mut permutation = unsafe { Array::uninit(square.op, dev, &square.vectors()) }?;
-    let mut swaps = dev.zeros(&[square.matrices()])?;
-    if !square.is_empty() {
-        let pivoting = Pivoting { origins: permutation.data_mut(), swaps: swaps.data_mut() };
-        // SAFETY: the matrices are square and held mutably, and the rest was made for them.
-        unsafe { elimination::factor(dev, window(a), pivoting, verdict.status()) }?;
+/// Writes the factors of `source` to `target`, which with no source holds the matrices itself.
+fn factor<T: Float>(
+    square: Square,
+    source: Option<&ArrayRef<T>>,
+    target: &mut ArrayRef<T>,
+) -> Result<(Interchanges, Verdict)> {
+    // The kernel for small matrices balances them itself.
+    if square.order <= MAX_ORDER {
+        source.map_or(Ok(()), |source| target.copy_from(source))?;
+        return eliminate(square, target);
     }
-    Ok((Interchanges { permutation, swaps }, verdict))
-}
-
-impl<T: Float, R> Lu<Array<T, R>> {
-    pub(super) fn new(square: Square, a: &ArrayRef<T, R>) -> Result<(Self, Verdict)> {
-        let mut factors = a.try_clone()?;
-        let (interchanges, verdict) = factor(square, factors.any_rank_mut())?;
-        Ok((Self { factors, interchanges }, verdict))
-    }
+    let units = balance(square, source, target, true)?;
+    let (interchanges, verdict) = eliminate(square, target)?;
+    let (factors, rescaling) =
+        (window(target), Rescaling::Factors(interchanges.permutation.data()));
+    // SAFETY: the factors are held mutably, and the rest was made for them.
+    unsafe { rescale(target.device(), factors, factors, &units, rescaling) }?;
+    Ok((interchanges, verdict))
 }
 
 impl<T: Float, R, F: Deref<Target = ArrayRef<T, R>>> Lu<F> {
+    fn new(factors: F, interchanges: Interchanges) -> Result<Self> {
+        let judgement = Judgement::new(factors.buffer(), || judge(factors.any_rank()))?;
+        Ok(Self { factors, interchanges, judgement })
+    }
+
     /// U on and above the diagonal, and L below it. L's own diagonal is all ones.
     pub fn factors(&self) -> &ArrayRef<T, R> {
         &self.factors
@@ -107,20 +116,36 @@ impl<T: Float, R, F: Deref<Target = ArrayRef<T, R>>> Lu<F> {
         &self.interchanges.permutation
     }
 
-    /// The X with A X = B, for `b` as in [`ArrayRef::solve`]. Does not wait.
+    /// The X with A X = B, for `b` as in [`ArrayRef::solve`].
     ///
     /// # Errors
-    /// If `b` does not fit A.
+    /// If `b` does not fit A; [`Singular`](crate::Error::Singular) if A is so to working precision.
     pub fn solve<Q>(&self, b: &ArrayRef<T, Q>) -> Result<Array<T, Q>> {
-        self.solution(Square::of("solve", self.factors.shape())?, Some(b.any_rank()))
+        self.solve_deferred(b)?.wait()
     }
 
-    /// The inverse of A. Does not wait.
+    /// As [`solve`](Self::solve), but never waits.
     ///
     /// # Errors
-    /// Only the [general ones](crate::Error#general-errors).
+    /// If `b` does not fit A. Whether A is singular is the verdict.
+    pub fn solve_deferred<Q>(&self, b: &ArrayRef<T, Q>) -> Result<Deferred<Array<T, Q>>> {
+        self.solution("solve", Some(b.any_rank()))
+    }
+
+    /// The inverse of A.
+    ///
+    /// # Errors
+    /// [`Singular`](crate::Error::Singular) if A is so to working precision.
     pub fn inverse(&self) -> Result<Array<T, R>> {
-        self.solution(Square::of("inverse", self.factors.shape())?, None)
+        self.inverse_deferred()?.wait()
+    }
+
+    /// As [`inverse`](Self::inverse), but never waits.
+    ///
+    /// # Errors
+    /// Only the [general ones](crate::Error#general-errors). Whether A is singular is the verdict.
+    pub fn inverse_deferred(&self) -> Result<Deferred<Array<T, R>>> {
+        self.solution("inverse", None)
     }
 
     /// The determinant of A, as [`ArrayRef::determinant`] gives it. Waits.
@@ -140,18 +165,30 @@ impl<T: Float, R, F: Deref<Target = ArrayRef<T, R>>> Lu<F> {
     }
 
     /// With no `b`, the inverse. `Q` must fit the result.
-    pub(super) fn solution<Q>(
+    fn solution<Q>(
         &self,
-        square: Square,
+        op: &'static str,
         b: Option<&ArrayRef<T>>,
-    ) -> Result<Array<T, Q>> {
-        solve::with_factors(square, self.factors.any_rank(), self.permutation(), b)
+    ) -> Result<Deferred<Array<T, Q>>> {
+        let factors = self.factors.any_rank();
+        let square = Square::of(op, factors.shape())?;
+        let x = solve::with_factors(square, factors, self.permutation(), b, None)?;
+        Ok(self.judgement.verdict(factors.device(), || judge(factors))?.defer(op, x))
     }
 
-    pub(super) fn determinants(&self, square: Square) -> Result<Determinants<T>> {
-        let diagonal = Diagonal::Lu { swaps: &self.interchanges.swaps };
+    fn determinants(&self, square: Square) -> Result<Determinants<T>> {
+        let diagonal =
+            Diagonal::Lu { swaps: &self.interchanges.swaps, units: Global::from_address(0) };
         Determinants::of_diagonal(square, self.factors.any_rank(), diagonal)
     }
+}
+
+fn judge<T: Float>(factors: &ArrayRef<T>) -> Result<Verdict> {
+    let (dev, square) = (factors.device(), Square::of("solve", factors.shape())?);
+    let verdict = Verdict::new(dev, square)?;
+    verdict.require_pivots(window(factors))?;
+    Condition::of_lu(dev, square, window(factors), None)?.judge(Inverse::BySolving, &verdict)?;
+    Ok(verdict)
 }
 
 impl<F: fmt::Debug> fmt::Debug for Lu<F> {

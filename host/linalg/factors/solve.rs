@@ -3,10 +3,15 @@
 use warpmat_kernels::linalg::factors::lu_small::{Goal, MAX_ORDER};
 use warpmat_kernels::linalg::factors::permute::{Sides, THREADS, pivoted_sides};
 
-use super::Lu;
+use warpmat_kernels::linalg::factors::scaling::{Rescaling, Units};
+use warpmat_std::Global;
+
+use super::balance::{Balanced, rescale};
+use super::condition::{Condition, Inverse};
 use super::elimination::factor_small;
-use super::square::{Square, Verdict};
 use crate::linalg::products::{Part, solve, window};
+use crate::linalg::square::Square;
+use crate::linalg::verdict::{Check, Verdict};
 use crate::{Array, ArrayRef, Deferred, Float, Result};
 
 impl<T: Float, R> ArrayRef<T, R> {
@@ -17,7 +22,8 @@ impl<T: Float, R> ArrayRef<T, R> {
     /// [`lu`](Self::lu).
     ///
     /// # Errors
-    /// If `b` does not fit A, and as `lu`.
+    /// If the shapes do not fit; [`Singular`](crate::Error::Singular) if A is so to working precision,
+    /// in whatever units its rows and columns are.
     ///
     /// ```
     /// # let dev = warpmat::Device::from_env()?;
@@ -32,7 +38,7 @@ impl<T: Float, R> ArrayRef<T, R> {
     /// As [`solve`](Self::solve), but does not wait.
     ///
     /// # Errors
-    /// If the shapes do not fit. A bad pivot is the verdict.
+    /// If the shapes do not fit. Whether A is singular is the verdict.
     pub fn solve_deferred<Q>(&self, b: &ArrayRef<T, Q>) -> Result<Deferred<Array<T, Q>>> {
         factor_and_solve(Square::of("solve", self.shape())?, self.any_rank(), Some(b.any_rank()))
     }
@@ -42,7 +48,7 @@ impl<T: Float, R> ArrayRef<T, R> {
     /// To apply an inverse, [`solve`](Self::solve) is quicker and more accurate.
     ///
     /// # Errors
-    /// As [`lu`](Self::lu).
+    /// As `solve`.
     pub fn inverse(&self) -> Result<Array<T, R>> {
         self.inverse_deferred()?.wait()
     }
@@ -50,7 +56,7 @@ impl<T: Float, R> ArrayRef<T, R> {
     /// As [`inverse`](Self::inverse), but does not wait.
     ///
     /// # Errors
-    /// If the matrices are not square. A bad pivot is the verdict.
+    /// If the matrices are not square. Whether A is singular is the verdict.
     pub fn inverse_deferred(&self) -> Result<Deferred<Array<T, R>>> {
         factor_and_solve(Square::of("inverse", self.shape())?, self.any_rank(), None)
     }
@@ -75,32 +81,59 @@ fn factor_and_solve<T: Float, Q>(
 ) -> Result<Deferred<Array<T, Q>>> {
     let (sides, shape) = sides(square, a, b)?;
     if square.order.max(sides.columns() as usize) > MAX_ORDER {
-        let (lu, verdict) = Lu::new(square, a)?;
-        return Ok(verdict.unless_singular(lu.solution(square, b)?));
+        return balance_and_solve(square, a, b);
     }
     let verdict = Verdict::new(a.device(), square)?;
     // SAFETY: the launch writes every element.
     let mut x = unsafe { Array::uninit(square.op, a.device(), shape) }?;
     if !square.is_empty() {
-        let goal = Goal::Solutions(x.data_mut(), sides);
+        let goal = Goal::Solutions(x.data_mut(), sides, verdict.status(Check::Condition));
         // SAFETY: the matrices are small, and the sides and `x` fit them.
-        unsafe { factor_small(a.device(), window(a), goal, verdict.status()) }?;
+        unsafe { factor_small(a.device(), window(a), goal, verdict.status(Check::Pivots)) }?;
     }
-    Ok(verdict.unless_singular(x))
+    Ok(verdict.defer(square.op, x))
 }
 
-/// X = U⁻¹ L⁻¹ P B.
+/// `b` must fit.
+fn balance_and_solve<T: Float, Q>(
+    square: Square,
+    a: &ArrayRef<T>,
+    b: Option<&ArrayRef<T>>,
+) -> Result<Deferred<Array<T, Q>>> {
+    let (dev, Balanced { factors, interchanges, units, verdict }) =
+        (a.device(), Balanced::new(square, a)?);
+    let permutation = &interchanges.permutation;
+    let x: Array<T, Q> = with_factors(square, &factors, permutation, b, b.map(|_| units.ptr()))?;
+    let columns = square.sides(dev, x.any_rank())?;
+    let (inverse, origins, rescaling) = match b {
+        Some(_) => (Inverse::BySolving, None, Rescaling::Solution),
+        None => (Inverse::Known(columns), Some(permutation.data()), Rescaling::Inverse),
+    };
+    Condition::of_lu(dev, square, window(&factors), origins)?.judge(inverse, &verdict)?;
+    // SAFETY: `x` is new, and has a row for each of the units.
+    unsafe { rescale(dev, columns, columns, &units, rescaling) }?;
+    Ok(verdict.defer(square.op, x))
+}
+
+/// X = U⁻¹ L⁻¹ P B, where the rows of B are measured in `units`, if there are any.
 pub(super) fn with_factors<T: Float, Q>(
     square: Square,
     factors: &ArrayRef<T>,
     permutation: &ArrayRef<i64>,
     b: Option<&ArrayRef<T>>,
+    units: Option<Global<Units>>,
 ) -> Result<Array<T, Q>> {
     let (dev, (sides, shape)) = (factors.device(), sides(square, factors, b)?);
     // SAFETY: the launch writes every element.
     let mut x: Array<T, Q> = unsafe { Array::uninit(square.op, dev, shape) }?;
     let len = x.size();
-    let arguments = (x.data_mut(), len as u64, sides, permutation.data());
+    let arguments = (
+        x.data_mut(),
+        len as u64,
+        sides,
+        permutation.data(),
+        units.unwrap_or(Global::from_address(0)),
+    );
     let columns = square.sides(dev, x.any_rank())?;
     // SAFETY: the new `x` has the shape of the sides, and the permutation picks among their rows.
     unsafe {

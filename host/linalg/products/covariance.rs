@@ -1,10 +1,19 @@
 //! Covariance and correlation of the columns of a matrix.
 //!
-//! The means come first. Then a run of rows at a time is centred, and added to one triangle of the
-//! result by a rank-k update. Nothing cancels, and half the products are spared.
+//! The means come first, each in two parts so that it is not rounded. Then a run of rows at a time is
+//! centred, and added to one triangle of the result by a rank-k update. Nothing cancels, and half the
+//! products are spared.
 
+use std::ops::Range;
+
+use warpmat_kernels::linalg::products::Sweep;
+use warpmat_kernels::linalg::products::deviations::{Centring, deviations};
+use warpmat_kernels::reduce::Spread;
+use warpmat_std::Global;
+
+use super::window;
 use crate::error::ensure;
-use crate::{ArrayRef, Axis, Ddof, Float, Matrix, NewAxis, Rank, Result, Triangle, Vector, ix};
+use crate::{Array, ArrayRef, Axis, Ddof, Float, Matrix, Norm, Rank, Result, Triangle, Vector, ix};
 
 /// Rows are centred in at most this many runs, which keeps the scratch small.
 const RUNS: usize = 12;
@@ -30,26 +39,26 @@ impl<T: Float> ArrayRef<T, Rank<2>> {
     /// # Ok::<(), warpmat::Error>(())
     /// ```
     pub fn cov(&self, ddof: Ddof) -> Result<Matrix<T>> {
-        self.unweighted(ddof, None)
-    }
-
-    fn unweighted(&self, Ddof(ddof): Ddof, units: Option<&Vector<T>>) -> Result<Matrix<T>> {
-        let rows = self.shape()[0];
-        if rows <= ddof {
-            return self.undefined();
-        }
-        let scale = T::from_f64(1.0 / (rows - ddof) as f64);
-        self.scatter_about(&self.mean_axis(Axis(0))?, units, None, scale)
+        let Some(freedom) = self.freedom(ddof) else { return self.undefined() };
+        // Dividing by a power of two first keeps the sums in range, and rounds nothing.
+        let scale = 0.5f64.powi(freedom.next_power_of_two().ilog2().div_ceil(2) as i32);
+        let rest = 1.0 / (scale * scale * freedom as f64);
+        Deviations { scale, ..Deviations::unweighted("cov", self)? }.products(T::from_f64(rest))
     }
 
     /// As [`cov`](Self::cov), with a weight for each row, as NumPy's `aweights`: only their ratios
-    /// matter, and `Ddof(0)` gives the plain weighted mean of the products. Weights of mixed signs,
-    /// or none but zero, give NaN.
+    /// matter, and `Ddof(0)` gives the plain weighted mean of the products. A row of weight zero does
+    /// not count, whatever it holds. Weights of mixed signs, or none but zero, give NaN.
     ///
     /// # Errors
     /// Unless there is one weight for each row.
     pub fn cov_weighted(&self, weights: &Weights<T>, ddof: Ddof) -> Result<Matrix<T>> {
-        self.weighted("cov_weighted", weights, ddof, None)
+        const OP: &str = "cov_weighted";
+        self.require_weights(OP, weights)?;
+        if self.freedom(ddof).is_none() {
+            return self.undefined();
+        }
+        Deviations::weighted(OP, self, weights, ddof)?.products(T::ONE)
     }
 
     /// The correlation of each pair of columns, from -1 to 1; NaN for one whose variance is zero.
@@ -57,7 +66,10 @@ impl<T: Float> ArrayRef<T, Rank<2>> {
     /// # Errors
     /// Only the [general ones](crate::Error#general-errors).
     pub fn corrcoef(&self) -> Result<Matrix<T>> {
-        correlation(self.unweighted(Ddof(0), Some(&self.units()?))?)
+        let units = Some(self.norm_axis(Axis(0), Norm::Infinity)?);
+        correlation(
+            Deviations { units, ..Deviations::unweighted("corrcoef", self)? }.products(T::ONE)?,
+        )
     }
 
     /// As [`corrcoef`](Self::corrcoef), with weights as in [`cov_weighted`](Self::cov_weighted).
@@ -65,69 +77,138 @@ impl<T: Float> ArrayRef<T, Rank<2>> {
     /// # Errors
     /// Unless there is one weight for each row.
     pub fn corrcoef_weighted(&self, weights: &Weights<T>) -> Result<Matrix<T>> {
-        correlation(self.weighted("corrcoef_weighted", weights, Ddof(0), Some(&self.units()?))?)
+        const OP: &str = "corrcoef_weighted";
+        self.require_weights(OP, weights)?;
+        if self.freedom(Ddof(0)).is_none() {
+            return self.undefined();
+        }
+        let deviations = Deviations::weighted(OP, self, weights, Ddof(0))?;
+        let units = Some(deviations.fold_runs(|units, run| {
+            units.maximum_in_place(&run.norm_axis(Axis(0), Norm::Infinity)?)
+        })?);
+        correlation(Deviations { units, ..deviations }.products(T::ONE)?)
     }
 
-    /// Measured in these, no column's products overflow or underflow, and those of a constant one
-    /// are not finite, even if its mean is rounded.
-    fn units(&self) -> Result<Vector<T>> {
-        self.sd_axis(Axis(0), Ddof(0))
+    fn freedom(&self, Ddof(ddof): Ddof) -> Option<usize> {
+        self.shape()[0].checked_sub(ddof).filter(|&freedom| freedom > 0)
     }
 
     fn undefined(&self) -> Result<Matrix<T>> {
         self.device().full([self.shape()[1]; 2], T::NAN)
     }
 
-    fn weighted(
-        &self,
-        op: &'static str,
-        weights: &Weights<T>,
-        Ddof(ddof): Ddof,
-        units: Option<&Vector<T>>,
-    ) -> Result<Matrix<T>> {
+    fn require_weights(&self, op: &'static str, weights: &Weights<T>) -> Result<()> {
         self.device().require_same(op, weights.device())?;
         let (rows, count) = (self.shape()[0], weights.size());
         ensure!(rows == count, Shape, op, "there are {count} weights for {rows} rows");
-        if rows <= ddof {
-            return self.undefined();
-        }
-        let mut shares = weights.div(&weights.sum_axis(Axis(0))?)?;
-        let means = shares.matmul(self)?;
-        if ddof > 0 {
-            let mut correction = self.device().full([], T::ONE)?;
-            correction.gemm(-T::from_u64(ddof as u64), &shares, &shares, T::ONE)?;
-            shares.div_in_place(&correction)?;
-        }
-        shares.sqrt_in_place()?;
-        self.scatter_about(&means, units, Some(&shares), T::ONE)
+        Ok(())
+    }
+}
+
+/// The rows of a matrix, less their means and scaled, as [`Centring`] describes it.
+struct Deviations<'a, T> {
+    op: &'static str,
+    matrix: &'a ArrayRef<T, Rank<2>>,
+    centres: Vector<T>,
+    offsets: Vector<T>,
+    units: Option<Vector<T>>,
+    factors: Option<Vector<f64>>,
+    scale: f64,
+}
+
+impl<'a, T: Float> Deviations<'a, T> {
+    fn unweighted(op: &'static str, matrix: &'a ArrayRef<T, Rank<2>>) -> Result<Self> {
+        let (centres, offsets) = matrix.means_and(op, Axis(0), Spread::Remainder, Ddof(0))?;
+        Ok(Self { op, matrix, centres, offsets, units: None, factors: None, scale: 1.0 })
     }
 
-    /// `scale d^T d`, where a row of `d` is one of this matrix, less `means`, over `units`, times
-    /// its factor.
-    fn scatter_about(
-        &self,
-        means: &Vector<T>,
-        units: Option<&Vector<T>>,
-        factors: Option<&Vector<T>>,
-        scale: T,
-    ) -> Result<Matrix<T>> {
-        let (rows, columns) = (self.shape()[0], self.shape()[1]);
-        let fewest = FEWEST_ROWS.max(FEWEST_BYTES / means.nbytes().max(1));
-        let run = rows.div_ceil(RUNS).max(fewest).next_multiple_of(FEWEST_ROWS);
-        let mut result = self.device().zeros([columns; 2])?;
-        for start in (0..rows).step_by(run) {
-            let end = rows.min(start + run);
-            let mut deviations = self.submatrix(start..end, ..)?.sub(means)?;
-            if let Some(units) = units {
-                deviations.div_in_place(units)?;
-            }
-            if let Some(factors) = factors {
-                deviations.mul_in_place(&factors.slice(ix![start..end, NewAxis])?)?;
-            }
-            result.rank_k_update(Triangle::Lower, scale, &deviations.t(), T::ONE)?;
+    /// Scaled so that their products add up to the covariance. There must be a row.
+    ///
+    /// The heaviest row is the centre, and its weight is the unit. That 1 is kept apart from the sums
+    /// of the others, which it could swamp.
+    fn weighted(
+        op: &'static str,
+        matrix: &'a ArrayRef<T, Rank<2>>,
+        weights: &Weights<T>,
+        Ddof(ddof): Ddof,
+    ) -> Result<Self> {
+        let (dev, weights) = (matrix.device(), weights.cast::<f64>()?);
+        let heaviest = weights.abs()?.argmax_axis(Axis(0))?.into_shape([1])?;
+        let is_heaviest = dev.arange(0, weights.size() as i64, 1)?.equal(&heaviest)?;
+        let mut unit = is_heaviest.select(&weights, 0.0)?.sum_axis(Axis(0))?;
+        if ddof == 1 {
+            // The result then tends to a limit as the heaviest grows, and ratios must not underflow.
+            const AS_GOOD_AS_INFINITE: f64 = 1e60;
+            let next = is_heaviest.select(0.0, &weights)?.norm_axis(Axis(0), Norm::Infinity)?;
+            let cap = next.mul(AS_GOOD_AS_INFINITE)?;
+            unit = unit.minimum(&cap)?.maximum(&cap.neg()?)?;
         }
-        result.mirror(Triangle::Lower)?;
-        Ok(result)
+        let ratios = is_heaviest.select(1.0, &weights.div(&unit)?)?;
+        let others = is_heaviest.select(0.0, &ratios)?;
+        let (sum, squares) = (others.sum_axis(Axis(0))?, others.dot_axis(&others, Axis(0))?);
+
+        let centres = matrix
+            .gather_deferred(ix![&heaviest])?
+            .value()
+            .reshape([matrix.shape()[1]])?
+            .try_clone()?;
+        let (offsets, total) = (dev.zeros([centres.size()])?, sum.add(1.0)?);
+        let factors = Some(ratios.div(&total)?);
+        let shares = Self { op, matrix, centres, offsets, units: None, factors, scale: 1.0 };
+        let offsets =
+            shares.fold_runs(|offsets, run| offsets.add_in_place(&run.sum_axis(Axis(0))?))?;
+
+        // total² - ddof (1 + squares), in which the ones cancel exactly.
+        let mut freedom = sum.add(2.0)?.mul(&sum)?.add(1.0 - ddof as f64)?;
+        freedom.axpy(-(ddof as f64), &squares)?;
+        let freedom = freedom.greater(0.0)?.select(&freedom, f64::NAN)?;
+        let factors = Some(ratios.sqrt()?.mul(&total.div(&freedom)?.sqrt()?)?);
+        Ok(Self { offsets, factors, ..shares })
+    }
+
+    fn run(&self, rows: Range<usize>) -> Result<Matrix<T>> {
+        let (dev, first) = (self.matrix.device(), rows.start);
+        let source = self.matrix.submatrix(rows, ..)?;
+        let centring = Centring {
+            centres: self.centres.data(),
+            offsets: self.offsets.data(),
+            units: self.units.as_ref().map_or(Global::from_address(0), |units| units.data()),
+            factors: self
+                .factors
+                .as_ref()
+                .map_or(Global::from_address(0), |all| all.data().at(first)),
+            scale: self.scale,
+        };
+        let sweep = Sweep::over(window(&source));
+        // SAFETY: the kernel writes every element, and the vectors are contiguous and fit the matrix.
+        unsafe {
+            let run: Matrix<T> = Array::uninit(self.op, dev, source.shape())?;
+            let arguments = (window(&run), window(&source), sweep, centring);
+            dev.launch(deviations::<T>::kernel(), sweep.blocks(), arguments).map(|()| run)
+        }
+    }
+
+    fn for_each_run(&self, mut visit: impl FnMut(Matrix<T>) -> Result<()>) -> Result<()> {
+        let rows = self.matrix.shape()[0];
+        let fewest = FEWEST_ROWS.max(FEWEST_BYTES / self.centres.nbytes().max(1));
+        let len = rows.div_ceil(RUNS).max(fewest).next_multiple_of(FEWEST_ROWS);
+        (0..rows).step_by(len).try_for_each(|start| visit(self.run(start..rows.min(start + len))?))
+    }
+
+    /// A number for each column, which starts as zero.
+    fn fold_runs(
+        &self,
+        add: impl Fn(&mut Vector<T>, Matrix<T>) -> Result<()>,
+    ) -> Result<Vector<T>> {
+        let mut folded = self.matrix.device().zeros([self.centres.size()])?;
+        self.for_each_run(|run| add(&mut folded, run)).map(|()| folded)
+    }
+
+    /// `scale dᵀ d`
+    fn products(&self, scale: T) -> Result<Matrix<T>> {
+        let mut result = self.matrix.device().zeros([self.centres.size(); 2])?;
+        self.for_each_run(|run| result.rank_k_update(Triangle::Lower, scale, &run.t(), T::ONE))?;
+        result.mirror(Triangle::Lower).map(|()| result)
     }
 }
 

@@ -71,7 +71,8 @@ pub(crate) unsafe fn gemm<T: Float>(
     if c.is_empty() || (depth == 0 && beta == T::ONE) {
         return Ok(());
     }
-    let product = Product { a, b, c, alpha, beta };
+    // An infinite `alpha` times an empty sum would be NaN.
+    let product = Product { a, b, c, alpha: if depth == 0 { T::ZERO } else { alpha }, beta };
     let is_dense = [a.part, b.part, c.part] == [Part::ALL; 3];
     if is_dense && depth > 0 && depth <= DIRECT_DEPTH && c.rows * c.columns <= DIRECT_ELEMENTS {
         let blocks = ((c.count * c.rows * c.columns) as usize).div_ceil(direct::THREADS as usize);

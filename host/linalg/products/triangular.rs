@@ -1,9 +1,14 @@
 //! The methods that multiply and solve with a triangular matrix.
 
+use warpmat_kernels::linalg::products::Sweep;
+use warpmat_kernels::linalg::products::triangle::mend_product;
+
 use super::matmul::Factors;
 use super::{Part, Window, solve, window};
 use crate::error::ensure;
-use crate::{Array, ArrayRef, ArrayView, Float, Result, Triangle};
+use crate::linalg::square::Square;
+use crate::linalg::verdict::Verdict;
+use crate::{Array, ArrayRef, ArrayView, Deferred, Float, Result, Triangle};
 
 /// The vectors that an in-place product copies out at a time: enough to fill a card.
 const PANEL_WIDTH: usize = 1024;
@@ -21,7 +26,7 @@ pub enum Side {
 /// triangle counts as zero and is never read.
 ///
 /// Its methods take a vector, a matrix or a batch, and give a result of the same shape. One triangle
-/// goes with each matrix of a batch; a batch of triangles needs one of the same length. None waits.
+/// goes with each matrix of a batch; a batch of triangles needs one of the same length.
 ///
 /// ```
 /// use warpmat::{Side, Triangle};
@@ -66,7 +71,7 @@ impl<T: Float> Triangular<'_, T> {
         Self { matrix: batch.unwrap_or(self.matrix.t()), part: self.part.t() }
     }
 
-    /// `A b` or `b A`: BLAS's `trmm`, at half the cost of a full product.
+    /// `A b` or `b A`: BLAS's `trmm`, at half the cost of a full product. Does not wait.
     ///
     /// # Errors
     /// If the shape of `b` does not fit.
@@ -102,25 +107,70 @@ impl<T: Float> Triangular<'_, T> {
     }
 
     /// The `X` of `A X = b` or `X A = b`: BLAS's `trsm`. It is backward stable however badly `A` is
-    /// conditioned. The diagonal is not checked: a zero on it, or a number so small that its
-    /// reciprocal overflows, gives infinities or NaN.
+    /// conditioned. Waits, unless the diagonal is [all ones](Self::unit_diagonal).
     ///
     /// # Errors
-    /// If the shape of `b` does not fit.
+    /// If the shape of `b` does not fit; [`Singular`](crate::Error::Singular) if the diagonal holds a
+    /// zero or NaN.
     pub fn solve<R>(&self, side: Side, b: &ArrayRef<T, R>) -> Result<Array<T, R>> {
-        self.require_fit("solve", side, b.any_rank())?;
+        self.solve_deferred(side, b)?.wait()
+    }
+
+    /// As [`solve`](Self::solve), but does not wait.
+    ///
+    /// # Errors
+    /// If the shape of `b` does not fit. The diagonal is the verdict.
+    pub fn solve_deferred<R>(
+        &self,
+        side: Side,
+        b: &ArrayRef<T, R>,
+    ) -> Result<Deferred<Array<T, R>>> {
         let mut x = b.try_clone()?;
-        self.solve_in_place(side, &mut x)?;
-        Ok(x)
+        let verdict = self.check_to_solve("solve", side, x.any_rank())?;
+        self.substitute(side, x.any_rank_mut())?;
+        Ok(verdict.map(|()| x))
     }
 
     /// As [`solve`](Self::solve), over `b`.
     ///
     /// # Errors
-    /// If the shape of `b` does not fit.
+    /// As `solve`. Nothing is then written.
     pub fn solve_in_place<R>(&self, side: Side, b: &mut ArrayRef<T, R>) -> Result<()> {
-        self.require_fit("solve_in_place", side, b.any_rank())?;
-        let (a, x) = self.on_the_left(side, b.any_rank());
+        self.check_to_solve("solve_in_place", side, b.any_rank())?.wait()?;
+        self.substitute(side, b.any_rank_mut())
+    }
+
+    /// As [`solve_in_place`](Self::solve_in_place), but does not wait.
+    ///
+    /// # Errors
+    /// If the shape of `b` does not fit. The diagonal is the verdict.
+    pub fn solve_in_place_deferred<R>(
+        &self,
+        side: Side,
+        b: &mut ArrayRef<T, R>,
+    ) -> Result<Deferred<()>> {
+        let verdict = self.check_to_solve("solve_in_place", side, b.any_rank())?;
+        self.substitute(side, b.any_rank_mut()).map(|()| verdict)
+    }
+
+    fn check_to_solve(
+        &self,
+        op: &'static str,
+        side: Side,
+        b: &ArrayRef<T>,
+    ) -> Result<Deferred<()>> {
+        self.require_fit(op, side, b)?;
+        if self.part.unit {
+            return Ok(Deferred::sure(()));
+        }
+        let verdict = Verdict::new(b.device(), Square::of(op, self.matrix.shape())?)?;
+        verdict.require_pivots(window(&self.matrix))?;
+        Ok(verdict.defer(op, ()))
+    }
+
+    /// `b` must fit.
+    fn substitute(&self, side: Side, b: &mut ArrayRef<T>) -> Result<()> {
+        let (a, x) = self.on_the_left(side, b);
         // SAFETY: the shapes fit, and the borrows keep `b` apart from the triangle.
         unsafe { solve(b.device(), a, x) }
     }
@@ -160,6 +210,12 @@ impl<T: Float> Triangular<'_, T> {
         if self.part.unit {
             out.copy_from(b)?;
         }
-        factors.update(T::ONE, if self.part.unit { T::ONE } else { T::ZERO }, out, Part::ALL)
+        factors.update(T::ONE, if self.part.unit { T::ONE } else { T::ZERO }, out, Part::ALL)?;
+        let ((a, b), (_, product)) = (self.on_the_left(side, b), self.on_the_left(side, out));
+        let sweep = Sweep::over(product);
+        // SAFETY: the shapes fit, and the borrows keep `out` apart from the factors.
+        unsafe {
+            out.device().launch(mend_product::<T>::kernel(), sweep.blocks(), (product, a, b, sweep))
+        }
     }
 }

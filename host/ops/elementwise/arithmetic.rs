@@ -35,7 +35,7 @@ fn compute_with<T: Element>(
     })
 }
 
-fn compute<T: Element>(
+pub(super) fn compute<T: Element>(
     op: &'static str,
     operation: Arithmetic,
     output: &mut ArrayRef<T>,
@@ -73,8 +73,6 @@ impl<T: Number, R: RankMarker> ArrayRef<T, R> {
         sub, sub_in_place -> T = Arithmetic::Subtract;
         /// `self * other`, element by element.
         mul, mul_in_place -> T = Arithmetic::Multiply;
-        /// `self / other`. Integers round toward zero, and give 0 for a divisor of 0.
-        div, div_in_place -> T = Arithmetic::Divide;
         /// The smaller of each pair, or NaN if either is.
         minimum, minimum_in_place -> T = Arithmetic::Minimum;
         /// The larger of each pair, or NaN if either is.
@@ -84,14 +82,12 @@ impl<T: Number, R: RankMarker> ArrayRef<T, R> {
     binary_methods! { compute_reversed for T:
         /// `other - self`, for a scalar on the left.
         rsub, rsub_in_place -> T = Arithmetic::Subtract;
-        /// `other / self`, for a scalar on the left.
-        rdiv, rdiv_in_place -> T = Arithmetic::Divide;
     }
 
     unary_methods! { compute:
         /// `-self`.
         neg, neg_in_place = Arithmetic::Negate;
-        /// The absolute values.
+        /// The absolute values. That of the least signed integer wraps, as its negation does.
         abs, abs_in_place = Arithmetic::Absolute;
     }
 

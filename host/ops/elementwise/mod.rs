@@ -1,8 +1,9 @@
-//! Element-wise operations, with NumPy's broadcasting. None of them waits.
+//! Element-wise operations, with NumPy's broadcasting.
 
 mod arithmetic;
 mod compare;
 mod convert;
+mod divide;
 pub(crate) mod launch;
 mod maths;
 mod operand;

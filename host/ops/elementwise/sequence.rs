@@ -1,21 +1,51 @@
 //! Evenly spaced values.
 
-use warpmat_kernels::Scalar;
 use warpmat_kernels::elementwise::sequence::{ITEMS, THREADS, sequence};
+use warpmat_kernels::{Real, Scalar};
 
 use crate::error::ensure;
 use crate::{Array, ArrayRef, Device, Element, Number, Rank, Result, Vector};
 
 const OP: &str = "arange";
 
-/// The first index below `end` from which on `holds` is true, or else `end`.
-fn first_where(mut end: usize, holds: impl Fn(usize) -> bool) -> usize {
-    let mut start = 0;
-    while start < end {
-        let middle = start.midpoint(end);
-        if holds(middle) { end = middle } else { start = middle + 1 }
+/// How far a float may lie from the number that was meant: not at all if its digits are exact, as
+/// those of 3 and 0.25 are.
+fn uncertainty<T: Number>(value: T, epsilon: f64) -> f64 {
+    let decimals = value.to_string().split_once('.').map_or(0, |(_, decimals)| decimals.len());
+    let magnitude = value.cast::<f64>().abs();
+    let in_halvings = magnitude * 2f64.powi(decimals as i32);
+    let is_exact = in_halvings.fract() == 0.0 && in_halvings * epsilon <= 2.0;
+    if is_exact { 0.0 } else { magnitude * epsilon }
+}
+
+fn count_floats<T: Number>(start: T, stop: T, step: T) -> Result<usize> {
+    let [from, to, by] = [start, stop, step].map(T::cast::<f64>);
+    if from == to || (from < to) != (by > 0.0) {
+        return Ok(0);
     }
-    end
+    let epsilon = T::Real::EPSILON.cast();
+    let steps = if (to - from).is_finite() { (to - from) / by } else { to / by - from / by };
+    let doubt = uncertainty(start, epsilon)
+        + uncertainty(stop, epsilon)
+        + steps * uncertainty(step, epsilon);
+    // A value within rounding error of `stop` is `stop`.
+    let is_whole = (steps - steps.round()).abs() <= doubt / by.abs();
+    let mut count = if is_whole { steps.round() } else { steps.ceil() }.max(1.0);
+    let value = |index: f64| T::from_f64(by.mul_add(index, from)).cast::<f64>();
+
+    let largest = from.abs().max(by.mul_add(count - 1.0, from).abs());
+    let binade = f64::from_bits(largest.next_down().to_bits() & f64::INFINITY.to_bits());
+    ensure!(
+        count == 1.0 || by.abs() >= binade * epsilon,
+        Argument,
+        OP,
+        "steps of {step:?} are finer than {} is on the way from {start:?} to {stop:?}; use longer steps or a wider type",
+        T::DTYPE
+    );
+    if count > 1.0 && value(count - 1.0) == to {
+        count -= 1.0;
+    }
+    Ok(count as usize)
 }
 
 fn count<T: Number>(start: T, stop: T, step: T) -> Result<usize> {
@@ -24,17 +54,10 @@ fn count<T: Number>(start: T, stop: T, step: T) -> Result<usize> {
         step != T::ZERO && [start, stop, step].into_iter().all(is_finite),
         Argument,
         OP,
-        "cannot go from {start} to {stop} in steps of {step}"
+        "cannot go from {start:?} to {stop:?} in steps of {step:?}"
     );
     if T::IS_FLOAT {
-        let [from, by] = [start, step].map(T::cast::<f64>);
-        // The quotient may underflow, so the first value is always tried.
-        let most = ((stop.cast::<f64>() - from) / by).ceil().max(1.0) as usize;
-        // Rounding may carry the last values onto `stop`.
-        return Ok(first_where(most, |index| {
-            let value: T = (from + by * index as f64).cast();
-            if by > 0.0 { value >= stop } else { value <= stop }
-        }));
+        return count_floats(start, stop, step);
     }
     let exact = |value: T| {
         if value < T::ZERO {
@@ -65,10 +88,12 @@ fn write<T: Element, Exact: Scalar>(
 }
 
 impl Device {
-    /// `start`, `start + step` and so on, up to but not including `stop`. Does not wait.
+    /// `start`, `start + step` and so on, up to but not including `stop`. A float within rounding
+    /// error of `stop` counts as `stop`. Does not wait.
     ///
     /// # Errors
-    /// If `step` is zero, an argument is infinite or NaN, or there are more than 2^56 values.
+    /// If `step` is zero, an argument is infinite or NaN, `step` is finer than the floats that it
+    /// passes, or there are more than 2^56 values.
     ///
     /// ```
     /// # let dev = warpmat::Device::from_env()?;
@@ -80,7 +105,13 @@ impl Device {
         let mut output: Vector<T> =
             unsafe { Array::uninit(OP, self, &[count(start, stop, step)?]) }?;
         if T::IS_FLOAT {
-            write::<T, f64>(&mut output, start.cast(), step.cast())?;
+            let [start, stop, step] = [start, stop, step].map(T::cast::<f64>);
+            // Halves keep the multiples of the step in range.
+            let scale = if (stop - start).is_finite() { 1.0 } else { 0.5 };
+            write::<T, f64>(&mut output, start * scale, step * scale)?;
+            if scale != 1.0 {
+                output.mul_in_place(T::from_f64(1.0 / scale))?;
+            }
         } else {
             write::<T::Word, u64>(output.retyped_mut(), start.cast(), step.cast())?;
         }

@@ -6,13 +6,15 @@ use warpmat_kernels::reduce::entries::{
     reduce_product, reduce_sum,
 };
 use warpmat_kernels::reduce::{
-    Answers, Extreme, Moments, Ordered, Positions, Products, Reals, Sum,
+    Answers, ExactSum, Extreme, Moments, Ordered, Pairs, Positions, Reals, Spread, Sum, Totals,
 };
 
 use super::task::Companion;
 use super::{Ddof, Norm, Task};
 use crate::array::Erased;
-use crate::{Array, ArrayRef, Dtype, Element, Rank, Result};
+use crate::element::with_instance;
+use crate::error::ensure;
+use crate::{Array, ArrayRef, Dtype, Element, Rank, Result, Vector, ix};
 
 /// A reduction with one result.
 #[derive(Clone, Copy)]
@@ -43,36 +45,16 @@ pub(super) enum End {
     Greatest,
 }
 
-/// Evaluates `$body` with `$alias` as the type whose kernel serves `$dtype`, in a family of kernels.
-macro_rules! with_instance {
-    (floats, $($rest:tt)*) => { with_instance!([F32 => f32, F64 => f64], $($rest)*) };
-    (integers, $($rest:tt)*) => {
-        with_instance!([I32 => i32, U32 => u32, I64 | U64 => u64, U8 | Bool => u8], $($rest)*)
-    };
-    (words, $($rest:tt)*) => {
-        with_instance!([F32 => f32, F64 => f64, I32 | U32 => u32, I64 | U64 => u64, U8 | Bool => u8], $($rest)*)
-    };
-    (values, $($rest:tt)*) => {
-        with_instance!([F32 => f32, F64 => f64, I32 => i32, I64 => i64, U32 => u32, U64 => u64, U8 | Bool => u8], $($rest)*)
-    };
-    ([$($($variant:ident)|+ => $instance:ty),*], $dtype:expr, $alias:ident => $body:expr) => {
-        match $dtype {
-            $($(Dtype::$variant)|+ => {
-                type $alias = $instance;
-                $body
-            })*
-            #[allow(unreachable_patterns)]
-            other => unreachable!("no method offers this reduction of {other}"),
-        }
-    };
-}
-
 fn reals(output: &Erased) -> Reals {
     if output.dtype == Dtype::F32 {
         Reals::F32(output.ptr_mut())
     } else {
         Reals::F64(output.ptr_mut())
     }
+}
+
+fn moments<T>(spread: Spread, Ddof(ddof): Ddof) -> Moments<T> {
+    Moments::new(spread, ddof as u64)
 }
 
 fn extreme<T: Ordered>(end: End, dtype: Dtype) -> Extreme<T> {
@@ -89,8 +71,31 @@ impl Task<'_> {
     /// # Safety
     /// `U` must be a type that `reduction` gives for the input's.
     pub(super) unsafe fn value<U: Element>(self, reduction: Reduction) -> Result<U> {
+        if !U::IS_FLOAT && matches!(reduction, Reduction::Sum | Reduction::Product | Reduction::Dot)
+        {
+            return self.exact_total(reduction);
+        }
         // SAFETY: as the caller promises.
         unsafe { self.array::<U, Rank<0>>(reduction) }?.item()
+    }
+
+    /// Waits for a sum or product of integers, and refuses one that has wrapped.
+    fn exact_total<U: Element>(self, reduction: Reduction) -> Result<U> {
+        // SAFETY: the kernel writes both words, which stay borrowed.
+        let words = unsafe {
+            let mut words: Vector<u64> = Array::uninit(self.op, self.device, &[2])?;
+            let first = self.output(&mut *words.slice_mut(ix![0])?)?;
+            self.run(reduction, &first, Totals::Checked(first.ptr_mut()))?;
+            words.to_vec()?
+        };
+        let (op, dtype) = (self.op, U::DTYPE);
+        ensure!(
+            words[1] == 1,
+            Arithmetic,
+            op,
+            "the result is past the range of {dtype}; cast to f64 first, or call `{op}_axis`, which wraps"
+        );
+        Ok(U::from_u64(words[0]))
     }
 
     /// # Safety
@@ -110,13 +115,15 @@ impl Task<'_> {
         reduction: Reduction,
         output: &mut ArrayRef<U, Q>,
     ) -> Result<()> {
+        let output = self.output(output)?;
         // SAFETY: the output is checked and borrowed, and the caller vouches for its type.
-        unsafe { self.run(reduction, &self.output(output)?) }
+        unsafe { self.run(reduction, &output, Totals::Wrapped(output.ptr_mut())) }
     }
 
     /// # Safety
-    /// `out` must be this task's output, with elements of the type that `reduction` gives.
-    unsafe fn run(mut self, reduction: Reduction, out: &Erased) -> Result<()> {
+    /// `out` must be this task's output, with elements of the type that `reduction` gives. A total
+    /// of integers goes to `totals`, which must write it.
+    unsafe fn run(mut self, reduction: Reduction, out: &Erased, totals: Totals) -> Result<()> {
         use Reduction as R;
         if matches!(reduction, R::Extreme(_) | R::NanExtreme(_) | R::Position(_)) {
             self.require_elements()?;
@@ -142,25 +149,31 @@ impl Task<'_> {
         let spread = [Reals::Unwanted, reals(out)];
         match reduction {
             R::Sum if is_float => launch!(floats, reduce_sum, Sum::TOTAL, reals(out)),
-            R::Sum => launch!(integers, reduce_integer_sum, Default::default(), out.ptr_mut()),
+            R::Sum => launch!(integers, reduce_integer_sum, ExactSum::NEW, totals),
             R::NanSum => launch!(floats, reduce_sum, Sum::SKIPPING_NAN, reals(out)),
-            R::Mean => launch!(values, reduce_sum, Sum::MEAN, reals(out)),
+            R::Mean if is_float => launch!(floats, reduce_sum, Sum::MEAN, reals(out)),
+            R::Mean => {
+                launch!(integers, reduce_integer_sum, ExactSum::NEW, Totals::Means(reals(out)))
+            }
             R::NanMean => {
                 let mean = [reals(out), Reals::Unwanted];
-                launch!(floats, reduce_moments, Moments::variance(0).skipping_nan(), mean)
+                launch!(
+                    floats,
+                    reduce_moments,
+                    moments(Spread::Variance, Ddof(0)).skipping_nan(),
+                    mean
+                )
             }
             R::Product if is_float => {
                 launch!(floats, reduce_product, Default::default(), reals(out))
             }
-            R::Product => {
-                launch!(integers, reduce_integer_product, Default::default(), out.ptr_mut())
+            R::Product => launch!(integers, reduce_integer_product, Default::default(), totals),
+            R::Variance(ddof) => {
+                launch!(numbers, reduce_moments, moments(Spread::Variance, ddof), spread)
             }
-            R::Variance(Ddof(ddof)) => {
-                launch!(values, reduce_moments, Moments::variance(ddof as u64), spread)
-            }
-            R::Sd(Ddof(ddof)) => launch!(values, reduce_moments, Moments::sd(ddof as u64), spread),
-            R::NanSd(Ddof(ddof)) => {
-                launch!(floats, reduce_moments, Moments::sd(ddof as u64).skipping_nan(), spread)
+            R::Sd(ddof) => launch!(numbers, reduce_moments, moments(Spread::Sd, ddof), spread),
+            R::NanSd(ddof) => {
+                launch!(floats, reduce_moments, moments(Spread::Sd, ddof).skipping_nan(), spread)
             }
             R::Extreme(end) => launch!(words, reduce_extreme, extreme(end, dtype), out.ptr_mut()),
             R::NanExtreme(end) => {
@@ -185,7 +198,7 @@ impl Task<'_> {
                     floats,
                     reduce_dot,
                     Sum::TOTAL,
-                    Products::new([input.ptr(), second.ptr()]),
+                    Pairs::new([input.ptr(), second.ptr()]),
                     reals(out)
                 )
             }
@@ -193,9 +206,9 @@ impl Task<'_> {
                 launch!(
                     integers,
                     reduce_integer_dot,
-                    Default::default(),
-                    Products::new([input.ptr(), second.ptr()]),
-                    out.ptr_mut()
+                    ExactSum::NEW,
+                    Pairs::new([input.ptr(), second.ptr()]),
+                    totals
                 )
             }
         }
@@ -203,11 +216,23 @@ impl Task<'_> {
 
     /// # Safety
     /// `outputs` must hold floats, have passed [`output`](Self::output), and still be borrowed.
-    pub(super) unsafe fn mean_sd(&self, Ddof(ddof): Ddof, outputs: [&Erased; 2]) -> Result<()> {
-        with_instance!(values, self.input.dtype, T => {
-            let arguments = (Moments::sd(ddof as u64), self.input.ptr(), outputs.map(reals));
+    pub(super) unsafe fn mean_and(
+        &self,
+        spread: Spread,
+        ddof: Ddof,
+        outputs: [&Erased; 2],
+    ) -> Result<()> {
+        with_instance!(numbers, self.input.dtype, T => {
+            let arguments = (moments(spread, ddof), self.input.ptr(), outputs.map(reals));
             // SAFETY: the instance reads elements of the input's size; the caller vouches for the rest.
             unsafe { self.launch(reduce_moments::<T>::kernel(), arguments, outputs) }
-        })
+        })?;
+        if matches!(self.input.dtype, Dtype::I64 | Dtype::U64) {
+            // Their deviations are rounded, which a mean near zero cannot bear.
+            let means = outputs[0];
+            // SAFETY: as the caller promises.
+            unsafe { self.run(Reduction::Mean, means, Totals::Means(reals(means))) }?;
+        }
+        Ok(())
     }
 }

@@ -8,8 +8,8 @@ use crate::error::ensure;
 use crate::{Array, ArrayRef, Number, RankMarker, Result};
 
 impl<T: Number, R: RankMarker> ArrayRef<T, R> {
-    /// The dot product of two vectors, as accurate as a [`sum`](Self::sum). Integers multiply and
-    /// add up in 64 bits. Waits.
+    /// The dot product of two vectors, as accurate as a [`sum`](Self::sum). That of integers is
+    /// exact. Waits.
     ///
     /// ```
     /// # use warpmat::{Axis, Device};
@@ -22,7 +22,7 @@ impl<T: Number, R: RankMarker> ArrayRef<T, R> {
     /// ```
     ///
     /// # Errors
-    /// Unless both are vectors of one length.
+    /// Unless both are vectors of one length, or if integers give a result past the range of 64 bits.
     pub fn dot<S>(&self, other: &ArrayRef<T, S>) -> Result<T::Sum> {
         ensure!(
             self.rank() == 1 && self.shape() == other.shape(),
@@ -38,7 +38,7 @@ impl<T: Number, R: RankMarker> ArrayRef<T, R> {
     }
 
     /// The sums of `self * other` over one axis, several or all: see [`Axes`]. `other` is broadcast
-    /// to this array's shape. Does not wait.
+    /// to this array's shape. Integers wrap at 64 bits. Does not wait.
     ///
     /// # Errors
     /// If `other` cannot be broadcast, or an axis does not exist or is named twice.

@@ -58,14 +58,15 @@ macro_rules! reductions {
 }
 
 reductions! { Element:
-    /// The sum; 0 of no elements. Integers add up in 64 bits, and wrap there.
+    /// The sum; 0 of no elements. Integers add up exactly, and a sum past the range of 64 bits is an
+    /// [error](crate::Error::Arithmetic); along axes it wraps, as in NumPy.
     ///
     /// A float sum of any length errs by at most 1e-6 (`f32`) or 1e-14 (`f64`) of the sum of
     /// magnitudes, and is the same on every run.
     fn sum, sum_axis, sum_axis_into() -> T::Sum, T::Sum = Reduction::Sum;
 
-    /// The product; 1 of no elements. Integers multiply in 64 bits, and wrap there. Floats neither
-    /// overflow nor underflow on the way.
+    /// The product; 1 of no elements. One of integers is refused, or wraps, as their
+    /// [`sum`](Self::sum) is. Floats neither overflow nor underflow on the way.
     fn prod, prod_axis, prod_axis_into() -> T::Sum, T::Sum = Reduction::Product;
 
     /// The mean; NaN of no elements. It is right even where the sum would overflow.
@@ -83,8 +84,8 @@ reductions! { Element:
     /// The variance; NaN unless there are more than `ddof` elements. A large mean costs no digits.
     fn var, var_axis, var_axis_into(ddof: Ddof) -> f64, T::Real = Reduction::Variance(ddof);
 
-    /// The standard deviation: the root of [`var`](Self::var). As in NumPy, `f64` deviations beyond
-    /// about 1e154, or below 1e-154, overflow or underflow when they are squared.
+    /// The standard deviation: the root of [`var`](Self::var). It is right even where that would
+    /// overflow or underflow.
     fn sd, sd_axis, sd_axis_into(ddof: Ddof) -> f64, T::Real = Reduction::Sd(ddof);
 
     /// The least element, or NaN if there is one.

@@ -1,5 +1,7 @@
 //! The mean and the standard deviation, from one pass.
 
+use warpmat_kernels::reduce::Spread;
+
 use super::{Axes, Ddof, Task};
 use crate::{Array, ArrayRef, Element, RankMarker, Result, Vector, ix};
 
@@ -25,7 +27,7 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
             let mut both: Vector<f64> = Array::uninit("mean_sd", self.device(), &[2])?;
             let mean = task.output(&mut *both.slice_mut(ix![0])?)?;
             let sd = task.output(&mut *both.slice_mut(ix![1])?)?;
-            task.mean_sd(ddof, [&mean, &sd])?;
+            task.mean_and(Spread::Sd, ddof, [&mean, &sd])?;
             both.to_vec()?
         };
         Ok((both[0], both[1]))
@@ -41,12 +43,23 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
         axes: A,
         ddof: Ddof,
     ) -> Result<(Array<T::Real, A::Left<R>>, Array<T::Real, A::Left<R>>)> {
-        let task = Task::new("mean_sd_axis", self, &axes)?;
+        self.means_and("mean_sd_axis", axes, Spread::Sd, ddof)
+    }
+
+    #[allow(clippy::type_complexity, reason = "as above")]
+    pub(crate) fn means_and<A: Axes>(
+        &self,
+        op: &'static str,
+        axes: A,
+        spread: Spread,
+        ddof: Ddof,
+    ) -> Result<(Array<T::Real, A::Left<R>>, Array<T::Real, A::Left<R>>)> {
+        let task = Task::new(op, self, &axes)?;
         // SAFETY: the kernel writes every element of both, which have the rank that the axes leave.
         unsafe {
-            let (mut means, mut sds) = (task.new_output()?, task.new_output()?);
-            task.mean_sd(ddof, [&task.output(&mut means)?, &task.output(&mut sds)?])?;
-            Ok((means, sds))
+            let (mut means, mut spreads) = (task.new_output()?, task.new_output()?);
+            task.mean_and(spread, ddof, [&task.output(&mut means)?, &task.output(&mut spreads)?])?;
+            Ok((means, spreads))
         }
     }
 
@@ -63,6 +76,6 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
     ) -> Result<()> {
         let task = Task::new("mean_sd_axis_into", self, &axes)?;
         // SAFETY: both hold floats, and are checked and borrowed.
-        unsafe { task.mean_sd(ddof, [&task.output(means)?, &task.output(sds)?]) }
+        unsafe { task.mean_and(Spread::Sd, ddof, [&task.output(means)?, &task.output(sds)?]) }
     }
 }

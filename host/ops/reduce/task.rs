@@ -24,8 +24,8 @@ pub(super) enum Companion {
 /// An array, and the axes to reduce it over.
 #[derive(Clone, Copy)]
 pub(crate) struct Task<'a> {
-    op: &'static str,
-    device: &'a Device,
+    pub(super) op: &'static str,
+    pub(super) device: &'a Device,
     pub(super) input: Erased,
     pub(super) companion: Companion,
     reduced: AxisSet,

@@ -17,7 +17,8 @@ impl<T: Element, R> ArrayRef<T, R> {
     /// The cumulative sum of all elements, in row-major order. Does not wait.
     ///
     /// Integers and `bool` are summed in 64 bits, which wrap. Floats are as accurate at any length
-    /// as a sum is, and give the same bits on every run.
+    /// as a sum is, overflow only where the result does, and give the same bits on every run. If no
+    /// element is negative, the sum never falls, and stays level at a zero.
     ///
     /// # Errors
     /// Only the [general ones](crate::Error#general-errors).

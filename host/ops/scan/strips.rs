@@ -1,7 +1,7 @@
 //! Plans the cumulative sums of lines that lie side by side.
 
-use warpmat_kernels::scan::Summand;
 use warpmat_kernels::scan::strips::{BATCH, Plan, THREADS, sum_strips};
+use warpmat_kernels::scan::{Carry, Summand};
 use warpmat_std::warp::WARP_SIZE;
 use warpmat_std::{Divisor, Global, GlobalMut};
 
@@ -78,10 +78,12 @@ impl Strips {
             strip_len: self.strip_len as u32,
         };
         let strips = lines * strips_per_line;
+        let landings = Scratch::new(device, if strips_per_line == 1 { 0 } else { strips })?;
         let walk = |carries: &Scratch<T::Carry>, only_totals| {
-            let arguments = (input, output, plan, carries.ptr_mut(), only_totals);
+            let arguments =
+                (input, output, plan, carries.ptr_mut(), landings.ptr_mut(), only_totals);
             let blocks = (width * self.team * strips_per_line).div_ceil(THREADS as usize);
-            // SAFETY: there is a carry for each strip, unless no line has two.
+            // SAFETY: there is a carry and a landing for each strip, unless no line has two.
             unsafe { device.launch(sum_strips::<T>::kernel(), blocks, arguments) }
         };
         if strips_per_line == 1 {
@@ -89,10 +91,16 @@ impl Strips {
         }
         let (totals, carries) = (Scratch::new(device, strips)?, Scratch::new(device, strips)?);
         walk(&totals, true)?;
-        let table = Layout::row_major("cumsum", &[lines, strips_per_line])?;
+        let table = Layout::row_major("cumsum", &[lines, strips_per_line, T::Carry::PARTS])?;
         let rows = Lines::along(&table, &table, 1);
         // SAFETY: both tables have this layout, and the totals are written.
-        unsafe { rows.sum::<T::Carry>(device, totals.ptr(), carries.ptr_mut()) }?;
+        unsafe {
+            rows.sum::<<T::Carry as Carry>::Part>(
+                device,
+                totals.ptr().cast(),
+                carries.ptr_mut().cast(),
+            )
+        }?;
         walk(&carries, false)
     }
 }

@@ -1,10 +1,13 @@
 //! Where values belong in a sorted vector.
 
-use warpmat_kernels::sort::search::{Haystack, THREADS, search_sorted};
+use warpmat_kernels::Scalar;
+use warpmat_kernels::sort::search::{CHECKED, Haystack, THREADS, check_order, search_sorted};
 
 use super::encoding::{encoding, with_key};
+use crate::device::Scratch;
+use crate::error::ensure;
 use crate::layout::Walk;
-use crate::{Array, ArrayRef, Direction, Element, Rank, Result};
+use crate::{Array, ArrayRef, Deferred, Direction, Element, Rank, Result};
 
 /// Where a value goes among those equal to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -17,12 +20,10 @@ pub enum SearchSide {
 
 impl<T: Element> ArrayRef<T, Rank<1>> {
     /// For each of `needles`, the position at which inserting it keeps this vector ascending, as
-    /// [`sort`](Self::sort) leaves it. Does not wait.
-    ///
-    /// If the vector is not sorted, the positions mean nothing, but still lie from 0 to its length.
+    /// [`sort`](Self::sort) leaves it. Waits.
     ///
     /// # Errors
-    /// Only the [general ones](crate::Error#general-errors).
+    /// If this vector is not sorted.
     ///
     /// ```
     /// use warpmat::SearchSide;
@@ -37,36 +38,109 @@ impl<T: Element> ArrayRef<T, Rank<1>> {
         needles: &ArrayRef<T, R>,
         side: SearchSide,
     ) -> Result<Array<i64, R>> {
-        self.device().require_same("searchsorted", needles.device())?;
+        self.searchsorted_deferred(needles, side)?.wait()
+    }
+
+    /// As [`searchsorted`](Self::searchsorted), but does not wait. If the vector is not sorted, the
+    /// positions still lie from 0 to its length.
+    ///
+    /// # Errors
+    /// Only the [general ones](crate::Error#general-errors). The order is the verdict.
+    pub fn searchsorted_deferred<R>(
+        &self,
+        needles: &ArrayRef<T, R>,
+        side: SearchSide,
+    ) -> Result<Deferred<Array<i64, R>>> {
+        const OP: &str = "searchsorted";
+        self.device().require_same(OP, needles.device())?;
         // SAFETY: the search writes every element.
-        let mut out = unsafe { Array::uninit("searchsorted", self.device(), needles.shape()) }?;
-        self.searchsorted_into(needles, side, &mut out).map(|()| out)
+        let mut out = unsafe { Array::uninit(OP, self.device(), needles.shape()) }?;
+        self.search(needles.any_rank(), side, out.any_rank_mut())?;
+        Ok(self.check_order(OP)?.map(|()| out))
     }
 
     /// As [`searchsorted`](Self::searchsorted), into an existing array.
     ///
     /// # Errors
-    /// If `out` has another shape than `needles`.
+    /// Also if `out` has another shape than `needles`.
     pub fn searchsorted_into<R, Q>(
         &self,
         needles: &ArrayRef<T, R>,
         side: SearchSide,
         out: &mut ArrayRef<i64, Q>,
     ) -> Result<()> {
-        self.device().require_same("searchsorted_into", needles.device())?;
-        out.require_output("searchsorted_into", self.device(), needles.shape())?;
+        self.order_to_search_into(needles.any_rank(), out.any_rank())?.wait()?;
+        self.search(needles.any_rank(), side, out.any_rank_mut())
+    }
+
+    /// As [`searchsorted_deferred`](Self::searchsorted_deferred), into an existing array.
+    ///
+    /// # Errors
+    /// If `out` has another shape than `needles`. The order is the verdict.
+    pub fn searchsorted_into_deferred<R, Q>(
+        &self,
+        needles: &ArrayRef<T, R>,
+        side: SearchSide,
+        out: &mut ArrayRef<i64, Q>,
+    ) -> Result<Deferred<()>> {
+        let order = self.order_to_search_into(needles.any_rank(), out.any_rank())?;
+        self.search(needles.any_rank(), side, out.any_rank_mut()).map(|()| order)
+    }
+
+    fn order_to_search_into(
+        &self,
+        needles: &ArrayRef<T>,
+        out: &ArrayRef<i64>,
+    ) -> Result<Deferred<()>> {
+        const OP: &str = "searchsorted_into";
+        self.device().require_same(OP, needles.device())?;
+        out.require_output(OP, self.device(), needles.shape())?;
+        self.check_order(OP)
+    }
+
+    /// `K` is the unsigned integer of the size of `T`.
+    fn haystack<K: Scalar>(&self) -> Haystack<K> {
+        Haystack {
+            keys: self.data().cast(),
+            step: self.strides()[0] as i64,
+            len: self.size() as u64,
+            encoding: encoding(T::DTYPE, Direction::Ascending),
+        }
+    }
+
+    fn check_order(&self, op: &'static str) -> Result<Deferred<()>> {
+        let first_fall = Scratch::filled(self.device(), 1, u8::MAX)?;
+        let distinct = if self.strides()[0] == 0 { 0 } else { self.size() };
+        let blocks = distinct.div_ceil(THREADS as usize * CHECKED);
+        // SAFETY: the haystack is this vector, which the blocks cover.
+        with_key!(T::DTYPE, K => unsafe {
+            self.device().launch(check_order::<K>::kernel(), blocks, (first_fall.ptr_mut(), self.haystack()))
+        })?;
+        Ok(Deferred::new((), move || {
+            let position = first_fall.read(0..1)?[0];
+            ensure!(
+                position == u64::MAX,
+                Argument,
+                op,
+                "the vector is not sorted: element {position} belongs before the one ahead of it"
+            );
+            Ok(())
+        }))
+    }
+
+    /// Both must be on this device, and have one shape.
+    fn search(
+        &self,
+        needles: &ArrayRef<T>,
+        side: SearchSide,
+        out: &mut ArrayRef<i64>,
+    ) -> Result<()> {
         let walk = Walk::new([out.layout(), needles.layout()]).in_memory_order();
         let (count, passes_equals) = (walk.size(), side == SearchSide::Right);
         let blocks = count.div_ceil(THREADS as usize);
         with_key!(T::DTYPE, K => {
-            let haystack = Haystack {
-                keys: self.data().cast(),
-                step: self.strides()[0] as i64,
-                len: self.size() as u64,
-                encoding: encoding(T::DTYPE, Direction::Ascending),
-            };
             let (out, needles) = (out.data_mut(), needles.data().cast());
-            let arguments = (out, needles, walk.indexer(), count as u64, haystack, passes_equals);
+            let arguments = (out, needles, walk.indexer(), count as u64, self.haystack(), passes_equals);
             // SAFETY: the walk is over the output and the needles, and the haystack is this vector.
             unsafe { self.device().launch(search_sorted::<K>::kernel(), blocks, arguments) }
         })

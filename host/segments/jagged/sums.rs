@@ -4,8 +4,8 @@ use std::ops::Deref;
 
 use warpmat_kernels::reduce::Moments;
 use warpmat_kernels::segments::reductions::{
-    WidenedMoments, segment_integer_product, segment_integer_sum, segment_log_sum_exp,
-    segment_mean_sd, segment_product, segment_sum, segment_truth,
+    WidenedMoments, segment_integer_mean, segment_integer_product, segment_integer_sum,
+    segment_log_sum_exp, segment_mean_sd, segment_product, segment_sum, segment_truth,
 };
 
 use super::Jagged;
@@ -25,7 +25,7 @@ impl<T: Element, V: Deref<Target = ArrayRef<T, Rank<1>>>> Jagged<T, V> {
         unsafe {
             let mut sums = self.segments.per_segment("sum")?;
             if T::IS_FLOAT {
-                reduce!(self, segment_sum [sums] [false], F32 => [f32, f32], F64 => [f64, f64])?;
+                reduce!(self, segment_sum [sums] [false], F32 => [f32], F64 => [f64])?;
             } else {
                 reduce!(self, segment_integer_sum [sums] [],
                     I32 => [i32], U32 => [u32], I64 | U64 => [u64], U8 | Bool => [u8])?;
@@ -60,9 +60,12 @@ impl<T: Element, V: Deref<Target = ArrayRef<T, Rank<1>>>> Jagged<T, V> {
         // SAFETY: each instance writes this element type's means, one for each segment.
         unsafe {
             let mut means = self.segments.per_segment("mean")?;
-            reduce!(self, segment_sum [means] [true],
-                F32 => [f32, f32], F64 => [f64, f64], I32 => [i32, f64], I64 => [i64, f64],
-                U32 => [u32, f64], U64 => [u64, f64], U8 | Bool => [u8, f64])?;
+            if T::IS_FLOAT {
+                reduce!(self, segment_sum [means] [true], F32 => [f32], F64 => [f64])?;
+            } else {
+                reduce!(self, segment_integer_mean [means] [],
+                    I32 => [i32], I64 => [i64], U32 => [u32], U64 => [u64], U8 | Bool => [u8])?;
+            }
             Ok(means)
         }
     }
@@ -91,7 +94,8 @@ impl<T: Element, V: Deref<Target = ArrayRef<T, Rank<1>>>> Jagged<T, V> {
                 I32 => [Moments<i32>, f64], I64 => [Moments<i64>, f64],
                 U32 => [Moments<u32>, f64], U64 => [Moments<u64>, f64],
                 U8 | Bool => [Moments<u8>, f64])?;
-            Ok((means, sds))
+            // Deviations of 64-bit integers are rounded, which a mean near zero cannot bear.
+            Ok((if !T::IS_FLOAT && size_of::<T>() == 8 { self.mean()? } else { means }, sds))
         }
     }
 

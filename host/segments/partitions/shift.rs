@@ -1,7 +1,7 @@
 //! Lead and lag.
 
 use super::{Column, Nullable, Partitions};
-use crate::{Number, Result};
+use crate::{Element, Number, Result};
 
 impl Partitions {
     /// For each row, the value `offset` rows later in its partition, or a missing one if the
@@ -58,8 +58,9 @@ impl Partitions {
         self.shift_or("lag_or", values, offset.saturating_neg(), fill)
     }
 
-    /// Each value minus its [`lag`](Self::lag) by `offset`, or missing if either is. Integers wrap.
-    /// Does not wait.
+    /// Each value minus its [`lag`](Self::lag) by `offset`, or missing if either is. Unsigned
+    /// integers give `i64`. A difference past the range of its type wraps, as one by
+    /// [`sub`](crate::ArrayRef::sub) does. Does not wait.
     ///
     /// # Errors
     /// As [`lead`](Self::lead).
@@ -67,14 +68,20 @@ impl Partitions {
         &self,
         values: &C,
         offset: i64,
-    ) -> Result<Nullable<C::Element, C::Rank>> {
+    ) -> Result<Nullable<<C::Element as Element>::Signed, C::Rank>> {
         let (earlier, mut present) =
             self.shift("diff", values, offset.saturating_neg())?.into_parts();
         let (values, validity) = values.parts();
         if let Some(validity) = validity {
             present.and_in_place(validity)?;
         }
-        Nullable::new(values.sub(&earlier)?.into_rank()?, present)
+        let differences = if C::Element::DTYPE == <C::Element as Element>::Signed::DTYPE {
+            values.retyped().sub(earlier.retyped())?.into_rank()?
+        } else {
+            let mut widened = values.cast()?;
+            widened.sub_in_place(&earlier.cast()?).map(|()| widened)?
+        };
+        Nullable::new(differences, present)
     }
 
     fn shift<C: Column + ?Sized>(

@@ -1,4 +1,4 @@
-//! Arithmetic on any number type. Integers wrap, and their division by zero gives zero.
+//! Arithmetic on any number type. Integers wrap, and [`divide`](super::divide) is theirs.
 
 use warpmat_std::prelude::*;
 
@@ -12,6 +12,7 @@ pub enum Arithmetic {
     Add,
     Subtract,
     Multiply,
+    /// Of floats only.
     Divide,
     Minimum,
     Maximum,
@@ -25,7 +26,10 @@ pub enum Arithmetic {
 
 /// What [`Scalar`] lacks for arithmetic.
 pub trait Arithmetical: Scalar {
-    fn over(self, divisor: Self) -> Self;
+    /// Integers have a kernel of their own for it.
+    fn over(self, _divisor: Self) -> Self {
+        self
+    }
     fn negated(self) -> Self;
     fn magnitude(self) -> Self;
     fn plus_product(self, a: Self, b: Self) -> Self;
@@ -34,9 +38,6 @@ pub trait Arithmetical: Scalar {
 macro_rules! integers {
     ($($integer:ty),*) => {$(
         impl Arithmetical for $integer {
-            fn over(self, divisor: Self) -> Self {
-                if divisor == 0 { 0 } else { self.wrapping_div(divisor) }
-            }
             fn negated(self) -> Self {
                 self.wrapping_neg()
             }

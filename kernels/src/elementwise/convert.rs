@@ -26,13 +26,13 @@ impl<U: Scalar> Source for Converted<U> {
     type Item = U;
     unsafe fn load<const LEN: usize>(self, piece: Piece) -> [U; LEN] {
         match self.0 {
-            AnyArray::F32(array) => piece.load(array).map(Scalar::cast),
-            AnyArray::F64(array) => piece.load(array).map(Scalar::cast),
-            AnyArray::I32(array) => piece.load(array).map(Scalar::cast),
-            AnyArray::I64(array) => piece.load(array).map(Scalar::cast),
-            AnyArray::U32(array) => piece.load(array).map(Scalar::cast),
-            AnyArray::U64(array) => piece.load(array).map(Scalar::cast),
-            AnyArray::U8(array) => piece.load(array).map(Scalar::cast),
+            AnyArray::F32(array) => piece.load(array, Scalar::ZERO).map(Scalar::cast),
+            AnyArray::F64(array) => piece.load(array, Scalar::ZERO).map(Scalar::cast),
+            AnyArray::I32(array) => piece.load(array, Scalar::ZERO).map(Scalar::cast),
+            AnyArray::I64(array) => piece.load(array, Scalar::ZERO).map(Scalar::cast),
+            AnyArray::U32(array) => piece.load(array, Scalar::ZERO).map(Scalar::cast),
+            AnyArray::U64(array) => piece.load(array, Scalar::ZERO).map(Scalar::cast),
+            AnyArray::U8(array) => piece.load(array, Scalar::ZERO).map(Scalar::cast),
         }
     }
 }

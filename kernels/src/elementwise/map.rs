@@ -56,16 +56,24 @@ impl Piece {
         is_whole && self.step == 1 && start.is_aligned_to(size_of::<[T; LEN]>().min(16))
     }
 
+    /// Gives `filler` where it overhangs its row.
+    ///
     /// # Safety
     /// It must be a piece of `array`.
-    pub unsafe fn load<T: Copy + Default, const LEN: usize>(self, array: GlobalMut<T>) -> [T; LEN] {
+    pub unsafe fn load<T: Copy, const LEN: usize>(
+        self,
+        array: GlobalMut<T>,
+        filler: T,
+    ) -> [T; LEN] {
         let start = array.at(self.offset);
         if self.is_packed::<T, LEN>(start) {
             return start.load_array(0);
         }
-        core::array::from_fn(|i| {
-            if self.holds(i) { start.load(i as i64 * self.step) } else { T::default() }
-        })
+        core::array::from_fn(
+            |i| {
+                if self.holds(i) { start.load(i as i64 * self.step) } else { filler }
+            },
+        )
     }
 
     /// # Safety
@@ -129,6 +137,7 @@ impl Source for () {
 pub struct Input<T> {
     /// Null for a constant.
     array: GlobalMut<T>,
+    /// For an array, what fills a piece that overhangs its row.
     constant: T,
 }
 
@@ -140,12 +149,21 @@ impl<T: Default> Input<T> {
     pub fn constant(constant: T) -> Self {
         Self { array: GlobalMut::from_address(0), constant }
     }
+
+    /// With this in place of the default where a piece overhangs its row.
+    pub fn padded(self, filler: T) -> Self {
+        if self.array.address() == 0 { self } else { Self { constant: filler, ..self } }
+    }
 }
 
 impl<T: Copy + Default> Source for Input<T> {
     type Item = T;
     unsafe fn load<const LEN: usize>(self, piece: Piece) -> [T; LEN] {
-        if self.array.address() == 0 { [self.constant; LEN] } else { piece.load(self.array) }
+        if self.array.address() == 0 {
+            [self.constant; LEN]
+        } else {
+            piece.load(self.array, self.constant)
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 pub mod arithmetic;
 pub mod compare;
 pub mod convert;
+pub mod divide;
 pub mod map;
 pub mod maths;
 pub mod sequence;

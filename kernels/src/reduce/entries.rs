@@ -4,9 +4,9 @@
 use warpmat_std::prelude::*;
 
 use super::{
-    Answers, ArgExtreme, CountNonzero, EuclideanNorm, Extreme, IntegerProduct, IntegerSum, Job,
-    LogSumExp, Measured, Moments, Ordered, Positions, Product, Products, Reals, Reducer, Sum,
-    THREADS, reduce,
+    Accumulated, Answers, ArgExtreme, CountNonzero, EuclideanNorm, ExactSum, Extreme,
+    IntegerProduct, Job, LogSumExp, Measured, Moments, Ordered, Pairs, Positions, Product, Reals,
+    Reducer, Sum, THREADS, Totals, reduce,
 };
 use crate::{Real, Scalar};
 
@@ -22,7 +22,7 @@ macro_rules! entries {
 }
 
 entries! {
-    reduce_sum<T: Measured>(Sum<T>, Global<T>, Reals) for [f32, f64, i32, i64, u32, u64, u8];
+    reduce_sum<T: Accumulated>(Sum<T>, Global<T>, Reals) for [f32, f64];
     reduce_moments<T: Measured>(Moments<T>, Global<T>, [Reals; 2]) for [f32, f64, i32, i64, u32, u64, u8];
     reduce_extreme<T: Ordered>(Extreme<T>, Global<T>, GlobalMut<T>) for [f32, f64, u32, u64, u8];
     reduce_arg<T: Ordered>(ArgExtreme<T>, Global<T>, Positions) for [f32, f64, u32, u64, u8];
@@ -30,8 +30,8 @@ entries! {
     reduce_product<T: Real>(Product<T>, Global<T>, Reals) for [f32, f64];
     reduce_norm<T: Real>(EuclideanNorm<T>, Global<T>, Reals) for [f32, f64];
     reduce_log_sum_exp<T: Real>(LogSumExp<T>, Global<T>, GlobalMut<T>) for [f32, f64];
-    reduce_dot<T: Measured>(Sum<T>, Products<T, T>, Reals) for [f32, f64];
-    reduce_integer_sum<T: Scalar>(IntegerSum<T>, Global<T>, GlobalMut<u64>) for [i32, u32, u64, u8];
-    reduce_integer_product<T: Scalar>(IntegerProduct<T>, Global<T>, GlobalMut<u64>) for [i32, u32, u64, u8];
-    reduce_integer_dot<T: Scalar>(IntegerSum<u64>, Products<T, u64>, GlobalMut<u64>) for [i32, u32, u64, u8];
+    reduce_dot<T: Accumulated>(Sum<T>, Pairs<T, T>, Reals) for [f32, f64];
+    reduce_integer_sum<T: Scalar>(ExactSum<T>, Global<T>, Totals) for [i32, i64, u32, u64, u8];
+    reduce_integer_product<T: Scalar>(IntegerProduct<T>, Global<T>, Totals) for [i32, i64, u32, u64, u8];
+    reduce_integer_dot<T: Scalar>(ExactSum<[T; 2]>, Pairs<T, [T; 2]>, Totals) for [i32, i64, u32, u64, u8];
 }

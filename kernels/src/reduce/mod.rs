@@ -15,6 +15,6 @@ pub use batch::Batch;
 pub use line::{Access, Line};
 pub use reducers::*;
 pub use short::Short;
-pub use sink::{Answers, Positions, Reals, Sink};
-pub use source::{Products, Source};
+pub use sink::{Answers, Positions, Reals, Sink, Totals};
+pub use source::{Joined, Pairs, Source};
 pub use team::Teams;

@@ -2,7 +2,7 @@
 
 use warpmat_std::GlobalMut;
 
-use super::{Candidate, MeanSpread, Tally};
+use super::{Candidate, MeanSpread, Tally, Total};
 
 /// One array of results, or two.
 pub trait Sink<V>: Copy + Send + Sync + 'static {
@@ -45,6 +45,27 @@ impl Sink<MeanSpread> for [Reals; 2] {
     unsafe fn store(self, [first, second]: [i64; 2], value: MeanSpread) {
         self[0].store([first, 0], value.mean);
         self[1].store([second, 0], value.spread);
+    }
+}
+
+/// What is wanted of a total of integers.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, u32)]
+pub enum Totals {
+    Wrapped(GlobalMut<u64>),
+    /// Only one, and after it 1 if it is exact, or else 0.
+    Checked(GlobalMut<u64>),
+    Means(Reals),
+}
+
+impl Sink<Total> for Totals {
+    #[inline]
+    unsafe fn store(self, offsets @ [offset, _]: [i64; 2], total: Total) {
+        match self {
+            Self::Wrapped(array) => array.store(offset, total.wrapped),
+            Self::Checked(pair) => pair.store_array(0, [total.wrapped, total.is_exact.into()]),
+            Self::Means(means) => means.store(offsets, total.mean),
+        }
     }
 }
 

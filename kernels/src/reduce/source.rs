@@ -6,7 +6,7 @@ use warpmat_std::memory::Hint;
 use warpmat_std::prelude::*;
 
 use super::Batch;
-use crate::Scalar;
+use crate::{Real, Scalar};
 
 /// Loads that one test skips, when a batch is not full.
 const GROUP: usize = 4;
@@ -105,22 +105,42 @@ impl<T: Scalar> Source for Global<T> {
     }
 }
 
-/// The products of the elements of two arrays, each converted to `U` first.
-#[derive(Clone, Copy, Debug)]
-#[repr(C)]
-pub struct Products<T, U> {
-    arrays: [Global<T>; 2],
-    product: PhantomData<U>,
+/// What is made of two elements.
+pub trait Joined<T>: Copy + Send + Sync + 'static {
+    fn of(a: T, b: T) -> Self;
 }
 
-impl<T: Scalar, U: Scalar> Products<T, U> {
+/// Floats are multiplied at once, which frees a register.
+impl<T: Real> Joined<T> for T {
+    #[inline]
+    fn of(a: T, b: T) -> T {
+        a * b
+    }
+}
+
+impl<T: Scalar> Joined<T> for [T; 2] {
+    #[inline]
+    fn of(a: T, b: T) -> Self {
+        [a, b]
+    }
+}
+
+/// The elements of two arrays, joined as `U`.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Pairs<T, U> {
+    arrays: [Global<T>; 2],
+    joined: PhantomData<U>,
+}
+
+impl<T: Scalar, U: Joined<T>> Pairs<T, U> {
     pub fn new(arrays: [Global<T>; 2]) -> Self {
-        Self { arrays, product: PhantomData }
+        Self { arrays, joined: PhantomData }
     }
 
     #[inline]
-    fn multiply<const N: usize>(a: [T; N], b: [T; N]) -> [U; N] {
-        core::array::from_fn(|slot| a[slot].cast::<U>().times(b[slot].cast()))
+    fn join<const N: usize>(a: [T; N], b: [T; N]) -> [U; N] {
+        core::array::from_fn(|slot| U::of(a[slot], b[slot]))
     }
 }
 
@@ -129,7 +149,7 @@ fn swapped([first, second]: [i64; 2]) -> [i64; 2] {
     [second, first]
 }
 
-impl<T: Scalar, U: Scalar> Source for Products<T, U> {
+impl<T: Scalar, U: Joined<T>> Source for Pairs<T, U> {
     type Item = U;
     const BYTES: usize = size_of::<T>();
     const SLOTS: usize = if Self::BYTES == 8 { 4 } else { 8 };
@@ -146,7 +166,7 @@ impl<T: Scalar, U: Scalar> Source for Products<T, U> {
         steps: [i64; 2],
         count: u32,
     ) -> [U; N] {
-        Self::multiply(
+        Self::join(
             self.arrays[0].load_elements::<N, IS_DENSE>(start, steps, count),
             self.arrays[1].load_elements::<N, IS_DENSE>(swapped(start), swapped(steps), count),
         )
@@ -159,7 +179,7 @@ impl<T: Scalar, U: Scalar> Source for Products<T, U> {
         steps: [i64; 2],
         count: u32,
     ) -> [U; N] {
-        Self::multiply(
+        Self::join(
             self.arrays[0].load_packs(start, steps, count),
             self.arrays[1].load_packs(swapped(start), swapped(steps), count),
         )

@@ -18,7 +18,7 @@ pub struct Teams {
 
 /// A thread's place. Those left over have a `lane` past the last.
 #[derive(Clone, Copy)]
-pub(super) struct Member {
+pub(crate) struct Member {
     pub team: u32,
     pub lane: u32,
 }
@@ -37,7 +37,7 @@ impl Teams {
     }
 
     #[inline]
-    pub(super) fn member(&self) -> Member {
+    pub(crate) fn member(&self) -> Member {
         let (far, near) = self.neighbours.div_rem_u32(thread::thread_idx_x());
         let (team, lane) = if self.lanes_are_neighbours { (far, near) } else { (near, far) };
         Member { team, lane }
@@ -54,7 +54,7 @@ impl Teams {
     /// # Safety
     /// The block must call it, with a barrier between two calls.
     #[inline]
-    pub(super) unsafe fn merge<R: Reducer>(
+    pub(crate) unsafe fn merge<R: Reducer>(
         &self,
         reducer: &R,
         Member { lane, .. }: Member,

@@ -6,15 +6,13 @@
 
 use warpmat_std::prelude::*;
 
-use super::{LookBack, Operator, Running, Sum, Summand};
+use super::{Bounds, Carry, Landing, LookBack, Operator, Running, Sum, Summand};
 use crate::Indexer;
 
 pub const THREADS: u32 = 256;
 /// Loads in flight where each needs its own offset.
 const SCATTERED_BATCH: usize = 4;
 const MAX_ITEMS: usize = 31;
-/// On an H100, so many keep the memory busy while some of them look back.
-const MIN_BLOCKS: u32 = 5;
 /// Far enough for an H100's memory to answer, and near enough for its cache to keep the answer.
 const PREFETCH_TILES: u64 = 64;
 const CACHE_LINE_BYTES: usize = 128;
@@ -24,6 +22,12 @@ const CACHE_LINE_BYTES: usize = 128;
 pub const fn items<V>() -> u32 {
     let fit = 128 / size_of::<V>();
     if fit > MAX_ITEMS { MAX_ITEMS as u32 } else { (fit as u32 - 1) | 1 }
+}
+
+/// On an H100, five keep the memory busy while some of them look back. A carry of two parts has the
+/// registers for four.
+const fn min_blocks<T: Summand>() -> u32 {
+    if T::Carry::PARTS == 1 { 5 } else { 4 }
 }
 
 /// Where the elements lie in one array.
@@ -71,7 +75,7 @@ impl Plan {
 
 /// # Safety
 /// As for [`scan_lines`].
-#[kernel(threads = THREADS, min_blocks = MIN_BLOCKS, for T in [f32, f64, i32, u8, u32, u64])]
+#[kernel(threads = THREADS, min_blocks = min_blocks::<T>(), for T in [f32, f64, i32, u8, u32, u64])]
 pub unsafe fn sum_lines<T: Summand>(
     input: Global<T>,
     output: GlobalMut<T::Sum>,
@@ -105,25 +109,30 @@ pub unsafe fn scan_lines<O: Operator>(
 
     let starts = plan.starts_from(tile_first + u64::from(of_thread), len);
     let run = staged.at(of_thread);
-    let advance = |state, item: u32, starts: u32| {
+    let advance = |state, item: u32, value, starts: u32| {
         let state = if starts & (1 << item) == 0 { state } else { O::identity() };
-        O::combine(state, O::lift(run.load(item)))
+        O::combine(state, O::lift(value))
     };
-    let state = (0..len).fold(O::identity(), |state, item| advance(state, item, starts));
-    let own = Running { state, restarts: starts };
+    let (mut state, mut landing) = (O::identity(), Landing::unless_restarted(starts));
+    for item in 0..len {
+        let value = run.load(item);
+        (state, landing) = (advance(state, item, value, starts), landing.with::<O>(item, value));
+    }
+    let (own, landing) = (Running { state, restarts: starts }, landing.now::<O>());
 
     let identity = Running { state: O::identity(), restarts: 0 };
     let join = |earlier: Running<_>, later| earlier.then(later, O::combine);
-    let (in_tile, total) = block::exclusive_scan(own, identity, join);
     let line_first = tile_first - plan.line.div_rem(tile_first).1;
     let look_back = look_back.since((line_first / u64::from(THREADS * len)) as u32);
-    let mut state = join(look_back.prefix(tile, total, identity, join), in_tile).state;
+    let Bounds { before, through } = look_back.scan::<THREADS>(tile, own, identity, join);
+    let (mut state, end) = (before.state, O::finish(through.state));
     // Testing the bits again costs less than the registers that would keep the answers.
     let starts = thread::opaque(starts);
     for item in 0..len {
-        state = advance(state, item, starts);
+        state = advance(state, item, run.load(item), starts);
         run.store(item, O::finish(state));
     }
+    landing.land::<O>(run, len, end);
     warp::sync();
     unstage(staged.at(of_warp), plan, warp_first, output);
 }

@@ -1,8 +1,8 @@
 //! What came before a tile, found while all tiles are at work.
 //!
-//! The tiles are the leaves of a tree in which each node has 32 children. Each tile publishes its
-//! total, and the last tile under a node publishes that node's. What precedes a tile is then the
-//! earlier siblings of each of its ancestors, which one warp a level reads at a stroke. The latest
+//! The tiles are the leaves of a binary tree. Each tile publishes its total, and the last tile under
+//! a node of 32, 32 x 32 and so on publishes that node's. What precedes a tile is then a subtree for
+//! each set bit of its number, and one warp a level finds five of those at a stroke. The latest
 //! nodes would come late, so further warps read the tiles under them instead.
 //!
 //! No total waits for a prefix, so there is no chain from tile to tile. The order of combining is
@@ -13,6 +13,8 @@ use core::mem::MaybeUninit;
 use core::ops::Range;
 
 use warpmat_std::prelude::*;
+
+use super::lanes::scan_lanes;
 
 const BITS_PER_LEVEL: u32 = WARP_SIZE.ilog2();
 const MAX_LEVELS: u32 = u32::BITS.div_ceil(BITS_PER_LEVEL);
@@ -25,6 +27,20 @@ const PUBLISHED: u64 = 1 << u32::BITS;
 #[derive(Clone, Copy)]
 #[repr(C, align(4))]
 struct Words<S>(S);
+
+/// All that precedes a thread's state, combined: without that, and with it. The latter is to the bit
+/// what the next thread has as the former.
+#[derive(Clone, Copy)]
+pub struct Bounds<S> {
+    pub before: S,
+    pub through: S,
+}
+
+impl<S: Copy> Bounds<S> {
+    fn after(self, earlier: S, combine: impl Fn(S, S) -> S) -> Self {
+        Self { before: combine(earlier, self.before), through: combine(earlier, self.through) }
+    }
+}
 
 /// The tree of one launch, over states `S` of at most 128 bytes.
 #[derive(Clone, Copy)]
@@ -71,59 +87,113 @@ impl<S: Copy> LookBack<S> {
         Self { first, ..self }
     }
 
-    /// Publishes the `total` of `tile`, and gives every thread the totals of all earlier tiles,
-    /// combined in order. Warp 0 must know the total.
+    /// Scans the states of all threads of all tiles.
     ///
     /// # Safety
-    /// The block must call it, once, with the tile that it took.
-    pub unsafe fn prefix(self, tile: u32, total: S, identity: S, combine: impl Fn(S, S) -> S) -> S {
-        let parts = shared![S; NEAR_FAMILIES + MAX_LEVELS];
-        let (mut part, part_count) = (block::warp_index(), NEAR_FAMILIES + self.levels - 1);
-        while part < part_count {
-            let ((mut level, mut nodes), mut total) = (nodes_of_part(part, tile), total);
-            // Part 0 publishes, and climbs on for as long as this tile is the last under a node.
+    /// The block must call it, once, with the tile that it took. It must have `THREADS` threads.
+    pub unsafe fn scan<const THREADS: u32>(
+        self,
+        tile: u32,
+        own: S,
+        identity: S,
+        combine: impl Fn(S, S) -> S,
+    ) -> Bounds<S> {
+        let (of_warps, through) = (shared![S; WARP_SIZE], scan_lanes(own, 1, &combine));
+        if warp::lane_id() == WARP_SIZE - 1 {
+            of_warps.store(block::warp_index(), through);
+        }
+        block::sync();
+        let first_warps = |count: u32| {
+            let add =
+                |sum, warp| if warp < count { combine(sum, of_warps.load(warp)) } else { sum };
+            (0..THREADS / WARP_SIZE).fold(identity, add)
+        };
+        if block::warp_index() == 0 {
+            self.publish(0, tile, first_warps(u32::MAX));
+        }
+        let subtrees = self.subtrees_before::<THREADS>(tile, identity, &combine);
+
+        let before = warp::shuffle_up(through, 1);
+        let in_warp =
+            Bounds { before: if warp::lane_id() == 0 { identity } else { before }, through };
+        let (mut bounds, mut bits) =
+            (in_warp.after(first_warps(block::warp_index()), &combine), tile);
+        while bits != 0 {
+            bounds = bounds.after(subtrees.load(bits.trailing_zeros()), &combine);
+            bits &= bits - 1;
+        }
+        bounds
+    }
+
+    /// Finds a subtree for each set bit of `tile`, and publishes each node that it is the last under.
+    ///
+    /// # Safety
+    /// As for [`scan`](Self::scan), and warp 0 must have published the tile.
+    unsafe fn subtrees_before<const THREADS: u32>(
+        self,
+        tile: u32,
+        identity: S,
+        combine: impl Fn(S, S) -> S,
+    ) -> Shared<S> {
+        let subtrees = shared![S; MAX_LEVELS * BITS_PER_LEVEL];
+        let near = shared![S; NEAR_FAMILIES];
+        let mut part = block::warp_index();
+        while part < NEAR_FAMILIES + self.levels - 1 {
+            let (mut level, mut nodes) = nodes_of_part(part, tile);
+            // Part 0 climbs on for as long as this tile is the last under a node.
             loop {
-                let node = nodes.end;
-                if part == 0 {
-                    self.publish(level, node, total);
+                let (node, kept) = (nodes.end, subtrees.at(level * BITS_PER_LEVEL));
+                let climbs = part == 0 && is_last(node);
+                let keep = |bit, subtree| {
+                    if part > 0 || level == 0 {
+                        kept.store(bit, subtree);
+                    }
+                };
+                let total = self.combine_nodes(level, nodes, climbs, identity, &combine, keep);
+                if (1..NEAR_FAMILIES).contains(&part) && warp::lane_id() == 0 {
+                    near.store(part, total);
                 }
-                let before = self.combine_nodes(level, nodes, identity, &combine);
-                if (part > 0 || level == 0) && warp::lane_id() == 0 {
-                    parts.store(part, before);
-                }
-                if part > 0 || node % WARP_SIZE < WARP_SIZE - 1 {
+                if !climbs {
                     break;
                 }
                 (level, nodes) = (level + 1, earlier_siblings(node / WARP_SIZE));
-                total = combine(before, total);
+                self.publish(level, nodes.end, total);
+                if !is_last(nodes.end) {
+                    break;
+                }
             }
-            part += thread::block_dim_x() / WARP_SIZE;
+            part += THREADS / WARP_SIZE;
         }
         block::sync();
-        let mut prefix = parts.load(0);
-        for part in 1..thread::opaque(part_count) {
-            prefix = combine(parts.load(part), prefix);
+        if thread::thread_idx_x() == 0 {
+            add_near_families(subtrees.at(BITS_PER_LEVEL), near, tile / WARP_SIZE, &combine);
         }
         block::sync();
-        prefix
+        subtrees
     }
 
-    /// Only nodes with all their children have a place.
+    /// Each level has half the room of the one below, which is more than it needs but quick to find.
     fn nodes_below(self, level: u32) -> u64 {
-        let nodes_at = |lower: u32| u64::from(self.tiles >> (lower * BITS_PER_LEVEL));
-        (0..MAX_LEVELS).map(|lower| if lower < level { nodes_at(lower) } else { 0 }).sum()
+        let room = 2 * u64::from(self.tiles);
+        room - (room >> level)
     }
 
     fn cells_of(self, level: u32, node: u32) -> GlobalMut<u64> {
         self.cells.at(1 + (self.nodes_below(level) + u64::from(node)) * Self::WORDS as u64)
     }
 
+    fn last_published() -> Shared<Words<S>> {
+        shared![Words<S>; 1]
+    }
+
     /// Shared memory hands each lane one word of the state, whatever its fields and padding.
     ///
     /// # Safety
-    /// The warp must call it, for a node that has a place and that nothing else publishes.
+    /// Warp 0 must call it, for a node that has a place and that nothing else publishes. Lane 0 must
+    /// know the total.
     unsafe fn publish(self, level: u32, node: u32, total: S) {
-        let (staged, lane) = (shared![Words<S>; 1], warp::lane_id());
+        let (staged, lane) = (Self::last_published(), warp::lane_id());
+        warp::sync();
         if lane == 0 {
             staged.store(0, Words(total));
         }
@@ -132,10 +202,11 @@ impl<S: Copy> LookBack<S> {
             let word = staged.cast::<u32>().load(lane);
             self.cells_of(level, node).store_relaxed(lane, PUBLISHED | u64::from(word));
         }
-        warp::sync();
     }
 
-    /// Waits for at most 32 nodes of a level, and combines them.
+    /// Waits for at most 32 nodes of a level, and gives lane 0 their total. If they are 31 and
+    /// `with_own`, that takes in the one that this warp has just published. Shows `keep` the subtree that
+    /// each set bit of their number stands for.
     ///
     /// # Safety
     /// The warp must call it, for nodes that have a place.
@@ -143,14 +214,25 @@ impl<S: Copy> LookBack<S> {
         self,
         level: u32,
         nodes: Range<u32>,
+        with_own: bool,
         identity: S,
         combine: impl Fn(S, S) -> S,
+        keep: impl Fn(u32, S),
     ) -> S {
-        let node = nodes.start + warp::lane_id();
+        let (lane, count) = (warp::lane_id(), nodes.end - nodes.start);
+        let node = nodes.start + lane;
         let cells = self.cells_of(level, node);
         let matters = (self.first >> (level * BITS_PER_LEVEL)..nodes.end).contains(&node);
-        let total = if matters { thread::spin_until(|| Self::poll(cells)) } else { identity };
-        warp::reduce(total, combine)
+        let absent =
+            if with_own && lane == count { Self::last_published().load(0).0 } else { identity };
+        let mut total = if matters { thread::spin_until(|| Self::poll(cells)) } else { absent };
+        for bit in 0..BITS_PER_LEVEL {
+            if count & 1 << bit != 0 && lane == count & !((2 << bit) - 1) {
+                keep(bit, total);
+            }
+            total = combine(total, warp::shuffle_down(total, 1 << bit));
+        }
+        total
     }
 
     /// # Safety
@@ -164,6 +246,30 @@ impl<S: Copy> LookBack<S> {
         }
         (flags != 0).then(|| state.assume_init().0)
     }
+}
+
+/// Turns the `subtrees` before the near families into those before `family`, as adding one to a
+/// binary number carries. `near` holds their totals by how far back they lie.
+///
+/// # Safety
+/// One thread must call it, between barriers.
+unsafe fn add_near_families<S: Copy>(
+    subtrees: Shared<S>,
+    near: Shared<S>,
+    family: u32,
+    combine: impl Fn(S, S) -> S,
+) {
+    for added in thread::opaque(family.saturating_sub(NEAR_FAMILIES - 1))..family {
+        let mut total = near.load(family - added);
+        for bit in 0..thread::opaque(added.trailing_ones()) {
+            total = combine(subtrees.load(bit), total);
+        }
+        subtrees.store(added.trailing_ones(), total);
+    }
+}
+
+fn is_last(node: u32) -> bool {
+    node % WARP_SIZE == WARP_SIZE - 1
 }
 
 fn earlier_siblings(node: u32) -> Range<u32> {

@@ -1,8 +1,6 @@
 //! What a scan does with its elements.
 
-use core::marker::PhantomData;
-
-use crate::Scalar;
+use core::cmp::Ordering;
 
 /// An associative operation, which need not commute.
 pub trait Operator {
@@ -12,58 +10,18 @@ pub trait Operator {
     type Value: Copy;
     /// What is carried along.
     type State: Copy;
+    /// Whether it is associative only up to rounding, and so needs a [`Landing`](super::Landing).
+    const IS_ROUNDED: bool = false;
 
     fn identity() -> Self::State;
     fn read(input: Self::Input) -> Self::Value;
     fn lift(value: Self::Value) -> Self::State;
     fn combine(earlier: Self::State, later: Self::State) -> Self::State;
     fn finish(state: Self::State) -> Self::Value;
-}
 
-/// An element that can be summed. Sums of integers wrap, so one kernel serves both signs.
-pub trait Summand: Scalar {
-    type Sum: Scalar;
-    /// Sums of `f32` are carried in `f64`, and so rounded once.
-    type Carry: Summand<Sum = Self::Carry, Carry = Self::Carry>;
-}
-
-macro_rules! summands {
-    ($($element:ty: $sum:ty, $carry:ty;)*) => {$(
-        impl Summand for $element {
-            type Sum = $sum;
-            type Carry = $carry;
-        }
-    )*};
-}
-summands! { f32: f32, f64; f64: f64, f64; i32: u64, u64; u8: u64, u64; u32: u64, u64; u64: u64, u64; }
-
-/// Addition.
-pub struct Sum<T>(PhantomData<T>);
-
-impl<T: Summand> Operator for Sum<T> {
-    type Input = T;
-    type Value = T::Sum;
-    type State = T::Carry;
-
-    /// Adding plus zero would lose the sign of a minus zero.
-    fn identity() -> T::Carry {
-        Scalar::cast(-0.0f64)
-    }
-
-    fn read(input: T) -> T::Sum {
-        input.cast()
-    }
-
-    fn lift(value: T::Sum) -> T::Carry {
-        value.cast()
-    }
-
-    fn combine(earlier: T::Carry, later: T::Carry) -> T::Carry {
-        earlier.plus(later)
-    }
-
-    fn finish(state: T::Carry) -> T::Sum {
-        state.cast()
+    /// Only for an operation that is rounded.
+    fn compare(_: Self::Value, _: Self::Value) -> Option<Ordering> {
+        None
     }
 }
 

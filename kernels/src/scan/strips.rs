@@ -8,16 +8,21 @@
 
 use warpmat_std::prelude::*;
 
-use super::{Operator, Sum, Summand};
-use crate::{Indexer, Scalar};
+use super::lanes::scan_lanes;
+use super::{Carry, Landing, Operator, Sum, Summand};
+use crate::Indexer;
 
 pub const THREADS: u32 = 256;
 /// Loads in flight. Each batch is summed apart from the carry, which keeps the error small.
 pub const BATCH: usize = 16;
 
 /// As many blocks as have the registers for a batch.
-const fn min_blocks<T>() -> u32 {
-    if size_of::<T>() > 4 { 3 } else { 4 }
+const fn min_blocks<T: Summand>() -> u32 {
+    match (size_of::<T>(), T::Carry::PARTS) {
+        (..=4, _) => 4,
+        (_, 1) => 3,
+        _ => 2,
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -37,17 +42,18 @@ pub struct Plan {
     pub strip_len: u32,
 }
 
-/// `carries` has an element for each strip, line by line. If `only_totals`, they are written and
-/// the output is not; else all but the last of each line are read.
+/// `carries` and `landings` have an element for each strip, line by line. If `only_totals`, they are
+/// written and the output is not; else all but the last of each line are read.
 ///
 /// # Safety
-/// The plan must describe both arrays, and `carries` be that long.
+/// The plan must describe both arrays, and those two be that long.
 #[kernel(threads = THREADS, min_blocks = min_blocks::<T>(), for T in [f32, f64, i32, u8, u32, u64])]
 pub unsafe fn sum_strips<T: Summand>(
     input: Global<T>,
     output: GlobalMut<T::Sum>,
     plan: Plan,
     carries: GlobalMut<T::Carry>,
+    landings: GlobalMut<Landing>,
     only_totals: bool,
 ) {
     let (row, line) = plan.width.div_rem(grid::thread_index());
@@ -63,10 +69,16 @@ pub unsafe fn sum_strips<T: Summand>(
     let input = input.at(from + first as i64 * step_in);
     let output = output.at(to + first as i64 * step_out);
     let written = if has_line && !only_totals { len } else { 0 };
-    let own_carry = carries.at(line * plan.strips_per_line + strip);
+    let own = line * plan.strips_per_line + strip;
 
-    let (zero, add) = (Sum::<T>::identity(), Sum::<T>::combine);
-    let mut carry = if only_totals || strip == 0 || !has_line { zero } else { own_carry.load(-1) };
+    let (zero, add) = (T::Carry::ZERO, T::Carry::plus);
+    let mut carry = if written > 0 && strip > 0 { carries.load(own - 1) } else { zero };
+    let (mut landing, mut end) =
+        (if T::IS_FLOAT && only_totals { Landing::LEVEL } else { Landing::FREE }, zero);
+    if T::IS_FLOAT && written > 0 && strip + 1 < plan.strips_per_line {
+        (landing, end) = (landings.load(own), carries.load(own));
+    }
+    let end = T::sum(end);
     for batch in 0..len.div_ceil(plan.team * BATCH as u32) {
         let place = |i: usize| (batch * BATCH as u32 + i as u32) * plan.team + member;
         // Past the end the last element stands in, and spoils only a total that nothing uses.
@@ -74,17 +86,28 @@ pub unsafe fn sum_strips<T: Summand>(
             core::array::from_fn(|i| input.load(i64::from(place(i).min(len - 1)) * step_in));
         let (mut total, mut place) = (zero, thread::opaque(place(0)));
         for i in 0..BATCH {
+            let value = Sum::<T>::read(values[i]);
             let sum;
-            (sum, total) = add_turn::<T>(total, values[i].cast(), plan.team);
+            (sum, total) = add_turn(total, T::carry(value), plan.team);
             if place < written {
-                output.store(i64::from(place) * step_out, add(carry, sum).cast());
+                let result = T::sum(add(carry, sum));
+                let result =
+                    if landing.has_landed::<Sum<T>>(place, result, end) { end } else { result };
+                output.store(i64::from(place) * step_out, result);
+            } else if only_totals {
+                landing = landing.with::<Sum<T>>(place, value);
             }
             place += plan.team;
         }
         carry = add(carry, total);
     }
-    if only_totals && has_line && member == 0 {
-        own_carry.store(0, carry);
+    if only_totals {
+        let width = WARP_SIZE >> plan.team.trailing_zeros();
+        let landing = scan_lanes(landing, width, Landing::join);
+        if has_line && member == plan.team - 1 {
+            carries.store(own, carry);
+            landings.store(own, landing);
+        }
     }
 }
 
@@ -93,22 +116,11 @@ pub unsafe fn sum_strips<T: Summand>(
 ///
 /// # Safety
 /// The warp must call it.
-unsafe fn add_turn<T: Summand>(
-    total: T::Carry,
-    mut value: T::Carry,
-    team: u32,
-) -> (T::Carry, T::Carry) {
-    let (add, lane) = (Sum::<T>::combine, warp::lane_id());
+unsafe fn add_turn<C: Carry>(total: C, value: C, team: u32) -> (C, C) {
     if team == 1 {
-        return (add(total, value), add(total, value));
+        return (total.plus(value), total.plus(value));
     }
     let width = WARP_SIZE >> team.trailing_zeros();
-    let mut distance = width;
-    while distance < WARP_SIZE {
-        let before = warp::shuffle_up(value, distance);
-        value = if lane >= distance { add(before, value) } else { value };
-        distance *= 2;
-    }
-    let sum = add(total, value);
-    (sum, warp::shuffle(sum, lane | (WARP_SIZE - width)))
+    let sum = total.plus(scan_lanes(value, width, C::plus));
+    (sum, warp::shuffle(sum, warp::lane_id() | (WARP_SIZE - width)))
 }

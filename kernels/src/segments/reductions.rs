@@ -8,8 +8,8 @@ use warpmat_std::prelude::*;
 use super::balance::{Reduction, THREADS, reduce_segments};
 pub use super::moments::WidenedMoments;
 use crate::reduce::{
-    ArgExtreme, Candidate, CountNonzero, Extreme, IntegerProduct, IntegerSum, LogSumExp,
-    MeanSpread, Measured, Moments, Ordered, Product, Reducer, Sum, Tally,
+    Accumulated, ArgExtreme, Candidate, CountNonzero, ExactSum, Extreme, IntegerProduct, LogSumExp,
+    MeanSpread, Measured, Moments, Ordered, Product, Reducer, Spread, Sum, Tally, WrappingSum,
 };
 use crate::{Real, Scalar};
 
@@ -30,19 +30,29 @@ unsafe fn reduce_into<R: Reducer<Item: Default>, U: Copy>(
     reduce_segments(job, reducer, |element| values.load(element), store);
 }
 
-/// Sums in floating point, or means.
+/// Sums of floats, or their means.
 ///
 /// # Safety
 /// As for `reduce_into`.
-#[kernel(threads = THREADS, for (T, F) in
-    [(f32, f32), (f64, f64), (i32, f64), (i64, f64), (u32, f64), (u64, f64), (u8, f64)])]
-pub unsafe fn segment_sum<T: Measured, F: Real>(
-    sums: GlobalMut<F>,
+#[kernel(threads = THREADS, for T in [f32, f64])]
+pub unsafe fn segment_sum<T: Accumulated>(
+    sums: GlobalMut<T>,
     values: Global<T>,
     is_mean: bool,
     job: Job<Sum<T>>,
 ) {
-    reduce_into(sums, values, job, if is_mean { Sum::MEAN } else { Sum::TOTAL }, F::from_f64);
+    reduce_into(sums, values, job, if is_mean { Sum::MEAN } else { Sum::TOTAL }, T::from_f64);
+}
+
+/// # Safety
+/// As for `reduce_into`.
+#[kernel(threads = THREADS, for T in [i32, i64, u32, u64, u8])]
+pub unsafe fn segment_integer_mean<T: Scalar>(
+    means: GlobalMut<f64>,
+    values: Global<T>,
+    job: Job<ExactSum<T>>,
+) {
+    reduce_into(means, values, job, ExactSum::NEW, |total| total.mean);
 }
 
 /// # Safety
@@ -51,9 +61,9 @@ pub unsafe fn segment_sum<T: Measured, F: Real>(
 pub unsafe fn segment_integer_sum<T: Scalar>(
     sums: GlobalMut<u64>,
     values: Global<T>,
-    job: Job<IntegerSum<T>>,
+    job: Job<WrappingSum<T>>,
 ) {
-    reduce_into(sums, values, job, IntegerSum::default(), |sum| sum);
+    reduce_into(sums, values, job, WrappingSum::default(), |sum| sum);
 }
 
 /// # Safety
@@ -75,21 +85,28 @@ pub unsafe fn segment_integer_product<T: Scalar>(
     values: Global<T>,
     job: Job<IntegerProduct<T>>,
 ) {
-    reduce_into(products, values, job, IntegerProduct::default(), |product| product);
+    reduce_into(products, values, job, IntegerProduct::default(), |product| product.wrapped);
 }
 
 /// A reducer to the mean and the standard deviation.
 pub trait MeanSd: Reducer<Item: Default, Output = MeanSpread> {
+    /// As many blocks as have the registers for it.
+    const SEGMENT_BLOCKS: u32;
+
     fn new(ddof: u64) -> Self;
 }
 
 impl<T: Measured> MeanSd for Moments<T> {
+    const SEGMENT_BLOCKS: u32 = if T::MAY_ZOOM { 4 } else { 6 };
+
     fn new(ddof: u64) -> Self {
-        Self::sd(ddof)
+        Self::new(Spread::Sd, ddof)
     }
 }
 
 impl MeanSd for WidenedMoments {
+    const SEGMENT_BLOCKS: u32 = 8;
+
     fn new(ddof: u64) -> Self {
         Self { ddof: ddof as f64 }
     }
@@ -97,7 +114,7 @@ impl MeanSd for WidenedMoments {
 
 /// # Safety
 /// As for `reduce_into`, for both results.
-#[kernel(threads = THREADS, min_blocks = if size_of::<F>() == 4 { 8 } else { 6 }, for (R, F) in [
+#[kernel(threads = THREADS, min_blocks = R::SEGMENT_BLOCKS, for (R, F) in [
     (WidenedMoments, f32), (Moments<f64>, f64), (Moments<i32>, f64), (Moments<i64>, f64),
     (Moments<u32>, f64), (Moments<u64>, f64), (Moments<u8>, f64),
 ])]

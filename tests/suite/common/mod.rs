@@ -14,7 +14,7 @@ pub(crate) use data::{Sample, around, for_each_element, positions, values};
 pub use layouts::{Stored, in_every_layout};
 #[allow(unused_imports)]
 pub use process::in_own_process;
-use warpmat::{Device, Recording, Result};
+use warpmat::{Device, Result};
 
 /// A checked simulator of the test's own, or the GPU that all tests share.
 pub fn device() -> Device {
@@ -32,11 +32,6 @@ pub fn unchecked_device() -> Device {
 /// A device with a queue and a pool of its own, for tests that measure memory.
 pub fn private_device() -> Device {
     Device::from_env().unwrap()
-}
-
-pub fn replay(recording: &Recording) -> Result<()> {
-    // SAFETY: no test lets another thread use a recording's arrays while it is replayed.
-    unsafe { recording.replay() }
 }
 
 /// Says that the running test was skipped.

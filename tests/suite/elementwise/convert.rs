@@ -46,12 +46,6 @@ fn sequences_stop_short_of_their_end() -> Result<()> {
     let dev = device();
     assert_eq!(dev.arange(-3i64, 1030, 1)?.to_vec()?, (-3..1030).collect::<Vec<_>>());
     assert_eq!(dev.arange(1.0, 1.3, 0.1)?.size(), 3);
-    // From here on an f32 counts in twos, and the last two values round to the stop.
-    let coarse = (1 << 24) as f32;
-    assert_eq!(
-        dev.arange(coarse, coarse + 4.0, 0.5)?.sub(coarse)?.to_vec()?,
-        [0.0, 0.0, 0.0, 2.0, 2.0, 2.0]
-    );
     assert_eq!(dev.arange(250u8, 255, 2)?.to_vec()?, [250, 252, 254]);
     assert_eq!(dev.arange(i32::MAX, i32::MIN, i32::MIN)?.to_vec()?, [i32::MAX, -1]);
     assert_eq!(dev.arange(u64::MAX - 2, u64::MAX, 1)?.to_vec()?, [u64::MAX - 2, u64::MAX - 1]);
@@ -62,7 +56,32 @@ fn sequences_stop_short_of_their_end() -> Result<()> {
     assert_eq!(dev.arange(3, 0, 1)?.to_vec()?, []);
     assert_refused(dev.arange(0, 3, 0), &["arange", "steps of 0"]);
     assert_refused(dev.arange(0.0, f64::NAN, 1.0), &["NaN"]);
-    assert_refused(dev.arange(0.0, 1e300, 1.0), &["limit"]);
+    assert_refused(dev.arange(0.0, 1e300, 1.0), &["finer than f64"]);
+    assert_refused(dev.arange(0, i64::MAX, 1), &["limit"]);
     assert_eq!(dev.eye::<u8>(2)?.to_vec()?, [1, 0, 0, 1]);
+    Ok(())
+}
+
+#[test]
+fn arange_stops_short_of_a_value_within_rounding_error_of_stop() -> Result<()> {
+    let dev = device();
+    for steps in 1..200 {
+        let stop = f64::from(steps) / 100.0;
+        assert_eq!(dev.arange(0.0, stop as f32, 0.01)?.size(), steps as usize);
+        assert_eq!(dev.arange(1.0, 1.0 - stop, -0.01)?.size(), steps as usize);
+    }
+    // Exact arguments have no such error.
+    assert_eq!(dev.arange(8388608f32, 8388613.0, 4.0)?.to_vec()?, [8388608.0, 8388612.0]);
+    assert_eq!(dev.arange(-1.5e308, 1.6e308, 1.5e308)?.to_vec()?, [-1.5e308, 0.0, 1.5e308]);
+    Ok(())
+}
+
+#[test]
+fn arange_refuses_a_step_finer_than_its_type() -> Result<()> {
+    let (dev, edge) = (device(), 2f32.powi(24));
+    assert_refused(dev.arange(edge, edge + 4.0, 1.0), &["arange", "finer than f32"]);
+    assert_refused(dev.arange(-1e17, -1e17 + 64.0, 1.0), &["finer than f64"]);
+    assert_eq!(dev.arange(edge - 2.0, edge, 1.0)?.to_vec()?, [edge - 2.0, edge - 1.0]);
+    assert_eq!(dev.arange(edge, edge + 4.0, 2.0)?.to_vec()?, [edge, edge + 2.0]);
     Ok(())
 }

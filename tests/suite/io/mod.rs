@@ -3,7 +3,9 @@
 mod mutation;
 mod ndarray;
 mod npy;
+mod targets;
 mod text_errors;
+mod text_headers;
 mod text_read;
 mod writing;
 

@@ -3,6 +3,7 @@
 use warpmat::io::{Decimal, Delimiter};
 
 use super::{table, table_with};
+use crate::common::assert_same;
 
 const VALUES: [f64; 4] = [1200.0, -0.25, 3.5, 4.0];
 
@@ -41,6 +42,7 @@ fn spellings_of_numbers() {
         "1.2E3 \u{2212}.25\n35e-1 004\n",
         "1200;-0,25\n3,5;4\n",
         "1200,0 -0,25\n3,5 4\n",
+        "1 200;-0,25\n3,5;4\n",
         "1.200;-0,25\n3,5;4\n",
         "1\u{a0}200\t-2,5E-01\n3,500\t4\n",
         "\"1,200\",-0.25\n3.5,4\n",
@@ -123,6 +125,9 @@ fn options_settle_the_rest() {
     assert_eq!(read(None, Some(Decimal::Comma)), [1.234]);
     assert_eq!(read(Some(Delimiter::Whitespace), Some(Decimal::Point)), [1234.0]);
 
+    let thousands = table_with("1 234,5\n2 345,5\n", |o| o.delimiter = Some(Delimiter::Tab));
+    assert_eq!(thousands.unwrap().values.to_vec().unwrap(), [1234.5, 2345.5]);
+
     let years = table_with("site,2024\n1,2\n", |o| o.header = Some(true)).unwrap();
     assert_eq!(years.names, ["site", "2024"]);
     let no_rows = table_with("x,y\n", |o| o.header = Some(true)).unwrap();
@@ -130,4 +135,26 @@ fn options_settle_the_rest() {
     let skipped = table_with("x,y\ns,m\n1,2\nTotal,2\n", |o| o.skip_lines = vec![4, 2]).unwrap();
     assert_eq!(skipped.names, ["x", "y"]);
     assert_eq!(skipped.values.to_vec().unwrap(), [1.0, 2.0]);
+}
+
+#[test]
+fn missing_values_read_as_nan_and_their_rows_stay() {
+    const N: f64 = f64::NAN;
+    for (text, columns, expected) in [
+        ("1,,3\nNA,n/a,#N/A\n", 3, &[1.0, N, 3.0, N, N, N][..]),
+        ("#N/A;2\n3;\n", 2, &[N, 2.0, 3.0, N]),
+        ("x y\nNA 2\n", 2, &[N, 2.0]),
+        (",2,\n4,5,6\n", 3, &[N, 2.0, N, 4.0, 5.0, 6.0]),
+        ("x,y,z\n,2,\n,5,\n", 3, &[N, 2.0, N, N, 5.0, N]),
+        ("1\t2\n\t\n3\t4\n\t\n", 2, &[1.0, 2.0, N, N, 3.0, 4.0]),
+        (",\nx,y\n,\n1,2\n\n,\n# c\n3,4\n,\n,\n", 2, &[N, N, 1.0, 2.0, N, N, 3.0, 4.0]),
+        (",x,y,\n,,,\n,1,2,\n", 2, &[N, N, 1.0, 2.0]),
+        ("\"x\",\"y\"\n\"\",\"\"\n1.5,2\n", 2, &[N, N, 1.5, 2.0]),
+        ("x\n\"\"\n1.0\n\"\"\n", 1, &[N, 1.0, N]),
+        ("1 2\n\t\n3 4\n", 2, &[1.0, 2.0, 3.0, 4.0]),
+    ] {
+        let values = table(text).unwrap_or_else(|error| panic!("{text:?}: {error}")).values;
+        assert_eq!(values.shape()[1], columns, "{text:?}");
+        assert_same(&values.to_vec().unwrap(), expected, text);
+    }
 }

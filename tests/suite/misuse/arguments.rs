@@ -152,7 +152,7 @@ fn arange_copes_with_the_ends_of_its_types() -> Result<()> {
     assert_eq!(dev.arange(0.0, -1e300, 1e-300)?.to_vec()?, []);
     assert_eq!(dev.arange(-f32::MAX, f32::MAX, f32::MAX)?.to_vec()?, [-f32::MAX, 0.0]);
     assert_refused(dev.arange(0, u64::MAX, 1), &["arange", "2^56"]);
-    assert_refused(dev.arange(0.0, 1.0, 5e-324), &["arange", "2^56"]);
+    assert_refused(dev.arange(0.0, 1.0, 5e-324), &["arange", "finer than f64"]);
     assert_refused(dev.arange(0.0, 1.0, 1e-15), &["out of memory"]);
     for odd in [f64::NAN, f64::INFINITY] {
         for [start, stop, step] in [[odd, 1.0, 1.0], [0.0, odd, 1.0], [0.0, 1.0, odd]] {
@@ -175,6 +175,6 @@ fn parameters_that_are_not_numbers_are_refused() -> Result<()> {
     assert_eq!(m.to_vec()?, [1.0, 0.0, 0.0, 1.0]);
     assert_refused(m.mul(f64::INFINITY)?.cholesky(Triangle::Lower), &["pivot"]);
     let lowest = dev.vector(&[i64::MIN])?;
-    assert_eq!([lowest.div(-1)?.item()?, lowest.abs()?.item()?], [i64::MIN; 2]);
+    assert_eq!([lowest.neg()?.item()?, lowest.abs()?.item()?], [i64::MIN; 2]);
     Ok(())
 }

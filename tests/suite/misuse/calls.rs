@@ -3,7 +3,7 @@
 use warpmat::Direction::Ascending;
 use warpmat::Triangle::Lower;
 use warpmat::{
-    ArrayRef, ArrayViewMut, Axis, CheckedIndices, Ddof, Ellipsis, Jagged, Norm, Nullable,
+    ArrayRef, ArrayViewMut, Axis, CheckedIndices, Cholesky, Ddof, Ellipsis, Jagged, Norm, Nullable,
     Partitions, Random, Rank, Result, SearchSide, Side, io, ix,
 };
 
@@ -58,6 +58,7 @@ pub const BOUNDED: &[Call] = calls! { |a, b, out|
     matrix(out)?.copy_triangle(Lower);
 
     a.add(&b.values);
+    a.indices.div(&b.indices);
     a.hypot(&b.values);
     a.less(&b.values);
     a.is_finite();
@@ -91,8 +92,8 @@ pub const BOUNDED: &[Call] = calls! { |a, b, out|
 
     a.cholesky(Lower);
     a.inverse_cholesky(Lower);
-    a.cholesky_solve(Lower, b);
-    a.cholesky_solve_in_place(Lower, out);
+    a.cholesky_factor(Lower)?.solve(b);
+    a.cholesky_factor_deferred(Lower)?.value().solve_in_place_deferred(out);
     a.lu()?.solve(b);
     a.solve(b);
     a.inverse();
@@ -135,6 +136,7 @@ const READING: &[Call] = calls! { |a, b, out|
     a.dot(b);
     a.dot_axis(b, Axis(0));
     a.matmul(b);
+    Cholesky::from_factor_deferred(a.view(), Lower)?.value().inverse_deferred();
     out.gemm(2.0, a, b, 3.0);
     out.rank_k_update(Lower, 2.0, a, 3.0);
     a.matrix()?.cov(Ddof(0));

@@ -90,7 +90,7 @@ fn a_batch_of_no_matrices_takes_no_time_whatever_their_order() -> Result<()> {
     let results = [
         none.cholesky(Lower)?,
         none.inverse_cholesky(Lower)?,
-        none.cholesky_solve(Lower, &none)?,
+        none.cholesky_factor(Lower)?.solve(&none)?,
         none.inverse()?,
         none.lu()?.solve(&none)?,
         none.matmul(&none)?,

@@ -5,7 +5,7 @@ mod statistics;
 use warpmat::{ArrayRef, Element, Random, Result};
 use warpmat_std::random::{Generator, philox4x32_10};
 
-use crate::common::{self, assert_refused, assert_same, replay};
+use crate::common::{self, assert_refused, assert_same};
 
 /// From the file `kat_vectors` of Random123.
 #[test]
@@ -72,7 +72,7 @@ fn each_replay_draws_what_another_call_would() -> Result<()> {
     let (recording, draws) = dev.record(|| recorded.normal(0.0, 1.0, [700]))?;
     for turn in 0..3 {
         assert_same(&draws.to_vec()?, &direct.normal(0.0, 1.0, [700])?.to_vec()?, turn);
-        replay(&recording)?;
+        recording.try_replay()?;
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use std::thread;
 
 use warpmat::{Error, Result};
 
-use crate::common::{assert_refused, device, private_device, replay};
+use crate::common::{assert_refused, device, private_device};
 
 #[test]
 fn a_replay_repeats_the_calls_on_the_arrays_as_they_now_are() -> Result<()> {
@@ -17,10 +17,10 @@ fn a_replay_repeats_the_calls_on_the_arrays_as_they_now_are() -> Result<()> {
         total.mul(2)
     })?;
     assert_eq!(doubled.to_vec()?, [20, 40]);
-    replay(&recording)?;
+    recording.try_replay()?;
     assert_eq!(total.to_vec()?, [20, 40]);
     step.fill(-1)?;
-    replay(&recording)?;
+    recording.try_replay()?;
     assert_eq!(doubled.to_vec()?, [20, 60]);
     Ok(())
 }
@@ -30,7 +30,7 @@ fn an_upload_is_made_again() -> Result<()> {
     let dev = device();
     let (recording, mut values) = dev.record(|| dev.vector(&[1, 2, 3]))?;
     values.zero()?;
-    replay(&recording)?;
+    recording.try_replay()?;
     assert_eq!(values.to_vec()?, [1, 2, 3]);
     Ok(())
 }
@@ -43,7 +43,7 @@ fn a_recording_keeps_its_arrays_alive_and_no_longer() -> Result<()> {
     let (recording, ()) = dev.record(|| total.add_in_place(&step))?;
     drop(step);
     let other = dev.full([100], 50)?;
-    replay(&recording)?;
+    recording.try_replay()?;
     drop((recording, other));
     assert_eq!(total.to_vec()?, [2; 100]);
     dev.synchronize()?;
@@ -63,7 +63,7 @@ fn a_call_that_would_wait_is_refused() -> Result<()> {
             .is_err()
     );
     assert_eq!(a.to_vec()?, [1.0]);
-    replay(&dev.record(|| Ok(()))?.0)
+    dev.record(|| Ok(()))?.0.try_replay()
 }
 
 #[test]
@@ -75,7 +75,8 @@ fn other_threads_stay_out_of_it() -> Result<()> {
         assert_eq!(thread::scope(|scope| scope.spawn(meanwhile).join().unwrap())?, 1);
         ours.add_in_place(1)
     })?;
-    thread::spawn(move || replay(&recording)).join().unwrap()?;
+    // SAFETY: this thread waits meanwhile.
+    thread::spawn(move || unsafe { recording.replay() }).join().unwrap()?;
     assert_eq!((ours.item()?, theirs.item()?), (2, 1));
     Ok(())
 }
@@ -95,7 +96,7 @@ fn other_cuda_code_may_wait_for_the_whole_context_meanwhile() -> Result<()> {
     thread::scope(|scope| {
         let recorder = scope.spawn(|| {
             (0..20).try_for_each(|_| {
-                replay(&dev.record(|| (0..10).try_for_each(|_| count.add_in_place(1)))?.0)
+                dev.record(|| (0..10).try_for_each(|_| count.add_in_place(1)))?.0.try_replay()
             })
         });
         dev.raw_stream(); // Makes the context this thread's.
@@ -114,7 +115,7 @@ fn a_fill_of_over_4_gib_is_replayed_whole() -> Result<()> {
     let Some((_turn, dev)) = crate::common::gpu_for_huge_case() else { return Ok(()) };
     let (recording, mut bytes) = dev.record(|| dev.zeros::<u8, _>([(1 << 32) + 3]))?;
     bytes.fill(1)?;
-    replay(&recording)?;
+    recording.try_replay()?;
     assert!(!bytes.any()?);
     Ok(())
 }
@@ -124,9 +125,9 @@ fn replays_can_be_recorded() -> Result<()> {
     let dev = device();
     let mut count = dev.vector(&[0])?;
     let (once, ()) = dev.record(|| count.add_in_place(&dev.vector(&[1])?))?;
-    let (thrice, ()) = dev.record(|| (0..3).try_for_each(|_| replay(&once)))?;
+    let (thrice, ()) = dev.record(|| (0..3).try_for_each(|_| once.try_replay()))?;
     drop(once);
-    replay(&thrice)?;
+    thrice.try_replay()?;
     assert_eq!(count.item()?, 7);
     Ok(())
 }
@@ -138,7 +139,7 @@ fn recorded_partitions_follow_their_keys() -> Result<()> {
     let (recording, parts) = dev.record(|| warpmat::Partitions::runs(&keys))?;
     assert_eq!(parts.split(&values)?.sum()?.to_vec()?, [3, 7]);
     keys.copy_from_host(&[0, 1, 1, 2])?;
-    replay(&recording)?;
+    recording.try_replay()?;
     assert_eq!(parts.split(&values)?.sum()?.to_vec()?, [1, 5, 4]);
     Ok(())
 }
@@ -152,8 +153,63 @@ fn a_recorded_solve_gives_the_verdict_of_its_latest_replay() -> Result<()> {
     let (recording, x) = dev.record(|| a.solve_deferred(&b))?;
     for (diagonal, solution) in [(0.0, None), (2.0, Some(vec![3.0; n]))] {
         a.diagonal_mut(0)?.fill(diagonal)?;
-        replay(&recording)?;
+        recording.try_replay()?;
         assert_eq!(x.check().and_then(|()| x.value().to_vec()).ok(), solution);
     }
     Ok(())
+}
+
+#[test]
+fn rebinding_an_array_is_refused_with_its_cure() -> Result<()> {
+    let dev = device();
+    let mut v = dev.vector(&[1])?;
+    assert_refused(
+        dev.record(|| v.mul(2).map(|doubled| v = doubled)),
+        &["replaced", "`copy_from`"],
+    );
+    let mut v = dev.vector(&[1])?;
+    let (double, ()) = dev.record(|| v.mul(2).and_then(|doubled| v.copy_from(&doubled)))?;
+    (0..3).try_for_each(|_| double.try_replay())?;
+    assert_eq!(v.item()?, 16);
+
+    let mut spare = dev.vector(&[0])?;
+    assert_refused(dev.record(|| spare.copy_from(&v).map(|()| v = spare)), &["replaced"]);
+    Ok(())
+}
+
+#[test]
+fn temporaries_share_their_memory() -> Result<()> {
+    const LEN: usize = 1 << 16;
+    let dev = private_device();
+    let mut v = dev.zeros::<i32, _>([LEN])?;
+    let before = dev.memory()?.in_use;
+    let (recording, ()) = dev.record(|| {
+        let mut state = v.add(1)?;
+        for _ in 1..50 {
+            // An upload's bytes must outlast every temporary.
+            state = state.add(&dev.vector(&[1])?)?;
+        }
+        v.copy_from(&state)
+    })?;
+    assert!(dev.memory()?.in_use - before < 3 * v.nbytes());
+    recording.try_replay()?;
+    assert_eq!(v.to_vec()?, [100; LEN]);
+    Ok(())
+}
+
+#[test]
+fn a_safe_replay_needs_its_arrays_to_stay_with_its_thread() -> Result<()> {
+    let dev = device();
+    let (mut keys, other) = (dev.vector(&[2, 1])?, dev.vector(&[0])?);
+    let (recording, ()) = dev.record(|| keys.neg_in_place())?;
+    let elsewhere = |work: &(dyn Fn() -> Result<()> + Sync)| {
+        thread::scope(|scope| scope.spawn(work).join().unwrap())
+    };
+    assert_refused(elsewhere(&|| recording.try_replay()), &["`try_replay`", "thread"]);
+    elsewhere(&|| other.to_vec().map(drop))?;
+    recording.try_replay()?;
+    elsewhere(&|| keys.sort(warpmat::Direction::Ascending).map(drop))?;
+    assert_refused(recording.try_replay(), &["record again"]);
+    assert_eq!(keys.to_vec()?, [2, 1]);
+    dev.record(|| keys.neg_in_place())?.0.try_replay()
 }

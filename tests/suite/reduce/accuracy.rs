@@ -142,7 +142,7 @@ fn integers_add_up_in_64_bits() -> Result<()> {
     let lowest = dev.vector(&[i32::MIN; 3])?;
     assert_eq!(lowest.sum()?, 3 * i64::from(i32::MIN));
     assert_eq!(lowest.slice(ix![..1])?.dot(&lowest.slice(ix![2..])?)?, 1 << 62);
-    assert_eq!(dev.vector(&[u64::MAX, 2])?.sum()?, 1);
+    assert_eq!(dev.vector(&[u64::MAX, 2])?.sum_axis(..)?.item()?, 1);
     Ok(())
 }
 

@@ -3,5 +3,6 @@
 mod accuracy;
 mod against_loops;
 mod arguments;
+mod range;
 mod size;
 mod special_values;

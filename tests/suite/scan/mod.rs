@@ -1,9 +1,11 @@
 //! Cumulative sums.
 
+mod rounding;
+
 use warpmat::{Axis, Device, Element, Result, ix};
 use warpmat_kernels::Scalar;
 
-use crate::common::{self, Sample, around, assert_refused, assert_same, for_each_element, replay};
+use crate::common::{self, Sample, around, assert_refused, assert_same, for_each_element};
 
 /// The elements of a tile, for sums of 4 and of 8 bytes.
 const TILES: [usize; 2] = [7936, 3840];
@@ -135,7 +137,7 @@ fn a_replay_sums_the_new_values() -> Result<()> {
     let (recording, sums) = dev.record(|| v.cumsum())?;
     let values = whole_numbers(len);
     v.copy_from_host(&values)?;
-    replay(&recording)?;
+    recording.try_replay()?;
     assert_same(&sums.to_vec()?, &reference(&values, &[len], 0), "the replay");
     Ok(())
 }

@@ -8,7 +8,7 @@ use fastrand::Rng;
 use warpmat::Direction::{self, Ascending, Descending};
 use warpmat::{ArrayRef, Device, Element, Rank, Result, ix};
 
-use crate::common::{self, around, assert_refused, assert_same, for_each_element, replay};
+use crate::common::{self, around, assert_refused, assert_same, for_each_element};
 
 /// The keys of a tile, for keys of up to 4 and of 8 bytes.
 const TILES: [usize; 2] = [5120, 4096];
@@ -109,7 +109,7 @@ fn a_replay_makes_the_passes_that_the_new_keys_need() -> Result<()> {
     let mut v = dev.zeros::<i32, _>([values.len()])?;
     let (recording, order) = dev.record(|| v.argsort(Ascending))?;
     v.copy_from_host(&values)?;
-    replay(&recording)?;
+    recording.try_replay()?;
     assert_same(&order.to_vec()?, &stable_order(&values, Ascending).1, "the replay");
     Ok(())
 }

@@ -59,3 +59,23 @@ fn an_output_of_another_shape_is_refused() -> Result<()> {
     assert_refused(v.searchsorted_into(&v, SearchSide::Left, &mut out), &["[2]", "[3]"]);
     Ok(())
 }
+
+#[test]
+fn a_vector_that_is_not_sorted_is_refused() -> Result<()> {
+    let dev = common::device();
+    let (needle, mut out) = (dev.vector(&[1.0])?, dev.vector(&[-7])?);
+    for (len, fall) in [(2, 1), (5000, 2048), (5000, 2049), (5000, 4999)] {
+        let keys = Vec::from_iter((0..len).map(|i| if i == fall { -1.0 } else { i as f64 }));
+        let words = ["not sorted", &format!("element {fall} ")];
+        assert_refused(dev.vector(&keys)?.searchsorted(&needle, SearchSide::Left), &words);
+        assert_refused(
+            dev.vector(&keys)?.searchsorted_into(&needle, SearchSide::Left, &mut out),
+            &words,
+        );
+    }
+    assert_eq!(out.to_vec()?, [-7]);
+    let nan_first = dev.vector(&[f64::NAN, 0.0])?;
+    let (_, found) = dev.record(|| nan_first.searchsorted_deferred(&needle, SearchSide::Left))?;
+    assert_refused(found.check(), &["element 1 "]);
+    Ok(())
+}

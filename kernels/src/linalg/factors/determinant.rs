@@ -3,14 +3,12 @@
 use warpmat_std::prelude::*;
 
 use super::pivot::across_team;
+use super::scaling::Units;
 use crate::Real;
+use crate::exponent::{split, times_two_to};
 use crate::linalg::products::Window;
 
 pub const THREADS: u32 = 128;
-
-const MANTISSA_BITS: u32 = f64::MANTISSA_DIGITS - 1;
-const BIAS: i64 = f64::MAX_EXP as i64 - 1;
-const EXPONENT_MASK: u64 = f64::INFINITY.to_bits();
 
 /// `mantissa * 2^exponent`. The mantissa's magnitude is from 1 to 2, or it is zero or not finite.
 #[derive(Clone, Copy)]
@@ -20,16 +18,14 @@ pub(super) struct Product {
 }
 
 impl Product {
-    pub fn of(value: f64) -> Self {
-        if value == 0.0 || !value.is_finite() {
-            return Self { mantissa: value, exponent: 0 };
-        }
-        let lift = if value.abs() < f64::MIN_POSITIVE { MANTISSA_BITS.into() } else { 0 };
-        let bits = (value * two_to(lift)).to_bits();
-        Self {
-            mantissa: f64::from_bits(bits & !EXPONENT_MASK | 1f64.to_bits()),
-            exponent: ((bits & EXPONENT_MASK) >> MANTISSA_BITS) as i64 - BIAS - lift,
-        }
+    pub fn of<T: Real>(value: T) -> Self {
+        let (mantissa, exponent) = split(value);
+        Self { mantissa, exponent: exponent.into() }
+    }
+
+    /// For a pivot of a matrix whose row and column of that number were measured in `units`.
+    pub fn in_units(self, units: Units) -> Self {
+        Self { exponent: self.exponent + i64::from(units.row + units.column), ..self }
     }
 
     /// -1 to the power `swaps`.
@@ -45,16 +41,6 @@ impl Product {
             exponent: self.exponent + other.exponent + i64::from(carries),
         }
     }
-
-    fn value(self) -> f64 {
-        // In two steps, as the power of two itself may not fit.
-        let exponent = self.exponent.clamp(2 * (1 - BIAS), 2 * BIAS);
-        self.mantissa * two_to(exponent / 2) * two_to(exponent - exponent / 2)
-    }
-}
-
-fn two_to(exponent: i64) -> f64 {
-    f64::from_bits(((exponent + BIAS) as u64) << MANTISSA_BITS)
 }
 
 /// The forms of each matrix's determinant.
@@ -72,15 +58,14 @@ impl<T: Real> Determinants<T> {
     /// Each array must have a place for `matrix`, which is this thread's own.
     pub(super) unsafe fn store(self, matrix: u64, product: Product) {
         // Adding zero turns -0 into 0.
-        let product = Product { mantissa: product.mantissa + 0.0, ..product };
-        let Product { mantissa, exponent } = product;
+        let (mantissa, exponent) = (product.mantissa + 0.0, product.exponent);
         let sign = if mantissa.abs() > 0.0 { 1f64.copysign(mantissa) } else { mantissa };
         let log = GpuFloat::mul_add(
             exponent as f64,
             core::f64::consts::LN_2,
             GpuFloat::ln(mantissa.abs()),
         );
-        self.values.store(matrix, T::from_f64(product.value()));
+        self.values.store(matrix, T::from_f64(times_two_to(mantissa, exponent)));
         self.signs.store(matrix, T::from_f64(sign));
         self.logs.store(matrix, T::from_f64(log));
     }
@@ -112,8 +97,8 @@ impl Teams {
     }
 }
 
-/// The determinants of triangular `factors`, squared if asked, and with the sign of `swaps` unless
-/// that is null.
+/// The determinants of triangular `factors`, squared if asked. Unless they are null, `swaps` gives
+/// the signs, and `units` are those that the matrices were balanced in.
 ///
 /// # Safety
 /// `teams` must describe `factors`, and the other arrays have a place for each matrix.
@@ -123,12 +108,17 @@ pub unsafe fn diagonal_product<T: Real>(
     factors: Window<T>,
     teams: Teams,
     swaps: Global<u32>,
+    units: Global<Units>,
     is_squared: bool,
 ) {
     let (matrix, member) = teams.place();
-    let (mut product, mut index) = (Product::of(1.0), member);
+    let (mut product, mut index) = (Product::of(T::ONE), member);
     while matrix < teams.matrices && index < teams.order {
-        product = product.times(Product::of(factors.matrix(matrix).get(index, index).cast()));
+        product = product.times(Product::of(factors.matrix(matrix).get(index, index)));
+        if units.address() != 0 {
+            let line = matrix * u64::from(teams.order) + u64::from(index);
+            product = product.in_units(units.load(line));
+        }
         index += teams.lanes;
     }
     product = across_team(product, teams.lanes, Product::times);

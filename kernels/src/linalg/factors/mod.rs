@@ -1,8 +1,10 @@
 //! Cholesky and LU: the parts that are not matrix products.
 
 mod access;
+pub mod checks;
 pub mod cholesky_panel;
 pub mod cholesky_small;
+pub mod condition;
 pub mod determinant;
 mod exchange;
 pub mod lu_panel;
@@ -10,6 +12,7 @@ pub mod lu_small;
 pub mod permute;
 mod pivot;
 mod root;
+pub mod scaling;
 mod status;
 mod strip;
 

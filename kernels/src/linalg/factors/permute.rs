@@ -3,6 +3,7 @@
 use warpmat_std::prelude::*;
 
 use super::lu_panel::{MAX_WIDTH, Panel};
+use super::scaling::{Units, divided};
 use crate::Real;
 use crate::linalg::products::Window;
 
@@ -78,19 +79,26 @@ impl<T: Real> Sides<T> {
 }
 
 /// Fills the contiguous `x` with the rows of the sides in the order of `origins`, an element a thread.
+/// Unless `units` is null, each row is measured in its own.
 ///
 /// # Safety
-/// `x` and the sides must have `len` elements, and `origins` name a row for each of theirs.
+/// `x` and the sides must have `len` elements, and `origins` and `units` one for each of their rows.
 #[kernel(threads = THREADS, for T in [f32, f64])]
 pub unsafe fn pivoted_sides<T: Real>(
     x: GlobalMut<T>,
     len: u64,
     sides: Sides<T>,
     origins: Global<i64>,
+    units: Global<Units>,
 ) {
     let index = grid::thread_index();
     if index < len {
         let (row, column) = (index / sides.columns(), index % sides.columns());
-        x.store(index, sides.load(row / sides.b.rows as u64, origins.load(row) as u32, column));
+        let (matrix, origin) = (row / sides.b.rows as u64, origins.load(row));
+        let unit = match units.address() {
+            0 => 0,
+            _ => units.load(matrix as i64 * sides.b.rows + origin).row,
+        };
+        x.store(index, divided(sides.load(matrix, origin as u32, column), unit));
     }
 }

@@ -1,8 +1,8 @@
-//! Where a factorisation reports a bad pivot.
+//! Where a kernel reports a bad pivot, or a bad row or column.
 
 use warpmat_std::GlobalMut;
 
-/// Keeps the first bad pivot of a batch, as `matrix * order + pivot`.
+/// Keeps the first one of a batch, as `matrix * order + pivot`.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Status {

@@ -1,5 +1,6 @@
 //! Matrix products and triangular solves.
 
+pub mod deviations;
 pub mod direct;
 mod dot;
 mod fma;
@@ -10,13 +11,16 @@ mod patch;
 mod reader;
 mod slab;
 pub mod substitute;
+mod sweep;
 mod tensor;
 mod tile;
+pub mod triangle;
 mod window;
 
 pub use fma::{Fma32, Fma64, Fma128, FmaTile};
 pub use order::TileOrder;
 pub use patch::{MAX_DEPTH, Patch};
+pub use sweep::Sweep;
 pub use tensor::{Tensor32, Tensor64, Tensor128, TensorTile};
 pub use tile::Tile;
 pub use window::{Part, Window};

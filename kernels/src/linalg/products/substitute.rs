@@ -39,8 +39,8 @@ pub unsafe fn substitute<T: Real>(a: Window<T>, b: Window<T>, blocks_per_matrix:
     let place = |i: usize| b.at(row(i).into(), column);
     let mut x: [T; ROWS_PER_LANE] = from_fn(|i| if exists(i) { place(i).load(0) } else { T::ZERO });
 
-    let triangle = shared![T; SIDE * PITCH];
-    load_triangle(a, triangle);
+    let (triangle, lifts) = (shared![T; SIDE * PITCH], shared![T; SIDE]);
+    load_triangle(a, triangle, lifts);
     if first_column >= b.columns {
         return;
     }
@@ -48,10 +48,10 @@ pub unsafe fn substitute<T: Real>(a: Window<T>, b: Window<T>, blocks_per_matrix:
         if group as u32 * LANES >= n {
             continue;
         }
-        let reciprocal = triangle.load(row(group) * (PITCH + 1));
+        let (reciprocal, lift) = (triangle.load(row(group) * (PITCH + 1)), lifts.load(row(group)));
         for owner in 0..LANES {
-            let unknown =
-                warp::shuffle(x[group] * reciprocal, owner * COLUMNS_PER_WARP + own_column);
+            let own = x[group] * lift * reciprocal;
+            let unknown = warp::shuffle(own, owner * COLUMNS_PER_WARP + own_column);
             let multipliers = triangle.at((group as u32 * LANES + owner) * PITCH);
             for i in group..ROWS_PER_LANE {
                 if i > group || own_row > owner {
@@ -60,16 +60,17 @@ pub unsafe fn substitute<T: Real>(a: Window<T>, b: Window<T>, blocks_per_matrix:
             }
         }
         if exists(group) {
-            place(group).store(0, x[group] * reciprocal);
+            place(group).store(0, x[group] * lift * reciprocal);
         }
     }
 }
 
-/// Stores `a` column by column, with the reciprocals of its diagonal, and zeros around it.
+/// Stores `a` column by column, with the reciprocals of its diagonal, and zeros around it. A pivot
+/// whose reciprocal would overflow is first multiplied by its lift, which for all others is one.
 ///
 /// # Safety
 /// The block must call it, with a square of at most [`SIDE`] rows.
-unsafe fn load_triangle<T: Real>(a: Window<T>, triangle: Shared<T>) {
+unsafe fn load_triangle<T: Real>(a: Window<T>, triangle: Shared<T>, lifts: Shared<T>) {
     const LINES_PER_PASS: u32 = THREADS / SIDE;
     let (thread, n) = (thread::thread_idx_x(), a.rows as u32);
     let position = |pass: usize| {
@@ -89,7 +90,9 @@ unsafe fn load_triangle<T: Real>(a: Window<T>, triangle: Shared<T>) {
         }
     }
     if thread < SIDE {
-        triangle.store(thread * (PITCH + 1), T::ONE / pivot);
+        let lift = if pivot.abs() < T::MIN_POSITIVE { T::ONE / T::EPSILON } else { T::ONE };
+        triangle.store(thread * (PITCH + 1), T::ONE / (pivot * lift));
+        lifts.store(thread, lift);
     }
     block::sync();
 }

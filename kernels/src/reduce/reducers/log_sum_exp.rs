@@ -1,33 +1,25 @@
 //! The logarithm of the sum of exponentials, in one pass.
 //!
 //! Exponentials are taken relative to the greatest element so far, and the sum is scaled down
-//! whenever a greater one comes.
+//! whenever a greater one comes. That element's own 1 is kept out of the sum, which it would swamp.
 
-use core::f64::consts::LOG2_E;
 use core::marker::PhantomData;
 
 use super::precision::is_finite;
 use super::{Batch, Reducer};
-use crate::Real;
 use crate::reduce::MIN_BLOCKS;
+use crate::{Real, Scalar};
 
 /// Minus infinity for no elements.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct LogSumExp<T>(PhantomData<T>);
 
-/// `sum * exp(peak)`. If `peak` is not finite it is the result, and `sum` means nothing.
+/// `(1 + rest) * exp(peak)`. If `peak` is not finite it is the result, and `rest` means nothing.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct Exponentials<T> {
-    sum: f64,
+    rest: f64,
     peak: T,
-}
-
-/// `exp(gap)` for a gap of at most zero. In `f32` the rounding of the exponent is let pass: it
-/// grows with the gap, but far more slowly than the weight falls.
-#[inline]
-fn weight<T: Real>(gap: T) -> T {
-    if size_of::<T>() == 4 { (gap * T::from_f64(LOG2_E)).exp2() } else { gap.exp() }
 }
 
 impl<T: Real> Reducer for LogSumExp<T> {
@@ -38,7 +30,7 @@ impl<T: Real> Reducer for LogSumExp<T> {
 
     #[inline]
     fn identity(&self) -> Self::State {
-        Exponentials { sum: 0.0, peak: T::LOWEST }
+        Exponentials { rest: 0.0, peak: T::LOWEST }
     }
 
     #[inline]
@@ -49,9 +41,10 @@ impl<T: Real> Reducer for LogSumExp<T> {
         _: impl Fn(u32) -> u64,
     ) -> Self::State {
         let batch = batch.padded(T::LOWEST);
-        let peak = batch.fold(state.peak, T::greatest);
-        let sum = batch.sum(|item| weight(item - peak)).cast();
-        self.merge(state, Exponentials { sum, peak })
+        let peak = batch.fold(T::LOWEST, T::greatest);
+        let ties = batch.sum(|item| u32::from(item == peak));
+        let lesser = batch.sum(|item| if item == peak { T::ZERO } else { (item - peak).exp() });
+        self.merge(state, Exponentials { rest: (lesser + (ties as i32 - 1).cast()).cast(), peak })
     }
 
     #[inline]
@@ -60,14 +53,12 @@ impl<T: Real> Reducer for LogSumExp<T> {
         if !is_finite(low.peak) {
             return high;
         }
-        Exponentials {
-            sum: high.sum + low.sum * weight(low.peak - high.peak).cast::<f64>(),
-            ..high
-        }
+        let weight: f64 = (low.peak - high.peak).exp().cast();
+        Exponentials { rest: high.rest + (1.0 + low.rest) * weight, ..high }
     }
 
     #[inline]
-    fn finish(&self, Exponentials { sum, peak }: Self::State, _: u64) -> T {
-        if is_finite(peak) { peak + T::from_f64(sum).ln() } else { peak }
+    fn finish(&self, Exponentials { rest, peak }: Self::State, _: u64) -> T {
+        if is_finite(peak) { peak + T::from_f64(rest).ln_1p() } else { peak }
     }
 }

@@ -3,6 +3,7 @@
 //! A reducer is a small value that goes to the kernel, so that variants which differ by a uniform
 //! branch (min and max, sum and mean, skipping NaN) need only one compiled instance.
 
+mod centred;
 mod count;
 mod extreme;
 mod integer;
@@ -13,13 +14,14 @@ mod precision;
 mod product;
 mod sum;
 
+pub use centred::Measured;
 pub use count::{CountNonzero, Tally};
 pub use extreme::{ArgExtreme, Candidate, Extreme, Ordered};
-pub use integer::{IntegerProduct, IntegerSum};
+pub use integer::{ExactSum, IntegerProduct, Term, Total, WrappingSum};
 pub use log_sum_exp::LogSumExp;
-pub use moments::{MeanSpread, Moments};
+pub use moments::{MeanSpread, Moments, Spread};
 pub use norm::EuclideanNorm;
-pub use precision::{Accumulator, Measured};
+pub use precision::{Accumulated, Accumulator};
 pub use product::Product;
 pub use sum::Sum;
 

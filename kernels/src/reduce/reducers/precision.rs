@@ -3,31 +3,23 @@
 //! Most cards are slow at `f64`. So a batch of `f32` is added up in `f32`, and only its total in
 //! `f64`. Totals of wider elements carry their rounding error along instead.
 
-use crate::{Real, Scalar};
+use crate::Real;
 
 /// Brings a total that overflows `f64` back into range: 2^-64.
-pub(super) const SHRINK: f64 = 1.0 / (1u128 << 64) as f64;
+const SHRINK: f64 = 1.0 / (1u128 << 64) as f64;
 
-/// An element that has a mean.
-pub trait Measured: Scalar {
-    /// What a batch is computed in.
-    type Work: Real;
-    /// What batches add up in.
+/// A float, with what its batches add up in.
+pub trait Accumulated: Real {
     type Total: Accumulator;
-    /// Whether `Work` is `f32`, so that `f64` can take over where its range ends.
-    const IS_NARROW: bool = size_of::<Self::Work>() == 4;
 }
 
-macro_rules! measured {
-    ($work:ty, $total:ty: $($element:ty),*) => {$(
-        impl Measured for $element {
-            type Work = $work;
-            type Total = $total;
-        }
-    )*};
+impl Accumulated for f32 {
+    type Total = f64;
 }
-measured!(f32, f64: f32, u8, bool);
-measured!(f64, Compensated: f64, i32, i64, u32, u64);
+
+impl Accumulated for f64 {
+    type Total = Compensated;
+}
 
 #[inline]
 pub(super) fn is_finite<F: Real>(value: F) -> bool {

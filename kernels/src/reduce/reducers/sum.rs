@@ -1,11 +1,11 @@
-//! Sums in floating point, and means.
+//! Sums and means of floats.
 
 use core::marker::PhantomData;
 
-use super::{Accumulator, Batch, Measured, Reducer};
-use crate::{Real, Scalar};
+use super::{Accumulated, Accumulator, Batch, Reducer};
+use crate::Real;
 
-/// The sum or the mean, as an `f64`. For the exact sum of integers see [`super::IntegerSum`].
+/// The sum or the mean, as an `f64`.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct Sum<T> {
@@ -23,7 +23,7 @@ impl<T> Sum<T> {
     pub const OF_MAGNITUDES: Self = Self { of_magnitudes: true, ..Self::TOTAL };
 }
 
-impl<T: Measured> Reducer for Sum<T> {
+impl<T: Accumulated> Reducer for Sum<T> {
     type Item = T;
     type State = T::Total;
     type Output = f64;
@@ -40,15 +40,13 @@ impl<T: Measured> Reducer for Sum<T> {
         batch: Batch<T, N>,
         _: impl Fn(u32) -> u64,
     ) -> T::Total {
-        let mut terms = batch.map(T::cast::<T::Work>);
-        if T::IS_FLOAT && self.skips_nan {
-            terms = terms.map(|term| if term.is_nan() { Scalar::ZERO } else { term });
-        } else if T::IS_FLOAT && self.of_magnitudes {
+        let mut terms = batch;
+        if self.skips_nan {
+            terms = terms.map(|term| if term.is_nan() { T::ZERO } else { term });
+        } else if self.of_magnitudes {
             terms = terms.map(Real::abs);
         }
         let rescaled = |factor: f64| terms.fold(0.0, |sum, term| sum + term.cast::<f64>() * factor);
-        // Integers never leave the range, and need no code for that.
-        let rescaled = |factor| if T::IS_FLOAT { rescaled(factor) } else { 0.0 };
         state.add_batch(terms.sum(|term| term), rescaled)
     }
 

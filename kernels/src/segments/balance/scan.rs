@@ -8,7 +8,7 @@ use warpmat_std::prelude::*;
 
 use super::staged::Staged;
 use super::{CHUNK, SLOTS, THREADS, Tiling};
-use crate::scan::{LookBack, Operator, Running};
+use crate::scan::{Bounds, Landing, LookBack, Operator, Running};
 
 /// Scans the elements that `load` reads by their index, and hands `store` each one's index and
 /// result.
@@ -26,13 +26,13 @@ pub unsafe fn scan_segments<O: Operator>(
     let staged = Staged::load(&tiling, index.into(), |element| O::read(load(element)));
     let then = |earlier: Running<O::State>, later| earlier.then(later, O::combine);
     let nothing = Running { state: O::identity(), restarts: 0 };
-    let own = Running { state: combine_tail::<O>(&staged), restarts: staged.boundaries };
-    let (in_tile, total) = block::exclusive_scan(own, nothing, then);
+    let (state, landing) = combine_tail::<O>(&staged);
+    let (own, landing) = (Running { state, restarts: staged.boundaries }, landing.now::<O>());
 
     let last_marker = (staged.first_start + staged.tile.first_segment).saturating_sub(1);
     let look_back = look_back.since((last_marker / u64::from(SLOTS)) as u32);
-    let before_tile = look_back.prefix(index, total, nothing, then);
-    scan_chunk::<O>(&staged, then(before_tile, in_tile).state);
+    let Bounds { before, through } = look_back.scan::<THREADS>(index, own, nothing, then);
+    scan_chunk::<O>(&staged, before.state, landing, O::finish(through.state));
     block::sync();
 
     let thread = thread::thread_idx_x();
@@ -47,23 +47,27 @@ pub unsafe fn scan_segments<O: Operator>(
 
 /// # Safety
 /// No other thread may write this one's chunk meanwhile.
-unsafe fn combine_tail<O: Operator>(staged: &Staged<O::Value>) -> O::State {
+unsafe fn combine_tail<O: Operator>(staged: &Staged<O::Value>) -> (O::State, Landing) {
     let tail = staged.chunk_tail();
     let (values, len) = (staged.values.at(tail.start), tail.end - tail.start);
-    let mut state = O::identity();
+    let (mut state, mut landing) = (O::identity(), Landing::unless_restarted(staged.boundaries));
     for item in 0..CHUNK {
-        if item < len {
-            state = O::combine(state, O::lift(values.load(item)));
-        }
+        let value = if item < len { values.load(item) } else { O::finish(O::identity()) };
+        (state, landing) = (O::combine(state, O::lift(value)), landing.with::<O>(item, value));
     }
-    state
+    (state, landing)
 }
 
-/// Replaces the thread's values by their results, from `state` on.
+/// Replaces the thread's values by their results, from `state` on and up to `end`.
 ///
 /// # Safety
 /// No other thread may use this one's chunk meanwhile.
-unsafe fn scan_chunk<O: Operator>(staged: &Staged<O::Value>, mut state: O::State) {
+unsafe fn scan_chunk<O: Operator>(
+    staged: &Staged<O::Value>,
+    mut state: O::State,
+    landing: Landing,
+    end: O::Value,
+) {
     let chunk = staged.chunk();
     let (values, len) = (staged.values.at(chunk.start), chunk.end - chunk.start);
     for item in 0..CHUNK {
@@ -75,4 +79,5 @@ unsafe fn scan_chunk<O: Operator>(staged: &Staged<O::Value>, mut state: O::State
             values.store(item, O::finish(state));
         }
     }
+    landing.land::<O>(values, len, end);
 }

@@ -42,7 +42,7 @@ fn cholesky_takes_each_matrix_by_itself() -> Result<()> {
             (several(len, |kind| Dense::positive::<f64>(kind, n)), Dense::random([len, n], 1));
         let stored = stacked(&dev, &a)?;
         let (factors, inverses) = (stored.cholesky(Upper)?, stored.inverse_cholesky(Lower)?);
-        let x = factors.cholesky_solve(Upper, &dev.array(&[len, n], &b.values)?.view())?;
+        let x = stored.cholesky_factor(Upper)?.solve(&dev.array(&[len, n], &b.values)?.view())?;
         for (m, log_det) in stored.log_dets()?.to_vec()?.into_iter().enumerate() {
             let factor = member(&factors, m)?;
             assert_cholesky::<f64>(&a[m], &factor, Upper, (n, m));

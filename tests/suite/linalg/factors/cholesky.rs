@@ -1,5 +1,5 @@
 use warpmat::Triangle::{Lower, Upper};
-use warpmat::{Device, Error, Result};
+use warpmat::{Cholesky, Device, Error, Result};
 
 use super::kinds::Kind;
 use super::ratios::{assert_cholesky, assert_solution, check_all_sizes, check_cholesky};
@@ -47,7 +47,8 @@ fn works_on_any_view_and_in_place() -> Result<()> {
             assert_cholesky::<f64>(&a, &Dense::download(&stored.view())?, triangle, stored.name);
             let untouched = stored.storage.to_vec()?.iter().filter(|&&x| x == -7.0).count();
             assert_eq!(untouched, stored.storage.size() - n * n, "{}", stored.name);
-            stored.view().cholesky_solve_in_place(triangle, &mut sides.view_mut())?;
+            Cholesky::from_factor(stored.view(), triangle)?
+                .solve_in_place(&mut sides.view_mut())?;
             assert_solution::<f64>(&a, &Dense::download(&sides.view())?, &b, stored.name);
         }
     }
@@ -115,7 +116,7 @@ fn refuses_shapes_that_do_not_fit() -> Result<()> {
     let dev = device();
     assert_refused(dev.zeros::<f32, _>([2, 3])?.cholesky(Lower), &["cholesky", "[2, 3]", "square"]);
     assert_refused(dev.zeros::<f32, _>([4])?.cholesky_in_place(Lower), &["[4]", "square"]);
-    let (factor, b) = (dev.zeros::<f32, _>([2, 2])?, dev.zeros::<f32, _>([3])?);
-    assert_refused(factor.cholesky_solve(Lower, &b), &["cholesky_solve", "[3]", "[2]"]);
+    let (factor, b) = (dev.eye::<f32>(2)?.cholesky_factor(Lower)?, dev.zeros([3])?);
+    assert_refused(factor.solve(&b), &["solve", "[3]", "[2]"]);
     Ok(())
 }

@@ -49,7 +49,15 @@ pub fn assert_lu<T: Real>(a: &Dense, factors: &Dense, permutation: &[i64], conte
     assert!(sorted.into_iter().eq(0..a.rows as i64), "not a permutation, in {context:?}");
     let l = factors.map(|i, j, x| if j < i { x } else { f64::from(i == j) });
     let u = factors.map(|i, j, x| if j < i { 0.0 } else { x });
-    assert!(l.values.iter().all(|x| x.abs() <= 1.0), "a pivot was not the largest, in {context:?}");
+    let size = |i: usize| (0..a.columns).map(|j| a.at(i, j).abs()).fold(0.0, f64::max);
+    let sizes = || (0..a.rows).map(size);
+    // Rows of very different sizes are compared in their own units.
+    if sizes().fold(0.0, f64::max) < 1e3 * sizes().fold(f64::INFINITY, f64::min) {
+        assert!(
+            l.values.iter().all(|x| x.abs() <= 1.0),
+            "a pivot was not the largest, in {context:?}"
+        );
+    }
     let v = probe(a.rows);
     let product = a.times(&v);
     let permuted = product.map(|i, j, _| product.at(permutation[i] as usize, j));
@@ -77,9 +85,9 @@ pub fn check_cholesky<T: Real>(
     let (a, b, context) =
         (Dense::positive::<T>(kind, n), Dense::random([n, 3], 1), (kind, n, triangle));
     let stored = a.triangle(triangle, f64::NAN).upload::<T>(dev)?;
-    let factor = stored.cholesky(triangle)?;
-    assert_cholesky::<T>(&a, &Dense::download(&factor)?, triangle, context);
-    let x = factor.cholesky_solve(triangle, &b.upload::<T>(dev)?.view())?;
+    let cholesky = stored.cholesky_factor(triangle)?;
+    assert_cholesky::<T>(&a, &Dense::download(cholesky.factor())?, triangle, context);
+    let x = cholesky.solve(&b.upload::<T>(dev)?.view())?;
     assert_solution::<T>(&a, &Dense::download(&x)?, &b, context);
     let inverse = Dense::download(&stored.inverse_cholesky(triangle)?.view())?;
     assert!(inverse.values == inverse.t().values, "the inverse is not symmetric, in {context:?}");
@@ -94,8 +102,8 @@ pub fn check_lu<T: Real>(dev: &Device, kind: Kind, n: usize) -> Result<()> {
     let lu = stored.lu()?;
     assert_lu::<T>(&a, &Dense::download(lu.factors())?, &lu.permutation().to_vec()?, context);
     let mut results = vec![(lu.solve(&sides)?, lu.inverse()?)];
-    // Without the factor object, small matrices take another path.
-    if n <= 33 {
+    // Without the factor object, they take other paths.
+    if n <= 70 || !dev.is_simulator() {
         results.push((stored.solve(&sides)?, stored.inverse()?));
     }
     for (x, inverse) in results {

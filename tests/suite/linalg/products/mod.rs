@@ -2,6 +2,7 @@
 
 mod against_faer;
 mod covariance;
+mod extremes;
 mod gemm;
 mod large;
 mod reference;

@@ -95,7 +95,16 @@ fn the_rows_of_a_matrix_differ_element_by_element() -> Result<()> {
     let parts = Partitions::runs(&dev.vector(&[0, 0])?)?;
     let validity = dev.matrix([2, 2], &[true, false, true, true])?;
     let values = Nullable::new(dev.matrix([2, 2], &[3u8, 1, 2, 5])?, validity)?;
-    assert_eq!(parts.diff(&values, 1)?.to_vec()?, [None, None, Some(255), None]);
+    assert_eq!(parts.diff(&values, 1)?.to_vec()?, [None, None, Some(-1), None]);
+    Ok(())
+}
+
+#[test]
+fn differences_of_unsigned_integers_are_signed() -> Result<()> {
+    let dev = common::device();
+    let parts = Partitions::runs(&dev.vector(&[0, 0])?)?;
+    assert_eq!(parts.diff(&dev.vector(&[5u32, 3])?, 1)?.to_vec()?, [None, Some(-2i64)]);
+    assert_eq!(parts.diff(&dev.vector(&[u64::MAX, u64::MAX - 2])?, 1)?.to_vec()?, [None, Some(-2)]);
     Ok(())
 }
 

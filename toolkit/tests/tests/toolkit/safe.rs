@@ -147,7 +147,7 @@ fn a_run_can_be_replayed() -> Result<()> {
     let (mut own, x) = (dev.matrix([2, 2], &[1, 2, 3, 4])?, dev.vector(&[5, 6, 7, 8])?);
     let (recording, old) = dev.record(|| dev.run(exchange::kernel(), [4], (own.t_mut(), &x)))?;
     assert_eq!((old.to_vec()?, own.to_vec()?), (vec![1, 3, 2, 4], vec![5, 7, 6, 8]));
-    crate::common::replay(&recording)?;
+    recording.try_replay()?;
     assert_eq!(old.to_vec()?, [5, 6, 7, 8]);
     Ok(())
 }

@@ -1,51 +1,22 @@
-//! Solving and inverting symmetric positive definite matrices, by their Cholesky factor.
+//! The inverse of a symmetric positive definite matrix, from its Cholesky factor.
 
 use super::cholesky::{as_lower, new_factor};
-use super::square::Square;
+use super::condition::{Condition, Inverse};
 use super::tuning::INVERSE_LEAF;
 use crate::layout::Layout;
 use crate::linalg::products::{Part, Window, gemm, solve, window};
+use crate::linalg::square::Square;
 use crate::{AnyRank, Array, ArrayRef, Deferred, Device, Float, Result, Triangle};
 
 impl<T: Float, R> ArrayRef<T, R> {
-    /// The X with A X = B, where this is A's [`cholesky`](Self::cholesky) factor in `triangle`, and
-    /// `b` is as in [`solve`](Self::solve). Does not wait.
-    ///
-    /// # Errors
-    /// If the factors are not square, or `b` does not fit them.
-    ///
-    /// ```
-    /// # use warpmat::{Device, Triangle::Lower};
-    /// # let dev = Device::from_env()?;
-    /// let l = dev.matrix([2, 2], &[4.0, 2.0, 2.0, 5.0])?.cholesky(Lower)?;
-    /// assert_eq!(l.cholesky_solve(Lower, &dev.vector(&[8.0, 12.0])?)?.to_vec()?, [1.0, 2.0]);
-    /// # Ok::<(), warpmat::Error>(())
-    /// ```
-    pub fn cholesky_solve<Q>(&self, triangle: Triangle, b: &ArrayRef<T, Q>) -> Result<Array<T, Q>> {
-        let mut x = b.try_clone()?;
-        substitute("cholesky_solve", self.any_rank(), triangle, x.any_rank_mut())?;
-        Ok(x)
-    }
-
-    /// As [`cholesky_solve`](Self::cholesky_solve), but overwrites `b` with X.
-    ///
-    /// # Errors
-    /// As `cholesky_solve`.
-    pub fn cholesky_solve_in_place<Q>(
-        &self,
-        triangle: Triangle,
-        b: &mut ArrayRef<T, Q>,
-    ) -> Result<()> {
-        substitute("cholesky_solve_in_place", self.any_rank(), triangle, b.any_rank_mut())
-    }
-
     /// The inverse of a symmetric positive definite matrix, or of each in a batch of rank 3. Waits.
     ///
     /// It takes A itself, not its factor, and only the named triangle counts. The result is whole
     /// and exactly symmetric.
     ///
     /// # Errors
-    /// As [`cholesky`](Self::cholesky).
+    /// As [`cholesky`](Self::cholesky), and [`Singular`](crate::Error::Singular) if A is so to working
+    /// precision.
     pub fn inverse_cholesky(&self, triangle: Triangle) -> Result<Array<T, R>> {
         self.inverse_cholesky_deferred(triangle)?.wait()
     }
@@ -53,34 +24,27 @@ impl<T: Float, R> ArrayRef<T, R> {
     /// As [`inverse_cholesky`](Self::inverse_cholesky), but does not wait.
     ///
     /// # Errors
-    /// If the matrices are not square. A bad pivot is the verdict.
+    /// If the matrices are not square. The rest is the verdict.
     pub fn inverse_cholesky_deferred(&self, triangle: Triangle) -> Result<Deferred<Array<T, R>>> {
         let square = Square::of("inverse_cholesky", self.shape())?;
-        let (mut factor, verdict) = new_factor(square, self, triangle)?;
-        if !square.is_empty() {
-            invert_from_factor(factor.any_rank_mut(), triangle)?;
-        }
-        Ok(verdict.unless_indefinite(factor))
-    }
-}
-
-fn substitute<T: Float>(
-    op: &'static str,
-    factor: &ArrayRef<T>,
-    triangle: Triangle,
-    b: &mut ArrayRef<T>,
-) -> Result<()> {
-    let dev = factor.device();
-    let (x, l) = (Square::of(op, factor.shape())?.sides(dev, b)?, as_lower(factor, triangle));
-    // SAFETY: the sides fit the factors, and are held mutably.
-    unsafe {
-        solve(dev, l.only(Part::LOWER), x)?;
-        solve(dev, l.t().only(Part::UPPER), x)
+        let (factor, verdict) = new_factor(square, self, triangle)?;
+        let (l, mut inverse) = (as_lower(&factor, triangle), factor);
+        // The factor is about to be overwritten, and its noise is all that the verdict needs of it.
+        let condition = Condition::of_cholesky(self.device(), square, l)?;
+        invert_from_factor(inverse.any_rank_mut(), triangle)?;
+        condition.judge(Inverse::Known(window(&inverse)), &verdict)?;
+        Ok(verdict.defer(square.op, inverse))
     }
 }
 
 /// Overwrites the square factors with A⁻¹ = L⁻ᵀ L⁻¹.
-fn invert_from_factor<T: Float>(factor: &mut ArrayRef<T>, triangle: Triangle) -> Result<()> {
+pub(super) fn invert_from_factor<T: Float>(
+    factor: &mut ArrayRef<T>,
+    triangle: Triangle,
+) -> Result<()> {
+    if factor.is_empty() {
+        return Ok(());
+    }
     let (dev, l) = (factor.device(), as_lower(factor, triangle));
     let mut inverse: Array<T> = dev.zeros(factor.shape())?;
     let x = window(&inverse);

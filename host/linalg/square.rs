@@ -1,12 +1,9 @@
-//! Checking that an array holds square matrices, and reading the verdict on their pivots.
+//! Checking that an array holds square matrices.
 
-use warpmat_kernels::linalg::factors::Status;
-
-use crate::device::Scratch;
+use super::products::{Window, window};
 use crate::error::ensure;
 use crate::layout::Layout;
-use crate::linalg::products::{Window, window};
-use crate::{AnyRank, ArrayRef, Deferred, Device, Error, Float, Result};
+use crate::{AnyRank, ArrayRef, Device, Error, Float, Result};
 
 /// The sizes of a call on square matrices.
 #[derive(Clone, Copy)]
@@ -54,6 +51,11 @@ impl Square {
         self.batch.unwrap_or(1)
     }
 
+    /// The rows of all matrices.
+    pub fn lines(self) -> usize {
+        self.matrices() * self.order
+    }
+
     pub fn is_empty(self) -> bool {
         self.matrices() == 0 || self.order == 0
     }
@@ -77,41 +79,5 @@ impl Square {
         let column = (shape.len() == leading.len()).then_some((1, 1));
         let columns = Layout::from_axes(b.layout().offset(), b.layout().axes().chain(column));
         Ok(window(&b.view().with_layout::<AnyRank>(columns)))
-    }
-}
-
-/// Where kernels note the first bad pivot.
-pub(super) struct Verdict {
-    square: Square,
-    first_bad: Scratch<u64>,
-}
-
-impl Verdict {
-    pub fn new(dev: &Device, square: Square) -> Result<Self> {
-        Ok(Self { square, first_bad: Scratch::filled(dev, 1, Status::ALL_GOOD as u8)? })
-    }
-
-    pub fn status(&self) -> Status {
-        Status { first_bad: self.first_bad.ptr_mut(), order: self.square.order as u64, origin: 0 }
-    }
-
-    pub fn unless_indefinite<V>(self, value: V) -> Deferred<V> {
-        self.defer(value, |op, matrix, pivot| Error::NotPositiveDefinite { op, matrix, pivot })
-    }
-
-    pub fn unless_singular<V>(self, value: V) -> Deferred<V> {
-        self.defer(value, |op, matrix, pivot| Error::Singular { op, matrix, pivot })
-    }
-
-    fn defer<V>(
-        self,
-        value: V,
-        error: fn(&'static str, Option<usize>, usize) -> Error,
-    ) -> Deferred<V> {
-        let Square { op, batch, order } = self.square;
-        Deferred::new(value, move || match self.first_bad.read(0..1)?[0] {
-            Status::ALL_GOOD => Ok(()),
-            place => Err(error(op, batch.map(|_| place as usize / order), place as usize % order)),
-        })
     }
 }

@@ -1,0 +1,149 @@
+//! Division. That of integers can fail, and so has a verdict.
+
+use warpmat_kernels::elementwise::arithmetic::Arithmetic;
+use warpmat_kernels::elementwise::divide::{BY_ZERO, OVERFLOW, Written, divide};
+use warpmat_std::GlobalMut;
+
+use super::arithmetic::compute;
+use super::launch::{Argument, Map, new_output};
+use crate::device::Scratch;
+use crate::element::with_instance;
+use crate::error::ensure;
+use crate::{Array, ArrayRef, Deferred, Number, Operand, RankMarker, Result};
+
+/// Defines a division with its forms in place and deferred. `$order` makes the dividend and the
+/// divisor of the array and the operand.
+macro_rules! divisions {
+    ($($(#[$doc:meta])* $name:ident, $deferred:ident, $in_place:ident, $in_place_deferred:ident = $order:expr;)*) => {$(
+        $(#[$doc])*
+        ///
+        /// # Errors
+        /// If the shapes do not broadcast together; [`Arithmetic`](crate::Error::Arithmetic) if an
+        /// integer is divided by zero, or the least of its type by -1.
+        pub fn $name<O: Operand<T>>(&self, other: O) -> Result<Array<T, R::Max<O::Rank>>> {
+            self.$deferred(other)?.wait()
+        }
+
+        #[doc = concat!("As [`", stringify!($name), "`](Self::", stringify!($name), "), but does not wait. A quotient that does not exist is 0.")]
+        ///
+        /// # Errors
+        /// If the shapes do not broadcast together, or the divisor is an integer scalar 0. The rest is
+        /// the verdict.
+        pub fn $deferred<O: Operand<T>>(&self, other: O) -> Result<Deferred<Array<T, R::Max<O::Rank>>>> {
+            let (op, pair) = (stringify!($name), $order(Argument::of(self), other.argument()));
+            let mut verdict = Deferred::sure(());
+            let quotients = new_output(op, self.device(), &pair.map(Argument::shape), |output| {
+                quotients(op, output, pair).map(|found| verdict = found)
+            })?;
+            Ok(verdict.map(|()| quotients))
+        }
+
+        #[doc = concat!("As [`", stringify!($name), "`](Self::", stringify!($name), "), in place.")]
+        ///
+        /// # Errors
+        /// As that, or if `other` does not broadcast to this array's shape. Nothing is then written.
+        pub fn $in_place(&mut self, other: impl Operand<T>) -> Result<()> {
+            let pair = $order(Argument::Output, other.argument());
+            quotients_if_all_exist(stringify!($in_place), self.any_rank_mut(), pair)
+        }
+
+        #[doc = concat!("As [`", stringify!($deferred), "`](Self::", stringify!($deferred), "), in place.")]
+        ///
+        /// # Errors
+        /// As that, or if `other` does not broadcast to this array's shape.
+        pub fn $in_place_deferred(&mut self, other: impl Operand<T>) -> Result<Deferred<()>> {
+            quotients(stringify!($in_place), self.any_rank_mut(), $order(Argument::Output, other.argument()))
+        }
+    )*};
+}
+
+/// Element-wise division, with a scalar or with an array that broadcasts as in NumPy.
+///
+/// Integers round toward zero. They wait for the verdict, unless the divisor is a scalar other than
+/// -1. Floats never wait.
+///
+/// ```
+/// # let dev = warpmat::Device::from_env()?;
+/// let v = dev.vector(&[7, -7, 0])?;
+/// assert_eq!(v.div(2)?.to_vec()?, [3, -3, 0]);
+/// assert!(v.rdiv(14).is_err());
+/// # Ok::<(), warpmat::Error>(())
+/// ```
+impl<T: Number, R: RankMarker> ArrayRef<T, R> {
+    divisions! {
+        /// `self / other`.
+        div, div_deferred, div_in_place, div_in_place_deferred = |own, other| [own, other];
+        /// `other / self`, for a scalar on the left.
+        rdiv, rdiv_deferred, rdiv_in_place, rdiv_in_place_deferred = |own, other| [other, own];
+    }
+}
+
+/// The dividend and the divisor.
+type Pair<'a, T> = [Argument<'a, T>; 2];
+
+/// Whether only the elements can tell if all quotients exist.
+fn may_fail<T: Number>(op: &'static str, [_, divisor]: Pair<'_, T>) -> Result<bool> {
+    match divisor {
+        _ if T::IS_FLOAT => Ok(false),
+        Argument::Scalar(divisor) => {
+            ensure!(divisor != T::ZERO, Arithmetic, op, "{} cannot be divided by zero", T::DTYPE);
+            Ok(divisor < T::ZERO && divisor.plus(T::ONE) == T::ZERO)
+        }
+        _ => Ok(true),
+    }
+}
+
+fn quotients<T: Number>(
+    op: &'static str,
+    output: &mut ArrayRef<T>,
+    pair: Pair<'_, T>,
+) -> Result<Deferred<()>> {
+    if T::IS_FLOAT {
+        return compute(op, Arithmetic::Divide, output, pair[0], pair[1]).map(Deferred::sure);
+    }
+    divide_integers(op, output, pair, Written::Quotients)
+}
+
+/// For a pair of which one is the output.
+fn quotients_if_all_exist<T: Number>(
+    op: &'static str,
+    output: &mut ArrayRef<T>,
+    pair: Pair<'_, T>,
+) -> Result<()> {
+    if may_fail(op, pair)? {
+        let is_dividend = matches!(pair[0], Argument::Output);
+        let unchanged = if is_dividend { Written::Dividends } else { Written::Divisors };
+        divide_integers(op, output, pair, unchanged)?.wait()?;
+    }
+    quotients(op, output, pair).map(drop)
+}
+
+fn divide_integers<T: Number>(
+    op: &'static str,
+    output: &mut ArrayRef<T>,
+    pair: Pair<'_, T>,
+    written: Written,
+) -> Result<Deferred<()>> {
+    let verdict =
+        may_fail(op, pair)?.then(|| Scratch::filled(output.device(), 1, 0)).transpose()?;
+    let faults = verdict.as_ref().map_or(GlobalMut::from_address(0), Scratch::ptr_mut);
+    with_instance!(integers, T::DTYPE, N => {
+        let mut map = Map::new(op, output.retyped_mut::<N>());
+        let (output, a, b) = (map.output(), map.input(pair[0].retyped())?, map.input(pair[1].retyped())?);
+        // SAFETY: these are the map's output and inputs, and there is a verdict if one is needed.
+        unsafe { map.launch::<N, _>(divide::<N>::kernel(), |plan| (plan, output, a, b, written, faults)) }
+    })?;
+    let Some(verdict) = verdict else { return Ok(Deferred::sure(())) };
+    Ok(Deferred::new((), move || {
+        let (faults, dtype) = (verdict.read(0..1)?[0], T::DTYPE);
+        ensure!(faults & BY_ZERO == 0, Arithmetic, op, "{dtype} cannot be divided by zero");
+        ensure!(
+            faults & OVERFLOW == 0,
+            Arithmetic,
+            op,
+            "{} / -1 is past the range of {dtype}",
+            T::LOWEST
+        );
+        Ok(())
+    }))
+}

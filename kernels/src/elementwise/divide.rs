@@ -1,0 +1,68 @@
+//! Division of integers, which not every pair has.
+
+use core::cell::Cell;
+
+use warpmat_std::prelude::*;
+
+use super::map::{Code, Input, Plan, THREADS, map};
+use crate::Scalar;
+
+/// The bits of a verdict.
+pub const BY_ZERO: u32 = 1;
+pub const OVERFLOW: u32 = 2;
+
+pub trait Divisible: Scalar {
+    fn quotient(self, divisor: Self) -> Option<Self>;
+}
+
+macro_rules! divisible {
+    ($($integer:ty),*) => {$(
+        impl Divisible for $integer {
+            fn quotient(self, divisor: Self) -> Option<Self> {
+                self.checked_div(divisor)
+            }
+        }
+    )*};
+}
+divisible!(i32, i64, u32, u64, u8);
+
+/// What the kernel writes to its output.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(u32)]
+pub enum Written {
+    /// Zero where there is none.
+    Quotients,
+    /// For a trial, before one of them is overwritten.
+    Dividends,
+    Divisors,
+}
+
+/// Sets bits in `verdict` for the pairs that have no quotient. It may be null if there are none.
+///
+/// # Safety
+/// As for [`map`].
+#[kernel(threads = THREADS, for T in [i32, i64, u32, u64, u8])]
+pub unsafe fn divide<T: Divisible>(
+    plan: Plan,
+    output: GlobalMut<T>,
+    a: Input<T>,
+    b: Input<T>,
+    written: Written,
+    verdict: GlobalMut<u32>,
+) {
+    let faults = Cell::new(0);
+    map::<T, _, _, _, _>(&plan, output, (a, b.padded(T::ONE), ()), Code::Unrolled, |a, b, ()| {
+        let quotient = a.quotient(b).unwrap_or_else(|| {
+            faults.set(faults.get() | if b == T::ZERO { BY_ZERO } else { OVERFLOW });
+            T::ZERO
+        });
+        match written {
+            Written::Quotients => quotient,
+            Written::Dividends => a,
+            Written::Divisors => b,
+        }
+    });
+    if faults.get() != 0 && faults.get() & !verdict.load_relaxed(0) != 0 {
+        verdict.atomic_or(0, faults.get());
+    }
+}
