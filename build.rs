@@ -4,7 +4,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=build.rs");
     #[cfg(feature = "cuda")]
     {
-        warpmat_builder::CudaBuilder::new(std::env::var("DEP_WARPMAT_KERNELS_DIR")?).build()?;
+        let kernels = std::env::var("DEP_WARPMAT_KERNELS_DIR")?;
+        warpmat_builder::CudaBuilder::new(kernels).embedded().build()?;
         // A dependent's build script sees this as DEP_WARPMAT_CUDA.
         println!("cargo::metadata=cuda=1");
     }

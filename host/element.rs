@@ -3,24 +3,12 @@
 use std::fmt;
 
 use bytemuck::{CheckedBitPattern, NoUninit, Zeroable};
+use warpmat_kernels::instances::{Accumulated, Numeric, Ordered};
+use warpmat_kernels::sort::Key;
 use warpmat_kernels::{Real, Scalar};
+use warpmat_std::random::RandomFloat;
 
-/// An element type, as a value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each is named for its type")]
-pub enum Dtype {
-    F32,
-    F64,
-    I32,
-    I64,
-    U32,
-    U64,
-    U8,
-    Bool,
-}
-
-/// `f32`, `f64`, `i32`, `i64`, `u32`, `u64`, `u8` or `bool`. Only this crate implements it.
+/// `f32`, `f64`, `i32`, `i64`, `u8`, `u32`, `u64` or `bool`. Only this crate implements it.
 ///
 /// Generic code may rely on `Copy`, `Default`, `PartialOrd`, `Debug`, `Display`, `Send` and `Sync`,
 /// and on `T::ZERO`, `T::ONE`, `T::from_f64(x)` and `x.cast::<U>()`, which convert as
@@ -36,9 +24,21 @@ pub trait Element:
     type Real: Float;
     /// What differences come as: `i64` for an unsigned type or `bool`, else the type itself.
     type Signed: Number;
-    /// The unsigned integer of the same size, which is all that moving data needs.
+
+    // The types of the same bits by which kernels are chosen, named for their sets in the table.
     #[doc(hidden)]
-    type Word: Number;
+    type Word: Number + Key;
+    #[doc(hidden)]
+    type Numeric: Number + Numeric;
+    #[doc(hidden)]
+    type Signless: Number + Ordered;
+
+    #[cfg(feature = "arrow")]
+    #[doc(hidden)]
+    type Arrow: arrow_array::ArrowPrimitiveType<Native: bytemuck::Pod>;
+    #[cfg(feature = "mpi")]
+    #[doc(hidden)]
+    type Mpi: Number + mpi::datatype::Equivalence;
 }
 
 /// An element other than `bool`.
@@ -55,16 +55,28 @@ pub trait Number: Element + bytemuck::Pod {}
 ///     m.mul_in_place(T::ONE / T::from_f64(2.0))
 /// }
 /// ```
-pub trait Float: Number + Element<Sum = Self, Real = Self> + Real {}
+pub trait Float: Number + Element<Sum = Self, Real = Self> + Real + sealed::Kernels {}
 /// An element of an index array: `i32`, `i64`, `u32` or `u64`.
 pub trait IndexElement: Number + Into<i128> {}
 
+impl IndexElement for i32 {}
+impl IndexElement for i64 {}
+impl IndexElement for u32 {}
+impl IndexElement for u64 {}
+
 mod sealed {
+    use super::{Accumulated, RandomFloat};
+
     pub trait Sealed {}
+
+    /// What the instances for `floats` ask of their type.
+    pub trait Kernels: Accumulated + RandomFloat {}
+
+    impl<T: Accumulated + RandomFloat> Kernels for T {}
 }
 
-macro_rules! elements {
-    ($($element:ty: $dtype:ident, $sum:ty, $real:ty, $signed:ty, $word:ty $(, $kind:ident)*;)*) => {$(
+macro_rules! element {
+    ($element:ty: $dtype:ident, $arrow:ident, [$sum:ty, $real:ty, $signed:ty], [$word:ty, $numeric:ty, $signless:ty]) => {
         impl sealed::Sealed for $element {}
         impl Element for $element {
             const DTYPE: Dtype = Dtype::$dtype;
@@ -72,79 +84,80 @@ macro_rules! elements {
             type Real = $real;
             type Signed = $signed;
             type Word = $word;
-        }
-        $(impl $kind for $element {})*
-    )*};
-}
-
-elements! {
-    f32: F32, f32, f32, f32, u32, Number, Float;
-    f64: F64, f64, f64, f64, u64, Number, Float;
-    i32: I32, i64, f64, i32, u32, Number, IndexElement;
-    i64: I64, i64, f64, i64, u64, Number, IndexElement;
-    u32: U32, u64, f64, i64, u32, Number, IndexElement;
-    u64: U64, u64, f64, i64, u64, Number, IndexElement;
-    u8: U8, u64, f64, i64, u8, Number;
-    bool: Bool, u64, f64, i64, u8;
-}
-
-/// Evaluates an expression with the type that a [`Dtype`] stands for:
-/// `with_element!(dtype, T => size_of::<T>())`.
-macro_rules! with_element {
-    ($dtype:expr, $alias:ident => $body:expr) => {
-        $crate::element::with_element!(@ $dtype, $alias, $body, F32 f32, F64 f64, I32 i32, I64 i64, U32 u32, U64 u64, U8 u8, Bool bool)
-    };
-    (@ $dtype:expr, $alias:ident, $body:expr, $($variant:ident $element:ty),*) => {
-        match $dtype {
-            $($crate::Dtype::$variant => {
-                type $alias = $element;
-                $body
-            })*
+            type Numeric = $numeric;
+            type Signless = $signless;
+            #[cfg(feature = "arrow")]
+            type Arrow = arrow_array::types::$arrow;
+            #[cfg(feature = "mpi")]
+            type Mpi = $numeric;
         }
     };
 }
-pub(crate) use with_element;
 
-/// As [`with_element`], but `bool` counts as `u8`.
-macro_rules! with_number {
-    ($dtype:expr, $alias:ident => $body:expr) => {
-        $crate::element::with_element!(@ $dtype, $alias, $body, F32 f32, F64 f64, I32 i32, I64 i64, U32 u32, U64 u64, U8 u8, Bool u8)
+macro_rules! numbers {
+    (@floats $type:ty { $dtype:ident, $word:ty, $arrow:ident }) => {
+        element!($type: $dtype, $arrow, [Self, Self, Self], [$word, Self, Self]);
+        impl Float for $type {}
     };
-}
-pub(crate) use with_number;
+    (@signed $type:ty { $dtype:ident, $word:ty, $arrow:ident }) => {
+        element!($type: $dtype, $arrow, [i64, f64, Self], [$word, Self, $word]);
+    };
+    (@unsigned $type:ty { $dtype:ident, $word:ty, $arrow:ident }) => {
+        element!($type: $dtype, $arrow, [u64, f64, i64], [Self, Self, Self]);
+    };
+    (@kind floats) => { Kind::Float };
+    (@kind signed) => { Kind::Signed };
+    (@kind unsigned) => { Kind::Unsigned };
+    ($($kind:ident [$($type:ident { $dtype:ident, $word:ty, $arrow:ident, $($rest:tt)* })*])*) => {
+        $($(
+            numbers!(@$kind $type { $dtype, $word, $arrow });
+            impl Number for $type {}
+        )*)*
 
-/// Evaluates `$body` with `$alias` as the type whose kernel serves `$dtype`, in a family of kernels.
-macro_rules! with_instance {
-    (floats, $($rest:tt)*) => { $crate::element::with_instance!([F32 => f32, F64 => f64], $($rest)*) };
-    (integers, $($rest:tt)*) => {
-        $crate::element::with_instance!([I32 => i32, I64 => i64, U32 => u32, U64 => u64, U8 | Bool => u8], $($rest)*)
-    };
-    (words, $($rest:tt)*) => {
-        $crate::element::with_instance!([F32 => f32, F64 => f64, I32 | U32 => u32, I64 | U64 => u64, U8 | Bool => u8], $($rest)*)
-    };
-    (numbers, $($rest:tt)*) => { $crate::element::with_number!($($rest)*) };
-    ([$($($variant:ident)|+ => $instance:ty),*], $dtype:expr, $alias:ident => $body:expr) => {
-        match $dtype {
-            $($($crate::Dtype::$variant)|+ => {
-                type $alias = $instance;
-                $body
-            })*
-            #[allow(unreachable_patterns)]
-            other => unreachable!("no method offers this for {other}"),
+        /// An element type, as a value.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        #[allow(missing_docs, reason = "each is named for its type")]
+        pub enum Dtype {
+            $($($dtype,)*)*
+            Bool,
+        }
+
+        impl Dtype {
+            const fn parts(self) -> (&'static str, Kind, usize) {
+                match self {
+                    $($(Self::$dtype => (stringify!($type), numbers!(@kind $kind), size_of::<$type>()),)*)*
+                    Self::Bool => ("bool", Kind::Bool, size_of::<bool>()),
+                }
+            }
         }
     };
 }
-pub(crate) use with_instance;
+
+warpmat_kernels::element_types!(numbers);
+element!(bool: Bool, UInt8Type, [u64, f64, i64], [u8, u8, u8]);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Bool,
+    Signed,
+    Unsigned,
+    Float,
+}
 
 impl Dtype {
     /// The bytes in one element.
-    pub fn size(self) -> usize {
-        with_element!(self, T => size_of::<T>())
+    pub const fn size(self) -> usize {
+        self.parts().2
+    }
+
+    pub(crate) const fn kind(self) -> Kind {
+        self.parts().1
     }
 }
 
 impl fmt::Display for Dtype {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(with_element!(self, T => std::any::type_name::<T>()))
+        f.pad(self.parts().0)
     }
 }

@@ -47,6 +47,7 @@ mod deferred;
 mod device;
 mod element;
 mod error;
+mod instances;
 pub mod io;
 mod layout;
 mod linalg;

@@ -124,7 +124,7 @@ impl<T: Element, R> ArrayRef<T, R> {
         self.header[0].as_array_mut()
     }
 
-    /// The same bits as elements of `U`: `T::Word`, or `T` itself under `with_element!`.
+    /// The same bits as elements of `U`: `T` itself, or its `Word`.
     pub(crate) fn retyped<U: Element>(&self) -> &ArrayRef<U, R> {
         assert!(U::DTYPE == T::DTYPE || U::DTYPE == T::Word::DTYPE);
         self.header().as_array()

@@ -3,18 +3,19 @@
 
 use warpmat_kernels::Scalar;
 
+use crate::element::Kind;
 use crate::{Dtype, Element};
 
 const DEFAULT_PRECISION: usize = 8;
 
 pub(super) fn aligned_texts<T: Element>(values: &[T], precision: Option<usize>) -> Vec<String> {
-    let texts: Vec<String> = match T::DTYPE {
-        Dtype::Bool => values
+    let texts: Vec<String> = match T::DTYPE.kind() {
+        Kind::Bool => values
             .iter()
             .map(|&value| if value == T::ONE { " True" } else { "False" }.to_owned())
             .collect(),
-        Dtype::F32 | Dtype::F64 => float_texts(values, precision.unwrap_or(DEFAULT_PRECISION)),
-        _ => values.iter().map(T::to_string).collect(),
+        Kind::Float => float_texts(values, precision.unwrap_or(DEFAULT_PRECISION)),
+        Kind::Signed | Kind::Unsigned => values.iter().map(T::to_string).collect(),
     };
     let width = texts.iter().map(String::len).max().unwrap_or(0);
     texts.iter().map(|text| format!("{text:>width$}")).collect()

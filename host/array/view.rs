@@ -62,7 +62,6 @@ impl<T: Element, R> ArrayRef<T, R> {
     /// # Safety
     /// The caller must hold the array mutably, and no one call may write an element through one
     /// view that it reaches through another.
-    #[cfg(feature = "mpi")]
     pub(crate) unsafe fn alias_mut(&self) -> ArrayViewMut<'_, T, R> {
         ArrayViewMut { header: *self.header(), borrow: PhantomData }
     }

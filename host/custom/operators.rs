@@ -5,7 +5,7 @@ use std::ops::Deref;
 use warpmat_kernels::custom::{Adapter, CompiledOperator, Kernels};
 
 use crate::layout::Layout;
-use crate::ops::reduce::Task;
+use crate::ops::reduce::{Companion, Task};
 use crate::ops::scan::Lines;
 use crate::{
     Array, ArrayRef, Axes, Axis, Device, Element, Jagged, Rank, RankMarker, Result, Vector,
@@ -65,7 +65,7 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
             let mut results = task.new_output()?;
             let output = task.output(&mut results)?;
             let arguments = (Adapter::NEW, self.data(), output.ptr_mut());
-            task.launch(kernel, arguments, [&output; 2]).map(|()| results)
+            task.launch(kernel, arguments, &Companion::Nothing, [&output; 2]).map(|()| results)
         }
     }
 

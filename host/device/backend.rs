@@ -5,8 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use warpmat_sim::Launch;
-use warpmat_std::launcher::Entry;
+use warpmat_std::launcher::{Entry, Simulate};
 
 use super::MemoryUse;
 use crate::{Error, Result};
@@ -28,11 +27,20 @@ impl Limits {
     pub const SM_75_SHARED_BYTES: usize = 64 << 10;
 }
 
+/// How many blocks and threads run a kernel, within the limits of every device.
+#[derive(Clone, Copy)]
+pub(super) struct Launch {
+    pub grid: [u32; 3],
+    pub block: [u32; 3],
+    pub shared_bytes: u32,
+    pub cooperative: bool,
+}
+
 /// What a launch runs.
 #[derive(Clone, Copy)]
 pub(super) enum Code {
     /// One instance of a `#[kernel]`.
-    Rust(&'static Entry),
+    Rust(&'static Entry, Simulate),
     /// An entry of a PTX module from elsewhere.
     #[cfg_attr(not(feature = "cuda"), expect(dead_code))]
     Foreign { name: &'static str, ptx: &'static str },
@@ -41,13 +49,13 @@ pub(super) enum Code {
 impl Code {
     pub fn entry(self) -> Option<&'static Entry> {
         match self {
-            Self::Rust(entry) => Some(entry),
+            Self::Rust(entry, _) => Some(entry),
             Self::Foreign { .. } => None,
         }
     }
 
     pub fn refusal(self, problem: impl Into<String>) -> Error {
-        let (Self::Rust(&Entry { name, .. }) | Self::Foreign { name, .. }) = self;
+        let (Self::Rust(&Entry { name, .. }, _) | Self::Foreign { name, .. }) = self;
         Error::Launch { kernel: name.to_owned(), problem: problem.into() }
     }
 }

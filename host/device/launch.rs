@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use warpmat_sim::Launch;
 use warpmat_std::launcher::{Entry, Kernel, Parameters};
 
 use super::Device;
-use super::backend::{Arguments, Code, Step};
+use super::backend::{Arguments, Code, Launch, Step};
 use crate::{Error, Result};
 
 const MAX_BLOCKS: [usize; 3] = [i32::MAX as usize, 65535, 65535];
@@ -104,6 +103,10 @@ impl Device {
         })
     }
 
+    fn code_of<P>(kernel: Kernel<P>) -> Result<Code> {
+        Ok(Code::Rust(Self::entry_of(kernel)?, kernel.simulate()))
+    }
+
     /// Whether the code that this device would run was built from the very kernel of `entry`.
     pub(crate) fn runs_as_written(&self, entry: &Entry) -> bool {
         self.is_simulator() || entry.agrees_with_ptx()
@@ -120,7 +123,7 @@ impl Device {
         arguments: P,
     ) -> Result<()> {
         // SAFETY: the kernel's type says that these are its arguments; the caller vouches for them.
-        unsafe { self.launch_code(Code::Rust(Self::entry_of(kernel)?), grid.into(), &arguments) }
+        unsafe { self.launch_code(Self::code_of(kernel)?, grid.into(), &arguments) }
     }
 
     /// # Safety
@@ -145,7 +148,7 @@ impl Device {
     /// # Errors
     /// If the kernel does not name its `threads`, or cannot be loaded.
     pub fn resident_blocks<P>(&self, kernel: Kernel<P>, shared_bytes: usize) -> Result<usize> {
-        let (code, grid) = (Code::Rust(Self::entry_of(kernel)?), Grid::from(1));
+        let (code, grid) = (Self::code_of(kernel)?, Grid::from(1));
         self.backend().resident_blocks(code, grid.shared_bytes(shared_bytes).validate(code, self)?)
     }
 }

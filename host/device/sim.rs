@@ -6,10 +6,10 @@ use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use warpmat_sim::{Allocation, Fault, Launch, Problem, Simulator};
+use warpmat_sim::{Allocation, Fault, Problem, Simulator};
 
 use super::MemoryUse;
-use super::backend::{Backend, Code, Graph, Limits, Step, StepRef};
+use super::backend::{Backend, Code, Graph, Launch, Limits, Step, StepRef};
 use crate::{Error, Result};
 
 /// Few, so that small inputs reach the code for large ones; odd, so that no plan relies on luck.
@@ -159,8 +159,10 @@ impl Backend for Sim {
                 Step::Launch { code: code @ Code::Foreign { .. }, .. } => {
                     Err(code.refusal("the simulator runs Rust, and cannot run PTX"))
                 }
-                Step::Launch { code: Code::Rust(entry), launch, arguments } => {
-                    let kernel = || entry.simulate(arguments.tuple());
+                Step::Launch { code: Code::Rust(entry, simulate), launch, arguments } => {
+                    let Launch { grid, block, shared_bytes, cooperative } = launch;
+                    let launch = warpmat_sim::Launch { grid, block, shared_bytes, cooperative };
+                    let kernel = || simulate(arguments.tuple());
                     self.simulator
                         .launch(entry.name, launch, &kernel)
                         .map_err(|fault| reported(*fault))

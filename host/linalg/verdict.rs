@@ -11,6 +11,7 @@ use super::products::Window;
 use super::square::Square;
 use crate::device::{Buffer, Scratch};
 use crate::error::the_matrix;
+use crate::instances::Shipped;
 use crate::{Deferred, Device, Error, Float, Result};
 
 /// Of two that one matrix fails, the earlier is reported.

@@ -6,7 +6,6 @@ use ::mpi::topology::Communicator;
 
 use super::Ranks;
 use super::stream::{packed, stream, stream_bytes};
-use crate::element::with_number;
 use crate::{ArrayRef, Element, Number, Result};
 
 /// How [`Ranks::all_reduce`] joins the ranks' elements.
@@ -79,9 +78,8 @@ impl Ranks {
         let flat = copy.as_deref_mut().unwrap_or(array);
         // SAFETY: each chunk is downloaded before it is overwritten, by calls of their own.
         let mut result = unsafe { flat.alias_mut() };
-        let moved = with_number!(T::DTYPE, N => {
-            stream::<N>(flat.size(), Some(flat.retyped()), Some(result.retyped_mut()), |chunk| self.combine(chunk, combine))
-        });
+        let (from, to) = (Some(flat.retyped()), Some(result.retyped_mut()));
+        let moved = stream::<T::Mpi>(flat.size(), from, to, |chunk| self.combine(chunk, combine));
         self.unless_any_failed(
             op,
             moved.and_then(|()| copy.map_or(Ok(()), |copy| array.copy_from(&copy))),

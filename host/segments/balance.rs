@@ -8,6 +8,7 @@ use warpmat_kernels::segments::offsets::{self, measure_segments};
 
 use crate::device::Scratch;
 use crate::error::ensure;
+use crate::instances::Shipped;
 use crate::{Array, ArrayRef, Device, Element, Rank, Result, Vector};
 
 /// How a row of elements falls into segments. It knows nothing of their values.

@@ -20,6 +20,7 @@
 pub mod copy;
 #[doc(hidden)]
 pub mod custom;
+mod element;
 #[doc(hidden)]
 pub mod elementwise;
 mod exponent;
@@ -27,12 +28,13 @@ mod exponent;
 pub mod index;
 mod indexer;
 #[doc(hidden)]
+pub mod instances;
+#[doc(hidden)]
 pub mod linalg;
 #[doc(hidden)]
 pub mod random;
 #[doc(hidden)]
 pub mod reduce;
-mod scalar;
 #[doc(hidden)]
 pub mod scan;
 #[doc(hidden)]
@@ -41,8 +43,8 @@ pub mod segments;
 pub mod sort;
 
 #[doc(hidden)]
-pub use indexer::{Indexer, MAX_RANK};
+pub use element::{Real, Scalar};
 #[doc(hidden)]
-pub use scalar::{Real, Scalar};
+pub use indexer::{Indexer, MAX_RANK};
 #[doc(hidden)]
 pub use warpmat_std as __std;

@@ -130,11 +130,7 @@ pub fn build_ptx() -> Result<Built> {
 }
 
 fn ptx() -> Result {
-    let out_dir = build_ptx()?
-        .out_dirs()
-        // A crate that builds itself, as the toolkit's tests do, has tables too.
-        .find(|out_dir| out_dir.join("ptx").is_dir() && !out_dir.join("tables").is_dir())
-        .ok_or("the build wrote no PTX")?;
+    let out_dir = build_ptx()?.out_dir_of("warpmat").ok_or("the build wrote no PTX")?;
     ptxas::refuse_local_memory(&out_dir, &["sm_75", "sm_90"])
 }
 

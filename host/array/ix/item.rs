@@ -83,7 +83,8 @@ impl<I: IndexElement> Selector for I {
             Dtype::I32 => Item::I32(retyped(source)),
             Dtype::I64 => Item::I64(retyped(source)),
             Dtype::U32 => Item::U32(retyped(source)),
-            _ => Item::U64(retyped(source)),
+            Dtype::U64 => Item::U64(retyped(source)),
+            other => unreachable!("{other} is no index"),
         }
     }
 }

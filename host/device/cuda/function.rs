@@ -10,10 +10,10 @@ use cust::sys::CUjit_option::{
 };
 use cust::sys::CUlimit::CU_LIMIT_STACK_SIZE;
 use cust::sys::{CUfunction, CUmodule, CUstream};
-use warpmat_sim::Launch;
 
 use super::driver::{self, Handle, output};
 use crate::device::Limits;
+use crate::device::backend::Launch;
 use crate::{Error, Result};
 
 const LOG_BYTES: usize = 4096;

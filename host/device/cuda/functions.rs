@@ -3,13 +3,11 @@
 use std::collections::HashMap;
 use std::sync::{Arc, PoisonError, RwLock};
 
-use warpmat_std::launcher::{Entry, PtxTable};
+use warpmat_std::launcher::Entry;
 
 use super::function::Function;
 use crate::Result;
 use crate::device::backend::Code;
-
-static BUILT_IN: PtxTable = include!(concat!(env!("OUT_DIR"), "/kernels.rs"));
 
 /// Tells kernels apart by where their static parts lie.
 #[derive(PartialEq, Eq, Hash)]
@@ -35,7 +33,7 @@ impl Functions {
         load: impl FnOnce(&'static str, &str, bool) -> Result<Function>,
     ) -> Result<Arc<Function>> {
         let key = match code {
-            Code::Rust(entry) => Key::Rust(std::ptr::from_ref(entry).addr()),
+            Code::Rust(entry, _) => Key::Rust(std::ptr::from_ref(entry).addr()),
             Code::Foreign { name, ptx } => {
                 Key::Foreign { name, ptx: (ptx.as_ptr().addr(), ptx.len()) }
             }
@@ -45,7 +43,10 @@ impl Functions {
             return Ok(Arc::clone(function));
         }
         let function = Arc::new(match code {
-            Code::Rust(entry) => load(entry.name, self.ptx_of(entry)?, !is_built_in(entry)),
+            Code::Rust(entry, _) => {
+                let ptx = self.ptx_of(entry).ok_or_else(|| code.refusal(self.lack_of_ptx()))?;
+                load(entry.name, ptx, !entry.module.starts_with("warpmat::"))
+            }
             Code::Foreign { name, ptx } => load(name, ptx, false),
         }?);
         let mut loaded = self.loaded.write().unwrap_or_else(PoisonError::into_inner);
@@ -53,20 +54,16 @@ impl Functions {
     }
 
     /// The newest build of `entry` that this card runs.
-    fn ptx_of(&self, entry: &'static Entry) -> Result<&'static str> {
-        let table = if is_built_in(entry) { BUILT_IN } else { entry.ptx };
-        let builds =
-            table.iter().filter(|&&(name, arch, _)| name == entry.name && arch <= self.arch);
-        builds.max_by_key(|&&(_, arch, _)| arch).map(|&(.., ptx)| ptx).ok_or_else(|| {
-            Code::Rust(entry).refusal(format!(
-                "it has no PTX for sm_{}: keep it in a library whose build.rs runs \
-                 `CudaBuilder::new(\".\").build()`, with no filter",
-                self.arch
-            ))
-        })
+    fn ptx_of(&self, entry: &Entry) -> Option<&'static str> {
+        let builds = entry.ptx.iter().filter(|&&(_, arch, _)| arch <= self.arch);
+        builds.max_by_key(|&&(_, arch, _)| arch).map(|&(.., ptx)| ptx)
     }
-}
 
-fn is_built_in(entry: &Entry) -> bool {
-    entry.module.starts_with("warpmat_kernels::")
+    fn lack_of_ptx(&self) -> String {
+        format!(
+            "it has no PTX for sm_{}: keep it in a library whose build.rs runs \
+             `CudaBuilder::new(\".\").build()`, with no filter",
+            self.arch
+        )
+    }
 }

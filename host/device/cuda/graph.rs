@@ -12,7 +12,6 @@ use cust::sys::{
     CUDA_KERNEL_NODE_PARAMS, CUDA_MEMCPY3D, CUDA_MEMSET_NODE_PARAMS, CUcontext, CUgraph,
     CUgraphExec, CUgraphNode, CUstream,
 };
-use warpmat_sim::Launch;
 
 use super::card::Card;
 use super::driver::{self, Handle, output};
@@ -20,6 +19,7 @@ use super::function::Function;
 use super::stream::Stream;
 use crate::Result;
 use crate::device::backend::Graph;
+use crate::device::backend::Launch;
 
 /// The driver's union of attribute values, which has 64 bytes, holding the number 1.
 const ATTRIBUTE_ON: [u64; 8] = [1, 0, 0, 0, 0, 0, 0, 0];

@@ -25,11 +25,10 @@ use graph::Chain;
 use pool::Pool;
 use staging::Staging;
 use stream::{Event, Stream};
-use warpmat_sim::Launch;
 use warpmat_std::launcher::MAX_PARAMETERS;
 
 use super::MemoryUse;
-use super::backend::{Arguments, Backend, Code, Graph, Limits, Step, StepRef};
+use super::backend::{Arguments, Backend, Code, Graph, Launch, Limits, Step, StepRef};
 use crate::{Error, Result};
 
 /// The fields are dropped in this order, the context last.

@@ -3,14 +3,7 @@
 use std::fmt;
 
 use crate::Dtype;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
-    Bool,
-    Signed,
-    Unsigned,
-    Float,
-}
+use crate::element::Kind;
 
 #[derive(Clone, Copy)]
 pub(super) struct Stored {
@@ -24,17 +17,7 @@ const NATIVE_ORDER: char = if cfg!(target_endian = "big") { '>' } else { '<' };
 
 impl Stored {
     pub(super) fn of(dtype: Dtype) -> Self {
-        let (kind, size) = match dtype {
-            Dtype::F32 => (Kind::Float, 4),
-            Dtype::F64 => (Kind::Float, 8),
-            Dtype::I32 => (Kind::Signed, 4),
-            Dtype::I64 => (Kind::Signed, 8),
-            Dtype::U8 => (Kind::Unsigned, 1),
-            Dtype::U32 => (Kind::Unsigned, 4),
-            Dtype::U64 => (Kind::Unsigned, 8),
-            Dtype::Bool => (Kind::Bool, 1),
-        };
-        Self { kind, size, swapped: false }
+        Self { kind: dtype.kind(), size: dtype.size(), swapped: false }
     }
 
     /// Reads one of NumPy's type strings, such as `<f8`.

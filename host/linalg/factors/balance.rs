@@ -10,6 +10,7 @@ use warpmat_std::warp::WARP_SIZE;
 
 use super::elimination::{Interchanges, eliminate};
 use crate::device::Scratch;
+use crate::instances::Shipped;
 use crate::linalg::products::{Window, window};
 use crate::linalg::square::Square;
 use crate::linalg::verdict::Verdict;

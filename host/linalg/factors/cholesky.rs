@@ -6,6 +6,7 @@ use warpmat_kernels::linalg::factors::cholesky_small::{THREADS, cholesky_small};
 
 use super::tuning::first_step;
 use crate::device::Grid;
+use crate::instances::Shipped;
 use crate::linalg::products::{Part, Window, gemm, window};
 use crate::linalg::square::Square;
 use crate::linalg::verdict::{Check, Verdict};

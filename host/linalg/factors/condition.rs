@@ -8,6 +8,7 @@ use warpmat_std::warp::WARP_SIZE;
 use warpmat_std::{Divisor, Global};
 
 use crate::device::Scratch;
+use crate::instances::Shipped;
 use crate::linalg::products::{Part, Window, solve};
 use crate::linalg::square::Square;
 use crate::linalg::verdict::{Check, Verdict};

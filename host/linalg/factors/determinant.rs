@@ -8,6 +8,7 @@ use warpmat_std::Global;
 use super::balance::Balanced;
 use super::cholesky::new_factor;
 use super::elimination::factor_small;
+use crate::instances::Shipped;
 use crate::linalg::products::window;
 use crate::linalg::square::Square;
 use crate::linalg::verdict::{Check, Verdict};

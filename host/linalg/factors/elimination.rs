@@ -12,6 +12,7 @@ use warpmat_kernels::linalg::factors::{Exchange, Status};
 
 use super::tuning::{LU_NARROW_PANEL, LU_ROWS_ALONE, LU_ROWS_PER_BLOCK, first_step};
 use crate::device::{Grid, Limits, Scratch};
+use crate::instances::Shipped;
 use crate::linalg::products::{Part, Window, gemm, solve, window};
 use crate::linalg::square::Square;
 use crate::linalg::verdict::{Check, Verdict};

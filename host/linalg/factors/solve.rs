@@ -9,6 +9,7 @@ use warpmat_std::Global;
 use super::balance::{Balanced, rescale};
 use super::condition::{Condition, Inverse};
 use super::elimination::factor_small;
+use crate::instances::Shipped;
 use crate::linalg::products::{Part, solve, window};
 use crate::linalg::square::Square;
 use crate::linalg::verdict::{Check, Verdict};

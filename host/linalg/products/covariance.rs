@@ -8,11 +8,12 @@ use std::ops::Range;
 
 use warpmat_kernels::linalg::products::Sweep;
 use warpmat_kernels::linalg::products::deviations::{Centring, deviations};
-use warpmat_kernels::reduce::Spread;
+use warpmat_kernels::reduce::Statistic;
 use warpmat_std::Global;
 
 use super::window;
 use crate::error::ensure;
+use crate::instances::Shipped;
 use crate::{Array, ArrayRef, Axis, Ddof, Float, Matrix, Norm, Rank, Result, Triangle, Vector, ix};
 
 /// Rows are centred in at most this many runs, which keeps the scratch small.
@@ -118,7 +119,7 @@ struct Deviations<'a, T> {
 
 impl<'a, T: Float> Deviations<'a, T> {
     fn unweighted(op: &'static str, matrix: &'a ArrayRef<T, Rank<2>>) -> Result<Self> {
-        let (centres, offsets) = matrix.means_and(op, Axis(0), Spread::Remainder, Ddof(0))?;
+        let (centres, offsets) = matrix.means_and(op, Axis(0), Statistic::Remainder, Ddof(0))?;
         Ok(Self { op, matrix, centres, offsets, units: None, factors: None, scale: 1.0 })
     }
 

@@ -12,6 +12,7 @@ use super::gemv::gemv;
 use super::tiling::{TileCost, Tiling};
 use super::{Part, Window};
 use crate::device::{Grid, Scratch};
+use crate::instances::Shipped;
 use crate::{Device, Dtype, Float, Result};
 
 /// Up to these, on an H100, a tile would be mostly padding and a thread to an element is quicker.
@@ -45,7 +46,7 @@ impl<T: Float> Choice<T> {
         }
         let mut all =
             vec![Self::of::<Fma64<T>>(0.038, 0.06, 3.0), Self::of::<Fma32<T>>(0.016, 0.05, 2.0)];
-        if T::DTYPE == Dtype::F32 {
+        if const { matches!(T::DTYPE, Dtype::F32) } {
             all.push(Self::of::<Fma128<T>>(0.096, 0.13, 8.0));
         }
         all

@@ -6,6 +6,7 @@ use warpmat_std::Divisor;
 
 use super::Window;
 use crate::device::{Grid, Scratch};
+use crate::instances::Shipped;
 use crate::{Device, Float, Result};
 
 // Tuned on an H100.

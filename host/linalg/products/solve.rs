@@ -5,6 +5,7 @@ use warpmat_kernels::linalg::products::substitute::{COLUMNS_PER_BLOCK, SIDE, sub
 use warpmat_std::Divisor;
 
 use super::{Window, gemm};
+use crate::instances::Shipped;
 use crate::{Device, Float, Result};
 
 /// Queues `b = a^-1 b` for each matrix of `b`. The part of `a` says which triangle it is.

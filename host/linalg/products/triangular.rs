@@ -6,6 +6,7 @@ use warpmat_kernels::linalg::products::triangle::mend_product;
 use super::matmul::Factors;
 use super::{Part, Window, solve, window};
 use crate::error::ensure;
+use crate::instances::Shipped;
 use crate::linalg::square::Square;
 use crate::linalg::verdict::Verdict;
 use crate::{Array, ArrayRef, ArrayView, Deferred, Float, Result, Triangle};

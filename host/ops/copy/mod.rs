@@ -7,6 +7,7 @@ mod transpose;
 use warpmat_kernels::copy::strided::copy_strided;
 
 use super::elementwise::launch::{Argument, Map};
+use crate::instances::Shipped;
 use crate::{Array, ArrayRef, Element, Result};
 
 /// Overwrites `target` with `source`, broadcast to its shape.

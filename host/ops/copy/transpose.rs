@@ -5,6 +5,7 @@ use warpmat_kernels::copy::transpose::{
 };
 use warpmat_std::Divisor;
 
+use crate::instances::Shipped;
 use crate::layout::{JointAxis, Layout, Walk};
 use crate::{ArrayRef, Element, Result, Triangle};
 
@@ -88,9 +89,10 @@ impl Tiling {
         target: &mut ArrayRef<W>,
         source: &ArrayRef<W>,
     ) -> Result<()> {
-        let (width, wide) = match size_of::<W>() {
-            8 => (2, transpose_tiles::<W, 2>::kernel()),
-            _ => (4, transpose_tiles::<W, 4>::kernel()),
+        let (width, wide) = if const { size_of::<W>() == size_of::<u64>() } {
+            (2, transpose_tiles::<W, 2>::kernel())
+        } else {
+            (4, transpose_tiles::<W, 4>::kernel())
         };
         let (to, from, run_bytes) = (target.data_mut(), source.data(), width * size_of::<W>());
         let is_wide =

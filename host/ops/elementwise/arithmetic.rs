@@ -2,11 +2,11 @@
 
 use std::ops::{AddAssign, DivAssign, MulAssign, SubAssign};
 
-use warpmat_kernels::elementwise::arithmetic::{Arithmetic, Arithmetical, arithmetic};
+use warpmat_kernels::elementwise::arithmetic::{Arithmetic, arithmetic};
 
 use super::launch::{Argument, Map, binary_methods, new_output, unary_methods};
-use crate::element::with_number;
 use crate::error::ensure;
+use crate::instances::Shipped;
 use crate::{Array, ArrayRef, ArrayViewMut, Element, Number, Operand, RankMarker, Result};
 
 fn compute_with<T: Element>(
@@ -16,23 +16,11 @@ fn compute_with<T: Element>(
     [a, b]: [Argument<'_, T>; 2],
     parameter: T,
 ) -> Result<()> {
-    fn launch<T: Element + Arithmetical>(
-        mut map: Map<'_, T>,
-        operation: Arithmetic,
-        [a, b]: [Argument<'_, T>; 2],
-        parameter: T,
-    ) -> Result<()> {
-        let (output, a, b) = (map.output(), map.input(a)?, map.input(b)?);
-        // SAFETY: these are the map's output and inputs.
-        unsafe {
-            map.launch::<T, _>(arithmetic::<T>::kernel(), |plan| {
-                (plan, output, a, b, operation, parameter)
-            })
-        }
-    }
-    with_number!(T::DTYPE, N => {
-        launch::<N>(Map::new(op, output.retyped_mut()), operation, [a.retyped(), b.retyped()], bytemuck::checked::cast(parameter))
-    })
+    let mut map = Map::new(op, output.retyped_mut::<T::Numeric>());
+    let (output, a, b) = (map.output(), map.input(a.retyped())?, map.input(b.retyped())?);
+    let arguments = |plan| (plan, output, a, b, operation, bytemuck::cast(parameter));
+    // SAFETY: these are the map's output and inputs.
+    unsafe { map.launch::<T, _>(arithmetic::<T::Numeric>::kernel(), arguments) }
 }
 
 pub(super) fn compute<T: Element>(

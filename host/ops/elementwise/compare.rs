@@ -3,7 +3,7 @@
 use warpmat_kernels::elementwise::compare::{Outcomes, compare, select};
 
 use super::launch::{Argument, Map, binary_methods, new_output};
-use crate::element::with_number;
+use crate::instances::Shipped;
 use crate::{Array, ArrayRef, Element, Float, Operand, RankMarker, Result};
 
 const DIFFERENT: Outcomes = Outcomes::LESS.or(Outcomes::GREATER).or(Outcomes::UNORDERED);
@@ -16,11 +16,10 @@ fn test<T: Element>(
     b: Argument<'_, T>,
 ) -> Result<()> {
     let mut map = Map::new(op, output.retyped_mut::<u8>());
-    with_number!(T::DTYPE, N => {
-        let (output, a, b) = (map.output(), map.input(a.retyped::<N>())?, map.input(b.retyped::<N>())?);
-        // SAFETY: these are the map's output and inputs, and the kernel writes only 0 or 1.
-        unsafe { map.launch::<N, _>(compare::<N>::kernel(), |plan| (plan, output, a, b, wanted)) }
-    })
+    let (output, a, b) = (map.output(), map.input(a.retyped())?, map.input(b.retyped())?);
+    let kernel = compare::<T::Numeric>::kernel();
+    // SAFETY: these are the map's output and inputs, and the kernel writes only 0 or 1.
+    unsafe { map.launch::<T, _>(kernel, |plan| (plan, output, a, b, wanted)) }
 }
 
 fn choose<T: Element>(

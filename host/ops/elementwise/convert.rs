@@ -1,23 +1,11 @@
 //! Conversion between element types.
 
-use warpmat_kernels::elementwise::convert::{AnyArray, Typical, convert};
+use warpmat_kernels::elementwise::convert::{Convertible, Typical, convert};
 use warpmat_std::GlobalMut;
 
 use super::launch::{Argument, Map, new_output};
-use crate::{Array, ArrayRef, Dtype, Element, Result};
-
-fn any_array(dtype: Dtype, address: u64) -> AnyArray {
-    let array = GlobalMut::<u8>::from_address(address);
-    match dtype {
-        Dtype::F32 => AnyArray::F32(array.cast()),
-        Dtype::F64 => AnyArray::F64(array.cast()),
-        Dtype::I32 => AnyArray::I32(array.cast()),
-        Dtype::I64 => AnyArray::I64(array.cast()),
-        Dtype::U32 => AnyArray::U32(array.cast()),
-        Dtype::U64 => AnyArray::U64(array.cast()),
-        Dtype::U8 | Dtype::Bool => AnyArray::U8(array),
-    }
-}
+use crate::instances::Shipped;
+use crate::{Array, ArrayRef, Element, Result};
 
 impl<T: Element, R> ArrayRef<T, R> {
     /// A copy with elements of type `U`. Does not wait.
@@ -45,7 +33,8 @@ impl<T: Element, R> ArrayRef<T, R> {
         }
         let mut map = Map::new(OP, out.any_rank_mut());
         map.input(Argument::of(self))?;
-        let (output, input) = (map.output(), any_array(T::DTYPE, self.data().address()));
+        let input = T::Numeric::any_array(GlobalMut::from_address(self.data().address()));
+        let output = map.output();
         // SAFETY: these are the map's output and input.
         unsafe { map.launch::<Typical, _>(convert::<U>::kernel(), |plan| (plan, output, input)) }
     }

@@ -7,8 +7,8 @@ use warpmat_std::GlobalMut;
 use super::arithmetic::compute;
 use super::launch::{Argument, Map, new_output};
 use crate::device::Scratch;
-use crate::element::with_instance;
 use crate::error::ensure;
+use crate::instances::Shipped;
 use crate::{Array, ArrayRef, Deferred, Number, Operand, RankMarker, Result};
 
 /// Defines a division with its forms in place and deferred. `$order` makes the dividend and the
@@ -81,10 +81,9 @@ impl<T: Number, R: RankMarker> ArrayRef<T, R> {
 /// The dividend and the divisor.
 type Pair<'a, T> = [Argument<'a, T>; 2];
 
-/// Whether only the elements can tell if all quotients exist.
+/// Whether only the elements can tell if all quotients of integers exist.
 fn may_fail<T: Number>(op: &'static str, [_, divisor]: Pair<'_, T>) -> Result<bool> {
     match divisor {
-        _ if T::IS_FLOAT => Ok(false),
         Argument::Scalar(divisor) => {
             ensure!(divisor != T::ZERO, Arithmetic, op, "{} cannot be divided by zero", T::DTYPE);
             Ok(divisor < T::ZERO && divisor.plus(T::ONE) == T::ZERO)
@@ -110,7 +109,7 @@ fn quotients_if_all_exist<T: Number>(
     output: &mut ArrayRef<T>,
     pair: Pair<'_, T>,
 ) -> Result<()> {
-    if may_fail(op, pair)? {
+    if !T::IS_FLOAT && may_fail(op, pair)? {
         let is_dividend = matches!(pair[0], Argument::Output);
         let unchanged = if is_dividend { Written::Dividends } else { Written::Divisors };
         divide_integers(op, output, pair, unchanged)?.wait()?;
@@ -127,12 +126,11 @@ fn divide_integers<T: Number>(
     let verdict =
         may_fail(op, pair)?.then(|| Scratch::filled(output.device(), 1, 0)).transpose()?;
     let faults = verdict.as_ref().map_or(GlobalMut::from_address(0), Scratch::ptr_mut);
-    with_instance!(integers, T::DTYPE, N => {
-        let mut map = Map::new(op, output.retyped_mut::<N>());
-        let (output, a, b) = (map.output(), map.input(pair[0].retyped())?, map.input(pair[1].retyped())?);
-        // SAFETY: these are the map's output and inputs, and there is a verdict if one is needed.
-        unsafe { map.launch::<N, _>(divide::<N>::kernel(), |plan| (plan, output, a, b, written, faults)) }
-    })?;
+    let mut map = Map::new(op, output.retyped_mut::<T::Numeric>());
+    let (a, b) = (map.input(pair[0].retyped())?, map.input(pair[1].retyped())?);
+    let (kernel, output) = (divide::<T::Numeric>::kernel(), map.output());
+    // SAFETY: these are the map's output and inputs, and there is a verdict if one is needed.
+    unsafe { map.launch::<T, _>(kernel, |plan| (plan, output, a, b, written, faults)) }?;
     let Some(verdict) = verdict else { return Ok(Deferred::sure(())) };
     Ok(Deferred::new((), move || {
         let (faults, dtype) = (verdict.read(0..1)?[0], T::DTYPE);

@@ -3,6 +3,7 @@
 use warpmat_kernels::elementwise::maths::{Long, Short, long_function, short_function};
 
 use super::launch::{Argument, Map, binary_methods, new_output, unary_methods};
+use crate::instances::Shipped;
 use crate::{Array, ArrayRef, Float, Operand, RankMarker, Result};
 
 fn short<T: Float>(

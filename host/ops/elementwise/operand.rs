@@ -36,7 +36,7 @@ impl<'a, T: Element> Argument<'a, T> {
         self.array().map_or(&[], ArrayRef::shape)
     }
 
-    /// The same bits as `U`: `T::Word`, or `T` itself under `with_element!`.
+    /// The same bits as `U`: `T` itself, or its `Word`.
     pub(crate) fn retyped<U: Element>(self) -> Argument<'a, U> {
         match self {
             Self::Array(array) => Argument::Array(array.retyped()),

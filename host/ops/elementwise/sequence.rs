@@ -4,6 +4,7 @@ use warpmat_kernels::elementwise::sequence::{ITEMS, THREADS, sequence};
 use warpmat_kernels::{Real, Scalar};
 
 use crate::error::ensure;
+use crate::instances::Shipped;
 use crate::{Array, ArrayRef, Device, Element, Number, Rank, Result, Vector};
 
 const OP: &str = "arange";

@@ -7,9 +7,10 @@ use warpmat_kernels::index::{THREADS, Verdict};
 use warpmat_std::{Divisor, Global, Pack};
 
 use super::index_array::IndexArray;
-use super::pieces::{MOVED_SIZES, Pieces};
+use super::pieces::{MOVED_SIZES, Pieces, Width};
 use crate::array::Erased;
 use crate::device::{Grid, Limits};
+use crate::instances::Shipped;
 use crate::layout::Walk;
 use crate::{Device, Result, Vector};
 
@@ -89,30 +90,31 @@ pub(super) unsafe fn fetch(
     };
     match Method::choose(&pieces, array.axis.len, order, device.limits()) {
         Method::Pieces => {
-            let kernel = match bytes {
-                1 => gather_pieces::<u8>::kernel(),
-                4 => gather_pieces::<u32>::kernel(),
-                8 => gather_pieces::<u64>::kernel(),
-                _ => gather_pieces::<Pack<u32>>::kernel(),
+            let kernel = match Width::of(bytes) {
+                Width::One => gather_pieces::<u8>::kernel(),
+                Width::Four => gather_pieces::<u32>::kernel(),
+                Width::Eight => gather_pieces::<u64>::kernel(),
+                Width::Sixteen => gather_pieces::<Pack<u32>>::kernel(),
             };
             let blocks = len.div_ceil(THREADS as usize * ITEMS);
             // SAFETY: the walk is over the caller's arrays, and the kernel checks the indices.
             unsafe { device.launch(kernel, blocks, (plan(&pieces.walk),)) }
         }
         Method::Rows(row) => {
-            let kernel = match bytes {
-                1 => gather_rows::<u8, 16>::kernel(),
-                4 => gather_rows::<u32, 16>::kernel(),
-                8 => gather_rows::<u64, 8>::kernel(),
-                _ => gather_rows::<Pack<u32>, 4>::kernel(),
+            let kernel = match Width::of(bytes) {
+                Width::One => gather_rows::<u8, 16>::kernel(),
+                Width::Four => gather_rows::<u32, 16>::kernel(),
+                Width::Eight => gather_rows::<u64, 8>::kernel(),
+                Width::Sixteen => gather_rows::<Pack<u32>, 4>::kernel(),
             };
             // SAFETY: as above.
             unsafe { device.launch(kernel, len.div_ceil(tile_len(bytes)), (plan(&rows), row)) }
         }
         Method::Staged(picks) => {
-            let kernel = match bytes {
-                4 => gather_staged::<u32>::kernel(),
-                _ => gather_staged::<u64>::kernel(),
+            let kernel = match Width::of(bytes) {
+                Width::Four => gather_staged::<u32>::kernel(),
+                Width::Eight => gather_staged::<u64>::kernel(),
+                Width::One | Width::Sixteen => unreachable!("such pieces are not staged"),
             };
             let grid = Grid::from(rows.size()).shared_bytes(array.axis.len * bytes);
             // SAFETY: as above.

@@ -5,8 +5,9 @@ use warpmat_kernels::index::{Indices, Lookup, THREADS, Verdict};
 
 use crate::array::Erased;
 use crate::device::Scratch;
+use crate::instances::Shipped;
 use crate::layout::{Layout, Walk};
-use crate::{ArrayRef, Deferred, Device, Dtype, Error, IndexElement, Result};
+use crate::{ArrayRef, Deferred, Device, Error, IndexElement, Result};
 
 /// An axis of the array that is indexed.
 #[derive(Clone, Copy, Debug)]
@@ -35,7 +36,7 @@ pub(super) struct IndexArray {
 
 impl IndexArray {
     pub fn new<I: IndexElement, R>(indices: &ArrayRef<I, R>, axis: IndexedAxis) -> Self {
-        let is_signed = matches!(I::DTYPE, Dtype::I32 | Dtype::I64);
+        let is_signed = I::IS_SIGNED_INTEGER;
         Self { indices: Erased::of(indices), is_signed, axis, is_checked: false }
     }
 

@@ -11,6 +11,7 @@ use warpmat_kernels::index::{THREADS, Verdict};
 
 use super::index_array::{IndexArray, IndexedAxis};
 use crate::array::Erased;
+use crate::instances::Shipped;
 use crate::layout::{Layout, Walk};
 use crate::{Array, Device, Element, Rank, Result, Vector};
 

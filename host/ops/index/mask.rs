@@ -4,9 +4,11 @@ use warpmat_kernels::index::THREADS;
 use warpmat_kernels::index::mask::{Bits, Mask, Side, TILE, list_offsets, move_masked, pack_mask};
 use warpmat_std::Pack;
 
+use super::pieces::Width;
 use crate::array::Erased;
 use crate::device::Scratch;
 use crate::error::ensure;
+use crate::instances::Shipped;
 use crate::layout::Walk;
 use crate::ops::scan::offsets_from_counts;
 use crate::{Array, ArrayRef, Dtype, Element, Result, Vector, ix};
@@ -131,10 +133,11 @@ impl PackedMask {
     /// Both sides must have elements of `bytes` bytes, and cover the mask or, if packed, its true
     /// elements. They must not overlap.
     unsafe fn transfer(&self, target: Side, source: Side, bytes: usize) -> Result<()> {
-        let kernel = match bytes {
-            1 => move_masked::<u8>::kernel(),
-            4 => move_masked::<u32>::kernel(),
-            _ => move_masked::<u64>::kernel(),
+        let kernel = match Width::of(bytes) {
+            Width::One => move_masked::<u8>::kernel(),
+            Width::Four => move_masked::<u32>::kernel(),
+            Width::Eight => move_masked::<u64>::kernel(),
+            Width::Sixteen => unreachable!("no element is so wide"),
         };
         // SAFETY: as the caller promises.
         unsafe { self.before.device().launch(kernel, self.tiles(), (self.bits(), target, source)) }

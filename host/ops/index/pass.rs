@@ -6,13 +6,16 @@ use warpmat_kernels::index::moves::{CHUNK, Move, SortedKeys, keys_to_moves};
 use warpmat_kernels::index::scatter::{ITEMS, Scatter, scatter_pieces};
 use warpmat_kernels::index::scatter_add::{Spans, scatter_add, scatter_add_spans};
 use warpmat_kernels::index::{Indices, THREADS, Verdict};
+use warpmat_std::launcher::Kernel;
 use warpmat_std::warp::WARP_SIZE;
 use warpmat_std::{Global, GlobalMut, Pack};
 
 use super::keys::{KeySpace, greatest_common_divisor};
-use super::pieces::{MOVED_SIZES, Pieces};
+use super::pieces::{MOVED_SIZES, Pieces, Width};
 use crate::array::Erased;
 use crate::device::Scratch;
+use crate::element::Kind;
+use crate::instances::Shipped;
 use crate::layout::Walk;
 use crate::{Device, Dtype, Result};
 
@@ -57,7 +60,7 @@ impl Pass {
         let step = picked().map(|(_, stride)| stride.abs()).fold(unit, greatest_common_divisor);
         let sizes: &[usize] = match update {
             Update::Overwrite => &MOVED_SIZES,
-            Update::Add(Dtype::F32 | Dtype::F64) => &[size_of::<Pack<u8>>()],
+            Update::Add(dtype) if dtype.kind() == Kind::Float => &[size_of::<Pack<u8>>()],
             Update::Add(_) => &[],
         };
         let pieces = Pieces::widest(sizes, [&target, &values], kept.in_memory_order(), step);
@@ -170,11 +173,11 @@ impl Pass {
     /// # Safety
     /// `plan` must be this pass's, and keep the contract of [`scatter_pieces()`].
     unsafe fn overwrite(&self, device: &Device, plan: Scatter) -> Result<()> {
-        let kernel = match self.piece_bytes {
-            1 => scatter_pieces::<u8>::kernel(),
-            4 => scatter_pieces::<u32>::kernel(),
-            8 => scatter_pieces::<u64>::kernel(),
-            _ => scatter_pieces::<Pack<u32>>::kernel(),
+        let kernel = match Width::of(self.piece_bytes) {
+            Width::One => scatter_pieces::<u8>::kernel(),
+            Width::Four => scatter_pieces::<u32>::kernel(),
+            Width::Eight => scatter_pieces::<u64>::kernel(),
+            Width::Sixteen => scatter_pieces::<Pack<u32>>::kernel(),
         };
         let blocks = (plan.items as usize).div_ceil(THREADS as usize * ITEMS);
         // SAFETY: as the caller promises.
@@ -197,30 +200,45 @@ impl Pass {
         plan: Scatter,
         carries: GlobalMut<u8>,
     ) -> Result<()> {
-        let by_spans = match (dtype, self.piece_bytes) {
-            (Dtype::F32, 4) => Some(scatter_add_spans::<f32, f64, 4>::kernel()),
-            (Dtype::F64, 8) => Some(scatter_add_spans::<f64, f64, 2>::kernel()),
-            (Dtype::I32 | Dtype::U32, _) => Some(scatter_add_spans::<u32, u32, 4>::kernel()),
-            (Dtype::I64 | Dtype::U64, _) => Some(scatter_add_spans::<u64, u64, 2>::kernel()),
-            _ => None,
-        };
+        let (kernel, by_spans) = adders(dtype, self.piece_bytes > dtype.size());
         if let Some((kernel, spans)) = by_spans.zip(self.spans()) {
             let blocks = spans.threads(plan.items).div_ceil(THREADS.into()) as usize;
             // SAFETY: as the caller promises, and the rows are contiguous.
             return unsafe { device.launch(kernel, blocks, (plan, carries, spans)) };
         }
-        let kernel = match (dtype, self.piece_bytes) {
-            (Dtype::F32, 4) => scatter_add::<f32, f64, 1, 8>::kernel(),
-            (Dtype::F32, _) => scatter_add::<f32, f64, 4, 4>::kernel(),
-            (Dtype::F64, 8) => scatter_add::<f64, f64, 1, 4>::kernel(),
-            (Dtype::F64, _) => scatter_add::<f64, f64, 2, 4>::kernel(),
-            (Dtype::I32 | Dtype::U32, _) => scatter_add::<u32, u32, 1, 8>::kernel(),
-            (Dtype::I64 | Dtype::U64, _) => scatter_add::<u64, u64, 1, 4>::kernel(),
-            (Dtype::U8, _) => scatter_add::<u8, u8, 1, 4>::kernel(),
-            (Dtype::Bool, _) => scatter_add::<u8, bool, 1, 4>::kernel(),
-        };
         let blocks = (plan.items as usize).div_ceil(THREADS as usize);
         // SAFETY: as the caller promises.
         unsafe { device.launch(kernel, blocks, (plan, carries)) }
+    }
+}
+
+type ByPieces = Kernel<(Scatter, GlobalMut<u8>)>;
+type BySpans = Kernel<(Scatter, GlobalMut<u8>, Spans)>;
+
+/// The kernel that adds such elements, alone or in packs, and one that is quicker for long rows.
+fn adders(dtype: Dtype, is_packed: bool) -> (ByPieces, Option<BySpans>) {
+    use Kind::{Bool, Float, Signed, Unsigned};
+    match (dtype.kind(), Width::of(dtype.size())) {
+        (Float, Width::Four) if is_packed => (scatter_add::<f32, f64, 4, 4>::kernel(), None),
+        (Float, Width::Eight) if is_packed => (scatter_add::<f64, f64, 2, 4>::kernel(), None),
+        (Float, Width::Four) => (
+            scatter_add::<f32, f64, 1, 8>::kernel(),
+            Some(scatter_add_spans::<f32, f64, 4>::kernel()),
+        ),
+        (Float, Width::Eight) => (
+            scatter_add::<f64, f64, 1, 4>::kernel(),
+            Some(scatter_add_spans::<f64, f64, 2>::kernel()),
+        ),
+        (Bool, Width::One) => (scatter_add::<u8, bool, 1, 4>::kernel(), None),
+        (Signed | Unsigned, Width::One) => (scatter_add::<u8, u8, 1, 4>::kernel(), None),
+        (Signed | Unsigned, Width::Four) => (
+            scatter_add::<u32, u32, 1, 8>::kernel(),
+            Some(scatter_add_spans::<u32, u32, 4>::kernel()),
+        ),
+        (Signed | Unsigned, Width::Eight) => (
+            scatter_add::<u64, u64, 1, 4>::kernel(),
+            Some(scatter_add_spans::<u64, u64, 2>::kernel()),
+        ),
+        _ => unreachable!("no kernel adds {dtype}"),
     }
 }

@@ -40,5 +40,26 @@ impl<const N: usize> Pieces<N> {
     }
 }
 
-/// The sizes of piece that kernels which only move data are compiled for, beside single bytes.
+/// The sizes of piece that are worth making for kernels which only move data.
 pub(super) const MOVED_SIZES: [usize; 3] = [16, 8, 4];
+
+/// The bytes of a piece or an element, by which such kernels are chosen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Width {
+    One,
+    Four,
+    Eight,
+    Sixteen,
+}
+
+impl Width {
+    pub fn of(bytes: usize) -> Self {
+        match bytes {
+            1 => Self::One,
+            4 => Self::Four,
+            8 => Self::Eight,
+            16 => Self::Sixteen,
+            _ => unreachable!("no kernel moves pieces of {bytes} bytes"),
+        }
+    }
+}

@@ -3,10 +3,12 @@
 use std::ops::{Bound, Range, RangeBounds};
 
 use warpmat_kernels::random::{Plan, fill_integers, fill_normal, fill_uniform};
+use warpmat_kernels::{Real, Scalar};
 use warpmat_std::GlobalMut;
 
 use crate::error::ensure;
-use crate::{Device, Dtype, Float, Number, Result};
+use crate::instances::Shipped;
+use crate::{Device, Float, Number, Result};
 
 /// Parameters that make sense, widened without loss from the element type.
 #[derive(Clone, Copy)]
@@ -48,35 +50,32 @@ impl Distribution {
     }
 
     /// # Safety
-    /// `plan` must describe `out`, and `dtype` be its type and the one that this was made for.
-    pub unsafe fn launch(
+    /// `plan` must describe `out`, and `T` be the type that this was made for.
+    pub unsafe fn launch<T: Number>(
         self,
         device: &Device,
         blocks: usize,
-        dtype: Dtype,
-        out: GlobalMut<()>,
+        out: GlobalMut<T>,
         plan: Plan,
     ) -> Result<()> {
-        macro_rules! launch {
-            ($kernel:ident::<$element:ty>($($parameter:expr),*)) => {{
-                let arguments = (out.cast(), plan, $($parameter),*);
-                // SAFETY: as the caller promises.
-                unsafe { device.launch($kernel::<$element>::kernel(), blocks, arguments) }
-            }};
-        }
-        match (self, dtype.size()) {
-            (Self::Uniform { low, high }, 4) => {
-                let (low, high) = (low as f32, high as f32);
-                launch!(fill_uniform::<f32>(low, high - low, high.next_down()))
+        let real = T::Real::from_f64;
+        // SAFETY: as the caller promises. A float is its own `Real`.
+        unsafe {
+            match self {
+                Self::Uniform { low, high } => {
+                    let (low, high) = (real(low), real(high));
+                    let arguments = (out.cast(), plan, low, high - low, high.next_down());
+                    device.launch(fill_uniform::<T::Real>::kernel(), blocks, arguments)
+                }
+                Self::Normal { mean, sd } => {
+                    let arguments = (out.cast(), plan, real(mean), real(sd));
+                    device.launch(fill_normal::<T::Real>::kernel(), blocks, arguments)
+                }
+                Self::Integers { low, span } => {
+                    let arguments = (out.cast(), plan, low, span);
+                    device.launch(fill_integers::<T::Word>::kernel(), blocks, arguments)
+                }
             }
-            (Self::Uniform { low, high }, _) => {
-                launch!(fill_uniform::<f64>(low, high - low, high.next_down()))
-            }
-            (Self::Normal { mean, sd }, 4) => launch!(fill_normal::<f32>(mean as f32, sd as f32)),
-            (Self::Normal { mean, sd }, _) => launch!(fill_normal::<f64>(mean, sd)),
-            (Self::Integers { low, span }, 1) => launch!(fill_integers::<u8>(low, span)),
-            (Self::Integers { low, span }, 4) => launch!(fill_integers::<u32>(low, span)),
-            (Self::Integers { low, span }, _) => launch!(fill_integers::<u64>(low, span)),
         }
     }
 }

@@ -10,7 +10,7 @@ use warpmat_kernels::random::{Plan, THREADS};
 use self::distribution::Distribution;
 use crate::device::Scratch;
 use crate::layout::Walk;
-use crate::{Array, ArrayRef, Device, Element, Float, Number, Result, Shape};
+use crate::{Array, ArrayRef, Device, Float, Number, Result, Shape};
 
 /// Enough that the last blocks to finish leave little of an H100 idle.
 const BLOCKS_PER_MULTIPROCESSOR: usize = 32;
@@ -135,7 +135,7 @@ impl Random {
         self.fill("integers_into", Distribution::integers("integers_into", range)?, out)
     }
 
-    fn draw<T: Element, R>(
+    fn draw<T: Number, R>(
         &mut self,
         op: &'static str,
         distribution: Distribution,
@@ -147,7 +147,7 @@ impl Random {
     }
 
     /// `distribution` must have been made for `T`.
-    fn fill<T: Element, R>(
+    fn fill<T: Number, R>(
         &mut self,
         op: &'static str,
         distribution: Distribution,
@@ -166,7 +166,7 @@ impl Random {
         let most_blocks = self.device.limits().multiprocessors * BLOCKS_PER_MULTIPROCESSOR;
         let blocks = out.size().div_ceil(NUMBERS_PER_BLOCK).min(most_blocks);
         // SAFETY: the plan is over `out`, whose elements are of this type.
-        unsafe { distribution.launch(&self.device, blocks, T::DTYPE, out.data_mut().cast(), plan) }
+        unsafe { distribution.launch(&self.device, blocks, out.data_mut(), plan) }
     }
 }
 

@@ -1,7 +1,9 @@
 //! Sums of products of two arrays.
 
-use super::dispatch::Reduction;
-use super::task::Companion;
+use warpmat_kernels::reduce::{ExactSum, Sum};
+
+use super::job::Queued;
+use super::outputs::OverAxes;
 use super::{Axes, Task};
 use crate::array::Erased;
 use crate::error::ensure;
@@ -33,8 +35,8 @@ impl<T: Number, R: RankMarker> ArrayRef<T, R> {
             self.shape(),
             other.shape()
         );
-        // SAFETY: a dot product has the type of a sum.
-        unsafe { self.products("dot", other, &..)?.value(Reduction::Dot) }
+        let second = self.partner("dot", other)?;
+        Task::new("dot", self, &..)?.value(|job| products::<T>(job, second))
     }
 
     /// The sums of `self * other` over one axis, several or all: see [`Axes`]. `other` is broadcast
@@ -47,8 +49,8 @@ impl<T: Number, R: RankMarker> ArrayRef<T, R> {
         other: &ArrayRef<T, S>,
         axes: A,
     ) -> Result<Array<T::Sum, A::Left<R>>> {
-        // SAFETY: as above, and `Left` is the rank that the axes leave.
-        unsafe { self.products("dot_axis", other, &axes)?.array(Reduction::Dot) }
+        let second = self.partner("dot_axis", other)?;
+        Task::new("dot_axis", self, &axes)?.array(|job| products::<T>(job, second))
     }
 
     /// [`dot_axis`](Self::dot_axis) into an existing array or view.
@@ -61,20 +63,20 @@ impl<T: Number, R: RankMarker> ArrayRef<T, R> {
         axes: impl Axes,
         out: &mut ArrayRef<T::Sum, Q>,
     ) -> Result<()> {
-        // SAFETY: as above.
-        unsafe { self.products("dot_axis_into", other, &axes)?.write(Reduction::Dot, out) }
+        let second = self.partner("dot_axis_into", other)?;
+        Task::new("dot_axis_into", self, &axes)?.write(out, None, |job| products::<T>(job, second))
     }
 
-    fn products<'a, S>(
-        &'a self,
-        op: &'static str,
-        other: &'a ArrayRef<T, S>,
-        axes: &impl Axes,
-    ) -> Result<Task<'a>> {
+    fn partner<S>(&self, op: &'static str, other: &ArrayRef<T, S>) -> Result<Erased> {
         self.device().require_same(op, other.device())?;
-        let layout = other.layout().broadcast(op, self.shape())?;
-        let mut task = Task::new(op, self, axes)?;
-        task.companion = Companion::Array(Erased::of(other).with(layout));
-        Ok(task)
+        Ok(Erased::of(other).with(other.layout().broadcast(op, self.shape())?))
+    }
+}
+
+fn products<T: Number>(job: OverAxes<'_>, second: Erased) -> Result<Queued> {
+    if T::IS_FLOAT {
+        job.run_on_pairs::<T::Real, _>(second, Sum::<T::Real>::TOTAL)
+    } else {
+        job.run_on_pairs::<T, _>(second, ExactSum::<[T; 2]>::NEW)
     }
 }

@@ -1,15 +1,17 @@
 //! Reductions over any axes of any view, each in one launch and with no copy.
 
 mod axes;
-mod dispatch;
+pub(crate) mod catalogue;
 mod dot;
+pub(crate) mod job;
 mod methods;
+mod outputs;
 mod plan;
 mod spread;
 mod task;
 
 pub use axes::Axes;
-pub(crate) use task::Task;
+pub(crate) use task::{Companion, Task};
 
 /// The degrees of freedom that a variance gives up: its divisor is `n - ddof`.
 ///

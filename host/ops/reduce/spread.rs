@@ -1,9 +1,9 @@
 //! The mean and the standard deviation, from one pass.
 
-use warpmat_kernels::reduce::Spread;
+use warpmat_kernels::reduce::Statistic;
 
-use super::{Axes, Ddof, Task};
-use crate::{Array, ArrayRef, Element, RankMarker, Result, Vector, ix};
+use super::{Axes, Ddof, Task, catalogue};
+use crate::{Array, ArrayRef, Element, Float, RankMarker, Result, Vector, ix};
 
 impl<T: Element, R: RankMarker> ArrayRef<T, R> {
     /// The [`mean`](Self::mean) and the [`sd`](Self::sd), for the cost of one. Waits.
@@ -22,14 +22,13 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
     /// ```
     pub fn mean_sd(&self, ddof: Ddof) -> Result<(f64, f64)> {
         let task = Task::new("mean_sd", self, &..)?;
-        // SAFETY: the kernel writes both elements, which are floats and stay borrowed.
-        let both = unsafe {
-            let mut both: Vector<f64> = Array::uninit("mean_sd", self.device(), &[2])?;
-            let mean = task.output(&mut *both.slice_mut(ix![0])?)?;
-            let sd = task.output(&mut *both.slice_mut(ix![1])?)?;
-            task.mean_and(Spread::Sd, ddof, [&mean, &sd])?;
-            both.to_vec()?
-        };
+        // SAFETY: the job writes both elements.
+        let both: Vector<f64> = unsafe { Array::uninit("mean_sd", self.device(), &[2]) }?;
+        // SAFETY: each is used for an element of its own.
+        let [mut mean, mut sd] = unsafe { [both.alias_mut(), both.alias_mut()] };
+        let outputs = [&mut *mean.slice_mut(ix![0])?, &mut *sd.slice_mut(ix![1])?];
+        means_and::<T, _, _>(&task, Statistic::Sd, ddof, outputs)?;
+        let both = both.to_vec()?;
         Ok((both[0], both[1]))
     }
 
@@ -43,7 +42,7 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
         axes: A,
         ddof: Ddof,
     ) -> Result<(Array<T::Real, A::Left<R>>, Array<T::Real, A::Left<R>>)> {
-        self.means_and("mean_sd_axis", axes, Spread::Sd, ddof)
+        self.means_and("mean_sd_axis", axes, Statistic::Sd, ddof)
     }
 
     #[allow(clippy::type_complexity, reason = "as above")]
@@ -51,16 +50,14 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
         &self,
         op: &'static str,
         axes: A,
-        spread: Spread,
+        statistic: Statistic,
         ddof: Ddof,
     ) -> Result<(Array<T::Real, A::Left<R>>, Array<T::Real, A::Left<R>>)> {
         let task = Task::new(op, self, &axes)?;
-        // SAFETY: the kernel writes every element of both, which have the rank that the axes leave.
-        unsafe {
-            let (mut means, mut spreads) = (task.new_output()?, task.new_output()?);
-            task.mean_and(spread, ddof, [&task.output(&mut means)?, &task.output(&mut spreads)?])?;
-            Ok((means, spreads))
-        }
+        // SAFETY: the job writes every element of both.
+        let (mut means, mut others) = unsafe { (task.new_output()?, task.new_output()?) };
+        means_and::<T, _, _>(&task, statistic, ddof, [&mut *means, &mut *others])?;
+        Ok((means, others))
     }
 
     /// [`mean_sd_axis`](Self::mean_sd_axis) into existing arrays or views.
@@ -75,7 +72,19 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
         sds: &mut ArrayRef<T::Real, Q>,
     ) -> Result<()> {
         let task = Task::new("mean_sd_axis_into", self, &axes)?;
-        // SAFETY: both hold floats, and are checked and borrowed.
-        unsafe { task.mean_and(Spread::Sd, ddof, [&task.output(means)?, &task.output(sds)?]) }
+        means_and::<T, _, _>(&task, Statistic::Sd, ddof, [means, sds])
     }
+}
+
+fn means_and<T: Element, F: Float, Q>(
+    task: &Task<'_>,
+    statistic: Statistic,
+    ddof: Ddof,
+    [means, others]: [&mut ArrayRef<F, Q>; 2],
+) -> Result<()> {
+    task.write(others, Some(means), |job| catalogue::moments::<T>(job, statistic, ddof))?;
+    if const { catalogue::rounds_deviations::<T>() } {
+        task.write(means, None, |job| catalogue::mean::<T>(job))?;
+    }
+    Ok(())
 }

@@ -13,7 +13,7 @@ use crate::{Array, ArrayRef, Device, Element, Error, Result};
 
 /// What the second of each pair of offsets stands for.
 #[derive(Clone, Copy)]
-pub(super) enum Companion {
+pub(crate) enum Companion {
     Nothing,
     /// The element's place in row-major order among those that it is reduced with.
     Position,
@@ -27,7 +27,6 @@ pub(crate) struct Task<'a> {
     pub(super) op: &'static str,
     pub(super) device: &'a Device,
     pub(super) input: Erased,
-    pub(super) companion: Companion,
     reduced: AxisSet,
     /// The axes of the input that are left.
     kept: Layout,
@@ -46,7 +45,7 @@ impl<'a> Task<'a> {
     fn over(op: &'static str, device: &'a Device, input: Erased, reduced: AxisSet) -> Self {
         let axes = input.layout.axes().enumerate().filter(|&(axis, _)| !reduced.contains(axis));
         let kept = Layout::from_axes(0, axes.map(|(_, kept)| kept));
-        Self { op, device, input, companion: Companion::Nothing, reduced, kept }
+        Self { op, device, input, reduced, kept }
     }
 
     /// A new array for the result.
@@ -69,17 +68,17 @@ impl<'a> Task<'a> {
     }
 
     /// Refuses to reduce an empty axis.
-    pub(super) fn require_elements(&self) -> Result<()> {
+    pub(super) fn with_elements(self) -> Result<Self> {
         let shape = self.input.layout.shape();
         if self.reduced_axes().any(|axis| shape[axis] == 0) {
             return Err(Error::Empty { op: self.op, shape: shape.to_vec() });
         }
-        Ok(())
+        Ok(self)
     }
 
-    fn problem(&self, outputs: [&Erased; 2]) -> Problem {
+    fn problem(&self, companion: &Companion, outputs: [&Erased; 2]) -> Problem {
         let (shape, strides) = (self.input.layout.shape(), self.input.layout.strides());
-        let companion_stride = |axis: usize| match &self.companion {
+        let companion_stride = |axis: usize| match companion {
             Companion::Array(array) => array.layout.strides()[axis],
             Companion::Position if self.reduced.contains(axis) => {
                 let inner = self.reduced_axes().filter(|&inner| inner > axis);
@@ -97,7 +96,7 @@ impl<'a> Task<'a> {
             kept: Walk::from_axes(kept).in_memory_order(),
             reduced: Walk::from_axes(self.reduced_axes().map(reduced)),
             address: self.input.address(),
-            second_address: match self.companion {
+            second_address: match companion {
                 Companion::Array(array) => Some(array.address()),
                 _ => None,
             },
@@ -107,16 +106,17 @@ impl<'a> Task<'a> {
     /// Queues a kernel whose body is [`warpmat_kernels::reduce::reduce`].
     ///
     /// # Safety
-    /// `source` must read this task's input, and `sink` write `outputs`, which have passed
+    /// `source` must read this task's input and `companion`, and `sink` write `outputs`, which have passed
     /// [`output`](Self::output) and are still borrowed. A sink of one array has it there twice.
     pub unsafe fn launch<R: Reducer, S: Source<Item = R::Item>, K: Sink<R::Output>>(
         &self,
         kernel: Kernel<(R, S, K, Job)>,
         (reducer, source, sink): (R, S, K),
+        companion: &Companion,
         outputs: [&Erased; 2],
     ) -> Result<()> {
         let needs = Needs::of::<R, S>();
-        let plan = self.problem(outputs).plan(needs, self.device.limits());
+        let plan = self.problem(companion, outputs).plan(needs, self.device.limits());
         let splits = plan.splits as usize;
         let states = if splits > 1 { splits * plan.output_count as usize } else { 0 };
         let fits_workspace = states * size_of::<R::State>() <= Device::WORKSPACE_BYTES;

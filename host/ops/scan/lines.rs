@@ -5,6 +5,7 @@ use warpmat_kernels::scan::{LookBack, Running, Summand};
 use warpmat_std::{Divisor, Global, GlobalMut};
 
 use super::LookBackMemory;
+use crate::instances::Shipped;
 use crate::layout::{Layout, Walk};
 use crate::{Device, Result};
 

@@ -11,7 +11,7 @@ use warpmat_std::{Global, GlobalMut};
 
 use self::strips::Strips;
 use crate::layout::Layout;
-use crate::{Array, ArrayRef, Axis, Device, Dtype, Element, Rank, Result, Vector};
+use crate::{Array, ArrayRef, Axis, Device, Element, Rank, Result, Vector};
 
 impl<T: Element, R> ArrayRef<T, R> {
     /// The cumulative sum of all elements, in row-major order. Does not wait.
@@ -75,7 +75,7 @@ impl<T: Element, R> ArrayRef<T, R> {
     /// `route` must be planned for these two arrays.
     fn queue_cumsum<Q>(&self, route: Route, out: &mut ArrayRef<T::Sum, Q>) -> Result<()> {
         // SAFETY: the route is over these two arrays, which the borrows keep apart.
-        unsafe { route.sum(self.device(), T::DTYPE, self.data().cast(), out.data_mut().cast()) }
+        unsafe { route.sum::<T::Numeric>(self.device(), self.data().cast(), out.data_mut().cast()) }
     }
 }
 
@@ -90,7 +90,9 @@ pub(crate) fn offsets_from_counts<T: Element, R>(counts: &ArrayRef<T, R>) -> Res
     let route =
         Route::Lines(Lines::flattened(counts.layout(), &offsets.layout().narrowed(0, 1, len)));
     // SAFETY: the route is over the counts and the offsets but the first; sums have 64 bits.
-    unsafe { route.sum(device, T::DTYPE, counts.data().cast(), offsets.data_mut().at(1).cast()) }?;
+    unsafe {
+        route.sum::<T::Numeric>(device, counts.data().cast(), offsets.data_mut().at(1).cast())
+    }?;
     Ok(offsets)
 }
 
@@ -109,39 +111,18 @@ impl Route {
     }
 
     /// # Safety
-    /// The pointers must be those of the arrays that were planned for: of `dtype`, and of its sums.
-    unsafe fn sum(
+    /// The pointers must be those of the arrays that were planned for.
+    unsafe fn sum<T: Summand>(
         &self,
         device: &Device,
-        dtype: Dtype,
-        input: Global<()>,
-        output: GlobalMut<()>,
+        input: Global<T>,
+        output: GlobalMut<T::Sum>,
     ) -> Result<()> {
-        let sum = match dtype {
-            Dtype::F32 => Self::sum_as::<f32>,
-            Dtype::F64 => Self::sum_as::<f64>,
-            Dtype::I32 => Self::sum_as::<i32>,
-            Dtype::U32 => Self::sum_as::<u32>,
-            Dtype::I64 | Dtype::U64 => Self::sum_as::<u64>,
-            Dtype::U8 | Dtype::Bool => Self::sum_as::<u8>,
-        };
         // SAFETY: as the caller promises.
-        unsafe { sum(self, device, input, output) }
-    }
-
-    /// # Safety
-    /// As for [`sum`](Self::sum), with elements of type `T`.
-    unsafe fn sum_as<T: Summand>(
-        &self,
-        device: &Device,
-        input: Global<()>,
-        output: GlobalMut<()>,
-    ) -> Result<()> {
-        // SAFETY: as the caller of `sum` promises.
         unsafe {
             match self {
-                Self::Lines(lines) => lines.sum::<T>(device, input.cast(), output.cast()),
-                Self::Strips(strips) => strips.sum::<T>(device, input.cast(), output.cast()),
+                Self::Lines(lines) => lines.sum(device, input, output),
+                Self::Strips(strips) => strips.sum(device, input, output),
             }
         }
     }

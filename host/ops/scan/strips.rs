@@ -7,6 +7,7 @@ use warpmat_std::{Divisor, Global, GlobalMut};
 
 use super::Lines;
 use crate::device::{Limits, Scratch};
+use crate::instances::Shipped;
 use crate::layout::{Layout, Walk};
 use crate::{Device, Result};
 

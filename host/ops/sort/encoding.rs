@@ -3,38 +3,18 @@
 use warpmat_kernels::Scalar;
 use warpmat_kernels::sort::Encoding;
 
-use crate::{Direction, Dtype};
+use crate::{Direction, Element};
 
-/// `K` is the unsigned integer of the size of `dtype`.
-pub(crate) fn encoding<K: Scalar>(dtype: Dtype, direction: Direction) -> Encoding<K> {
-    let top = 1 << (8 * dtype.size() - 1);
-    let (sign, greatest) = match dtype {
-        Dtype::F32 => (top, f32::INFINITY.to_bits().into()),
-        Dtype::F64 => (top, f64::INFINITY.to_bits()),
-        _ => (0, u64::MAX),
-    };
-    let bias = if matches!(dtype, Dtype::I32 | Dtype::I64) { top } else { 0 };
+pub(crate) fn encoding<T: Element>(direction: Direction) -> Encoding<T::Word> {
+    let top = 1 << (8 * size_of::<T>() - 1);
+    let infinity = bytemuck::cast::<T, T::Word>(T::HIGHEST).cast();
+    let (sign, greatest) = if T::IS_FLOAT { (top, infinity) } else { (0, u64::MAX) };
+    let bias = if T::IS_SIGNED_INTEGER { top } else { 0 };
     let flip = match direction {
         Direction::Ascending => bias,
-        Direction::Descending if sign != 0 => sign,
+        Direction::Descending if T::IS_FLOAT => sign,
         Direction::Descending => !bias,
     };
-    let [flip, sign, greatest] = [flip, sign, greatest].map(K::from_u64);
+    let [flip, sign, greatest] = [flip, sign, greatest].map(T::Word::from_u64);
     Encoding { flip, sign, greatest }
 }
-
-/// Evaluates an expression with the unsigned integer of the size of a [`Dtype`].
-macro_rules! with_key {
-    ($dtype:expr, $alias:ident => $body:expr) => {
-        $crate::ops::sort::with_key!(@ $dtype, $alias, $body, 1 => u8, 4 => u32, _ => u64)
-    };
-    (@ $dtype:expr, $alias:ident, $body:expr, $($size:pat => $word:ty),*) => {
-        match $dtype.size() {
-            $($size => {
-                type $alias = $word;
-                $body
-            })*
-        }
-    };
-}
-pub(crate) use with_key;

@@ -4,7 +4,7 @@ mod encoding;
 mod radix;
 mod search;
 
-pub(crate) use encoding::{encoding, with_key};
+pub(crate) use encoding::encoding;
 pub(crate) use radix::RadixSort;
 pub use search::SearchSide;
 

@@ -4,9 +4,10 @@ use warpmat_kernels::sort::pass::{self, Pairs, Plan, sort_by_digit};
 use warpmat_kernels::sort::{DIGIT_BITS, Key, Progress, count, pick};
 use warpmat_std::{Global, GlobalMut};
 
-use super::encoding::{encoding, with_key};
+use super::encoding::encoding;
 use crate::device::{Grid, Scratch};
 use crate::error::ensure;
+use crate::instances::Shipped;
 use crate::{Array, ArrayRef, Direction, Element, IndexElement, Rank, Result, Vector};
 
 /// More would only add to the atomics that gather the counts.
@@ -92,9 +93,7 @@ impl<'a, T: Element> RadixSort<'a, T> {
             let lined_up = self.lined_up()?;
             let keys = lined_up.as_deref().unwrap_or(self.keys).data();
             // SAFETY: all three are contiguous, apart, and have room for every key.
-            with_key!(T::DTYPE, K => unsafe {
-                self.queue::<K>(keys.cast(), sorted.data_mut().cast(), order, keeps_keys)
-            })?;
+            unsafe { self.queue(keys.cast(), sorted.data_mut().cast(), order, keeps_keys) }?;
         }
         Ok(sorted)
     }
@@ -119,16 +118,16 @@ impl<'a, T: Element> RadixSort<'a, T> {
     /// # Safety
     /// `keys` must be this sort's keys. `sorted`, and `order` unless it is null, must each have
     /// room for as many, apart from them.
-    unsafe fn queue<K: Key>(
+    unsafe fn queue(
         &self,
-        keys: Global<K>,
-        sorted: GlobalMut<K>,
+        keys: Global<T::Word>,
+        sorted: GlobalMut<T::Word>,
         order: OrderOutput,
         keeps_keys: bool,
     ) -> Result<()> {
         let (device, len) = (self.keys.device(), self.keys.size());
-        let digits = self.bits.div_ceil(DIGIT_BITS).clamp(1, K::DIGITS);
-        let tiles = len.div_ceil(pass::tile_len::<K>() as usize);
+        let digits = self.bits.div_ceil(DIGIT_BITS).clamp(1, T::Word::DIGITS);
+        let tiles = len.div_ceil(pass::tile_len::<T::Word>() as usize);
         let cells = Scratch::filled(device, Progress::cells_for(tiles), 0)?;
         let spare_len = if digits > 1 { len } else { 0 };
         let spare_keys = Scratch::new(device, spare_len)?;
@@ -140,7 +139,7 @@ impl<'a, T: Element> RadixSort<'a, T> {
             output: Pairs { keys: sorted, payloads: order.pointer },
             spare: Pairs { keys: spare_keys.ptr_mut(), payloads: spare_order.ptr_mut() },
             progress: Progress::new(cells.ptr_mut()),
-            encoding: encoding(T::DTYPE, self.direction),
+            encoding: encoding::<T>(self.direction),
             len: len as u32,
             digits,
             keeps_keys,
@@ -149,13 +148,13 @@ impl<'a, T: Element> RadixSort<'a, T> {
         let counters = len
             .div_ceil(count::THREADS as usize * count::ITEMS)
             .min(device.limits().multiprocessors * COUNTING_BLOCKS_PER_MULTIPROCESSOR);
-        let grid = Grid::from(tiles).shared_bytes(pass::shared_bytes::<K>());
+        let grid = Grid::from(tiles).shared_bytes(pass::shared_bytes::<T::Word>());
         // SAFETY: the caller vouches for its pointers; the scratch has the sizes of the plan.
         unsafe {
             let arguments = (keys, plan.len, plan.encoding, digits, plan.progress);
-            device.launch(count::count_digits::<K>::kernel(), counters, arguments)?;
+            device.launch(count::count_digits::<T::Word>::kernel(), counters, arguments)?;
             (0..digits).try_for_each(|place| {
-                device.launch(sort_by_digit::<K>::kernel(), grid, (plan, place))
+                device.launch(sort_by_digit::<T::Word>::kernel(), grid, (plan, place))
             })
         }
     }

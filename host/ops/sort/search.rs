@@ -1,11 +1,11 @@
 //! Where values belong in a sorted vector.
 
-use warpmat_kernels::Scalar;
 use warpmat_kernels::sort::search::{CHECKED, Haystack, THREADS, check_order, search_sorted};
 
-use super::encoding::{encoding, with_key};
+use super::encoding::encoding;
 use crate::device::Scratch;
 use crate::error::ensure;
+use crate::instances::Shipped;
 use crate::layout::Walk;
 use crate::{Array, ArrayRef, Deferred, Direction, Element, Rank, Result};
 
@@ -98,13 +98,12 @@ impl<T: Element> ArrayRef<T, Rank<1>> {
         self.check_order(OP)
     }
 
-    /// `K` is the unsigned integer of the size of `T`.
-    fn haystack<K: Scalar>(&self) -> Haystack<K> {
+    fn haystack(&self) -> Haystack<T::Word> {
         Haystack {
             keys: self.data().cast(),
             step: self.strides()[0] as i64,
             len: self.size() as u64,
-            encoding: encoding(T::DTYPE, Direction::Ascending),
+            encoding: encoding::<T>(Direction::Ascending),
         }
     }
 
@@ -112,10 +111,9 @@ impl<T: Element> ArrayRef<T, Rank<1>> {
         let first_fall = Scratch::filled(self.device(), 1, u8::MAX)?;
         let distinct = if self.strides()[0] == 0 { 0 } else { self.size() };
         let blocks = distinct.div_ceil(THREADS as usize * CHECKED);
+        let arguments = (first_fall.ptr_mut(), self.haystack());
         // SAFETY: the haystack is this vector, which the blocks cover.
-        with_key!(T::DTYPE, K => unsafe {
-            self.device().launch(check_order::<K>::kernel(), blocks, (first_fall.ptr_mut(), self.haystack()))
-        })?;
+        unsafe { self.device().launch(check_order::<T::Word>::kernel(), blocks, arguments) }?;
         Ok(Deferred::new((), move || {
             let position = first_fall.read(0..1)?[0];
             ensure!(
@@ -138,11 +136,10 @@ impl<T: Element> ArrayRef<T, Rank<1>> {
         let walk = Walk::new([out.layout(), needles.layout()]).in_memory_order();
         let (count, passes_equals) = (walk.size(), side == SearchSide::Right);
         let blocks = count.div_ceil(THREADS as usize);
-        with_key!(T::DTYPE, K => {
-            let (out, needles) = (out.data_mut(), needles.data().cast());
-            let arguments = (out, needles, walk.indexer(), count as u64, self.haystack(), passes_equals);
-            // SAFETY: the walk is over the output and the needles, and the haystack is this vector.
-            unsafe { self.device().launch(search_sorted::<K>::kernel(), blocks, arguments) }
-        })
+        let (out, needles) = (out.data_mut(), needles.data().cast());
+        let arguments =
+            (out, needles, walk.indexer(), count as u64, self.haystack(), passes_equals);
+        // SAFETY: the walk is over the output and the needles, and the haystack is this vector.
+        unsafe { self.device().launch(search_sorted::<T::Word>::kernel(), blocks, arguments) }
     }
 }

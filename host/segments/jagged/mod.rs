@@ -4,12 +4,10 @@
 mod arrow;
 mod build;
 mod cumsum;
-mod extremes;
 mod padded;
 mod reduce;
 mod select;
 mod sort;
-mod sums;
 mod survey;
 
 use std::fmt;

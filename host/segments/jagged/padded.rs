@@ -8,6 +8,7 @@ use warpmat_kernels::segments::offsets::Bounds;
 use super::Jagged;
 use super::survey::{Survey, integer_at};
 use crate::error::ensure;
+use crate::instances::Shipped;
 use crate::ops::scan::offsets_from_counts;
 use crate::{ArrayRef, Element, Error, IndexElement, Matrix, Rank, Result};
 

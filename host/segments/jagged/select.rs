@@ -9,6 +9,7 @@ use super::Jagged;
 use super::survey::Survey;
 use crate::array::ix::Rule;
 use crate::error::ensure;
+use crate::instances::Shipped;
 use crate::ops::scan::offsets_from_counts;
 use crate::{ArrayRef, Axis, Element, Ix, Rank, Result, Vector, ix};
 

@@ -6,7 +6,8 @@ use warpmat_kernels::segments::sort::sort_short_segments;
 
 use super::Jagged;
 use crate::error::ensure;
-use crate::ops::sort::{RadixSort, encoding, with_key};
+use crate::instances::Shipped;
+use crate::ops::sort::{RadixSort, encoding};
 use crate::{ArrayRef, Direction, Element, Rank, Result, Vector, ix};
 
 /// With no segment longer than this, counting beats two radix sorts.
@@ -75,11 +76,9 @@ impl<T: Element, V: Deref<Target = ArrayRef<T, Rank<1>>>> Jagged<T, V> {
         // SAFETY: no two elements of a segment get the same position, so each is written.
         unsafe {
             let mut sorted = self.segments.per_element::<U>(op)?;
-            with_key!(T::DTYPE, K => {
-                let (target, keys) = (sorted.data_mut().cast(), self.values.data().cast());
-                let arguments = (target, keys, encoding(T::DTYPE, direction), gives_places, tiling);
-                self.device().launch(sort_short_segments::<K>::kernel(), tiles, arguments)
-            })?;
+            let (target, keys) = (sorted.data_mut().cast(), self.values.data().cast());
+            let arguments = (target, keys, encoding::<T>(direction), gives_places, tiling);
+            self.device().launch(sort_short_segments::<T::Word>::kernel(), tiles, arguments)?;
             Ok(sorted)
         }
     }

@@ -6,6 +6,7 @@ use warpmat_kernels::segments::offsets::{Bounds, SURVEYED, THREADS, finding, sur
 
 use super::Segments;
 use crate::device::Scratch;
+use crate::instances::Shipped;
 use crate::{ArrayRef, IndexElement, Rank, Result, Vector, ix};
 
 /// What one pass over some offsets finds. After a fault, the rest means nothing.

@@ -4,32 +4,12 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
-use arrow_array::types::{
-    Float32Type, Float64Type, Int32Type, Int64Type, UInt8Type, UInt32Type, UInt64Type,
-};
 use arrow_array::{Array, ArrayRef, BooleanArray, PrimitiveArray};
 use arrow_buffer::NullBuffer;
 use bytemuck::checked::cast_slice;
 
 use super::Nullable;
 use crate::{Device, Dtype, Element, Error, Result, Vector};
-
-/// Evaluates `$primitive` with the Arrow type of a number, or else `$boolean`.
-macro_rules! with_arrow_type {
-    ($dtype:expr, $alias:ident => $primitive:expr, bool => $boolean:expr) => {
-        with_arrow_type!(@ $dtype, $alias, $primitive, $boolean, F32 Float32Type, F64 Float64Type,
-            I32 Int32Type, I64 Int64Type, U32 UInt32Type, U64 UInt64Type, U8 UInt8Type)
-    };
-    (@ $dtype:expr, $alias:ident, $primitive:expr, $boolean:expr, $($variant:ident $arrow:ty),*) => {
-        match $dtype {
-            $(Dtype::$variant => {
-                type $alias = $arrow;
-                $primitive
-            })*
-            Dtype::Bool => $boolean,
-        }
-    };
-}
 
 impl<T: Element> Nullable<T> {
     /// A copy of an Arrow array, which may be a slice. Its nulls are missing. Needs feature `arrow`.
@@ -71,12 +51,12 @@ pub(crate) fn upload_values<T: Element>(
     device: &Device,
     array: &dyn Array,
 ) -> Result<Vector<T>> {
-    let values: Option<Cow<'_, [T]>> = with_arrow_type!(T::DTYPE,
-        A => array.as_primitive_opt::<A>().map(|array| cast_slice(array.values()).into()),
-        bool => array.as_boolean_opt().map(|array| {
-            array.values().iter().map(bytemuck::checked::cast).collect()
-        })
-    );
+    let values: Option<Cow<'_, [T]>> = if T::DTYPE == Dtype::Bool {
+        let booleans = array.as_boolean_opt();
+        booleans.map(|array| array.values().iter().map(bytemuck::checked::cast).collect())
+    } else {
+        array.as_primitive_opt::<T::Arrow>().map(|array| cast_slice(array.values()).into())
+    };
     let mismatch = || {
         let (found, wanted) = (array.data_type(), T::DTYPE);
         let problem = format!("the Arrow array holds {found}, not {wanted}: cast it first");
@@ -86,8 +66,9 @@ pub(crate) fn upload_values<T: Element>(
 }
 
 pub(crate) fn arrow_array<T: Element>(values: &[T], nulls: Option<NullBuffer>) -> ArrayRef {
-    with_arrow_type!(T::DTYPE,
-        A => Arc::new(PrimitiveArray::<A>::new(cast_slice(values).to_vec().into(), nulls)),
-        bool => Arc::new(BooleanArray::new(cast_slice::<T, bool>(values).into(), nulls))
-    )
+    if T::DTYPE == Dtype::Bool {
+        Arc::new(BooleanArray::new(cast_slice::<T, bool>(values).into(), nulls))
+    } else {
+        Arc::new(PrimitiveArray::<T::Arrow>::new(cast_slice(values).to_vec().into(), nulls))
+    }
 }

@@ -8,8 +8,9 @@ use warpmat_std::Global;
 use warpmat_std::warp::WARP_SIZE;
 
 use crate::device::Scratch;
+use crate::instances::Shipped;
 use crate::ops::scan::offsets_from_counts;
-use crate::{Array, ArrayRef, Device, Dtype, Element, Rank, Result, Vector, ix};
+use crate::{Array, ArrayRef, Device, Element, Rank, Result, Vector, ix};
 
 pub(super) struct Boundaries {
     device: Device,
@@ -42,10 +43,6 @@ impl Boundaries {
     /// Starts a partition wherever `keys` changes, beside those that start already.
     pub(super) fn mark<K: Element>(&mut self, keys: &ArrayRef<K, Rank<1>>) -> Result<()> {
         assert!(keys.size() == self.rows && *keys.device() == self.device);
-        self.mark_erased(K::DTYPE, keys.data().cast(), keys.strides()[0])
-    }
-
-    fn mark_erased(&mut self, dtype: Dtype, keys: Global<()>, stride: isize) -> Result<()> {
         if self.rows == 0 {
             return Ok(());
         }
@@ -53,24 +50,13 @@ impl Boundaries {
         let blocks = warps.div_ceil((mark::THREADS / WARP_SIZE) as usize);
         let plan = MarkPlan {
             rows: self.rows as u64,
-            key_stride: stride as i64,
+            key_stride: keys.strides()[0] as i64,
             warps: warps as u64,
             refines: std::mem::replace(&mut self.is_marked, true),
         };
-        macro_rules! launch_as {
-            ($key:ty) => {{
-                let arguments = (self.words.ptr_mut(), keys.cast(), plan);
-                // SAFETY: there is a key of this size for each row, and words for each warp.
-                unsafe { self.device.launch(mark_starts::<$key>::kernel(), blocks, arguments) }
-            }};
-        }
-        match dtype {
-            Dtype::F32 => launch_as!(f32),
-            Dtype::F64 => launch_as!(f64),
-            Dtype::U8 | Dtype::Bool => launch_as!(u8),
-            Dtype::I32 | Dtype::U32 => launch_as!(u32),
-            Dtype::I64 | Dtype::U64 => launch_as!(u64),
-        }
+        let arguments = (self.words.ptr_mut(), keys.data().cast(), plan);
+        // SAFETY: there is a key for each row, and words for each warp.
+        unsafe { self.device.launch(mark_starts::<K::Signless>::kernel(), blocks, arguments) }
     }
 
     /// The bits as kernels take them. Far shifts and offsets need the [`directory`](Self::directory).

@@ -9,6 +9,7 @@ use warpmat_std::{Divisor, Pack};
 
 use super::Partitions;
 use crate::device::Scratch;
+use crate::instances::Shipped;
 use crate::layout::Walk;
 use crate::{Array, ArrayRef, Device, Element, Result, Vector};
 

@@ -5,6 +5,7 @@ use warpmat_kernels::segments::partitions::latest::find_latest;
 use super::nullable::fill_gaps;
 use super::split::LinedUp;
 use super::{Column, Nullable, Partitions};
+use crate::instances::Shipped;
 use crate::ops::scan::LookBackMemory;
 use crate::{ArrayRef, Element, Rank, Result, Vector, ix};
 

@@ -7,7 +7,7 @@ use crate::elementwise::map::{Code, Input, Plan, THREADS, map};
 
 /// # Safety
 /// As for [`map`].
-#[kernel(threads = THREADS, for W in [u8, u32, u64])]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn copy_strided<W: Scalar>(plan: Plan, output: GlobalMut<W>, input: Input<W>) {
     map::<W, _, _, _, _>(&plan, output, (input, (), ()), Code::Unrolled, |value, (), ()| value);
 }

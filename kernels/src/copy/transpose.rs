@@ -121,7 +121,7 @@ fn for_each_batch<const WIDTH: usize, const BATCH: usize>(visit: impl Fn([u32; B
 
 /// # Safety
 /// As for `move_tile`.
-#[kernel(threads = THREADS, for (W, WIDTH) in [(u8, 1), (u8, 4), (u32, 1), (u32, 4), (u64, 1), (u64, 2)])]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn transpose_tiles<W: Scalar, const WIDTH: usize>(
     plan: Plan,
     target: GlobalMut<W>,
@@ -138,7 +138,7 @@ pub unsafe fn transpose_tiles<W: Scalar, const WIDTH: usize>(
 ///
 /// # Safety
 /// As for `move_tile`.
-#[kernel(threads = THREADS, for W in [u8, u32, u64])]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn mirror_triangle<W: Scalar>(
     plan: Plan,
     target: GlobalMut<W>,

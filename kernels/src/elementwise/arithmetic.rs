@@ -4,6 +4,7 @@ use warpmat_std::prelude::*;
 
 use super::map::{Code, Input, Plan, THREADS, map};
 use crate::Scalar;
+use crate::element::for_types;
 
 /// What to make of `a`, `b` and the kernel's `parameter`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,10 +27,8 @@ pub enum Arithmetic {
 
 /// What [`Scalar`] lacks for arithmetic.
 pub trait Arithmetical: Scalar {
-    /// Integers have a kernel of their own for it.
-    fn over(self, _divisor: Self) -> Self {
-        self
-    }
+    /// Integers may have none.
+    fn quotient(self, divisor: Self) -> Option<Self>;
     fn negated(self) -> Self;
     fn magnitude(self) -> Self;
     fn plus_product(self, a: Self, b: Self) -> Self;
@@ -38,6 +37,9 @@ pub trait Arithmetical: Scalar {
 macro_rules! integers {
     ($($integer:ty),*) => {$(
         impl Arithmetical for $integer {
+            fn quotient(self, divisor: Self) -> Option<Self> {
+                self.checked_div(divisor)
+            }
             fn negated(self) -> Self {
                 self.wrapping_neg()
             }
@@ -50,13 +52,13 @@ macro_rules! integers {
         }
     )*};
 }
-integers!(i32, i64, u32, u64, u8);
+for_types!(integers, integers);
 
 macro_rules! floats {
     ($($float:ty),*) => {$(
         impl Arithmetical for $float {
-            fn over(self, divisor: Self) -> Self {
-                self / divisor
+            fn quotient(self, divisor: Self) -> Option<Self> {
+                Some(self / divisor)
             }
             fn negated(self) -> Self {
                 -self
@@ -70,11 +72,11 @@ macro_rules! floats {
         }
     )*};
 }
-floats!(f32, f64);
+for_types!(floats, floats);
 
 /// # Safety
 /// As for [`map`].
-#[kernel(threads = THREADS, for T in [f32, f64, i32, i64, u32, u64, u8])]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn arithmetic<T: Arithmetical>(
     plan: Plan,
     output: GlobalMut<T>,
@@ -87,7 +89,8 @@ pub unsafe fn arithmetic<T: Arithmetical>(
         Arithmetic::Add => a.plus(b),
         Arithmetic::Subtract => a.minus(b),
         Arithmetic::Multiply => a.times(b),
-        Arithmetic::Divide => a.over(b),
+        Arithmetic::Divide if T::IS_FLOAT => a.quotient(b).unwrap_or(a),
+        Arithmetic::Divide => a,
         Arithmetic::Minimum => a.least(b),
         Arithmetic::Maximum => a.greatest(b),
         Arithmetic::AddScaled => a.plus_product(parameter, b),

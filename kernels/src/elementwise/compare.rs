@@ -35,7 +35,7 @@ impl Outcomes {
 
 /// # Safety
 /// As for [`map`].
-#[kernel(threads = THREADS, for T in [f32, f64, i32, i64, u32, u64, u8])]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn compare<T: Scalar>(
     plan: Plan,
     output: GlobalMut<u8>,
@@ -50,7 +50,7 @@ pub unsafe fn compare<T: Scalar>(
 
 /// # Safety
 /// As for [`map`].
-#[kernel(threads = THREADS, for W in [u8, u32, u64])]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn select<W: Scalar>(
     plan: Plan,
     output: GlobalMut<W>,

@@ -4,27 +4,12 @@ use core::cell::Cell;
 
 use warpmat_std::prelude::*;
 
+use super::arithmetic::Arithmetical;
 use super::map::{Code, Input, Plan, THREADS, map};
-use crate::Scalar;
 
 /// The bits of a verdict.
 pub const BY_ZERO: u32 = 1;
 pub const OVERFLOW: u32 = 2;
-
-pub trait Divisible: Scalar {
-    fn quotient(self, divisor: Self) -> Option<Self>;
-}
-
-macro_rules! divisible {
-    ($($integer:ty),*) => {$(
-        impl Divisible for $integer {
-            fn quotient(self, divisor: Self) -> Option<Self> {
-                self.checked_div(divisor)
-            }
-        }
-    )*};
-}
-divisible!(i32, i64, u32, u64, u8);
 
 /// What the kernel writes to its output.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,8 +26,8 @@ pub enum Written {
 ///
 /// # Safety
 /// As for [`map`].
-#[kernel(threads = THREADS, for T in [i32, i64, u32, u64, u8])]
-pub unsafe fn divide<T: Divisible>(
+#[kernel(unlisted, threads = THREADS)]
+pub unsafe fn divide<T: Arithmetical>(
     plan: Plan,
     output: GlobalMut<T>,
     a: Input<T>,

@@ -15,11 +15,9 @@ pub const PIECES: usize = 2;
 
 /// The elements in a piece, when the widest array has elements of type `T`.
 pub const fn piece_len<T>() -> usize {
-    match size_of::<T>() {
-        8 => 2,
-        4 => 4,
-        _ => 8,
-    }
+    const LONGEST: usize = 8;
+    let fitting = size_of::<Pack<u8>>() / size_of::<T>();
+    if fitting < LONGEST { fitting } else { LONGEST }
 }
 
 /// The arrays come in the order output, first, second and third input.
@@ -192,7 +190,8 @@ pub unsafe fn map<Widest, U: Copy + Default, A: Source, B: Source, C: Source>(
     match const { piece_len::<Widest>() } {
         2 => map_pieces::<2, _, _, _, _>(plan, output, inputs, code, operation),
         4 => map_pieces::<4, _, _, _, _>(plan, output, inputs, code, operation),
-        _ => map_pieces::<8, _, _, _, _>(plan, output, inputs, code, operation),
+        8 => map_pieces::<8, _, _, _, _>(plan, output, inputs, code, operation),
+        _ => unreachable!("no element is so wide"),
     }
 }
 

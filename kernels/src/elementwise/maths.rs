@@ -18,7 +18,7 @@ pub enum Short {
 
 /// # Safety
 /// As for [`map`].
-#[kernel(threads = THREADS, for T in [f32, f64])]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn short_function<T: Real>(
     plan: Plan,
     output: GlobalMut<T>,
@@ -59,7 +59,7 @@ pub enum Long {
 
 /// # Safety
 /// As for [`map`].
-#[kernel(threads = THREADS, min_blocks = 2, for T in [f32, f64])]
+#[kernel(unlisted, threads = THREADS, min_blocks = 2)]
 pub unsafe fn long_function<T: Real>(
     plan: Plan,
     output: GlobalMut<T>,

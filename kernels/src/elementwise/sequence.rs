@@ -12,7 +12,7 @@ pub const ITEMS: u32 = 4;
 ///
 /// # Safety
 /// `output` must have room for `len` elements.
-#[kernel(threads = THREADS, for (T, Exact) in [(f32, f64), (f64, f64), (u8, u64), (u32, u64), (u64, u64)])]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn sequence<T: Scalar, Exact: Scalar>(
     output: GlobalMut<T>,
     len: u64,

@@ -14,7 +14,7 @@ pub const ITEMS: usize = 4;
 ///
 /// # Safety
 /// `indexer` must describe `len` of the lookup's indices, at least one.
-#[kernel(threads = THREADS)]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn check_indices(lookup: Lookup, indexer: Indexer<1>, len: u64) {
     let tile = Tile::<ITEMS>::of(len);
     lookup.positions(tile.offsets(&indexer).map(|[at]| at), |item| tile.index(item));
@@ -34,7 +34,7 @@ pub struct Term {
 
 /// # Safety
 /// As for [`check_indices()`], with a key for each.
-#[kernel(threads = THREADS, for K in [u32, u64])]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn add_to_keys<K: crate::Scalar>(
     keys: GlobalMut<K>,
     lookup: Lookup,

@@ -28,7 +28,7 @@ pub struct Gather {
 /// # Safety
 /// The plan must describe its three arrays, in aligned pieces `P`. Neither the result nor the
 /// indexed axis may be empty.
-#[kernel(threads = THREADS, for P in [u8, u32, u64, Pack<u32>])]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn gather_pieces<P: Copy>(plan: Gather) {
     let tile = Tile::<ITEMS>::of(plan.len);
     let offsets = tile.offsets(&plan.indexer);

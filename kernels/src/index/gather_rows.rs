@@ -51,7 +51,7 @@ impl Row {
 /// # Safety
 /// As for [`gather_pieces`](super::gather::gather_pieces()), with a block for each tile and rows of
 /// at least [`MIN_ROW`] pieces. An order must name each row once.
-#[kernel(threads = THREADS, min_blocks = 4, for (P, ITEMS) in [(u8, 16), (u32, 16), (u64, 8), (Pack<u32>, 4)])]
+#[kernel(unlisted, threads = THREADS, min_blocks = 4)]
 pub unsafe fn gather_rows<P: Copy, const ITEMS: usize>(plan: Gather, row: Row) {
     let tile = const { tile_len(size_of::<P>()) as u64 };
     let starts = shared![Offsets; tile_len(size_of::<P>()) / MIN_ROW + 1];

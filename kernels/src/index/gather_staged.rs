@@ -24,7 +24,7 @@ pub struct Picks {
 /// # Safety
 /// As for [`gather_pieces`](super::gather::gather_pieces()), with a block for each row, and dynamic
 /// shared memory for the whole indexed axis.
-#[kernel(threads = THREADS, for W in [u32, u64])]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn gather_staged<W: Copy>(plan: Gather, picks: Picks) {
     let staged = shared::dynamic::<W>();
     let [to, from, at] = plan.indexer.offsets_u32(block::index());

@@ -64,7 +64,7 @@ impl Mask {
 
 /// # Safety
 /// `mask` must describe its array. Each block needs a count, and each thread a word.
-#[kernel(threads = THREADS)]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn pack_mask(mask: Mask, words: GlobalMut<u32>, counts: GlobalMut<u32>) {
     let start = u64::from(block::index()) * u64::from(TILE);
     let is_inside = start >= mask.skew && start + u64::from(TILE) <= mask.skew + mask.len;
@@ -141,7 +141,7 @@ impl Bits {
 ///
 /// # Safety
 /// There must be a block for each tile, and room in `out` for each true element.
-#[kernel(threads = THREADS)]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn list_offsets(bits: Bits, out: GlobalMut<i64>, indexer: Indexer<1>, base: i64) {
     bits.for_each(
         |found| base + indexer.offsets(found.place)[0],
@@ -168,7 +168,7 @@ impl Side {
 
 /// # Safety
 /// There must be a block for each tile, and each side must describe its array of `W`.
-#[kernel(threads = THREADS, for W in [u8, u32, u64])]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn move_masked<W: Copy>(bits: Bits, target: Side, source: Side) {
     bits.for_each(
         |found| source.element::<W>(found).read_only().load(0),

@@ -46,7 +46,7 @@ pub struct SortedKeys {
 /// # Safety
 /// `sorted` must describe its arrays, with room for a move for each key and, unless it is null, a
 /// carry key for each chunk.
-#[kernel(threads = THREADS)]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn keys_to_moves(
     moves: GlobalMut<Move>,
     sorted: SortedKeys,

@@ -34,7 +34,7 @@ pub struct Scatter {
 /// # Safety
 /// The plan must describe its arrays, in aligned pieces `P`, with at least one item. Unless the
 /// verdict is bad, each last write must have a place of its own in the target.
-#[kernel(threads = THREADS, for P in [u8, u32, u64, Pack<u32>])]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn scatter_pieces<P: Copy>(plan: Scatter) {
     let tile = Tile::<ITEMS>::of(plan.items);
     let offsets = tile.offsets(&plan.indexer);

@@ -57,10 +57,7 @@ impl Spans {
 /// The plan must describe its arrays, in aligned pieces, and `carries` have room for each item.
 /// Unless the verdict is bad, each run that starts in a chunk must have a place of its own in the
 /// target.
-#[kernel(threads = THREADS, min_blocks = 3, for (T, S, N, BATCH) in [
-    (f32, f64, 4, 4), (f32, f64, 1, 8), (f64, f64, 2, 4), (f64, f64, 1, 4),
-    (u32, u32, 1, 8), (u64, u64, 1, 4), (u8, u8, 1, 4), (u8, bool, 1, 4)
-])]
+#[kernel(unlisted, threads = THREADS, min_blocks = 3)]
 pub unsafe fn scatter_add<T: Scalar, S: Scalar, const N: usize, const BATCH: usize>(
     plan: Scatter,
     carries: GlobalMut<u8>,
@@ -72,9 +69,7 @@ pub unsafe fn scatter_add<T: Scalar, S: Scalar, const N: usize, const BATCH: usi
 ///
 /// # Safety
 /// As [`scatter_add()`], and the rows of `spans` must be contiguous in values and target.
-#[kernel(threads = THREADS, min_blocks = 3, for (T, S, BATCH) in [
-    (f32, f64, 4), (f64, f64, 2), (u32, u32, 4), (u64, u64, 2)
-])]
+#[kernel(unlisted, threads = THREADS, min_blocks = 3)]
 pub unsafe fn scatter_add_spans<T: Scalar, S: Scalar, const BATCH: usize>(
     plan: Scatter,
     carries: GlobalMut<u8>,

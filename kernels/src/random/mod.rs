@@ -29,7 +29,7 @@ pub struct Plan {
 ///
 /// # Safety
 /// As for `fill`.
-#[kernel(threads = THREADS, for T in [f32, f64])]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn fill_uniform<T: Real + RandomFloat>(
     output: GlobalMut<T>,
     plan: Plan,
@@ -42,7 +42,7 @@ pub unsafe fn fill_uniform<T: Real + RandomFloat>(
 
 /// # Safety
 /// As for `fill`.
-#[kernel(threads = THREADS, for T in [f32, f64])]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn fill_normal<T: Real + RandomFloat>(output: GlobalMut<T>, plan: Plan, mean: T, sd: T) {
     fill(output, &plan, Generator::normals, |x: T| x.mul_add(sd, mean));
 }
@@ -51,7 +51,7 @@ pub unsafe fn fill_normal<T: Real + RandomFloat>(output: GlobalMut<T>, plan: Pla
 ///
 /// # Safety
 /// As for `fill`.
-#[kernel(threads = THREADS, for W in [u8, u32, u64])]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn fill_integers<W: Scalar>(output: GlobalMut<W>, plan: Plan, low: u64, span: u64) {
     fill(output, &plan, |generator| generator.integers(span), |n| low.wrapping_add(n).cast());
 }

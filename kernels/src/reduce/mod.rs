@@ -2,9 +2,9 @@
 
 mod algorithm;
 mod batch;
-pub mod entries;
+mod entries;
 mod line;
-mod reducers;
+pub(crate) mod reducers;
 mod short;
 mod sink;
 mod source;
@@ -12,9 +12,10 @@ mod team;
 
 pub use algorithm::{Job, MIN_BLOCKS, Plan, THREADS, reduce};
 pub use batch::Batch;
+pub use entries::{reduce_axes, reduce_pairs};
 pub use line::{Access, Line};
 pub use reducers::*;
 pub use short::Short;
-pub use sink::{Answers, Positions, Reals, Sink, Totals};
+pub use sink::{Form, Outcome, Sink, Target, Targets};
 pub use source::{Joined, Pairs, Source};
 pub use team::Teams;

@@ -2,7 +2,7 @@
 
 use warpmat_std::GlobalMut;
 
-use super::{Candidate, MeanSpread, Tally, Total};
+use crate::Scalar;
 
 /// One array of results, or two.
 pub trait Sink<V>: Copy + Send + Sync + 'static {
@@ -20,83 +20,96 @@ impl<V: Copy + 'static> Sink<V> for GlobalMut<V> {
     }
 }
 
-/// An array of floats of either size.
-#[derive(Clone, Copy, Debug)]
-#[repr(C, u32)]
-pub enum Reals {
+/// What an array of results holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
+pub enum Form {
     Unwanted,
-    F32(GlobalMut<f32>),
-    F64(GlobalMut<f64>),
+    F32,
+    F64,
+    /// Or `bool`s.
+    Integers,
+    /// One total of 64 bits, and after it 1 if it is exact, or else 0.
+    CheckedTotal,
 }
 
-impl Sink<f64> for Reals {
-    #[inline]
-    unsafe fn store(self, [offset, _]: [i64; 2], value: f64) {
-        match self {
-            Self::Unwanted => {}
-            Self::F32(array) => array.store(offset, value as f32),
-            Self::F64(array) => array.store(offset, value),
-        }
-    }
-}
-
-impl Sink<MeanSpread> for [Reals; 2] {
-    #[inline]
-    unsafe fn store(self, [first, second]: [i64; 2], value: MeanSpread) {
-        self[0].store([first, 0], value.mean);
-        self[1].store([second, 0], value.spread);
-    }
-}
-
-/// What is wanted of a total of integers.
-#[derive(Clone, Copy, Debug)]
-#[repr(C, u32)]
-pub enum Totals {
-    Wrapped(GlobalMut<u64>),
-    /// Only one, and after it 1 if it is exact, or else 0.
-    Checked(GlobalMut<u64>),
-    Means(Reals),
-}
-
-impl Sink<Total> for Totals {
-    #[inline]
-    unsafe fn store(self, offsets @ [offset, _]: [i64; 2], total: Total) {
-        match self {
-            Self::Wrapped(array) => array.store(offset, total.wrapped),
-            Self::Checked(pair) => pair.store_array(0, [total.wrapped, total.is_exact.into()]),
-            Self::Means(means) => means.store(offsets, total.mean),
-        }
-    }
-}
-
-/// Keeps where the extremes are.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
-pub struct Positions(pub GlobalMut<i64>);
+pub struct Target {
+    pub array: GlobalMut<u8>,
+    pub form: Form,
+    /// Of an element.
+    pub bytes: u32,
+}
 
-impl<T> Sink<Candidate<T>> for Positions {
-    #[inline]
-    unsafe fn store(self, [offset, _]: [i64; 2], value: Candidate<T>) {
-        self.0.store(offset, value.position as i64);
+impl Target {
+    pub fn unwanted() -> Self {
+        Self { array: GlobalMut::from_address(0), form: Form::Unwanted, bytes: 0 }
     }
-}
 
-/// What is asked about the elements that are not zero.
-#[derive(Clone, Copy, Debug)]
-#[repr(C, u32)]
-pub enum Answers {
-    Count(GlobalMut<i64>),
-    Any(GlobalMut<bool>),
-    All(GlobalMut<bool>),
-}
+    pub fn is_of_floats(self) -> bool {
+        matches!(self.form, Form::F32 | Form::F64)
+    }
 
-impl Sink<Tally> for Answers {
+    /// # Safety
+    /// It must hold floats or be unwanted, and the place be this thread's own.
     #[inline]
-    unsafe fn store(self, [offset, _]: [i64; 2], tally: Tally) {
-        match self {
-            Self::Count(array) => array.store(offset, tally.nonzero as i64),
-            Self::Any(array) => array.store(offset, tally.any()),
-            Self::All(array) => array.store(offset, tally.all()),
+    pub unsafe fn store_float(self, offset: i64, value: f64) {
+        match self.form {
+            Form::F32 => self.array.cast().store(offset, value as f32),
+            Form::F64 => self.array.cast().store(offset, value),
+            Form::Unwanted | Form::Integers | Form::CheckedTotal => {}
         }
     }
+}
+
+/// The results of a built-in reducer, and what some give beside them.
+pub type Targets = [Target; 2];
+
+/// What a built-in reducer gives.
+pub trait Outcome: Copy {
+    /// Whether it is a position, for which the reducer must be told that of each element.
+    const IS_POSITION: bool = false;
+    /// Whether it can be a [`Form::CheckedTotal`].
+    const MAY_WRAP: bool = false;
+
+    fn fits(target: Target) -> bool;
+
+    /// # Safety
+    /// As for [`Sink::store`], and the first target must fit.
+    unsafe fn store(self, targets: Targets, offsets: [i64; 2]);
+
+    /// With positions counted from `first`.
+    #[must_use]
+    fn counted_from(self, _first: u64) -> Self {
+        self
+    }
+}
+
+impl<V: Outcome> Sink<V> for Targets {
+    #[inline]
+    unsafe fn store(self, offsets: [i64; 2], value: V) {
+        value.store(self, offsets);
+    }
+}
+
+/// An `f64` may be narrowed. All else is stored as it is.
+impl<T: Scalar> Outcome for T {
+    fn fits(target: Target) -> bool {
+        target.is_of_floats() == T::IS_FLOAT
+            && (is_f64::<T>() || target.bytes as usize == size_of::<T>())
+    }
+
+    #[inline]
+    unsafe fn store(self, [target, _]: Targets, [offset, _]: [i64; 2]) {
+        if const { is_f64::<T>() } {
+            target.store_float(offset, self.cast());
+        } else {
+            target.array.cast().store(offset, self);
+        }
+    }
+}
+
+const fn is_f64<T: Scalar>() -> bool {
+    T::IS_FLOAT && size_of::<T>() == size_of::<f64>()
 }

@@ -75,7 +75,7 @@ impl Plan {
 
 /// # Safety
 /// As for [`scan_lines`].
-#[kernel(threads = THREADS, min_blocks = min_blocks::<T>(), for T in [f32, f64, i32, u8, u32, u64])]
+#[kernel(unlisted, threads = THREADS, min_blocks = min_blocks::<T>())]
 pub unsafe fn sum_lines<T: Summand>(
     input: Global<T>,
     output: GlobalMut<T::Sum>,

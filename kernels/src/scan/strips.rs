@@ -47,7 +47,7 @@ pub struct Plan {
 ///
 /// # Safety
 /// The plan must describe both arrays, and those two be that long.
-#[kernel(threads = THREADS, min_blocks = min_blocks::<T>(), for T in [f32, f64, i32, u8, u32, u64])]
+#[kernel(unlisted, threads = THREADS, min_blocks = min_blocks::<T>())]
 pub unsafe fn sum_strips<T: Summand>(
     input: Global<T>,
     output: GlobalMut<T::Sum>,

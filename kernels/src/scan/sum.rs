@@ -35,7 +35,7 @@ macro_rules! carries {
 // Adding plus zero would lose the sign of a minus zero.
 carries!(f64: -0.0, u64: 0);
 
-/// An element that can be summed. Sums of integers wrap, so one kernel serves both signs.
+/// An element that can be summed. Sums of integers wrap, so a `u64` serves both signs.
 pub trait Summand: Scalar {
     type Sum: Scalar;
     type Carry: Carry;
@@ -45,7 +45,10 @@ pub trait Summand: Scalar {
 }
 
 macro_rules! summands {
-    ($($element:ty: $sum:ty, $part:ty;)*) => {$(
+    ($($element:ty),*) => {
+        summands!($($element),* => u64, u64);
+    };
+    ($($element:ty),* => $sum:ty, $part:ty) => {$(
         impl Summand for $element {
             type Sum = $sum;
             type Carry = [$part; 1];
@@ -60,8 +63,9 @@ macro_rules! summands {
         }
     )*};
 }
+crate::element::for_types!(integers, summands);
 // Sums of `f32` are carried in `f64`, and so rounded once.
-summands! { f32: f32, f64; i32: u64, u64; u8: u64, u64; u32: u64, u64; u64: u64, u64; }
+summands!(f32 => f32, f64);
 
 /// No array is long enough for values to add up to 2 to this power times the largest of them.
 const HEADROOM: i32 = 64;

@@ -7,7 +7,7 @@ use crate::scan::{LookBack, Running, Sum, Summand};
 
 /// # Safety
 /// As for [`scan_segments`], with a sum and a value for each element.
-#[kernel(threads = THREADS, min_blocks = if size_of::<T::Sum>() == 4 { 9 } else { 5 }, for T in [f32, f64, i32, u32, u64, u8])]
+#[kernel(unlisted, threads = THREADS, min_blocks = if size_of::<T::Sum>() == 4 { 9 } else { 5 })]
 pub unsafe fn segment_cumsum<T: Summand>(
     sums: GlobalMut<T::Sum>,
     values: Global<T>,

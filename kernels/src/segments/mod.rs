@@ -2,9 +2,10 @@
 
 pub mod balance;
 pub mod cumsum;
-mod moments;
 pub mod moves;
 pub mod offsets;
 pub mod partitions;
-pub mod reductions;
+mod reductions;
 pub mod sort;
+
+pub use reductions::reduce_each;

@@ -13,7 +13,7 @@ pub enum Label {
 
 /// # Safety
 /// As for [`for_each_element`], with room in `target` for each element.
-#[kernel(threads = THREADS)]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn label_elements(target: GlobalMut<u64>, label: Label, tiling: Tiling) {
     let fetch = |of: Member| if label == Label::Segment { of.segment } else { of.place };
     for_each_element(tiling, fetch, |element, value| target.store(element, value));
@@ -38,7 +38,7 @@ impl Steps {
 ///
 /// # Safety
 /// As for [`label_elements()`], and `steps` must lead each element into `source`.
-#[kernel(threads = THREADS, for W in [u8, u32, u64])]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn unpad<W: Copy + Default>(
     target: GlobalMut<W>,
     source: Global<W>,
@@ -54,7 +54,7 @@ pub unsafe fn unpad<W: Copy + Default>(
 /// # Safety
 /// As for [`for_each_element`], with each element in `source`. `steps` must lead each to a place of
 /// its own in `target`.
-#[kernel(threads = THREADS, for W in [u8, u32, u64])]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn pad<W: Copy + Default>(
     target: GlobalMut<W>,
     source: Global<W>,
@@ -69,7 +69,7 @@ pub unsafe fn pad<W: Copy + Default>(
 ///
 /// # Safety
 /// As for [`label_elements()`], and each segment must fit `source` from its start on.
-#[kernel(threads = THREADS, for W in [u8, u32, u64])]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn copy_segments<W: Copy + Default>(
     target: GlobalMut<W>,
     source: Global<W>,

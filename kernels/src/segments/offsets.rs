@@ -39,7 +39,7 @@ pub const SURVEYED: u32 = 16;
 ///
 /// # Safety
 /// There must be that many offsets, at least one, and [`finding::COUNT`] findings.
-#[kernel(threads = THREADS)]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn survey_offsets(
     findings: GlobalMut<u64>,
     offsets: Global<u64>,
@@ -75,7 +75,7 @@ pub unsafe fn survey_offsets(
 ///
 /// # Safety
 /// There must be a length for each segment, and one offset more.
-#[kernel(threads = THREADS)]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn measure_segments(lengths: GlobalMut<u64>, offsets: Global<u64>, segments: u64) {
     let segment = grid::thread_index();
     if segment < segments {

@@ -14,7 +14,7 @@ use crate::sort::{Encoding, Key};
 /// # Safety
 /// As for [`for_each_element`], with a key and room for a result for each element. Segments must be
 /// shorter than 2^32.
-#[kernel(threads = THREADS, for K in [u8, u32, u64])]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn sort_short_segments<K: Key>(
     target: GlobalMut<K>,
     keys: Global<K>,

@@ -12,7 +12,7 @@ pub const ITEMS: usize = 16;
 ///
 /// # Safety
 /// There must be `len` keys, of at least that many digits, and `progress` must be fresh.
-#[kernel(threads = THREADS, min_blocks = 4, for K in [u8, u32, u64])]
+#[kernel(unlisted, threads = THREADS, min_blocks = 4)]
 pub unsafe fn count_digits<K: Key>(
     keys: Global<K>,
     len: u32,

@@ -54,4 +54,4 @@ macro_rules! keys {
         }
     )*};
 }
-keys!(u8, u32, u64);
+crate::element::for_types!(words, keys);

@@ -116,7 +116,7 @@ impl PackedDigits {
 /// # Safety
 /// There must be a block for each tile, with [`shared_bytes`], and `len` places in each array that
 /// is used. The same keys must have been counted, and each lower digit have had its launch.
-#[kernel(threads = THREADS, min_blocks = 3, for K in [u8, u32, u64])]
+#[kernel(unlisted, threads = THREADS, min_blocks = 3)]
 pub unsafe fn sort_by_digit<K: Key>(plan: Plan<K>, place: u32) {
     let Some(route) = plan.route(place) else { return };
     let index = grid::ticket(plan.progress.tickets(place));

@@ -8,7 +8,7 @@ pub const THREADS: u32 = 256;
 ///
 /// # Safety
 /// Each array must have `len` elements.
-#[kernel(threads = THREADS, for K in [u8, u32, u64])]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn pick_keys<K: Copy>(
     picked: GlobalMut<K>,
     keys: Global<K>,

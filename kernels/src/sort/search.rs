@@ -23,7 +23,7 @@ pub struct Haystack<K> {
 ///
 /// # Safety
 /// The haystack must describe its keys, with a thread for every [`CHECKED`] of them.
-#[kernel(threads = THREADS, for K in [u8, u32, u64])]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn check_order<K: Key>(first_fall: GlobalMut<u64>, haystack: Haystack<K>) {
     let first = u64::from(block::index()) * u64::from(THREADS * CHECKED as u32)
         + u64::from(thread::thread_idx_x());
@@ -50,7 +50,7 @@ pub unsafe fn check_order<K: Key>(first_fall: GlobalMut<u64>, haystack: Haystack
 /// # Safety
 /// `indexer` must describe `count` elements of both, and the haystack its keys. They need not be
 /// sorted.
-#[kernel(threads = THREADS, for K in [u8, u32, u64])]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn search_sorted<K: Key>(
     output: GlobalMut<i64>,
     needles: Global<K>,

@@ -73,6 +73,7 @@ pub struct CudaBuilder {
     architectures: Vec<Arch>,
     filter: Option<String>,
     copy: Option<PathBuf>,
+    embeds: bool,
 }
 
 impl CudaBuilder {
@@ -85,6 +86,7 @@ impl CudaBuilder {
             architectures: Arch::ALL.to_vec(),
             filter: env::var(FILTER_VARIABLE).ok(),
             copy: None,
+            embeds: false,
         }
     }
 
@@ -109,6 +111,12 @@ impl CudaBuilder {
     /// Also writes all kernels to this file, as one PTX module for the oldest architecture built.
     pub fn copy_to(self, file: impl AsRef<Path>) -> Self {
         Self { copy: Some(file.as_ref().to_owned()), ..self }
+    }
+
+    /// Gives the PTX to the build script's own package, which lists the other's kernels. It is no API.
+    #[doc(hidden)]
+    pub fn embedded(self) -> Self {
+        Self { embeds: true, ..self }
     }
 
     /// Compiles and checks the kernels, and writes a PTX file for each of them and each architecture.
@@ -148,7 +156,7 @@ impl CudaBuilder {
         };
         ptx.warnings().for_each(|warning| tool::tell_cargo(format_args!("warning={warning}")));
         ptx.write_table(&out_dir.join("kernels.rs"))?;
-        if self.builds_own_crate() {
+        if self.embeds || self.builds_own_crate() {
             ptx.embed(&out_dir.join("tables"))?;
         }
         Ok(ptx)

@@ -8,7 +8,7 @@ use quote::{ToTokens, quote};
 use syn::{ItemFn, Result};
 
 use crate::context;
-use crate::entry::Entry;
+use crate::entry::{Entry, family};
 use crate::options::Options;
 use crate::parameter::Parameter;
 use crate::signature::{Safe, Signature};
@@ -16,16 +16,18 @@ use crate::signature::{Safe, Signature};
 pub fn kernel(options: &Options, function: &ItemFn) -> Result<TokenStream> {
     let (name, visibility, std) = (&function.sig.ident, &function.vis, context::std_path());
     let signature = Signature::new(options, &function.sig)?;
-    let instances = options.instances(&function.sig.generics)?;
-    let entries: Vec<_> = instances.iter().map(|arguments| Entry::new(name, arguments)).collect();
-    let gpu_entries = entries.iter().map(|entry| entry.on_gpu(&std, options, &signature));
     let (generics, arguments, bounds) = function.sig.generics.split_for_impl();
     let type_parameters = function.sig.generics.type_params().map(|parameter| &parameter.ident);
     let private = quote!(#std::__private);
     let constants = constants(&private, options, &signature);
     let stamp = stamp(&private, &signature, function);
     let run = run(&std, options, &signature, function);
-    let handle = handle(&std, &signature, &entries);
+    let entries = if options.is_unlisted {
+        let family = family(&std, &name.to_string());
+        quote!(impl #generics #private::Unlisted for #name #arguments #bounds { type Family = #family; })
+    } else {
+        entries(&std, options, &signature, function)?
+    };
     let summary = format!("The kernel [`{name}()`], as the host knows it.");
     Ok(quote! {
         #[allow(clippy::too_many_arguments)]
@@ -43,6 +45,25 @@ pub fn kernel(options: &Options, function: &ItemFn) -> Result<TokenStream> {
             #run
         }
 
+        #entries
+    })
+}
+
+/// The PTX's entry for each instance, and the host's way to them.
+fn entries(
+    std: &TokenStream,
+    options: &Options,
+    signature: &Signature,
+    function: &ItemFn,
+) -> Result<TokenStream> {
+    let (name, visibility) = (&function.sig.ident, &function.vis);
+    let (generics, arguments, bounds) = function.sig.generics.split_for_impl();
+    let instances = options.instances(&function.sig.generics)?;
+    let entry = |arguments: &Vec<_>| Entry::new(&name.clone().into(), arguments);
+    let entries: Vec<_> = instances.iter().map(entry).collect();
+    let gpu_entries = entries.iter().map(|entry| entry.on_gpu(std, options, signature));
+    let handle = handle(std, signature, &entries);
+    Ok(quote! {
         #std::__for_target! {
             gpu { #(#gpu_entries)* }
             host {

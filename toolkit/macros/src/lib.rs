@@ -5,9 +5,11 @@ mod address_space;
 mod context;
 mod entry;
 mod expand;
+mod lists;
 mod options;
 mod parameter;
 mod signature;
+mod table;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -49,6 +51,21 @@ pub fn kernel(options: TokenStream, function: TokenStream) -> TokenStream {
 pub fn address_space(space: TokenStream, item: TokenStream) -> TokenStream {
     let (space, item) = (syn::parse_macro_input!(space), syn::parse_macro_input!(item));
     address_space::place(&space, &item).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+/// Gives the GPU an entry for each instance in a table of kernels that are `#[kernel(unlisted)]`. It
+/// is no API.
+#[doc(hidden)]
+#[proc_macro]
+pub fn gpu_entries(table: TokenStream) -> TokenStream {
+    syn::parse_macro_input!(table as table::Table).on_gpu().into()
+}
+
+/// Lets the host find the entries of the same table. It is no API.
+#[doc(hidden)]
+#[proc_macro]
+pub fn host_entries(table: TokenStream) -> TokenStream {
+    syn::parse_macro_input!(table as table::Table).on_host().into()
 }
 
 /// A number that no other use in the same crate gives. It is no API.

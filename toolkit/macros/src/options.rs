@@ -3,23 +3,22 @@
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::parse::{Parse, ParseStream};
-use syn::{
-    Error, Expr, GenericArgument, GenericParam, Generics, Ident, Result, Token, bracketed,
-    parenthesized, token,
-};
+use syn::{Error, Expr, GenericParam, Generics, Ident, Result, Token};
+
+use crate::lists::{self, Bindings, List, Sets};
+
+mod keyword {
+    syn::custom_keyword!(unlisted);
+}
 
 #[derive(Default)]
 pub struct Options {
     pub threads: Option<Expr>,
     pub min_blocks: Option<Expr>,
     pub tile: Option<Expr>,
+    /// Whether a table elsewhere lists the instances.
+    pub is_unlisted: bool,
     lists: Vec<List>,
-}
-
-/// `for (A, B) in [(a, b), ...]`
-struct List {
-    names: Vec<Ident>,
-    rows: Vec<Vec<GenericArgument>>,
 }
 
 impl Parse for Options {
@@ -27,7 +26,9 @@ impl Parse for Options {
         let mut options = Self::default();
         while !input.is_empty() {
             if input.parse::<Option<Token![for]>>()?.is_some() {
-                options.lists.push(input.parse()?);
+                options.lists.push(List::parse(input, &Sets::new())?);
+            } else if input.parse::<Option<keyword::unlisted>>()?.is_some() {
+                options.is_unlisted = true;
             } else {
                 let name: Ident = input.parse()?;
                 let slot = match name.to_string().as_str() {
@@ -59,36 +60,6 @@ impl Parse for Options {
     }
 }
 
-fn parse_row<T: Parse>(input: ParseStream<'_>, is_tuple: bool) -> Result<Vec<T>> {
-    if !is_tuple {
-        return Ok(vec![input.parse()?]);
-    }
-    let row;
-    parenthesized!(row in input);
-    Ok(row.parse_terminated(T::parse, Token![,])?.into_iter().collect())
-}
-
-impl Parse for List {
-    fn parse(input: ParseStream<'_>) -> Result<Self> {
-        let is_tuple = input.peek(token::Paren);
-        let mut list = Self { names: parse_row(input, is_tuple)?, rows: Vec::new() };
-        input.parse::<Token![in]>()?;
-        let rows;
-        bracketed!(rows in input);
-        while !rows.is_empty() {
-            let (start, row) = (rows.span(), parse_row(&rows, is_tuple)?);
-            if row.len() != list.names.len() {
-                return Err(Error::new(start, format!("expected {} arguments", list.names.len())));
-            }
-            list.rows.push(row);
-            if !rows.is_empty() {
-                rows.parse::<Token![,]>()?;
-            }
-        }
-        Ok(list)
-    }
-}
-
 impl Options {
     /// The generic arguments of each instance, in the order of the function's parameters.
     pub fn instances(&self, generics: &Generics) -> Result<Vec<Vec<TokenStream>>> {
@@ -102,17 +73,7 @@ impl Options {
             };
             unlisted.swap_remove(place);
         }
-        let mut instances: Vec<Vec<(&Ident, &GenericArgument)>> = vec![Vec::new()];
-        for list in &self.lists {
-            let extended = |bound: &Vec<_>, row| {
-                bound.iter().copied().chain(list.names.iter().zip(row)).collect()
-            };
-            instances = instances
-                .iter()
-                .flat_map(|bound| list.rows.iter().map(|row| extended(bound, row)))
-                .collect();
-        }
-        let argument = |bound: &[(&Ident, &GenericArgument)], parameter: &GenericParam| {
+        let argument = |bound: &Bindings<'_>, parameter: &GenericParam| {
             let name = match parameter {
                 GenericParam::Type(parameter) => &parameter.ident,
                 GenericParam::Const(parameter) => &parameter.ident,
@@ -126,13 +87,9 @@ impl Options {
                     format!("list the instances: `#[kernel(for {name} in [...])]`"),
                 )
             };
-            bound
-                .iter()
-                .find(|(known, _)| *known == name)
-                .map(|(_, value)| value.to_token_stream())
-                .ok_or_else(missing)
+            bound.get(name).map(ToTokens::to_token_stream).ok_or_else(missing)
         };
-        instances
+        lists::combinations(&self.lists)
             .iter()
             .map(|bound| {
                 generics.params.iter().map(|parameter| argument(bound, parameter)).collect()

@@ -23,6 +23,40 @@ pub trait Instance {
     unsafe fn run(parameters: Self::Parameters);
 }
 
+/// An instance of a kernel that leaves it to a table to list them.
+pub trait Unlisted: Instance {
+    /// The same for all instances of the kernel.
+    type Family;
+}
+
+/// Stands for a kernel, by a digest of its name.
+pub struct Family<const NAME: u32>;
+
+/// A tuple of up to eight parameters.
+pub trait Padded {
+    /// The same, filled up to eight with `()`.
+    type Fields;
+
+    /// Drops the filling.
+    fn from_fields(fields: Self::Fields) -> Self;
+}
+
+macro_rules! padded {
+    ([$($spare:tt)*]) => {};
+    ([$($spare:tt)*] $first:ident $($rest:ident)*) => {
+        impl<$first, $($rest),*> Padded for ($first, $($rest,)*) {
+            type Fields = ($first, $($rest,)* $($spare,)*);
+
+            #[allow(non_snake_case)]
+            fn from_fields(($first, $($rest,)* $($spare,)*): Self::Fields) -> Self {
+                ($first, $($rest,)*)
+            }
+        }
+        padded!([() $($spare)*] $($rest)*);
+    };
+}
+padded!([] A B C D E F G H);
+
 /// Names the type of a tuple's `N`th field, which gives an instance's entry its signature.
 pub trait Nth<const N: usize> {
     /// That type.

@@ -75,10 +75,10 @@ pub mod prelude {
 /// Plumbing for this crate's macros and for `warpmat`. It is no API, and may change at any time.
 #[doc(hidden)]
 pub mod __private {
-    pub use warpmat_macros::ordinal;
+    pub use warpmat_macros::{gpu_entries, host_entries, ordinal};
 
     pub use crate::digest::digest;
-    pub use crate::instance::{Instance, Nth};
+    pub use crate::instance::{Family, Instance, Nth, Padded, Unlisted};
     pub use crate::parameter::*;
     pub use crate::rust_cuda::shared::raw_pointer;
     pub use crate::safe::output::{DEFAULT_THREADS, Output, threads_of_tile};

@@ -13,7 +13,7 @@ pub const THREADS: u32 = 256;
 ///
 /// # Safety
 /// `order` must be that of the matrices.
-#[kernel(threads = THREADS, for T in [f32, f64])]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn check_diagonal<T: Real>(a: Window<T>, order: Divisor, status: Status) {
     let (matrix, index) = order.div_rem(grid::thread_index());
     if matrix < a.count as u64 && !is_usable(a.matrix(matrix).get(index as u32, index as u32)) {
@@ -35,7 +35,7 @@ pub enum Upper {
 ///
 /// # Safety
 /// `sweep` must be over the matrices, which must be square.
-#[kernel(threads = Sweep::THREADS, for T in [f32, f64])]
+#[kernel(unlisted, threads = Sweep::THREADS)]
 pub unsafe fn check_upper<T: Real>(a: Window<T>, sweep: Sweep, upper: Upper, status: Status) {
     let Some(share) = sweep.share() else { return };
     let (a, column) = (a.of_batch(share.matrix), share.column);

@@ -35,7 +35,7 @@ const fn strip_len(below: usize) -> u32 {
 /// # Safety
 /// Both batches must have one shape, of at most [`WIDTH`] columns. Each matrix must have as many
 /// blocks as its rows need, each with [`shared_bytes`], and its counter must be zero.
-#[kernel(threads = THREADS, min_blocks = 1, for T in [f32, f64], for BELOW in [2, 4])]
+#[kernel(unlisted, threads = THREADS, min_blocks = 1)]
 pub unsafe fn cholesky_panel<T: Real, const BELOW: usize>(
     target: Window<T>,
     source: Window<T>,

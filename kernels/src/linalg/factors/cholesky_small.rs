@@ -20,7 +20,7 @@ pub const THREADS: u32 = 128;
 ///
 /// # Safety
 /// Both must be batches of the same squares, of order at most `SIDE * SPAN`.
-#[kernel(threads = THREADS, min_blocks = 3, for T in [f32, f64], for (SIDE, SPAN) in [(1, 4), (4, 8)])]
+#[kernel(unlisted, threads = THREADS, min_blocks = 3)]
 pub unsafe fn cholesky_small<T: Real, const SIDE: u32, const SPAN: usize>(
     target: Window<T>,
     source: Window<T>,

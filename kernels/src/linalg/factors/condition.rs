@@ -65,7 +65,7 @@ pub struct Rows<T> {
 ///
 /// # Safety
 /// `norms` must have a place for each row, and `rows` hold what its fields name.
-#[kernel(threads = THREADS, for T in [f32, f64])]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn row_norms<T: Real>(norms: GlobalMut<f64>, rows: Rows<T>) {
     let (member, reducer) = (rows.teams.member(), EuclideanNorm::<f64>::default());
     let line = u64::from(block::index()) * u64::from(rows.teams.per_block) + u64::from(member.team);
@@ -122,7 +122,7 @@ impl<T: Real> Rows<T> {
 ///
 /// # Safety
 /// `noise` must have `lines` elements, and `probes` as many rows.
-#[kernel(threads = THREADS, for T in [f32, f64])]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn draw_probes<T: Real>(
     probes: GlobalMut<T>,
     noise: Global<f64>,
@@ -226,7 +226,7 @@ pub struct Rounds {
 ///
 /// # Safety
 /// `rounds` must have the rows of a matrix of `status` for each block.
-#[kernel(threads = THREADS, min_blocks = 2, for T in [f32, f64])]
+#[kernel(unlisted, threads = THREADS, min_blocks = 2)]
 pub unsafe fn judge<T: Real>(rounds: Rounds, is_cholesky: bool, status: Status) {
     let (matrix, order) = (u64::from(block::index()), status.order as u32);
     let first = matrix * status.order;

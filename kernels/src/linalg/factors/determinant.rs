@@ -102,7 +102,7 @@ impl Teams {
 ///
 /// # Safety
 /// `teams` must describe `factors`, and the other arrays have a place for each matrix.
-#[kernel(threads = THREADS, for T in [f32, f64])]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn diagonal_product<T: Real>(
     determinants: Determinants<T>,
     factors: Window<T>,

@@ -64,7 +64,7 @@ const FIXED_BYTES: usize =
 /// Each matrix must hold the panel, of at most [`MAX_WIDTH`] columns, and have its blocks, its
 /// pivoting and its moves. A block needs [`shared_bytes`] and at least one row. With several blocks
 /// a matrix, the launch must be cooperative and fit the exchange.
-#[kernel(threads = THREADS, min_blocks = 1, for T in [f32, f64])]
+#[kernel(unlisted, threads = THREADS, min_blocks = 1)]
 pub unsafe fn eliminate_panel<T: Real>(
     a: Window<T>,
     panel: Panel,

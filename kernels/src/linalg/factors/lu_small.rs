@@ -43,7 +43,7 @@ pub fn shared_bytes<T>(order: usize, goal: &Goal<T>) -> usize {
 /// # Safety
 /// `teams` must describe `a`, of order at most [`MAX_ORDER`], and the goal have room for each
 /// matrix. A block needs [`shared_bytes`].
-#[kernel(threads = THREADS, for T in [f32, f64])]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn eliminate_small<T: Real>(a: Window<T>, teams: Teams, goal: Goal<T>, status: Status) {
     let (matrix, member) = teams.place();
     let (n, is_real) = (teams.order, matrix < teams.matrices);

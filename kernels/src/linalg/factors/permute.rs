@@ -25,7 +25,7 @@ pub struct Move {
 ///
 /// # Safety
 /// `moves` must be those that the panel's elimination listed for these matrices.
-#[kernel(threads = THREADS, for T in [f32, f64])]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn move_rows<T: Real>(a: Window<T>, panel: Panel, moves: Global<Move>, strips: u32) {
     let (matrix, strip) = (u64::from(block::index() / strips), block::index() % strips);
     let (first_move, offset) = (thread::thread_idx_x() / STRIP, thread::thread_idx_x() % STRIP);
@@ -83,7 +83,7 @@ impl<T: Real> Sides<T> {
 ///
 /// # Safety
 /// `x` and the sides must have `len` elements, and `origins` and `units` one for each of their rows.
-#[kernel(threads = THREADS, for T in [f32, f64])]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn pivoted_sides<T: Real>(
     x: GlobalMut<T>,
     len: u64,

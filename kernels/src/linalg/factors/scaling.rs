@@ -214,7 +214,7 @@ pub enum Pass {
 /// # Safety
 /// The matrices must be square, with a warp for each of their `squares` by `squares` parts, and the
 /// peaks have a place for each line.
-#[kernel(threads = THREADS, for T in [f32, f64])]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn find_peaks<T: Real>(peaks: Peaks, pass: Pass, a: Window<T>, squares: Divisor) {
     let (band, across) = squares.div_rem(grid::thread_index() / u64::from(WARP_SIZE));
     let (matrix, down) = squares.div_rem(band);
@@ -258,7 +258,7 @@ pub unsafe fn find_peaks<T: Real>(peaks: Peaks, pass: Pass, a: Window<T>, square
 ///
 /// # Safety
 /// All four must have `order` lines for each block.
-#[kernel(threads = THREADS)]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn choose_units(
     units: GlobalMut<Units>,
     first: Peaks,
@@ -302,7 +302,7 @@ pub fn to_restore(is_in_l: bool, row_unit: i32, pivot_row_unit: i32, column_unit
 
 /// # Safety
 /// `sweep` must be over both batches, which may be the same, and `units` have a place for each row.
-#[kernel(threads = Sweep::THREADS, for T in [f32, f64])]
+#[kernel(unlisted, threads = Sweep::THREADS)]
 pub unsafe fn rescale<T: Real>(
     target: Window<T>,
     source: Window<T>,

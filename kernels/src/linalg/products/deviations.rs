@@ -22,7 +22,7 @@ pub struct Centring<T> {
 
 /// # Safety
 /// `sweep` must be over both matrices, and `centring` have what its fields name.
-#[kernel(threads = Sweep::THREADS, for T in [f32, f64])]
+#[kernel(unlisted, threads = Sweep::THREADS)]
 pub unsafe fn deviations<T: Real>(
     target: Window<T>,
     source: Window<T>,

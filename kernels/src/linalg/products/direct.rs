@@ -14,7 +14,7 @@ const ITEMS: usize = 4;
 ///
 /// # Safety
 /// The windows must describe matrices of matching shapes.
-#[kernel(threads = THREADS, for T in [f32, f64])]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn multiply_directly<T: Real>(product: Product<T>, rows: Divisor, columns: Divisor) {
     let Product { a, b, c, alpha, beta } = product;
     let (line, column) = columns.div_rem(grid::thread_index());

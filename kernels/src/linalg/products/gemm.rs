@@ -8,7 +8,6 @@ use core::ops::Range;
 
 use warpmat_std::prelude::*;
 
-use super::{Fma32, Fma64, Fma128, Tensor32, Tensor64, Tensor128};
 use super::{MAX_DEPTH, Patch, Tile, TileOrder, Window, slab};
 use crate::Real;
 
@@ -95,16 +94,7 @@ fn piece_of(Range { start, end }: Range<i32>, piece: u32, pieces: Divisor) -> Ra
 /// # Safety
 /// The windows must describe matrices of matching shapes, and the plan their tiles of `E`. There
 /// must be a block for each whole tile and each piece, with `E::SHARED_BYTES`.
-#[kernel(
-    threads = E::THREADS,
-    min_blocks = E::MIN_BLOCKS,
-    for (T, E) in [
-        (f32, Tensor128), (f32, Tensor64), (f32, Tensor32),
-        (f64, Tensor128), (f64, Tensor64), (f64, Tensor32),
-        (f32, Fma128<f32>), (f32, Fma64<f32>), (f32, Fma32<f32>),
-        (f64, Fma64<f64>), (f64, Fma32<f64>)
-    ]
-)]
+#[kernel(unlisted, threads = E::THREADS, min_blocks = E::MIN_BLOCKS)]
 pub unsafe fn gemm<T: Real, E: Tile<T>>(product: Product<T>, plan: Plan, partial: GlobalMut<T>) {
     let mut sums = E::zero();
     let piece = plan.piece(block::index());
@@ -150,7 +140,7 @@ unsafe fn prefetch<T: Real, E: Tile<T>>(c: Patch<T>) {
 ///
 /// # Safety
 /// [`gemm()`] must have filled `partial` for this product and plan.
-#[kernel(threads = ADD_THREADS, for T in [f32, f64])]
+#[kernel(unlisted, threads = ADD_THREADS)]
 pub unsafe fn add_pieces<T: Real>(product: Product<T>, plan: Plan, partial: Global<T>) {
     const IN_FLIGHT: usize = 16;
     let (split_tile, element) = (thread::block_idx_y(), grid::thread_index() as u32);

@@ -30,7 +30,7 @@ pub struct Plan {
 /// # Safety
 /// The windows must describe matrices of matching shapes, with a column of the result for each
 /// piece. The grid must be the blocks of all matrices by the pieces.
-#[kernel(threads = THREADS, min_blocks = 4, for T in [f32, f64])]
+#[kernel(unlisted, threads = THREADS, min_blocks = 4)]
 pub unsafe fn gemv<T: Real>(product: Product<T>, plan: Plan) {
     let (lanes, rows_log2) = (1 << plan.lanes_log2, THREADS.ilog2() - plan.lanes_log2);
     let thread = thread::thread_idx_x();

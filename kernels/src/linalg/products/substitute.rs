@@ -25,7 +25,7 @@ const PITCH: u32 = SIDE + 1;
 /// # Safety
 /// `a` must be squares of at most [`SIDE`] rows, and `b` have as many. Each matrix needs
 /// `blocks_per_matrix` blocks.
-#[kernel(threads = THREADS, min_blocks = 2, for T in [f32, f64])]
+#[kernel(unlisted, threads = THREADS, min_blocks = 2)]
 pub unsafe fn substitute<T: Real>(a: Window<T>, b: Window<T>, blocks_per_matrix: Divisor) {
     let (matrix, block) = blocks_per_matrix.div_rem_u32(block::index());
     let (a, b, n) = (a.of_batch(matrix.into()), b.of_batch(matrix.into()), a.rows as u32);

@@ -10,7 +10,7 @@ use crate::Real;
 ///
 /// # Safety
 /// The shapes must fit, and `sweep` be over `product`.
-#[kernel(threads = Sweep::THREADS, for T in [f32, f64])]
+#[kernel(unlisted, threads = Sweep::THREADS)]
 pub unsafe fn mend_product<T: Real>(
     product: Window<T>,
     triangle: Window<T>,

@@ -20,19 +20,14 @@ pub trait Measured: Scalar {
 }
 
 macro_rules! measured {
-    ($($($element:ty),* => $work:ty, $centre:ty;)*) => {$($(
-        impl Measured for $element {
+    ($($kind:ident [$($number:ident { $dtype:ident, $word:ty, $arrow:ident, $work:ty, $centre:ty })*])*) => {
+        $($(impl Measured for $number {
             type Work = $work;
             type Centre = $centre;
-        }
-    )*)*};
+        })*)*
+    };
 }
-measured! {
-    f32, u8 => f32, f32;
-    f64, i32, u32 => f64, f64;
-    i64 => f64, i64;
-    u64 => f64, u64;
-}
+crate::element_types!(measured);
 
 /// The exponent of the zoom, in or out.
 const ZOOM: i32 = 600;

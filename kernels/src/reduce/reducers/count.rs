@@ -4,33 +4,50 @@ use core::marker::PhantomData;
 
 use super::{Batch, Reducer};
 use crate::Scalar;
+use crate::reduce::{Form, Outcome, Target, Targets};
 
 /// NaN is not zero; minus zero is.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct CountNonzero<T>(PhantomData<T>);
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct CountNonzero<T>(Question, PhantomData<T>);
 
 #[derive(Clone, Copy, Debug)]
-pub struct Tally {
-    pub nonzero: u64,
-    pub count: u64,
+#[repr(u8)]
+enum Question {
+    Count,
+    Any,
+    All,
 }
 
-impl Tally {
-    #[inline]
-    pub fn any(self) -> bool {
-        self.nonzero > 0
+impl<T> CountNonzero<T> {
+    pub const COUNT: Self = Self(Question::Count, PhantomData);
+    pub const ANY: Self = Self(Question::Any, PhantomData);
+    pub const ALL: Self = Self(Question::All, PhantomData);
+}
+
+/// A count, or else 0 or 1.
+#[derive(Clone, Copy, Debug)]
+pub struct Answer(u64);
+
+impl Outcome for Answer {
+    fn fits(target: Target) -> bool {
+        target.form == Form::Integers && matches!(target.bytes, 1 | 8)
     }
 
     #[inline]
-    pub fn all(self) -> bool {
-        self.nonzero == self.count
+    unsafe fn store(self, [target, _]: Targets, [offset, _]: [i64; 2]) {
+        if target.bytes == 1 {
+            target.array.cast().store(offset, self.0 != 0);
+        } else {
+            target.array.cast().store(offset, self.0);
+        }
     }
 }
 
 impl<T: Scalar> Reducer for CountNonzero<T> {
     type Item = T;
     type State = u64;
-    type Output = Tally;
+    type Output = Answer;
 
     #[inline]
     fn identity(&self) -> u64 {
@@ -48,7 +65,11 @@ impl<T: Scalar> Reducer for CountNonzero<T> {
     }
 
     #[inline]
-    fn finish(&self, nonzero: u64, count: u64) -> Tally {
-        Tally { nonzero, count }
+    fn finish(&self, nonzero: u64, count: u64) -> Answer {
+        Answer(match self.0 {
+            Question::Count => nonzero,
+            Question::Any => (nonzero > 0).into(),
+            Question::All => (nonzero == count).into(),
+        })
     }
 }

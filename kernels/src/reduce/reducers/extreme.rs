@@ -5,6 +5,7 @@
 
 use super::{Batch, Reducer};
 use crate::Scalar;
+use crate::reduce::{Form, Outcome, Target, Targets};
 
 /// An element whose order can be changed by flipping bits.
 pub trait Ordered: Scalar {
@@ -50,17 +51,17 @@ ordered! {
     f64: -0.0, -0.0, f64::NAN;
     => |a: Self, b: Self| Self::from_bits(a.to_bits() ^ b.to_bits()), Self::abs
 }
-ordered! {
-    i32: !0, i32::MIN, i32::MIN;
-    i64: !0, i64::MIN, i64::MIN;
-    u8: !0, 1 << 7, 0;
-    u32: !0, 1 << 31, 0;
-    u64: !0, 1 << 63, 0;
-    bool: true, false, false;
-    => core::ops::BitXor::bitxor, core::convert::identity
+macro_rules! words {
+    ($($word:ty),*) => {
+        ordered! {
+            $($word: !0, !(!0 >> 1), 0;)*
+            => core::ops::BitXor::bitxor, core::convert::identity
+        }
+    };
 }
+crate::element::for_types!(words, words);
 
-/// The least or the greatest element; NaN if there is one. Of no elements it is meaningless.
+/// The least or the greatest element; NaN if there is one. Of no elements it is zero.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct Extreme<T> {
@@ -72,7 +73,7 @@ pub struct Extreme<T> {
 impl<T: Ordered> Extreme<T> {
     pub const MAX: Self = Self { mask: T::ZERO, skips_nan: false, of_magnitudes: false };
     pub const MIN: Self = Self { mask: T::REVERSE, ..Self::MAX };
-    /// For floats. Of no elements it is zero.
+    /// For floats.
     pub const MAX_MAGNITUDE: Self = Self { of_magnitudes: true, ..Self::MAX };
 
     /// The result is NaN only if all elements are.
@@ -80,9 +81,10 @@ impl<T: Ordered> Extreme<T> {
         Self { skips_nan: true, ..self }
     }
 
-    /// For unsigned elements that hold the bits of signed ones.
-    pub fn signed(self) -> Self {
-        Self { mask: self.mask.flipped(T::SIGN_BIT), ..self }
+    /// For elements that hold the bits of a `U`.
+    pub fn of<U: Scalar>(self) -> Self {
+        let sign = if U::IS_SIGNED_INTEGER { T::SIGN_BIT } else { T::ZERO };
+        Self { mask: self.mask.flipped(sign), ..self }
     }
 
     /// Finds the place of this extreme too.
@@ -122,8 +124,8 @@ impl<T: Ordered> Reducer for Extreme<T> {
     }
 
     #[inline]
-    fn finish(&self, key: T, _: u64) -> T {
-        key.flipped(self.mask)
+    fn finish(&self, key: T, count: u64) -> T {
+        if count == 0 { T::ZERO } else { key.flipped(self.mask) }
     }
 }
 
@@ -134,12 +136,31 @@ pub struct ArgExtreme<T> {
     mask: T,
 }
 
-/// An element and its place, which is `u64::MAX` (-1 as an `i64`) if there are no elements.
+/// An element and its place, which is `u64::MAX` if there are no elements.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct Candidate<T> {
     pub position: u64,
     pub value: T,
+}
+
+/// Only the place is kept.
+impl<T: Copy> Outcome for Candidate<T> {
+    const IS_POSITION: bool = true;
+
+    fn fits(target: Target) -> bool {
+        target.form == Form::Integers && target.bytes as usize == size_of::<u64>()
+    }
+
+    #[inline]
+    unsafe fn store(self, [target, _]: Targets, [offset, _]: [i64; 2]) {
+        target.array.cast().store(offset, self.position);
+    }
+
+    #[inline]
+    fn counted_from(self, first: u64) -> Self {
+        Self { position: if self.position == u64::MAX { 0 } else { self.position - first }, ..self }
+    }
 }
 
 #[inline]

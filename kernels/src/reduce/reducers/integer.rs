@@ -5,6 +5,7 @@ use core::marker::PhantomData;
 use super::{Batch, Reducer};
 use crate::Scalar;
 use crate::exponent::two_to;
+use crate::reduce::{Form, Outcome, Target, Targets};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Total {
@@ -15,9 +16,23 @@ pub struct Total {
     pub mean: f64,
 }
 
-#[inline]
-fn is_signed<T: Scalar>() -> bool {
-    T::LOWEST < T::ZERO
+/// Floats take the mean.
+impl Outcome for Total {
+    const MAY_WRAP: bool = true;
+
+    fn fits(target: Target) -> bool {
+        target.is_of_floats() || target.bytes as usize == size_of::<u64>()
+    }
+
+    #[inline]
+    unsafe fn store(self, [target, _]: Targets, [offset, _]: [i64; 2]) {
+        let totals = target.array.cast();
+        match target.form {
+            Form::Integers => totals.store(offset, self.wrapped),
+            Form::CheckedTotal => totals.store_array(0, [self.wrapped, self.is_exact.into()]),
+            Form::F32 | Form::F64 | Form::Unwanted => target.store_float(offset, self.mean),
+        }
+    }
 }
 
 /// A signed integer of 192 bits, the lowest word first. It holds any sum of products of elements.
@@ -66,7 +81,7 @@ pub trait Term: Copy + Send + Sync + 'static {
 
 #[inline]
 fn widened<T: Scalar>(value: T) -> i128 {
-    if is_signed::<T>() { value.cast::<i64>().into() } else { value.cast::<u64>().into() }
+    if T::IS_SIGNED_INTEGER { value.cast::<i64>().into() } else { value.cast::<u64>().into() }
 }
 
 impl<T: Scalar> Term for T {
@@ -90,7 +105,7 @@ impl<T: Scalar> Term for [T; 2] {
         if size_of::<T>() < size_of::<i64>() {
             return Wide::signed(batch.tree(0, product, i128::wrapping_add));
         }
-        let wide = |pair| match is_signed::<T>() {
+        let wide = |pair| match T::IS_SIGNED_INTEGER {
             true => Wide::signed(product(pair)),
             false => Wide::new(product(pair) as u128, 0),
         };
@@ -129,7 +144,7 @@ impl<T: Term> Reducer for ExactSum<T> {
     #[inline]
     fn finish(&self, sum: Wide, count: u64) -> Total {
         let [wrapped, middle, high] = sum.0;
-        let sign = if is_signed::<T::Integer>() { (wrapped as i64 >> 63) as u64 } else { 0 };
+        let sign = if T::Integer::IS_SIGNED_INTEGER { (wrapped as i64 >> 63) as u64 } else { 0 };
         let is_exact = middle == sign && high == sign;
         Total { wrapped, is_exact, mean: sum.to_f64() / count as f64 }
     }
@@ -208,7 +223,7 @@ impl<T: Scalar> Reducer for IntegerProduct<T> {
     #[inline]
     fn finish(&self, Estimated { wrapped, estimate }: Estimated, _: u64) -> Total {
         const HALF_A_WRAP: f32 = two_to(63) as f32;
-        let found = if is_signed::<T>() { wrapped as i64 as f32 } else { wrapped as f32 };
+        let found = if T::IS_SIGNED_INTEGER { wrapped as i64 as f32 } else { wrapped as f32 };
         let is_exact = estimate.is_nan() || (estimate - found).abs() < HALF_A_WRAP;
         Total { wrapped, is_exact, mean: f64::NAN }
     }

@@ -27,6 +27,7 @@ impl<T: Real> Reducer for LogSumExp<T> {
     type State = Exponentials<T>;
     type Output = T;
     const MIN_BLOCKS: u32 = if size_of::<T>() == 4 { MIN_BLOCKS } else { 2 };
+    const SEGMENT_BLOCKS: u32 = if size_of::<T>() == 4 { 8 } else { 3 };
 
     #[inline]
     fn identity(&self) -> Self::State {

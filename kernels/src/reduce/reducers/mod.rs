@@ -13,17 +13,19 @@ mod norm;
 mod precision;
 mod product;
 mod sum;
+mod widened;
 
 pub use centred::Measured;
-pub use count::{CountNonzero, Tally};
-pub use extreme::{ArgExtreme, Candidate, Extreme, Ordered};
-pub use integer::{ExactSum, IntegerProduct, Term, Total, WrappingSum};
-pub use log_sum_exp::LogSumExp;
-pub use moments::{MeanSpread, Moments, Spread};
-pub use norm::EuclideanNorm;
-pub use precision::{Accumulated, Accumulator};
-pub use product::Product;
-pub use sum::Sum;
+pub use count::*;
+pub use extreme::*;
+pub use integer::*;
+pub use log_sum_exp::*;
+pub use moments::*;
+pub use norm::*;
+pub use precision::*;
+pub use product::*;
+pub use sum::*;
+pub use widened::*;
 
 use super::Batch;
 
@@ -41,6 +43,8 @@ pub trait Reducer: Copy + Send + Sync + 'static {
     /// The blocks of [`reduce`](super::reduce) that share a multiprocessor. With fewer, each
     /// thread has more registers.
     const MIN_BLOCKS: u32 = super::MIN_BLOCKS;
+    /// The same for segments, or zero to leave it to the compiler.
+    const SEGMENT_BLOCKS: u32 = 0;
 
     /// The state of no elements.
     fn identity(&self) -> Self::State;

@@ -12,16 +12,17 @@ use super::centred::{Centred, PLAIN, gap, zoom_for, zoomed_gap};
 use super::precision::is_finite;
 use super::{Batch, Measured, Reducer};
 use crate::exponent::two_to;
-use crate::reduce::MIN_BLOCKS;
+use crate::reduce::{MIN_BLOCKS, Outcome, Target, Targets};
 use crate::{Real, Scalar};
 
 /// An `f32` sum of squares below this has lost digits to underflow.
 pub(super) const TINY_F32: f32 = f32::MIN_POSITIVE / f32::EPSILON;
 
-/// What comes with the mean.
+/// What is made of the moments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
-pub enum Spread {
+pub enum Statistic {
+    Mean,
     /// Either is NaN unless there are more than `ddof` elements.
     Variance,
     Sd,
@@ -33,20 +34,33 @@ pub enum Spread {
 #[repr(C)]
 pub struct Moments<T> {
     ddof: u64,
-    spread: Spread,
+    statistic: Statistic,
     skips_nan: bool,
     item: PhantomData<T>,
 }
 
+/// The mean goes to the second target, if that is wanted.
 #[derive(Clone, Copy, Debug)]
-pub struct MeanSpread {
+pub struct WithMean {
+    pub statistic: f64,
     pub mean: f64,
-    pub spread: f64,
+}
+
+impl Outcome for WithMean {
+    fn fits(target: Target) -> bool {
+        target.is_of_floats()
+    }
+
+    #[inline]
+    unsafe fn store(self, targets: Targets, offsets: [i64; 2]) {
+        targets[0].store_float(offsets[0], self.statistic);
+        targets[1].store_float(offsets[1], self.mean);
+    }
 }
 
 impl<T> Moments<T> {
-    pub const fn new(spread: Spread, ddof: u64) -> Self {
-        Self { ddof, spread, skips_nan: false, item: PhantomData }
+    pub const fn new(statistic: Statistic, ddof: usize) -> Self {
+        Self { ddof: ddof as u64, statistic, skips_nan: false, item: PhantomData }
     }
 
     pub const fn skipping_nan(self) -> Self {
@@ -97,12 +111,13 @@ fn add_deviations<T: Measured, const N: usize>(
 impl<T: Measured> Reducer for Moments<T> {
     type Item = T;
     type State = Centred<T>;
-    type Output = MeanSpread;
+    type Output = WithMean;
     const MIN_BLOCKS: u32 = match (T::IS_FLOAT, size_of::<T>()) {
         (true, 4) => MIN_BLOCKS,
         (_, 8) => 3,
         _ => 2,
     };
+    const SEGMENT_BLOCKS: u32 = if T::MAY_ZOOM { 4 } else { 6 };
 
     #[inline]
     fn identity(&self) -> Self::State {
@@ -135,20 +150,21 @@ impl<T: Measured> Reducer for Moments<T> {
     }
 
     #[inline]
-    fn finish(&self, state: Self::State, _: u64) -> MeanSpread {
+    fn finish(&self, state: Self::State, _: u64) -> WithMean {
         let (offset, unzoom) = (state.deviations / state.count as f64, two_to(-state.zoom()));
         let mean = state.centre_plus(offset);
         let squares = GpuFloat::mul_add(-offset, state.deviations, state.squares);
         let freedom =
             if state.count > self.ddof { (state.count - self.ddof) as f64 } else { f64::NAN };
         let variance = if squares < 0.0 { 0.0 } else { squares } / freedom;
-        let spread = match self.spread {
-            Spread::Variance => variance * unzoom * unzoom,
-            Spread::Sd => GpuFloat::sqrt(variance) * unzoom,
-            Spread::Remainder => {
+        let statistic = match self.statistic {
+            Statistic::Mean => mean,
+            Statistic::Variance => variance * unzoom * unzoom,
+            Statistic::Sd => GpuFloat::sqrt(variance) * unzoom,
+            Statistic::Remainder => {
                 (zoomed_gap::<T>(state.centre, mean.cast(), state.zoom()) + offset) * unzoom
             }
         };
-        MeanSpread { mean, spread }
+        WithMean { statistic, mean }
     }
 }

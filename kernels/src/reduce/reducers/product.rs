@@ -26,6 +26,7 @@ impl<T: Real> Reducer for Product<T> {
     type State = Scaled;
     type Output = f64;
     const MIN_BLOCKS: u32 = 3;
+    const SEGMENT_BLOCKS: u32 = 4;
 
     #[inline]
     fn identity(&self) -> Scaled {

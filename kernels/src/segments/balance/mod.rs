@@ -85,7 +85,7 @@ struct Tile {
 ///
 /// # Safety
 /// Its offsets must be valid, and `cuts` have room for one more than there are tiles.
-#[kernel(threads = THREADS)]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn find_cuts(cuts: GlobalMut<u64>, tiling: Tiling) {
     let tile = grid::thread_index();
     if tile > tiling.tiles() {

@@ -38,7 +38,7 @@ impl Operator for Latest {
 
 /// # Safety
 /// As for [`scan_segments`], and each array must have a place for each element.
-#[kernel(threads = THREADS, min_blocks = 3)]
+#[kernel(unlisted, threads = THREADS, min_blocks = 3)]
 pub unsafe fn find_latest(
     positions: GlobalMut<i64>,
     found: GlobalMut<u8>,

@@ -32,7 +32,7 @@ fn differ<K: Scalar>(a: K, b: K) -> bool {
 
 /// # Safety
 /// The plan must describe `keys`, and there must be [`WORDS_PER_WARP`] words for each of its warps.
-#[kernel(threads = THREADS, for K in [u8, u32, u64, f32, f64])]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn mark_starts<K: Scalar>(words: GlobalMut<u32>, keys: Global<K>, plan: MarkPlan) {
     let (warp, lane) = (grid::thread_index() / u64::from(WARP_SIZE), warp::lane_id());
     if warp >= plan.warps {

@@ -46,7 +46,7 @@ pub struct Buckets {
 /// # Safety
 /// There must be a block for each [`TILE`] rows, and room for a move a row in at most [`BUCKETS`]
 /// buckets. The starts must be valid, and each order name every row once.
-#[kernel(threads = THREADS, min_blocks = 2)]
+#[kernel(unlisted, threads = THREADS, min_blocks = 2)]
 pub unsafe fn list_moves(buckets: Buckets, shift: Shift, from: Order, to: Order) {
     let (staged, counts) = (shared![Move; TILE], shared![u32; BUCKETS]);
     let to_global = shared![u32; BUCKETS];
@@ -106,7 +106,7 @@ pub unsafe fn list_moves(buckets: Buckets, shift: Shift, from: Order, to: Order)
 /// # Safety
 /// `moves` must be what [`list_moves()`] made for this many rows, at least one, which both arrays
 /// must have.
-#[kernel(threads = THREADS, for W in [u8, u32, u64])]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn make_moves<W: Scalar>(
     target: GlobalMut<W>,
     source: Global<W>,

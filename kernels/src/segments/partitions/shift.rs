@@ -67,7 +67,7 @@ impl Shift {
 /// # Safety
 /// The starts must be valid. Both arrays must have their rows, and not be empty; `target` must be
 /// contiguous and aligned to 16 bytes.
-#[kernel(threads = THREADS, for W in [u8, u32, u64])]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn shift_flat<W: Scalar>(
     target: GlobalMut<W>,
     source: Global<W>,
@@ -137,7 +137,7 @@ pub struct Rows {
 /// # Safety
 /// The starts must be valid, and each order name every row once. Both arrays must have those rows,
 /// and not be empty; `target` must be contiguous.
-#[kernel(threads = THREADS, min_blocks = 3, for W in [u8, u32, u64])]
+#[kernel(unlisted, threads = THREADS, min_blocks = 3)]
 pub unsafe fn shift_rows<W: Scalar>(
     target: GlobalMut<W>,
     source: Global<W>,

@@ -90,7 +90,7 @@ fn any_in_window(mut bits: u32, width: u32) -> u32 {
 ///
 /// # Safety
 /// The words, and `counts`, must reach that many blocks.
-#[kernel(threads = THREADS)]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn count_starts(counts: GlobalMut<u32>, starts: Starts, blocks: u64) {
     let index = grid::thread_index();
     if index < blocks {
@@ -102,7 +102,7 @@ pub unsafe fn count_starts(counts: GlobalMut<u32>, starts: Starts, blocks: u64) 
 ///
 /// # Safety
 /// The words and the directory must be valid, and `offsets` have room for each start.
-#[kernel(threads = THREADS)]
+#[kernel(unlisted, threads = THREADS)]
 pub unsafe fn list_starts(offsets: GlobalMut<i64>, starts: Starts) {
     let word = grid::thread_index();
     if word <= starts.rows / WORD_BITS {

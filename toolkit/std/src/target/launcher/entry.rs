@@ -9,6 +9,11 @@ use crate::instance::Instance;
 #[doc(hidden)]
 pub type PtxTable = &'static [(&'static str, u32, &'static str)];
 
+/// Runs one simulated thread. It must be given the kernel's tuple of parameters, which must keep its
+/// contract.
+#[doc(hidden)]
+pub type Simulate = unsafe fn(*const ());
+
 /// One compiled instance of a kernel.
 #[doc(hidden)]
 pub struct Entry {
@@ -23,7 +28,6 @@ pub struct Entry {
     instance: TypeId,
     /// The block size it was compiled for, if it names one.
     pub threads: Option<u32>,
-    simulate: unsafe fn(*const ()),
     stamp: Option<u32>,
     agrees_with_ptx: OnceLock<bool>,
 }
@@ -34,8 +38,6 @@ impl Entry {
         module: &'static str,
         ptx: PtxTable,
     ) -> Self {
-        // SAFETY: as the caller of `simulate` promises.
-        let simulate = |parameters: *const ()| unsafe { I::run(*parameters.cast()) };
         Self {
             name,
             module,
@@ -43,7 +45,6 @@ impl Entry {
             slices: I::SLICES,
             instance: TypeId::of::<I>(),
             threads: I::THREADS,
-            simulate,
             stamp: I::STAMP,
             agrees_with_ptx: OnceLock::new(),
         }
@@ -60,14 +61,5 @@ impl Entry {
             self.ptx.iter().all(|(.., ptx)| ptx.contains(&line))
         };
         *self.agrees_with_ptx.get_or_init(|| self.stamp.is_none_or(is_in_ptx))
-    }
-
-    /// Runs one simulated thread.
-    ///
-    /// # Safety
-    /// `parameters` points to the kernel's tuple of them, and they keep its contract.
-    pub unsafe fn simulate(&self, parameters: *const ()) {
-        // SAFETY: as the caller promises.
-        unsafe { (self.simulate)(parameters) }
     }
 }

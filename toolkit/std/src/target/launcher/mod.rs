@@ -12,7 +12,7 @@ use core::fmt;
 use core::marker::PhantomData;
 
 #[doc(hidden)]
-pub use entry::{Entry, PtxTable};
+pub use entry::{Entry, PtxTable, Simulate};
 #[doc(hidden)]
 pub use parameters::MAX_PARAMETERS;
 pub use parameters::{Parameters, SafeParameters};
@@ -27,6 +27,8 @@ use crate::safe::output::Output;
 pub struct Kernel<P> {
     /// The entry, or the name of an instance that the kernel's attribute does not list.
     entry: Result<&'static Entry, &'static str>,
+    /// Not in the entry, so that only a program which takes the handle compiles it.
+    simulate: Simulate,
     parameters: PhantomData<fn(P)>,
 }
 
@@ -47,8 +49,18 @@ impl<P> fmt::Debug for Kernel<P> {
 #[doc(hidden)]
 impl<P> Kernel<P> {
     pub fn find<I: Instance<Parameters = P> + 'static>(entries: &'static [Entry]) -> Self {
-        let entry = entries.iter().find(|entry| entry.is_of::<I>());
-        Self { entry: entry.ok_or(type_name::<I>()), parameters: PhantomData }
+        Self::new::<I>(entries.iter().find(|entry| entry.is_of::<I>()))
+    }
+
+    pub fn new<I: Instance<Parameters = P> + 'static>(entry: Option<&'static Entry>) -> Self {
+        let entry = entry.filter(|entry| entry.is_of::<I>()).ok_or(type_name::<I>());
+        // SAFETY: as the caller of a `Simulate` promises.
+        let simulate = |parameters: *const ()| unsafe { I::run(parameters.cast::<P>().read()) };
+        Self { entry, simulate, parameters: PhantomData }
+    }
+
+    pub fn simulate(self) -> Simulate {
+        self.simulate
     }
 
     pub fn entry(self) -> Result<&'static Entry, &'static str> {
@@ -56,7 +68,7 @@ impl<P> Kernel<P> {
     }
 
     fn retyped<Q>(self) -> Kernel<Q> {
-        Kernel { entry: self.entry, parameters: PhantomData }
+        Kernel { entry: self.entry, simulate: self.simulate, parameters: PhantomData }
     }
 }
 

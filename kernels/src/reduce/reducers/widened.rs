@@ -1,4 +1,4 @@
-//! The mean and the standard deviation of `f32`, for kernels that merge and finish very often.
+//! The mean and the spread of `f32`, for kernels that merge and finish very often.
 //!
 //! Deviations from one of the elements, and their squares, are summed in `f64`. There they can
 //! neither overflow nor vanish, and the squares add up to at most `n + 1` times what is left of them
@@ -7,11 +7,14 @@
 
 use warpmat_std::GpuFloat;
 
-use crate::reduce::{Batch, MeanSpread, Reducer};
+use super::{Batch, Reducer, WithMean};
 
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub struct WidenedMoments {
     pub ddof: f64,
+    /// Or else the standard deviation is wanted.
+    pub is_variance: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -26,7 +29,8 @@ pub struct Deviations {
 impl Reducer for WidenedMoments {
     type Item = f32;
     type State = Deviations;
-    type Output = MeanSpread;
+    type Output = WithMean;
+    const SEGMENT_BLOCKS: u32 = 8;
 
     fn identity(&self) -> Deviations {
         Deviations::default()
@@ -69,15 +73,16 @@ impl Reducer for WidenedMoments {
     }
 
     /// Dividing zero, or taking its root, would send the whole warp down a slow path.
-    fn finish(&self, Deviations { count, centre, sum, squares }: Deviations, _: u64) -> MeanSpread {
+    fn finish(&self, Deviations { count, centre, sum, squares }: Deviations, _: u64) -> WithMean {
         const BELOW_ANY_SQUARE: f64 = 1e-200;
         let offset = sum * (1.0 / count.max(1.0));
         let squares = GpuFloat::mul_add(-offset, sum, squares);
         let freedom = count - self.ddof;
         let sd = squares * GpuFloat::rsqrt((squares * freedom).max(BELOW_ANY_SQUARE));
-        MeanSpread {
+        let spread = if self.is_variance { sd * sd } else { sd };
+        WithMean {
             mean: if count > 0.0 { centre + offset } else { f64::NAN },
-            spread: if freedom > 0.0 { sd } else { f64::NAN },
+            statistic: if freedom > 0.0 { spread } else { f64::NAN },
         }
     }
 }

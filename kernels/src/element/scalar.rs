@@ -4,6 +4,8 @@ use core::ops::{Add, AddAssign, Div, Mul, MulAssign, Neg, Sub, SubAssign};
 
 use warpmat_std::GpuFloat;
 
+use super::for_types;
+
 /// An element. Integer arithmetic wraps; for `bool`, plus is or and times is and.
 ///
 /// Only the members that the docs of `warpmat::Element` name are API.
@@ -16,6 +18,7 @@ pub trait Scalar: Copy + Default + PartialOrd + Send + Sync + 'static {
     /// Nothing is above it.
     const HIGHEST: Self;
     const IS_FLOAT: bool;
+    const IS_SIGNED_INTEGER: bool = false;
 
     fn plus(self, other: Self) -> Self;
     fn minus(self, other: Self) -> Self;
@@ -69,15 +72,12 @@ pub trait Real:
     const MAX: Self;
 
     fn abs(self) -> Self;
+    fn next_down(self) -> Self;
 }
 
 macro_rules! conversions {
-    ($via:ident, |$value:ident| $convert:expr) => {
+    (|$value:ident| $convert:expr) => {
         conversions!(@from |$value| $convert; from_f32 f32, from_f64 f64, from_i32 i32, from_i64 i64, from_u32 u32, from_u64 u64);
-        #[inline]
-        fn cast<U: Scalar>(self) -> U {
-            U::$via(self.into())
-        }
     };
     (@from |$value:ident| $convert:expr; $($name:ident $source:ty),*) => {$(
         #[inline]
@@ -97,19 +97,30 @@ macro_rules! arithmetic {
 }
 
 macro_rules! integers {
-    ($($integer:ty: $via:ident),*) => {$(
+    ($($integer:ty),*) => {$(
         impl Scalar for $integer {
             const ZERO: Self = 0;
             const ONE: Self = 1;
             const LOWEST: Self = Self::MIN;
             const HIGHEST: Self = Self::MAX;
             const IS_FLOAT: bool = false;
+            const IS_SIGNED_INTEGER: bool = Self::MIN != 0;
             arithmetic!(plus = Self::wrapping_add, minus = Self::wrapping_sub, times = Self::wrapping_mul);
-            conversions!($via, |value| value as Self);
+            conversions!(|value| value as Self);
+
+            #[inline]
+            fn cast<U: Scalar>(self) -> U {
+                match (Self::IS_SIGNED_INTEGER, Self::BITS <= u32::BITS) {
+                    (true, true) => U::from_i32(self as i32),
+                    (true, false) => U::from_i64(self as i64),
+                    (false, true) => U::from_u32(self as u32),
+                    (false, false) => U::from_u64(self as u64),
+                }
+            }
         }
     )*};
 }
-integers!(i32: from_i32, i64: from_i64, u8: from_u32, u32: from_u32, u64: from_u64);
+for_types!(integers, integers);
 
 macro_rules! floats {
     ($($float:ty: $via:ident),*) => {$(
@@ -120,7 +131,12 @@ macro_rules! floats {
             const HIGHEST: Self = Self::INFINITY;
             const IS_FLOAT: bool = true;
             arithmetic!(plus = Add::add, minus = Sub::sub, times = Mul::mul);
-            conversions!($via, |value| value as Self);
+            conversions!(|value| value as Self);
+
+            #[inline]
+            fn cast<U: Scalar>(self) -> U {
+                U::$via(self)
+            }
         }
 
         impl Real for $float {
@@ -132,6 +148,11 @@ macro_rules! floats {
             #[inline]
             fn abs(self) -> Self {
                 <$float>::abs(self)
+            }
+
+            #[inline]
+            fn next_down(self) -> Self {
+                <$float>::next_down(self)
             }
         }
     )*};
@@ -149,5 +170,10 @@ impl Scalar for bool {
         minus = core::ops::BitXor::bitxor,
         times = core::ops::BitAnd::bitand
     );
-    conversions!(from_u32, |value| value != Scalar::ZERO);
+    conversions!(|value| value != Scalar::ZERO);
+
+    #[inline]
+    fn cast<U: Scalar>(self) -> U {
+        U::from_u32(self.into())
+    }
 }

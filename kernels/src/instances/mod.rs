@@ -1,0 +1,149 @@
+//! The one table of the kernels that the library ships. The GPU's entries are made from it, and so is
+//! the host's way to each. An instance costs a program nothing unless the program can reach it.
+
+mod reductions;
+
+pub use warpmat_std::Pack;
+
+use crate::elementwise::arithmetic::Arithmetical;
+use crate::elementwise::convert::Convertible;
+pub use crate::linalg::products::{Fma32, Fma64, Fma128, Tensor32, Tensor64, Tensor128};
+pub use crate::reduce::reducers::*;
+use crate::scan::Summand;
+pub use crate::{copy, elementwise, index, linalg, random, reduce, scan, segments, sort};
+
+/// What the instances for `numbers` ask of their type.
+pub trait Numeric: Arithmetical + Convertible + Measured + Summand {}
+
+impl<T: Arithmetical + Convertible + Measured + Summand> Numeric for T {}
+
+/// Calls a macro with some rows, after the sets of types that they may name.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! with_sets {
+    (
+        floats [$($f:ident $_f:tt)*] signed [$($s:ident $_s:tt)*] unsigned [$($u:ident $_u:tt)*]
+        $then:path { $($rows:tt)* }
+    ) => {
+        $then! {
+            let floats = [$($f),*];
+            let integers = [$($s,)* $($u),*];
+            let numbers = [$($f,)* $($s,)* $($u),*];
+            // For kernels that only move data, or that wrap.
+            let words = [$($u),*];
+            // For kernels to which a signed integer is its bits.
+            let signless = [$($f,)* $($u),*];
+            $($rows)*
+        }
+    };
+    ($then:path { $($rows:tt)* }) => {
+        $crate::element_types!($crate::with_sets, $then { $($rows)* });
+    };
+}
+
+/// Calls a macro with the table. Its names are those of this module.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! instances {
+    ($then:path) => {
+        $crate::reducer_instances!($then);
+        $crate::with_sets!($then {
+            copy::strided::copy_strided<W> for W in words;
+            copy::transpose::mirror_triangle<W> for W in words;
+            copy::transpose::transpose_tiles<W, 1> for W in words;
+            copy::transpose::transpose_tiles<W, WIDTH> for (W, WIDTH) in [(u8, 4), (u32, 4), (u64, 2)];
+
+            elementwise::arithmetic::arithmetic<T> for T in numbers;
+            elementwise::compare::compare<T> for T in numbers;
+            elementwise::compare::select<W> for W in words;
+            elementwise::convert::convert<T> for T in numbers;
+            elementwise::convert::convert<bool>;
+            elementwise::divide::divide<T> for T in integers;
+            elementwise::maths::long_function<T> for T in floats;
+            elementwise::maths::short_function<T> for T in floats;
+            elementwise::sequence::sequence<T, f64> for T in floats;
+            elementwise::sequence::sequence<W, u64> for W in words;
+
+            index::combine::add_to_keys<K> for K in [u32, u64];
+            index::combine::check_indices;
+            [index::gather::gather_pieces, index::scatter::scatter_pieces]<W> for W in words;
+            [index::gather::gather_pieces, index::scatter::scatter_pieces]<Pack<u32>>;
+            index::gather_rows::gather_rows<P, ITEMS>
+                for (P, ITEMS) in [(u8, 16), (u32, 16), (u64, 8), (Pack<u32>, 4)];
+            index::gather_staged::gather_staged<W> for W in [u32, u64];
+            [index::mask::list_offsets, index::mask::pack_mask, index::moves::keys_to_moves];
+            index::mask::move_masked<W> for W in words;
+            index::scatter_add::scatter_add<T, S, N, BATCH> for (T, S, N, BATCH) in [
+                (f32, f64, 4, 4), (f32, f64, 1, 8), (f64, f64, 2, 4), (f64, f64, 1, 4),
+                (u8, bool, 1, 4), (u8, u8, 1, 4), (u32, u32, 1, 8), (u64, u64, 1, 4),
+            ];
+            index::scatter_add::scatter_add_spans<T, S, BATCH>
+                for (T, S, BATCH) in [(f32, f64, 4), (f64, f64, 2), (u32, u32, 4), (u64, u64, 2)];
+
+            [
+                linalg::factors::checks::check_diagonal,
+                linalg::factors::checks::check_upper,
+                linalg::factors::condition::draw_probes,
+                linalg::factors::condition::judge,
+                linalg::factors::condition::row_norms,
+                linalg::factors::determinant::diagonal_product,
+                linalg::factors::lu_panel::eliminate_panel,
+                linalg::factors::lu_small::eliminate_small,
+                linalg::factors::permute::move_rows,
+                linalg::factors::permute::pivoted_sides,
+                linalg::factors::scaling::find_peaks,
+                linalg::factors::scaling::rescale,
+                linalg::products::deviations::deviations,
+                linalg::products::direct::multiply_directly,
+                linalg::products::gemm::add_pieces,
+                linalg::products::gemv::gemv,
+                linalg::products::substitute::substitute,
+                linalg::products::triangle::mend_product,
+            ]<T> for T in floats;
+            linalg::factors::cholesky_panel::cholesky_panel<T, BELOW> for T in floats for BELOW in [2, 4];
+            linalg::factors::cholesky_small::cholesky_small<T, SIDE, SPAN>
+                for T in floats for (SIDE, SPAN) in [(1, 4), (4, 8)];
+            linalg::factors::scaling::choose_units;
+            linalg::products::gemm::gemm<T, E> for T in floats for E in [Tensor32, Tensor64, Tensor128];
+            linalg::products::gemm::gemm<T, E<T>> for T in floats for E in [Fma32, Fma64];
+            linalg::products::gemm::gemm<f32, Fma128<f32>>;
+
+            [random::fill_normal, random::fill_uniform]<T> for T in floats;
+            random::fill_integers<W> for W in words;
+
+            [scan::lines::sum_lines, scan::strips::sum_strips]<T> for T in numbers;
+
+            [
+                segments::balance::find_cuts,
+                segments::moves::label_elements,
+                segments::offsets::measure_segments,
+                segments::offsets::survey_offsets,
+                segments::partitions::latest::find_latest,
+                segments::partitions::scatter::list_moves,
+                segments::partitions::starts::count_starts,
+                segments::partitions::starts::list_starts,
+            ];
+            [
+                segments::moves::copy_segments,
+                segments::moves::pad,
+                segments::moves::unpad,
+                segments::partitions::scatter::make_moves,
+                segments::partitions::shift::shift_flat,
+                segments::partitions::shift::shift_rows,
+                segments::sort::sort_short_segments,
+            ]<W> for W in words;
+            segments::cumsum::segment_cumsum<T> for T in numbers;
+            segments::partitions::mark::mark_starts<K> for K in signless;
+
+            [
+                sort::count::count_digits,
+                sort::pass::sort_by_digit,
+                sort::pick::pick_keys,
+                sort::search::check_order,
+                sort::search::search_sorted,
+            ]<W> for W in words;
+        });
+    };
+}
+
+instances!(warpmat_std::__private::gpu_entries);
