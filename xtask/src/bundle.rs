@@ -13,8 +13,8 @@ const MAX_MIB: f64 = 50.0;
 
 /// Each part, and the arguments that make cargo build it.
 const PARTS: [(&str, &str); 6] = [
-    ("test", "--test suite"),
-    ("bench", "--bench cases"),
+    ("test", "-p warpmat-suite --test suite"),
+    ("bench", "-p warpmat-benches --bench cases"),
     ("examples", "--examples"),
     ("ranks", RANKS),
     ("toolkit", "-p warpmat-toolkit-tests --test toolkit -p warpmat-boxes --example boxes"),

@@ -74,9 +74,12 @@ impl Built {
         self.0.iter().filter_map(program).collect()
     }
 
-    /// The `OUT_DIR` of each build script.
-    pub fn out_dirs(&self) -> impl Iterator<Item = PathBuf> {
-        let folders = self.0.iter().filter_map(|it| it["out_dir"].as_str());
-        folders.map(PathBuf::from)
+    /// The `OUT_DIR` of the build script of the package with this name.
+    pub fn out_dir_of(&self, package: &str) -> Option<PathBuf> {
+        let mut folders = self.0.iter().filter_map(|it| it["out_dir"].as_str()).map(PathBuf::from);
+        folders.find(|folder| {
+            let name_and_hash = folder.parent().and_then(|it| it.file_name()?.to_str());
+            name_and_hash.and_then(|it| it.rsplit_once('-')).is_some_and(|it| it.0 == package)
+        })
     }
 }
