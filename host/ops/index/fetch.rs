@@ -92,6 +92,7 @@ pub(super) unsafe fn fetch(
         Method::Pieces => {
             let kernel = match Width::of(bytes) {
                 Width::One => gather_pieces::<u8>::kernel(),
+                Width::Two => gather_pieces::<u16>::kernel(),
                 Width::Four => gather_pieces::<u32>::kernel(),
                 Width::Eight => gather_pieces::<u64>::kernel(),
                 Width::Sixteen => gather_pieces::<Pack<u32>>::kernel(),
@@ -103,6 +104,7 @@ pub(super) unsafe fn fetch(
         Method::Rows(row) => {
             let kernel = match Width::of(bytes) {
                 Width::One => gather_rows::<u8, 16>::kernel(),
+                Width::Two => gather_rows::<u16, 16>::kernel(),
                 Width::Four => gather_rows::<u32, 16>::kernel(),
                 Width::Eight => gather_rows::<u64, 8>::kernel(),
                 Width::Sixteen => gather_rows::<Pack<u32>, 4>::kernel(),
@@ -114,7 +116,9 @@ pub(super) unsafe fn fetch(
             let kernel = match Width::of(bytes) {
                 Width::Four => gather_staged::<u32>::kernel(),
                 Width::Eight => gather_staged::<u64>::kernel(),
-                Width::One | Width::Sixteen => unreachable!("such pieces are not staged"),
+                Width::One | Width::Two | Width::Sixteen => {
+                    unreachable!("such pieces are not staged")
+                }
             };
             let grid = Grid::from(rows.size()).shared_bytes(array.axis.len * bytes);
             // SAFETY: as above.

@@ -135,6 +135,7 @@ impl PackedMask {
     unsafe fn transfer(&self, target: Side, source: Side, bytes: usize) -> Result<()> {
         let kernel = match Width::of(bytes) {
             Width::One => move_masked::<u8>::kernel(),
+            Width::Two => move_masked::<u16>::kernel(),
             Width::Four => move_masked::<u32>::kernel(),
             Width::Eight => move_masked::<u64>::kernel(),
             Width::Sixteen => unreachable!("no element is so wide"),

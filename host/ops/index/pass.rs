@@ -175,6 +175,7 @@ impl Pass {
     unsafe fn overwrite(&self, device: &Device, plan: Scatter) -> Result<()> {
         let kernel = match Width::of(self.piece_bytes) {
             Width::One => scatter_pieces::<u8>::kernel(),
+            Width::Two => scatter_pieces::<u16>::kernel(),
             Width::Four => scatter_pieces::<u32>::kernel(),
             Width::Eight => scatter_pieces::<u64>::kernel(),
             Width::Sixteen => scatter_pieces::<Pack<u32>>::kernel(),
@@ -231,6 +232,7 @@ fn adders(dtype: Dtype, is_packed: bool) -> (ByPieces, Option<BySpans>) {
         ),
         (Bool, Width::One) => (scatter_add::<u8, bool, 1, 4>::kernel(), None),
         (Signed | Unsigned, Width::One) => (scatter_add::<u8, u8, 1, 4>::kernel(), None),
+        (Signed | Unsigned, Width::Two) => (scatter_add::<u16, u16, 1, 4>::kernel(), None),
         (Signed | Unsigned, Width::Four) => (
             scatter_add::<u32, u32, 1, 8>::kernel(),
             Some(scatter_add_spans::<u32, u32, 4>::kernel()),

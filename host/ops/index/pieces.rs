@@ -47,6 +47,7 @@ pub(super) const MOVED_SIZES: [usize; 3] = [16, 8, 4];
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Width {
     One,
+    Two,
     Four,
     Eight,
     Sixteen,
@@ -56,6 +57,7 @@ impl Width {
     pub fn of(bytes: usize) -> Self {
         match bytes {
             1 => Self::One,
+            2 => Self::Two,
             4 => Self::Four,
             8 => Self::Eight,
             16 => Self::Sixteen,

@@ -24,6 +24,7 @@ macro_rules! element_types {
             ]
             unsigned [
                 u8 { U8, u8, UInt8Type, f32, f32 }
+                u16 { U16, u16, UInt16Type, f64, f64 }
                 u32 { U32, u32, UInt32Type, f64, f64 }
                 u64 { U64, u64, UInt64Type, f64, u64 }
             ]

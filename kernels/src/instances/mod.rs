@@ -51,7 +51,8 @@ macro_rules! instances {
             copy::strided::copy_strided<W> for W in words;
             copy::transpose::mirror_triangle<W> for W in words;
             copy::transpose::transpose_tiles<W, 1> for W in words;
-            copy::transpose::transpose_tiles<W, WIDTH> for (W, WIDTH) in [(u8, 4), (u32, 4), (u64, 2)];
+            copy::transpose::transpose_tiles<W, WIDTH>
+                for (W, WIDTH) in [(u8, 4), (u16, 4), (u32, 4), (u64, 2)];
 
             elementwise::arithmetic::arithmetic<T> for T in numbers;
             elementwise::compare::compare<T> for T in numbers;
@@ -69,13 +70,13 @@ macro_rules! instances {
             [index::gather::gather_pieces, index::scatter::scatter_pieces]<W> for W in words;
             [index::gather::gather_pieces, index::scatter::scatter_pieces]<Pack<u32>>;
             index::gather_rows::gather_rows<P, ITEMS>
-                for (P, ITEMS) in [(u8, 16), (u32, 16), (u64, 8), (Pack<u32>, 4)];
+                for (P, ITEMS) in [(u8, 16), (u16, 16), (u32, 16), (u64, 8), (Pack<u32>, 4)];
             index::gather_staged::gather_staged<W> for W in [u32, u64];
             [index::mask::list_offsets, index::mask::pack_mask, index::moves::keys_to_moves];
             index::mask::move_masked<W> for W in words;
             index::scatter_add::scatter_add<T, S, N, BATCH> for (T, S, N, BATCH) in [
                 (f32, f64, 4, 4), (f32, f64, 1, 8), (f64, f64, 2, 4), (f64, f64, 1, 4),
-                (u8, bool, 1, 4), (u8, u8, 1, 4), (u32, u32, 1, 8), (u64, u64, 1, 4),
+                (u8, bool, 1, 4), (u8, u8, 1, 4), (u16, u16, 1, 4), (u32, u32, 1, 8), (u64, u64, 1, 4),
             ];
             index::scatter_add::scatter_add_spans<T, S, BATCH>
                 for (T, S, BATCH) in [(f32, f64, 4), (f64, f64, 2), (u32, u32, 4), (u64, u64, 2)];

@@ -30,6 +30,7 @@ samples! {
     i64: |rng| rng.i64(-100..=100), i64;
     u32: |rng| rng.u32(..=100), u64;
     u64: |rng| rng.u64(..=100), u64;
+    u16: |rng| rng.u16(..=100), u64;
     u8: |rng| rng.u8(..=100), u64;
     bool: |rng| rng.bool(), u64;
 }
@@ -58,7 +59,7 @@ pub fn positions(shape: &[usize]) -> impl Iterator<Item = Vec<usize>> {
 /// Calls a generic function, which returns a `Result`, with every element type.
 macro_rules! each_element {
     ($function:ident($($argument:expr),*)) => {
-        $crate::common::for_each_element!($function($($argument),*): f32, f64, i32, i64, u32, u64, u8, bool)
+        $crate::common::for_each_element!($function($($argument),*): f32, f64, i32, i64, u32, u64, u16, u8, bool)
     };
     ($function:ident $arguments:tt: $($element:ty),*) => {
         $($function::<$element> $arguments?;)*

@@ -73,7 +73,7 @@ fn a_triangle_is_mirrored_in_every_layout() -> Result<()> {
         Ok(())
     }
     for n in [0, 1, 5, 64, 67] {
-        for_each_element!(check(n): u8, f32, f64);
+        for_each_element!(check(n): u8, u16, f32, f64);
     }
     assert_refused(counting(&device())?.copy_triangle(Triangle::Upper), &["[3, 4]", "square"]);
     Ok(())

@@ -32,7 +32,7 @@ fn copies_go_between_all_layouts() -> Result<()> {
         }
         Ok(())
     }
-    for_each_element!(check(): u8, f32, f64);
+    for_each_element!(check(): u8, u16, f32, f64);
     Ok(())
 }
 
@@ -75,7 +75,7 @@ fn transposes_agree_with_a_loop_around_every_tile_edge() -> Result<()> {
         }
         Ok(())
     }
-    for_each_element!(check(): u8, f32, f64);
+    for_each_element!(check(): u8, u16, f32, f64);
     Ok(())
 }
 

@@ -40,7 +40,7 @@ fn take<T: Sample>(dev: &Device, shape: [usize; 2], axis: usize, count: usize) -
 fn takes_rows_of_every_width() -> Result<()> {
     let dev = common::device();
     for width in [1, 4, 7, 8, 9, 32, 128] {
-        for_each_element!(take(&dev, [5, width], 0, 9): f32, f64, u8);
+        for_each_element!(take(&dev, [5, width], 0, 9): f32, f64, u8, u16);
     }
     for_each_element!(take(&dev, [4, 3], 1, 5));
     Ok(())

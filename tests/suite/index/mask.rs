@@ -23,7 +23,7 @@ fn selects_across_the_edges_of_tiles() -> Result<()> {
         select::<f32>(&dev, &values(len, 2), 0)?;
     }
     for offset in [0, 1, 15] {
-        for_each_element!(select(&dev, &values(3 * 8192 - 4, 2), offset): f64, u8);
+        for_each_element!(select(&dev, &values(3 * 8192 - 4, 2), offset): f64, u8, u16);
     }
     select::<i32>(&dev, &[true; 8200], 0)?;
     select::<i32>(&dev, &[false; 8200], 0)

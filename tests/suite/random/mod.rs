@@ -62,6 +62,7 @@ fn check_layouts<T: Element>(
 fn the_layout_makes_no_difference() -> Result<()> {
     check_layouts::<f32>(|random, out| random.normal_into(0.0, 1.0, out))?;
     check_layouts::<f64>(|random, out| random.uniform_into(1.0..2.0, out))?;
+    check_layouts::<u16>(|random, out| random.integers_into(1.., out))?;
     check_layouts::<u8>(|random, out| random.integers_into(1.., out))
 }
 

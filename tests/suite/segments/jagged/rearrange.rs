@@ -22,7 +22,7 @@ fn padded_matrices_go_both_ways() -> Result<()> {
         }
         Ok(())
     }
-    for_each_element!(check(): u8, f32, i64);
+    for_each_element!(check(): u8, u16, f32, i64);
     Ok(())
 }
 

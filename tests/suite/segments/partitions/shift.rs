@@ -94,11 +94,11 @@ fn values_may_be_any_view_of_any_type() -> Result<()> {
     let dev = common::device();
     let keys = keys_in_runs(70, 30, 3);
     let (parts, reference) = (Partitions::runs(&dev.vector(&keys)?)?, Reference::runs(&keys));
-    common::for_each_element!(shifts_any_view(&parts, &reference): f32, i64, bool);
+    common::for_each_element!(shifts_any_view(&parts, &reference): f32, i64, u16, bool);
     let keys = scattered_keys(70, 3, 3);
     let parts = Partitions::groups(&dev.vector(&keys)?)?;
     let reference = Reference::groups(&keys, |_| ());
-    common::for_each_element!(shifts_any_view(&parts, &reference): f32, i64, bool);
+    common::for_each_element!(shifts_any_view(&parts, &reference): f32, i64, u16, bool);
     Ok(())
 }
 
