@@ -8,7 +8,7 @@ use warpmat_kernels::sort::Key;
 use warpmat_kernels::{Real, Scalar};
 use warpmat_std::random::RandomFloat;
 
-/// `f32`, `f64`, `i32`, `i64`, `u8`, `u32`, `u64` or `bool`. Only this crate implements it.
+/// `f32`, `f64`, an integer of 8 to 64 bits or `bool`. Only this crate implements it.
 ///
 /// Generic code may rely on `Copy`, `Default`, `PartialOrd`, `Debug`, `Display`, `Send` and `Sync`,
 /// and on `T::ZERO`, `T::ONE`, `T::from_f64(x)` and `x.cast::<U>()`, which convert as

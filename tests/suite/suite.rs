@@ -12,6 +12,7 @@ mod inversion;
 mod io;
 mod linalg;
 mod misuse;
+mod narrow_integers;
 mod random;
 mod recording;
 mod reduce;

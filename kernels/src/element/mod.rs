@@ -19,6 +19,8 @@ macro_rules! element_types {
                 f64 { F64, u64, Float64Type, f64, f64 }
             ]
             signed [
+                i8 { I8, u8, Int8Type, f32, f32 }
+                i16 { I16, u16, Int16Type, f64, f64 }
                 i32 { I32, u32, Int32Type, f64, f64 }
                 i64 { I64, u64, Int64Type, f64, i64 }
             ]

@@ -26,6 +26,8 @@ macro_rules! samples {
 samples! {
     f32: |rng| rng.f32() * 2.0 - 1.0, f64;
     f64: |rng| rng.f64() * 2.0 - 1.0, f64;
+    i8: |rng| rng.i8(-100..=100), i64;
+    i16: |rng| rng.i16(-100..=100), i64;
     i32: |rng| rng.i32(-100..=100), i64;
     i64: |rng| rng.i64(-100..=100), i64;
     u32: |rng| rng.u32(..=100), u64;
@@ -59,7 +61,7 @@ pub fn positions(shape: &[usize]) -> impl Iterator<Item = Vec<usize>> {
 /// Calls a generic function, which returns a `Result`, with every element type.
 macro_rules! each_element {
     ($function:ident($($argument:expr),*)) => {
-        $crate::common::for_each_element!($function($($argument),*): f32, f64, i32, i64, u32, u64, u16, u8, bool)
+        $crate::common::for_each_element!($function($($argument),*): f32, f64, i8, i16, i32, i64, u32, u64, u16, u8, bool)
     };
     ($function:ident $arguments:tt: $($element:ty),*) => {
         $($function::<$element> $arguments?;)*

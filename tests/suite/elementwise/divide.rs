@@ -22,7 +22,7 @@ fn division_by_zero_is_refused_and_writes_nothing() -> Result<()> {
         assert_eq!(sevens.to_vec()?, [number(3.0); 67]);
         Ok(())
     }
-    for_each_element!(check(): i32, i64, u32, u64, u8);
+    for_each_element!(check(): i8, i16, i32, i64, u32, u64, u16, u8);
     Ok(())
 }
 

@@ -302,7 +302,7 @@ fn dot_products_of_any_two_layouts() -> Result<()> {
         }
         Ok(())
     }
-    for_each_element!(of(&[3, 301], 1): f32, f64, i32, i64, u32, u64, u8);
+    for_each_element!(of(&[3, 301], 1): f32, f64, i8, i16, i32, i64, u32, u64, u16, u8);
     for_each_element!(of(&[20, 8], 0): f32, i64);
     for_each_element!(of(&[20, 8], 1): f32, i64);
     Ok(())

@@ -1,6 +1,7 @@
 //! One result for each segment.
 
-use warpmat::{Ddof, Element, Jagged, Result};
+use warpmat::{Ddof, Element, Float, Jagged, Norm, Result};
+use warpmat_kernels::Scalar as _;
 
 use super::{JOINED, TILE, mixed_lengths, patterns, per_row, rows_of, sample};
 use crate::common::{
@@ -214,5 +215,31 @@ fn a_segment_may_pass_32_bits() -> Result<()> {
     assert_eq!(jagged.argmax()?.to_vec()?, [Some(len - 1), None, Some(1)]);
     let spread = jagged.spread(&dev.vector(&[1u8, 2, 3])?)?;
     assert_eq!(spread.sum()?.to_vec()?, [len as u64, 0, 6]);
+    Ok(())
+}
+
+#[test]
+fn a_segment_has_the_reductions_of_an_array() -> Result<()> {
+    fn check<T: Sample + Float>() -> Result<()> {
+        let dev = device();
+        let mut rows = [0, 1, 2, 40, TILE + 3].map(|len| values::<T>(len, 5));
+        (rows[2][0], rows[3][7], rows[3][8]) = (T::NAN, T::NAN, T::ZERO);
+        let jagged = Jagged::from_rows(&dev, &rows)?;
+        macro_rules! agree {
+            ($($name:ident $arguments:tt),*) => {$(
+                let of_row = |row: &Vec<T>| Ok(dev.vector(row)?.$name $arguments?.cast());
+                let expected = rows.iter().map(of_row).collect::<Result<Vec<f64>>>()?;
+                let found = jagged.$name $arguments?.to_vec()?;
+                assert_all_close(&found, &expected, 1e-5, stringify!($name));
+            )*};
+        }
+        agree!(var(Ddof(1)), sd(Ddof(0)), count_nonzero(), nansum(), nanmean(), nansd(Ddof(1)));
+        agree!(norm(Norm::L1), norm(Norm::L2), norm(Norm::Infinity));
+        let of_row = |row: &Vec<T>| dev.vector(row).and_then(|row| row.nanmax()).ok();
+        assert_same(&jagged.nanmax()?.to_vec()?, &rows.each_ref().map(of_row), "nanmax");
+        assert_eq!(jagged.nanmin()?.to_vec()?[..3], [None, Some(rows[1][0]), Some(rows[2][1])]);
+        Ok(())
+    }
+    for_each_element!(check(): f32, f64);
     Ok(())
 }

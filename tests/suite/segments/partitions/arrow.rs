@@ -30,6 +30,9 @@ fn round_trips<T: Sample, A: Array + From<Vec<Option<T>>>>() -> Result<()> {
 fn slices_with_nulls_go_there_and_back() -> Result<()> {
     round_trips::<f32, Float32Array>()?;
     round_trips::<f64, Float64Array>()?;
+    round_trips::<i8, arrow_array::Int8Array>()?;
+    round_trips::<i16, arrow_array::Int16Array>()?;
+    round_trips::<u16, arrow_array::UInt16Array>()?;
     round_trips::<i32, Int32Array>()?;
     round_trips::<i64, Int64Array>()?;
     round_trips::<u32, UInt32Array>()?;
