@@ -89,9 +89,13 @@ impl<T: Scalar> Term for T {
 
     #[inline]
     fn sum<const N: usize>(batch: Batch<T, N>) -> Wide {
-        Wide::signed(match size_of::<T>() < size_of::<i64>() {
-            true => batch.sum(T::cast::<i64>).into(),
-            false => batch.tree(0, widened, i128::wrapping_add),
+        // In the narrowest type that holds the total of a batch.
+        Wide::signed(if size_of::<T>() < size_of::<i32>() {
+            batch.sum(T::cast::<i32>).into()
+        } else if size_of::<T>() < size_of::<i64>() {
+            batch.sum(T::cast::<i64>).into()
+        } else {
+            batch.tree(0, widened, i128::wrapping_add)
         })
     }
 }
