@@ -3,6 +3,7 @@
 use std::fmt;
 
 use bytemuck::{CheckedBitPattern, NoUninit, Zeroable};
+use warpmat_kernels::elementwise::bits::Word;
 use warpmat_kernels::instances::{Accumulated, Numeric, Ordered};
 use warpmat_kernels::sort::Key;
 use warpmat_kernels::{Real, Scalar};
@@ -27,7 +28,7 @@ pub trait Element:
 
     // The types of the same bits by which kernels are chosen, named for their sets in the table.
     #[doc(hidden)]
-    type Word: Number + Key;
+    type Word: Number + Key + Word;
     #[doc(hidden)]
     type Numeric: Number + Numeric;
     #[doc(hidden)]
@@ -56,9 +57,14 @@ pub trait Number: Element + bytemuck::Pod {}
 /// }
 /// ```
 pub trait Float: Number + Element<Sum = Self, Real = Self> + Real + sealed::Kernels {}
+/// An integer of 8 to 64 bits, signed or not.
+pub trait Integer: Number + Logical + Into<i128> {}
+/// An [`Integer`] or `bool`: what has bit operations.
+pub trait Logical: Element {}
 /// An element of an index array: `i32`, `i64`, `u32` or `u64`.
-pub trait IndexElement: Number + Into<i128> {}
+pub trait IndexElement: Integer {}
 
+impl Logical for bool {}
 impl IndexElement for i32 {}
 impl IndexElement for i64 {}
 impl IndexElement for u32 {}
@@ -101,9 +107,13 @@ macro_rules! numbers {
     };
     (@signed $type:ty { $dtype:ident, $word:ty, $arrow:ident }) => {
         element!($type: $dtype, $arrow, [i64, f64, Self], [$word, Self, $word]);
+        impl Integer for $type {}
+        impl Logical for $type {}
     };
     (@unsigned $type:ty { $dtype:ident, $word:ty, $arrow:ident }) => {
         element!($type: $dtype, $arrow, [u64, f64, i64], [Self, Self, Self]);
+        impl Integer for $type {}
+        impl Logical for $type {}
     };
     (@kind floats) => { Kind::Float };
     (@kind signed) => { Kind::Signed };

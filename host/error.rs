@@ -126,7 +126,12 @@ pub enum Error {
     /// A file cannot be read or written.
     #[error("{op}: {path}: {cause}")]
     #[non_exhaustive]
-    Io { op: &'static str, path: PathBuf, cause: std::io::Error },
+    Io {
+        op: &'static str,
+        path: PathBuf,
+        #[source]
+        cause: std::io::Error,
+    },
 
     /// A file does not hold what it should.
     #[error("{op}: {path}: {problem}")]

@@ -72,11 +72,13 @@ pub use array::{
 pub use arrow_array;
 pub use deferred::Deferred;
 pub use device::{Device, MemoryUse, Recording};
-pub use element::{Dtype, Element, Float, IndexElement, Number};
+pub use element::{Dtype, Element, Float, IndexElement, Integer, Logical, Number};
 pub use error::{Error, Result};
-pub use layout::{AnyRank, Axis, MAX_RANK, Rank, RankMarker, Shape, Slice, Triangle};
+pub use layout::{
+    AnyRank, Axes, Axis, KeepDims, MAX_RANK, Rank, RankMarker, Shape, Slice, Triangle,
+};
 pub use linalg::{Cholesky, Lu, ProductRank, Side, Triangular};
-pub use ops::{Axes, CheckedIndices, Ddof, Direction, Norm, Operand, Random, SearchSide};
+pub use ops::{CheckedIndices, Ddof, Direction, Norm, Operand, Random, SearchSide};
 #[cfg(feature = "arrow")]
 pub use segments::ListValidity;
 pub use segments::{Boxes, Column, Jagged, Keys, Nullable, Partitions};

@@ -8,7 +8,7 @@ use warpmat_std::{Global, GlobalMut};
 
 use crate::device::Buffer;
 use crate::error::ensure;
-use crate::layout::Layout;
+use crate::layout::{Layout, OneAxis};
 use crate::{AnyRank, Device, Dtype, Element, Result};
 
 /// Where an array's elements are. Whoever holds one keeps its buffer alive, by owning or borrowing.
@@ -16,6 +16,9 @@ use crate::{AnyRank, Device, Dtype, Element, Result};
 pub(super) struct Header {
     pub buffer: NonNull<Buffer>,
     pub layout: Layout,
+    /// If the library made the elements as indices, the length of an axis that they all fit. It is
+    /// forgotten when the array is borrowed to be written.
+    pub index_bound: Option<usize>,
 }
 
 // SAFETY: it stands for a `&Buffer`.
@@ -67,6 +70,20 @@ impl<T: Element, R> ArrayRef<T, R> {
         self.layout().size()
     }
 
+    /// The number of elements of a vector.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// assert_eq!(dev.vector(&[1, 2, 3])?.len(), 3);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
+    pub fn len(&self) -> usize
+    where
+        R: OneAxis,
+    {
+        self.size()
+    }
+
     /// Whether there are no elements.
     pub fn is_empty(&self) -> bool {
         self.size() == 0
@@ -108,6 +125,11 @@ impl<T: Element, R> ArrayRef<T, R> {
 
     pub(crate) fn layout(&self) -> &Layout {
         &self.header().layout
+    }
+
+    /// Whether the elements are known to be indices for an axis of this length.
+    pub(crate) fn are_indices_for(&self, len: usize) -> bool {
+        self.header().index_bound.is_some_and(|bound| bound <= len)
     }
 
     pub(crate) fn buffer(&self) -> &Buffer {
@@ -183,6 +205,7 @@ macro_rules! deref_to_array {
 
         impl<T, R> std::ops::DerefMut for $holder {
             fn deref_mut(&mut self) -> &mut ArrayRef<T, R> {
+                self.header.index_bound = None;
                 self.header.as_array_mut()
             }
         }

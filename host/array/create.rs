@@ -2,7 +2,7 @@
 
 use crate::error::ensure;
 use crate::layout::Layout;
-use crate::{Array, Device, Element, Matrix, Result, Shape, Vector};
+use crate::{Array, ArrayRef, Device, Element, Matrix, Result, Shape, Vector};
 
 impl Device {
     /// An array of this shape, with `values` in row-major order.
@@ -69,6 +69,20 @@ impl Device {
         array.fill(value).map(|()| array)
     }
 
+    /// An array of ones.
+    ///
+    /// # Errors
+    /// As [`zeros`](Self::zeros).
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// assert_eq!(dev.ones::<i32, _>([3])?.to_vec()?, [1, 1, 1]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
+    pub fn ones<T: Element, S: Shape>(&self, shape: S) -> Result<Array<T, S::Rank>> {
+        self.full(shape, T::ONE)
+    }
+
     /// The identity matrix of `n` rows.
     ///
     /// # Errors
@@ -76,5 +90,42 @@ impl Device {
     pub fn eye<T: Element>(&self, n: usize) -> Result<Matrix<T>> {
         let mut identity = self.zeros([n, n])?;
         identity.diagonal_mut(0)?.fill(T::ONE).map(|()| identity)
+    }
+}
+
+/// New arrays of the same type, shape and device.
+///
+/// ```
+/// # let dev = warpmat::Device::from_env()?;
+/// let m = dev.matrix([1, 2], &[5, 6])?;
+/// let sevens: warpmat::Matrix<i32> = m.zeros_like()? + m.ones_like()? + m.full_like(6)?;
+/// assert_eq!(sevens.to_vec()?, [7, 7]);
+/// # Ok::<(), warpmat::Error>(())
+/// ```
+impl<T: Element, R> ArrayRef<T, R> {
+    /// One with `value` in every element.
+    ///
+    /// # Errors
+    /// Only the [general ones](crate::Error#general-errors).
+    pub fn full_like(&self, value: T) -> Result<Array<T, R>> {
+        // SAFETY: the fill writes every element.
+        let mut array = unsafe { Array::uninit("full_like", self.device(), self.shape()) }?;
+        array.fill(value).map(|()| array)
+    }
+
+    /// One of zeros.
+    ///
+    /// # Errors
+    /// Only the [general ones](crate::Error#general-errors).
+    pub fn zeros_like(&self) -> Result<Array<T, R>> {
+        self.full_like(T::ZERO)
+    }
+
+    /// One of ones.
+    ///
+    /// # Errors
+    /// Only the [general ones](crate::Error#general-errors).
+    pub fn ones_like(&self) -> Result<Array<T, R>> {
+        self.full_like(T::ONE)
     }
 }

@@ -7,11 +7,11 @@ use crate::layout::Layout;
 use crate::{AnyRank, Array, ArrayRef, ArrayView, ArrayViewMut, Element, Result};
 
 /// A larger array shows only its edges.
-const MAX_SHOWN: usize = 1000;
+pub(crate) const MAX_SHOWN: usize = 1000;
 /// The items shown at each end of a long axis.
-const EDGE: usize = 3;
+pub(crate) const EDGE: usize = 3;
 const LINE_WIDTH: usize = 75;
-const GAP: &str = "...";
+pub(crate) const GAP: &str = "...";
 
 /// Copies the edges of `from`, along `axis` and all later ones, to `to`.
 fn copy_edges<T: Element>(
@@ -42,8 +42,14 @@ fn copy_edges<T: Element>(
 /// The shape of what is shown, and its elements.
 fn shown<T: Element>(array: &ArrayRef<T>) -> Result<(Vec<usize>, Vec<T>)> {
     if array.size() <= MAX_SHOWN {
-        return Ok((array.shape().to_vec(), array.to_vec()?));
+        Ok((array.shape().to_vec(), array.to_vec()?))
+    } else {
+        edges(array)
     }
+}
+
+/// The same, for only the ends of each long axis.
+pub(crate) fn edges<T: Element>(array: &ArrayRef<T>) -> Result<(Vec<usize>, Vec<T>)> {
     let shape: Vec<usize> = array.shape().iter().map(|&len| len.min(2 * EDGE)).collect();
     let mut edges = array.device().zeros(&shape)?;
     let whole = *edges.layout();
@@ -84,7 +90,7 @@ impl Printer<'_> {
 }
 
 /// Joins words by spaces, in lines that leave room for `indent` brackets at each end.
-fn wrap<'a>(words: impl Iterator<Item = &'a str>, indent: usize) -> String {
+pub(crate) fn wrap<'a>(words: impl Iterator<Item = &'a str>, indent: usize) -> String {
     let mut lines: Vec<String> = Vec::new();
     for word in words {
         match lines.last_mut() {
@@ -120,6 +126,33 @@ impl<T: Element, R> Display for ArrayRef<T, R> {
             _ if shown.is_empty() => f.write_str(texts[0].trim()),
             _ => Printer { shape: self.shape(), shown: &shown }.write(f, &texts, 0),
         }
+    }
+}
+
+/// Prints `values`, with `--` wherever `validity` is false.
+pub(crate) fn write_with_gaps<T: Element>(
+    f: &mut Formatter<'_>,
+    values: &ArrayRef<T>,
+    validity: &ArrayRef<bool>,
+) -> fmt::Result {
+    const MISSING: &str = "--";
+    let ((shape, elements), (_, are_present)) = match (shown(values), shown(validity)) {
+        (Ok(elements), Ok(marks)) => (elements, marks),
+        (Err(error), _) | (_, Err(error)) => return write!(f, "<{error}>"),
+    };
+    let present = elements.iter().zip(&are_present).filter(|(_, is_present)| **is_present);
+    let present = aligned_texts(&Vec::from_iter(present.map(|(value, _)| *value)), f.precision());
+    let least_width = if are_present.contains(&false) { MISSING.len() } else { 0 };
+    let width = present.first().map_or(0, String::len).max(least_width);
+    let mut present = present.iter();
+    let mut text = |is_present: &bool| {
+        let text = is_present.then(|| present.next()).flatten().map_or(MISSING, String::as_str);
+        format!("{text:>width$}")
+    };
+    match &Vec::from_iter(are_present.iter().map(&mut text))[..] {
+        [] => f.write_str("[]"),
+        [text] if shape.is_empty() => f.write_str(text.trim()),
+        texts => Printer { shape: values.shape(), shown: &shape }.write(f, texts, 0),
     }
 }
 

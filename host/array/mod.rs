@@ -5,11 +5,12 @@
 
 mod borrowed;
 mod create;
-mod display;
+pub(crate) mod display;
 mod erased;
 pub(crate) mod ix;
-mod number_text;
+pub(crate) mod number_text;
 mod owned;
+mod parts;
 mod transfer;
 mod view;
 mod view_methods;

@@ -8,7 +8,7 @@ use crate::{Dtype, Element};
 
 const DEFAULT_PRECISION: usize = 8;
 
-pub(super) fn aligned_texts<T: Element>(values: &[T], precision: Option<usize>) -> Vec<String> {
+pub(crate) fn aligned_texts<T: Element>(values: &[T], precision: Option<usize>) -> Vec<String> {
     let texts: Vec<String> = match T::DTYPE.kind() {
         Kind::Bool => values
             .iter()

@@ -39,10 +39,21 @@ impl<T: Element, R> Array<T, R> {
         let layout = Layout::row_major(op, shape)?;
         let buffer = Arc::new(ArrayMemory(Buffer::new(device, layout.size() * size_of::<T>())?));
         Ok(Self {
-            header: Header { buffer: NonNull::from(&buffer.0), layout },
+            header: Header { buffer: NonNull::from(&buffer.0), layout, index_bound: None },
             buffer,
             types: PhantomData,
         })
+    }
+
+    /// Notes that every element is an index for an axis of this length.
+    pub(crate) fn into_indices_for(mut self, len: usize) -> Self {
+        self.header.index_bound = Some(len);
+        self
+    }
+
+    /// Whether a call that takes it may write over it. No recording must count on it as an input.
+    pub(crate) fn may_be_reused(&self) -> bool {
+        !self.device().is_recording() && !self.buffer.0.is_in_finished_recording()
     }
 
     fn relabelled<Q>(self, layout: Layout) -> Array<T, Q> {

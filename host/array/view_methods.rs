@@ -3,7 +3,11 @@
 use std::ops::RangeBounds;
 
 use super::ix::{BasicRule, Ix};
-use crate::{ArrayRef, ArrayView, ArrayViewMut, Element, Rank, RankMarker, Result, Shape};
+use crate::error::ensure;
+use crate::layout::{AxisSet, Layout};
+use crate::{
+    ArrayRef, ArrayView, ArrayViewMut, Axes, Axis, Element, Rank, RankMarker, Result, Shape,
+};
 
 /// Writes each method from the layout that it selects: on `ArrayRef`, on `ArrayView` for the longer
 /// lifetime, and, where it names one, as a `_mut` twin.
@@ -84,6 +88,85 @@ views!(impl[R: RankMarker] for R {
         layout.permuted("permute", order)
     }
 
+    /// The view with axis `from` at place `to`, and the others in their order.
+    ///
+    /// # Errors
+    /// If either does not exist.
+    ///
+    /// ```
+    /// # use warpmat::{Axis};
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let images = dev.zeros::<u8, _>([480, 640, 3])?;
+    /// assert_eq!(images.moveaxis(Axis(2), Axis(0))?.shape(), [3, 480, 640]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
+    fn moveaxis, moveaxis_mut [](layout, from: Axis, to: Axis) -> R {
+        layout.moved("moveaxis", from, to)
+    }
+
+    /// The transpose of each matrix of the last two axes.
+    ///
+    /// # Errors
+    /// If there are fewer than two axes.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// assert_eq!(dev.zeros::<f32, _>([9, 2, 3])?.matrix_transpose()?.shape(), [9, 3, 2]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
+    #[doc(alias = "mT")]
+    fn matrix_transpose, matrix_transpose_mut [](layout) -> R {
+        matrices_transposed(layout)
+    }
+
+    /// The view in which one axis, several or all run backwards: see [`Axes`].
+    ///
+    /// # Errors
+    /// If an axis does not exist or is named twice.
+    ///
+    /// ```
+    /// # use warpmat::{Axis};
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let m = dev.matrix([2, 2], &[1, 2, 3, 4])?;
+    /// assert_eq!(m.flip(Axis(0))?.to_vec()?, [3, 4, 1, 2]);
+    /// assert_eq!(m.flip(..)?.to_vec()?, [4, 3, 2, 1]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
+    fn flip, flip_mut [A: Axes](layout, axes: A) -> R {
+        AxisSet::new("flip", &layout, &axes).map(|axes| layout.flipped(axes))
+    }
+
+    /// The view without these axes of length 1.
+    ///
+    /// # Errors
+    /// If an axis does not exist, is named twice or has another length.
+    ///
+    /// ```
+    /// # use warpmat::{Axis};
+    /// # let dev = warpmat::Device::from_env()?;
+    /// assert_eq!(dev.zeros::<f32, _>([5, 1])?.squeeze(Axis(1))?.shape(), [5]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
+    fn squeeze, squeeze_mut [A: Axes](layout, axes: A) -> A::Left<R> {
+        layout.squeezed("squeeze", AxisSet::new("squeeze", &layout, &axes)?)
+    }
+
+    /// The view with a new axis of length 1, which comes at `axis`.
+    ///
+    /// # Errors
+    /// If `axis` is past the rank, or there are 8 axes already.
+    ///
+    /// ```
+    /// # use warpmat::{Axis};
+    /// # let dev = warpmat::Device::from_env()?;
+    /// assert_eq!(dev.vector(&[1, 2, 3])?.expand_dims(Axis(1))?.shape(), [3, 1]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
+    #[doc(alias("unsqueeze", "insert_axis"))]
+    fn expand_dims, expand_dims_mut [](layout, axis: Axis) -> R::Larger {
+        layout.repeated_at("expand_dims", axis, 1)
+    }
+
     /// The elements, in row-major order, under another shape.
     ///
     /// # Errors
@@ -117,6 +200,13 @@ views!(impl[R: RankMarker] for R {
         layout.require_rank::<Q>("as_rank").map(|()| layout)
     }
 });
+
+fn matrices_transposed(layout: Layout) -> Result<Layout> {
+    const OP: &str = "matrix_transpose";
+    let rank = layout.rank();
+    ensure!(rank >= 2, Shape, OP, "shape {:?} has fewer than two axes", layout.shape());
+    layout.moved(OP, Axis(rank - 1), Axis(rank - 2))
+}
 
 views!(impl[] for Rank<2> {
     /// The block of these rows and columns.

@@ -3,6 +3,7 @@
 //! Every layout comes from [`Layout::row_major`] by steps that only pick among its elements, so
 //! none reaches outside the memory that the first one spans.
 
+mod axes;
 mod block;
 #[cfg(test)]
 mod model;
@@ -11,6 +12,9 @@ mod reshape;
 mod slice;
 mod walk;
 
+pub(crate) use axes::AxisSet;
+pub use axes::{Axes, KeepDims};
+pub(crate) use rank::OneAxis;
 pub use rank::{AnyRank, Rank, RankMarker, Shape};
 pub use slice::Slice;
 pub(crate) use slice::{Pick, resolve_index};

@@ -64,6 +64,15 @@ macro_rules! ranks {
 }
 ranks!(1 < Rank<2>, 2 < Rank<3>, 3 < Rank<4>, 4 < Rank<5>, 5 < Rank<6>, 6 < Rank<7>, 7 < Rank<8>, 8 < AnyRank);
 
+/// Beyond vectors, NumPy and ndarray disagree on what a length is.
+#[diagnostic::on_unimplemented(
+    message = "only a vector has a `len`",
+    note = "`size()` counts all elements, and `shape()[0]` the rows"
+)]
+pub trait OneAxis {}
+
+impl OneAxis for Rank<1> {}
+
 /// The shape of a new array or view. `[2, 3]` fixes its rank; `&[2, 3]` or a slice leaves it open.
 ///
 /// It may have up to 8 axes, and its lengths other than zero may multiply to 2^56.

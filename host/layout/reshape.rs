@@ -1,6 +1,6 @@
 //! The same elements under another shape or order of axes.
 
-use super::{Layout, Walk};
+use super::{Axis, AxisSet, Layout, Walk, require_rank_within_limit};
 use crate::Result;
 use crate::error::ensure;
 
@@ -25,6 +25,56 @@ impl Layout {
             self.offset,
             order.iter().map(|&axis| (self.shape[axis], self.strides[axis])),
         ))
+    }
+
+    /// Axis `from` at place `to`, with the others in their order.
+    pub fn moved(&self, op: &'static str, from: Axis, to: Axis) -> Result<Self> {
+        let mut axes: Vec<_> = self.axes().collect();
+        let moving = axes.remove(self.axis(op, from)?);
+        axes.insert(self.axis(op, to)?, moving);
+        Ok(Self::from_axes(self.offset, axes))
+    }
+
+    /// Each of these axes runs backwards.
+    pub fn flipped(&self, flips: AxisSet) -> Self {
+        let mut layout = *self;
+        for (axis, (len, stride)) in self.axes().enumerate() {
+            if flips.contains(axis) && self.size() > 0 {
+                layout.offset += (len - 1) as isize * stride;
+                layout.strides[axis] = -stride;
+            }
+        }
+        layout
+    }
+
+    /// With an axis of `len` at `place`, along which all slices are the same.
+    pub fn repeated_at(&self, op: &'static str, Axis(place): Axis, len: usize) -> Result<Self> {
+        require_rank_within_limit(op, self.rank + 1)?;
+        ensure!(
+            place <= self.rank,
+            Argument,
+            op,
+            "axis {place} is past the last of {}",
+            self.rank + 1
+        );
+        let mut axes: Vec<_> = self.axes().collect();
+        axes.insert(place, (len, 0));
+        let layout = Self::from_axes(self.offset, axes);
+        Self::row_major(op, layout.shape()).map(|_| layout)
+    }
+
+    /// Without these axes, which must have length 1.
+    pub fn squeezed(&self, op: &'static str, axes: AxisSet) -> Result<Self> {
+        let shape = self.shape();
+        for axis in (0..self.rank).filter(|&axis| axes.contains(axis)) {
+            ensure!(
+                shape[axis] == 1,
+                Shape,
+                op,
+                "axis {axis} of shape {shape:?} is not of length 1"
+            );
+        }
+        Ok(self.without_axes(axes))
     }
 
     /// The elements repeated to fill `shape`, by NumPy's rules.

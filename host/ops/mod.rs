@@ -11,5 +11,5 @@ pub(crate) mod sort;
 pub use elementwise::Operand;
 pub use index::CheckedIndices;
 pub use random::Random;
-pub use reduce::{Axes, Ddof, Norm};
+pub use reduce::{Ddof, Norm};
 pub use sort::{Direction, SearchSide};

@@ -37,3 +37,26 @@ pub fn split<T: crate::Real>(value: T) -> (f64, i32) {
     let (fraction, exponent) = split_normal(value);
     (fraction, exponent - lifted)
 }
+
+/// `fraction * 2^exponent`: a product that can neither overflow nor vanish.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Scaled {
+    pub fraction: f64,
+    pub exponent: i64,
+}
+
+impl Scaled {
+    pub const ONE: Self = Self { fraction: 1.0, exponent: 0 };
+
+    #[inline]
+    pub fn times(self, other: Self) -> Self {
+        let (fraction, carry) = split_normal(self.fraction * other.fraction);
+        Self { fraction, exponent: self.exponent + other.exponent + i64::from(carry) }
+    }
+
+    #[inline]
+    pub fn value(self) -> f64 {
+        times_two_to(self.fraction, self.exponent)
+    }
+}

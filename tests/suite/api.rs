@@ -64,3 +64,11 @@ fn assert_near(found: &[f64], expected: &[f64]) {
         .zip(expected)
         .for_each(|(&found, &expected)| assert_close(found, expected, 1e-13, ()));
 }
+
+#[test]
+fn an_error_of_the_file_system_keeps_its_source() {
+    let error = warpmat::io::read_npy::<f64>(&crate::common::device(), "no such file").unwrap_err();
+    let source =
+        std::error::Error::source(&error).and_then(|it| it.downcast_ref::<std::io::Error>());
+    assert_eq!(source.map(std::io::Error::kind), Some(std::io::ErrorKind::NotFound));
+}

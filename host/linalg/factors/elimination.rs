@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use warpmat_kernels::linalg::factors::determinant::Teams;
 use warpmat_kernels::linalg::factors::lu_panel::{
-    self, MAX_WIDTH, Panel, Pivoting, eliminate_panel,
+    self, MAX_WIDTH, Move, Panel, Pivoting, eliminate_panel,
 };
 use warpmat_kernels::linalg::factors::lu_small::{self, Goal, eliminate_small};
-use warpmat_kernels::linalg::factors::permute::{Move, STRIP, move_rows};
+use warpmat_kernels::linalg::factors::permute::{STRIP, move_rows};
 use warpmat_kernels::linalg::factors::{Exchange, Status};
 
 use super::tuning::{LU_NARROW_PANEL, LU_ROWS_ALONE, LU_ROWS_PER_BLOCK, first_step};

@@ -3,6 +3,7 @@
 //! The routines behind the methods work on [`Window`]s, which borrow nothing, so that a
 //! factorisation can hand them several parts of one matrix.
 
+mod contract;
 mod covariance;
 mod gemm;
 mod gemv;

@@ -2,7 +2,10 @@
 
 mod join;
 mod matrix;
+mod repeat;
+mod shift;
 mod transpose;
+mod triangles;
 
 use warpmat_kernels::copy::strided::copy_strided;
 

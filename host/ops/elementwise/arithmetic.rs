@@ -1,27 +1,11 @@
-//! Arithmetic and logic.
+//! Arithmetic.
 
-use std::ops::{AddAssign, DivAssign, MulAssign, SubAssign};
-
-use warpmat_kernels::elementwise::arithmetic::{Arithmetic, arithmetic};
+use warpmat_kernels::elementwise::arithmetic::{Arithmetic, Ternary, arithmetic, ternary};
 
 use super::launch::{Argument, Map, binary_methods, new_output, unary_methods};
 use crate::error::ensure;
 use crate::instances::Shipped;
-use crate::{Array, ArrayRef, ArrayViewMut, Element, Number, Operand, RankMarker, Result};
-
-fn compute_with<T: Element>(
-    op: &'static str,
-    operation: Arithmetic,
-    output: &mut ArrayRef<T>,
-    [a, b]: [Argument<'_, T>; 2],
-    parameter: T,
-) -> Result<()> {
-    let mut map = Map::new(op, output.retyped_mut::<T::Numeric>());
-    let (output, a, b) = (map.output(), map.input(a.retyped())?, map.input(b.retyped())?);
-    let arguments = |plan| (plan, output, a, b, operation, bytemuck::cast(parameter));
-    // SAFETY: these are the map's output and inputs.
-    unsafe { map.launch::<T, _>(arithmetic::<T::Numeric>::kernel(), arguments) }
-}
+use crate::{Array, ArrayRef, Element, Number, Operand, RankMarker, Result};
 
 pub(super) fn compute<T: Element>(
     op: &'static str,
@@ -30,7 +14,24 @@ pub(super) fn compute<T: Element>(
     a: Argument<'_, T>,
     b: Argument<'_, T>,
 ) -> Result<()> {
-    compute_with(op, operation, output, [a, b], T::default())
+    let mut map = Map::new(op, output.retyped_mut::<T::Numeric>());
+    let (output, a, b) = (map.output(), map.input(a.retyped())?, map.input(b.retyped())?);
+    let kernel = arithmetic::<T::Numeric>::kernel();
+    // SAFETY: these are the map's output and inputs.
+    unsafe { map.launch::<T, _>(kernel, |plan| (plan, output, a, b, operation)) }
+}
+
+fn compute_ternary<T: Element>(
+    op: &'static str,
+    operation: Ternary,
+    output: &mut ArrayRef<T>,
+    arguments: [Argument<'_, T>; 3],
+) -> Result<()> {
+    let mut map = Map::new(op, output.retyped_mut::<T::Numeric>());
+    let [a, b, c] = arguments.map(|argument| map.input(argument.retyped()));
+    let (kernel, output, inputs) = (ternary::<T::Numeric>::kernel(), map.output(), [a?, b?, c?]);
+    // SAFETY: these are the map's output and inputs.
+    unsafe { map.launch::<T, _>(kernel, |plan| (plan, output, inputs, operation)) }
 }
 
 fn compute_reversed<T: Element>(
@@ -48,9 +49,11 @@ fn compute_reversed<T: Element>(
 ///
 /// ```
 /// # let dev = warpmat::Device::from_env()?;
-/// let mut m = dev.matrix([2, 2], &[1.0, 2.0, 3.0, 4.0])?.sub(&dev.vector(&[1.0, 2.0])?)?;
-/// m *= 0.5; // panics on an error, which `mul_in_place` returns
-/// assert_eq!(m.to_vec()?, [0.0, 0.0, 1.0, 1.0]);
+/// let (m, v) = (dev.matrix([2, 2], &[1.0, 2.0, 3.0, 4.0])?, dev.vector(&[1.0, 2.0])?);
+/// let by_methods = m.sub(&v)?.mul(0.5)?;
+/// let by_operators = (&m - &v) * 0.5; // they panic on an error, which the methods return
+/// assert_eq!(by_methods.to_vec()?, [0.0, 0.0, 1.0, 1.0]);
+/// assert_eq!(by_operators.to_vec()?, by_methods.to_vec()?);
 /// # Ok::<(), warpmat::Error>(())
 /// ```
 impl<T: Number, R: RankMarker> ArrayRef<T, R> {
@@ -77,83 +80,83 @@ impl<T: Number, R: RankMarker> ArrayRef<T, R> {
         neg, neg_in_place = Arithmetic::Negate;
         /// The absolute values. That of the least signed integer wraps, as its negation does.
         abs, abs_in_place = Arithmetic::Absolute;
+        /// -1, 0 or 1. NaN stays NaN.
+        sign, sign_in_place = Arithmetic::Sign;
     }
 
-    /// `self += alpha * x`, rounded once.
+    /// Each element times itself.
     ///
     /// # Errors
-    /// If `x` does not broadcast to this array's shape.
-    pub fn axpy<Q>(&mut self, alpha: T, x: &ArrayRef<T, Q>) -> Result<()> {
-        compute_with(
-            "axpy",
-            Arithmetic::AddScaled,
-            self.any_rank_mut(),
-            [Argument::Output, Argument::of(x)],
-            alpha,
-        )
+    /// Only the [general ones](crate::Error#general-errors).
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// assert_eq!(dev.vector(&[-3, 4])?.square()?.to_vec()?, [9, 16]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
+    pub fn square(&self) -> Result<Array<T, R>> {
+        let own = Argument::of(self);
+        new_output("square", self.device(), &[self.shape()], |output| {
+            compute("square", Arithmetic::Multiply, output, own, own)
+        })
     }
 
-    /// The elements, raised to `low` or lowered to `high` where they lie outside. NaN stays NaN.
+    /// `self += alpha * x`, rounded once. `alpha` is a scalar or an array: one of rank 0 lets a loop
+    /// go on without waiting for it.
     ///
     /// # Errors
-    /// Unless `low <= high`.
+    /// If either does not broadcast to this array's shape.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let (mut y, x) = (dev.vector(&[1.0f64, 1.0])?, dev.vector(&[1.0, 2.0])?);
+    /// y.axpy(2.0, &x)?;
+    /// y.axpy(&x.dot_axis(&x, ..)?, &x)?;
+    /// assert_eq!(y.to_vec()?, [8.0, 15.0]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
+    pub fn axpy<Q>(&mut self, alpha: impl Operand<T>, x: &ArrayRef<T, Q>) -> Result<()> {
+        let arguments = [Argument::Output, alpha.argument(), Argument::of(x)];
+        compute_ternary("axpy", Ternary::AddProduct, self.any_rank_mut(), arguments)
+    }
+
+    /// The elements, raised to `low` and then lowered to `high`, each a scalar or an array. NaN stays
+    /// NaN.
+    ///
+    /// # Errors
+    /// If a bound does not broadcast to this array's shape, or both are scalars and not in order.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let v = dev.vector(&[-5, 2, 9])?;
+    /// assert_eq!(v.clamp(0, 4)?.to_vec()?, [0, 2, 4]);
+    /// assert_eq!(v.clamp(0, &dev.vector(&[9, 1, 8])?)?.to_vec()?, [0, 1, 8]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     #[doc(alias = "clip")]
-    pub fn clamp(&self, low: T, high: T) -> Result<Array<T, R>> {
+    pub fn clamp(&self, low: impl Operand<T>, high: impl Operand<T>) -> Result<Array<T, R>> {
         new_output("clamp", self.device(), &[self.shape()], |output| {
-            clamp("clamp", output, Argument::of(self), low, high)
+            clamp("clamp", output, [Argument::of(self), low.argument(), high.argument()])
         })
     }
 
     /// As [`clamp`](Self::clamp), in place.
     ///
     /// # Errors
-    /// Unless `low <= high`.
-    pub fn clamp_in_place(&mut self, low: T, high: T) -> Result<()> {
-        clamp("clamp_in_place", self.any_rank_mut(), Argument::Output, low, high)
+    /// The same.
+    pub fn clamp_in_place(&mut self, low: impl Operand<T>, high: impl Operand<T>) -> Result<()> {
+        let arguments = [Argument::Output, low.argument(), high.argument()];
+        clamp("clamp_in_place", self.any_rank_mut(), arguments)
     }
 }
 
 fn clamp<T: Number>(
     op: &'static str,
     output: &mut ArrayRef<T>,
-    values: Argument<'_, T>,
-    low: T,
-    high: T,
+    arguments: [Argument<'_, T>; 3],
 ) -> Result<()> {
-    ensure!(low <= high, Argument, op, "there is nothing from {low} up to {high}");
-    compute_with(op, Arithmetic::Clamp, output, [values, Argument::Scalar(low)], high)
-}
-
-/// Element-wise logic. None of these waits.
-impl<R: RankMarker> ArrayRef<bool, R> {
-    binary_methods! { compute for bool:
-        /// Whether both are true.
-        and, and_in_place -> bool = Arithmetic::Minimum;
-        /// Whether either is true.
-        or, or_in_place -> bool = Arithmetic::Maximum;
+    if let [_, Argument::Scalar(low), Argument::Scalar(high)] = arguments {
+        ensure!(low <= high, Argument, op, "there is nothing from {low} up to {high}");
     }
-}
-
-macro_rules! operators {
-    ($($operator:ident $method:ident $twin:ident,)*) => {$(
-        operators!(@for $operator $method $twin: ArrayRef<T, R>, Array<T, R>, ArrayViewMut<'_, T, R>);
-    )*};
-    (@for $operator:ident $method:ident $twin:ident: $($array:ty),*) => {$(
-        #[doc = concat!("# Panics\nWhere [`", stringify!($twin), "`](ArrayRef::", stringify!($twin), ") returns an error.")]
-        impl<T: Number, R: RankMarker, O: Operand<T>> $operator<O> for $array {
-            #[track_caller]
-            fn $method(&mut self, other: O) {
-                if let Err(error) = self.$twin(other) {
-                    panic!("{error}");
-                }
-            }
-        }
-    )*};
-}
-
-operators! {
-    AddAssign add_assign add_in_place,
-    SubAssign sub_assign sub_in_place,
-    MulAssign mul_assign mul_in_place,
-    DivAssign div_assign div_in_place,
+    compute_ternary(op, Ternary::Clamp, output, arguments)
 }

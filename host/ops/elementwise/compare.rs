@@ -95,33 +95,48 @@ impl<T: Float, R: RankMarker> ArrayRef<T, R> {
         finite.and_in_place(&self.test_against("is_finite", Outcomes::GREATER, T::LOWEST)?)?;
         Ok(finite)
     }
+
+    /// Which elements are infinite. Does not wait.
+    ///
+    /// # Errors
+    /// Only the [general ones](crate::Error#general-errors).
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let v = dev.vector(&[f32::NEG_INFINITY, f32::NAN, 1.0])?;
+    /// assert_eq!(v.is_infinite()?.to_vec()?, [true, false, false]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
+    #[doc(alias = "isinf")]
+    pub fn is_infinite(&self) -> Result<Array<bool, R>> {
+        let mut infinite = self.test_against("is_infinite", Outcomes::EQUAL, T::HIGHEST)?;
+        infinite.or_in_place(&self.test_against("is_infinite", Outcomes::EQUAL, T::LOWEST)?)?;
+        Ok(infinite)
+    }
+
+    /// Which elements have their sign bit set, as -0 does. Does not wait.
+    ///
+    /// # Errors
+    /// Only the [general ones](crate::Error#general-errors).
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let v = dev.vector(&[-0.0, 0.0, -2.0])?;
+    /// assert_eq!(v.is_sign_negative()?.to_vec()?, [true, false, true]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
+    #[doc(alias = "signbit")]
+    pub fn is_sign_negative(&self) -> Result<Array<bool, R>> {
+        let (at_least, sign_bit) =
+            (Outcomes::GREATER.or(Outcomes::EQUAL), bytemuck::cast(-T::ZERO));
+        self.retyped::<T::Word>().test_against("is_sign_negative", at_least, sign_bit)
+    }
 }
 
 /// The rank marker of a broadcast of three.
 type Largest<A, B, C> = <<A as RankMarker>::Max<B> as RankMarker>::Max<C>;
 
 impl<R: RankMarker> ArrayRef<bool, R> {
-    binary_methods! { test for bool:
-        /// Whether just one is true.
-        xor, xor_in_place -> bool = DIFFERENT;
-    }
-
-    /// The opposite of each element.
-    ///
-    /// # Errors
-    /// Only the [general ones](crate::Error#general-errors).
-    pub fn not(&self) -> Result<Array<bool, R>> {
-        self.test_against("not", Outcomes::EQUAL, false)
-    }
-
-    /// As [`not`](Self::not), in place.
-    ///
-    /// # Errors
-    /// Only the [general ones](crate::Error#general-errors).
-    pub fn not_in_place(&mut self) -> Result<()> {
-        self.xor_in_place(true)
-    }
-
     /// NumPy's `where`: `if_true` where this mask is true, else `if_false`. Each is a scalar or an
     /// array. Does not wait.
     ///

@@ -1,11 +1,13 @@
 //! Division. That of integers can fail, and so has a verdict.
 
 use warpmat_kernels::elementwise::arithmetic::Arithmetic;
-use warpmat_kernels::elementwise::divide::{BY_ZERO, OVERFLOW, Written, divide};
+use warpmat_kernels::elementwise::divide::{BY_ZERO, Division, OVERFLOW, Written, divide};
+use warpmat_kernels::elementwise::maths::Rare;
 use warpmat_std::GlobalMut;
 
 use super::arithmetic::compute;
 use super::launch::{Argument, Map, new_output};
+use super::maths::rare;
 use crate::device::Scratch;
 use crate::error::ensure;
 use crate::instances::Shipped;
@@ -14,17 +16,17 @@ use crate::{Array, ArrayRef, Deferred, Number, Operand, RankMarker, Result};
 /// Defines a division with its forms in place and deferred. `$order` makes the dividend and the
 /// divisor of the array and the operand.
 macro_rules! divisions {
-    ($($(#[$doc:meta])* $name:ident, $deferred:ident, $in_place:ident, $in_place_deferred:ident = $order:expr;)*) => {$(
+    ($($(#[$doc:meta])* $name:ident, $deferred:ident, $in_place:ident, $in_place_deferred:ident = $division:ident, $order:expr;)*) => {$(
         $(#[$doc])*
         ///
         /// # Errors
         /// If the shapes do not broadcast together; [`Arithmetic`](crate::Error::Arithmetic) if an
-        /// integer is divided by zero, or the least of its type by -1.
+        /// integer is divided by zero, or a quotient is past the range of its type.
         pub fn $name<O: Operand<T>>(&self, other: O) -> Result<Array<T, R::Max<O::Rank>>> {
             self.$deferred(other)?.wait()
         }
 
-        #[doc = concat!("As [`", stringify!($name), "`](Self::", stringify!($name), "), but does not wait. A quotient that does not exist is 0.")]
+        #[doc = concat!("As [`", stringify!($name), "`](Self::", stringify!($name), "), but does not wait. A result that does not exist is 0.")]
         ///
         /// # Errors
         /// If the shapes do not broadcast together, or the divisor is an integer scalar 0. The rest is
@@ -33,7 +35,7 @@ macro_rules! divisions {
             let (op, pair) = (stringify!($name), $order(Argument::of(self), other.argument()));
             let mut verdict = Deferred::sure(());
             let quotients = new_output(op, self.device(), &pair.map(Argument::shape), |output| {
-                quotients(op, output, pair).map(|found| verdict = found)
+                quotients(op, Division::$division, output, pair).map(|found| verdict = found)
             })?;
             Ok(verdict.map(|()| quotients))
         }
@@ -44,7 +46,7 @@ macro_rules! divisions {
         /// As that, or if `other` does not broadcast to this array's shape. Nothing is then written.
         pub fn $in_place(&mut self, other: impl Operand<T>) -> Result<()> {
             let pair = $order(Argument::Output, other.argument());
-            quotients_if_all_exist(stringify!($in_place), self.any_rank_mut(), pair)
+            quotients_if_all_exist(stringify!($in_place), Division::$division, self.any_rank_mut(), pair)
         }
 
         #[doc = concat!("As [`", stringify!($deferred), "`](Self::", stringify!($deferred), "), in place.")]
@@ -52,29 +54,39 @@ macro_rules! divisions {
         /// # Errors
         /// As that, or if `other` does not broadcast to this array's shape.
         pub fn $in_place_deferred(&mut self, other: impl Operand<T>) -> Result<Deferred<()>> {
-            quotients(stringify!($in_place), self.any_rank_mut(), $order(Argument::Output, other.argument()))
+            quotients(stringify!($in_place), Division::$division, self.any_rank_mut(), $order(Argument::Output, other.argument()))
         }
     )*};
 }
 
 /// Element-wise division, with a scalar or with an array that broadcasts as in NumPy.
 ///
-/// Integers round toward zero. They wait for the verdict, unless the divisor is a scalar other than
+/// `div` rounds integers toward zero. They wait for the verdict, unless the divisor is a scalar other than
 /// -1. Floats never wait.
 ///
 /// ```
 /// # let dev = warpmat::Device::from_env()?;
 /// let v = dev.vector(&[7, -7, 0])?;
 /// assert_eq!(v.div(2)?.to_vec()?, [3, -3, 0]);
+/// assert_eq!(v.floor_divide(2)?.to_vec()?, [3, -4, 0]);
+/// assert_eq!(v.remainder(3)?.to_vec()?, [1, 2, 0]);
 /// assert!(v.rdiv(14).is_err());
 /// # Ok::<(), warpmat::Error>(())
 /// ```
 impl<T: Number, R: RankMarker> ArrayRef<T, R> {
     divisions! {
         /// `self / other`.
-        div, div_deferred, div_in_place, div_in_place_deferred = |own, other| [own, other];
+        div, div_deferred, div_in_place, div_in_place_deferred = TowardZero, |own, other| [own, other];
         /// `other / self`, for a scalar on the left.
-        rdiv, rdiv_deferred, rdiv_in_place, rdiv_in_place_deferred = |own, other| [other, own];
+        rdiv, rdiv_deferred, rdiv_in_place, rdiv_in_place_deferred = TowardZero, |own, other| [other, own];
+        /// The floor of `self / other`: Python's `//`.
+        floor_divide, floor_divide_deferred, floor_divide_in_place, floor_divide_in_place_deferred =
+            Floored, |own, other| [own, other];
+        /// What [`floor_divide`](Self::floor_divide) leaves, which has the sign of `other`: Python's
+        /// `%`, not Rust's. It is exact however large the quotient.
+        #[doc(alias("mod", "rem_euclid"))]
+        remainder, remainder_deferred, remainder_in_place, remainder_in_place_deferred =
+            Remainder, |own, other| [own, other];
     }
 }
 
@@ -94,31 +106,40 @@ fn may_fail<T: Number>(op: &'static str, [_, divisor]: Pair<'_, T>) -> Result<bo
 
 fn quotients<T: Number>(
     op: &'static str,
+    division: Division,
     output: &mut ArrayRef<T>,
     pair: Pair<'_, T>,
 ) -> Result<Deferred<()>> {
-    if T::IS_FLOAT {
-        return compute(op, Arithmetic::Divide, output, pair[0], pair[1]).map(Deferred::sure);
+    if !T::IS_FLOAT {
+        return divide_integers(op, division, output, pair, Written::Results);
     }
-    divide_integers(op, output, pair, Written::Quotients)
+    let (output, [a, b]) = (output.retyped_mut::<T::Real>(), pair.map(Argument::retyped));
+    match division {
+        Division::TowardZero => compute(op, Arithmetic::Divide, output, a, b),
+        Division::Floored => rare(op, Rare::FloorDivide, output, a, b),
+        Division::Remainder => rare(op, Rare::Remainder, output, a, b),
+    }
+    .map(Deferred::sure)
 }
 
 /// For a pair of which one is the output.
 fn quotients_if_all_exist<T: Number>(
     op: &'static str,
+    division: Division,
     output: &mut ArrayRef<T>,
     pair: Pair<'_, T>,
 ) -> Result<()> {
     if !T::IS_FLOAT && may_fail(op, pair)? {
         let is_dividend = matches!(pair[0], Argument::Output);
         let unchanged = if is_dividend { Written::Dividends } else { Written::Divisors };
-        divide_integers(op, output, pair, unchanged)?.wait()?;
+        divide_integers(op, division, output, pair, unchanged)?.wait()?;
     }
-    quotients(op, output, pair).map(drop)
+    quotients(op, division, output, pair).map(drop)
 }
 
 fn divide_integers<T: Number>(
     op: &'static str,
+    division: Division,
     output: &mut ArrayRef<T>,
     pair: Pair<'_, T>,
     written: Written,
@@ -130,7 +151,7 @@ fn divide_integers<T: Number>(
     let (a, b) = (map.input(pair[0].retyped())?, map.input(pair[1].retyped())?);
     let (kernel, output) = (divide::<T::Numeric>::kernel(), map.output());
     // SAFETY: these are the map's output and inputs, and there is a verdict if one is needed.
-    unsafe { map.launch::<T, _>(kernel, |plan| (plan, output, a, b, written, faults)) }?;
+    unsafe { map.launch::<T, _>(kernel, |plan| (plan, output, a, b, division, written, faults)) }?;
     let Some(verdict) = verdict else { return Ok(Deferred::sure(())) };
     Ok(Deferred::new((), move || {
         let (faults, dtype) = (verdict.read(0..1)?[0], T::DTYPE);

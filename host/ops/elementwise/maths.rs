@@ -1,6 +1,8 @@
 //! Functions of floats.
 
-use warpmat_kernels::elementwise::maths::{Long, Short, long_function, short_function};
+use warpmat_kernels::elementwise::maths::{
+    Long, Rare, Short, long_function, rare_function, short_function,
+};
 
 use super::launch::{Argument, Map, binary_methods, new_output, unary_methods};
 use crate::instances::Shipped;
@@ -34,6 +36,21 @@ fn long<T: Float>(
     }
 }
 
+pub(super) fn rare<T: Float>(
+    op: &'static str,
+    function: Rare,
+    output: &mut ArrayRef<T>,
+    x: Argument<'_, T>,
+    y: Argument<'_, T>,
+) -> Result<()> {
+    let mut map = Map::new(op, output);
+    let (output, x, y) = (map.output(), map.input(x)?, map.input(y)?);
+    // SAFETY: these are the map's output and inputs.
+    unsafe {
+        map.launch::<T, _>(rare_function::<T>::kernel(), |plan| (plan, output, x, y, function))
+    }
+}
+
 /// Element-wise functions of floats, right to 4 units in the last place. Outside its domain a
 /// function gives NaN. None of these waits.
 impl<T: Float, R: RankMarker> ArrayRef<T, R> {
@@ -48,11 +65,12 @@ impl<T: Float, R: RankMarker> ArrayRef<T, R> {
         ceil, ceil_in_place = Short::Ceil;
         /// The nearest integers; at a tie the even one, as in NumPy.
         round, round_in_place = Short::Round;
+        /// The integer parts.
+        trunc, trunc_in_place = Short::Trunc;
     }
 
     unary_methods! { long:
         /// The natural logarithms.
-        #[doc(alias = "log")]
         ln, ln_in_place = Long::Ln;
         /// `ln(1 + x)`, accurate near zero.
         ln_1p, ln_1p_in_place = Long::Ln1p;
@@ -89,5 +107,49 @@ impl<T: Float, R: RankMarker> ArrayRef<T, R> {
         atan2, atan2_in_place -> T = Long::Atan2;
         /// `sqrt(self^2 + other^2)`, with no overflow on the way.
         hypot, hypot_in_place -> T = Long::Hypot;
+    }
+
+    unary_methods! { rare:
+        /// The inverse hyperbolic sines.
+        asinh, asinh_in_place = Rare::Asinh;
+        /// The inverse hyperbolic cosines.
+        acosh, acosh_in_place = Rare::Acosh;
+        /// The inverse hyperbolic tangents.
+        atanh, atanh_in_place = Rare::Atanh;
+    }
+
+    binary_methods! { rare for T:
+        /// `ln(exp(self) + exp(other))`, with no overflow on the way. Its error is that of a sum of
+        /// the greater and what the lesser adds.
+        #[doc(alias = "logaddexp")]
+        log_add_exp, log_add_exp_in_place -> T = Rare::LogAddExp;
+        /// The magnitude of `self` with the sign of `other`.
+        copysign, copysign_in_place -> T = Rare::CopySign;
+        /// The next float after `self` on the way to `other`.
+        #[doc(alias = "nextafter")]
+        next_after, next_after_in_place -> T = Rare::NextAfter;
+    }
+
+    /// `1 / self`.
+    ///
+    /// # Errors
+    /// Only the [general ones](crate::Error#general-errors).
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// assert_eq!(dev.vector(&[4.0, -0.5])?.recip()?.to_vec()?, [0.25, -2.0]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
+    #[doc(alias = "reciprocal")]
+    pub fn recip(&self) -> Result<Array<T, R>> {
+        self.rdiv(T::ONE)?.into_rank()
+    }
+
+    /// NumPy's name for [`ln`](Self::ln).
+    ///
+    /// # Errors
+    /// The same.
+    pub fn log(&self) -> Result<Array<T, R>> {
+        self.ln()
     }
 }

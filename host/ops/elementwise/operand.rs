@@ -2,10 +2,11 @@
 
 use crate::{Array, ArrayRef, ArrayView, ArrayViewMut, Element, Rank, RankMarker};
 
-/// An argument of an element-wise operation: a `T`, or a reference to an array or view of them.
+/// An argument of an element-wise operation: a `T`, or an array or view of them, or a reference to one.
 /// Only this crate implements it.
 #[diagnostic::on_unimplemented(
     message = "expected a `{T}`, or a reference to an array of `{T}`",
+    note = "if this is the `Result` of a call, add `?`",
     note = "element types never mix: use `cast`"
 )]
 pub trait Operand<T> {
@@ -55,7 +56,7 @@ impl<T: Element> Operand<T> for T {
 
 macro_rules! arrays {
     ($($array:ty),*) => {$(
-        impl<T: Element, R: RankMarker> Operand<T> for &$array {
+        impl<T: Element, R: RankMarker> Operand<T> for $array {
             type Rank = R;
             fn argument(&self) -> Argument<'_, T> {
                 Argument::Array(self.any_rank())
@@ -63,4 +64,5 @@ macro_rules! arrays {
         }
     )*};
 }
-arrays!(ArrayRef<T, R>, Array<T, R>, ArrayView<'_, T, R>, ArrayViewMut<'_, T, R>);
+arrays!(&ArrayRef<T, R>, &Array<T, R>, &ArrayView<'_, T, R>, &ArrayViewMut<'_, T, R>);
+arrays!(Array<T, R>, ArrayView<'_, T, R>);

@@ -5,7 +5,7 @@ use warpmat_kernels::{Real, Scalar};
 
 use crate::error::ensure;
 use crate::instances::Shipped;
-use crate::{Array, ArrayRef, Device, Element, Number, Rank, Result, Vector};
+use crate::{Array, ArrayRef, Device, Element, Float, Number, Rank, Result, Vector, ix};
 
 const OP: &str = "arange";
 
@@ -88,7 +88,53 @@ fn write<T: Element, Exact: Scalar>(
     }
 }
 
+/// Halves keep the multiples of a step in range.
+fn scale_between(start: f64, stop: f64) -> f64 {
+    if (stop - start).is_finite() { 1.0 } else { 0.5 }
+}
+
+/// `start` and `step` are already multiplied by `scale`.
+fn write_scaled<T: Number>(
+    output: &mut Vector<T>,
+    start: f64,
+    step: f64,
+    scale: f64,
+) -> Result<()> {
+    write::<T, f64>(output, start, step)?;
+    if scale == 1.0 { Ok(()) } else { output.mul_in_place(T::from_f64(1.0 / scale)) }
+}
+
 impl Device {
+    /// `len` evenly spaced values from `start` to `stop`, both included. Does not wait.
+    ///
+    /// # Errors
+    /// If either is infinite or NaN.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// assert_eq!(dev.linspace(0.0, 1.0, 5)?.to_vec()?, [0.0, 0.25, 0.5, 0.75, 1.0]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
+    pub fn linspace<T: Float>(&self, start: T, stop: T, len: usize) -> Result<Vector<T>> {
+        const OP: &str = "linspace";
+        let [from, to] = [start, stop].map(T::cast::<f64>);
+        ensure!(
+            from.is_finite() && to.is_finite(),
+            Argument,
+            OP,
+            "cannot go from {start} to {stop}"
+        );
+        // SAFETY: the kernel writes every element.
+        let mut output = unsafe { Array::uninit(OP, self, &[len]) }?;
+        let scale = scale_between(from, to);
+        let step = (to * scale - from * scale) / (len.max(2) - 1) as f64;
+        write_scaled(&mut output, from * scale, step, scale)?;
+        if len > 1 {
+            output.slice_mut(ix![-1])?.fill(stop)?;
+        }
+        Ok(output)
+    }
+
     /// `start`, `start + step` and so on, up to but not including `stop`. A float within rounding
     /// error of `stop` counts as `stop`. Does not wait.
     ///
@@ -107,12 +153,8 @@ impl Device {
             unsafe { Array::uninit(OP, self, &[count(start, stop, step)?]) }?;
         if T::IS_FLOAT {
             let [start, stop, step] = [start, stop, step].map(T::cast::<f64>);
-            // Halves keep the multiples of the step in range.
-            let scale = if (stop - start).is_finite() { 1.0 } else { 0.5 };
-            write::<T, f64>(&mut output, start * scale, step * scale)?;
-            if scale != 1.0 {
-                output.mul_in_place(T::from_f64(1.0 / scale))?;
-            }
+            let scale = scale_between(start, stop);
+            write_scaled(&mut output, start * scale, step * scale, scale)?;
         } else {
             write::<T::Word, u64>(output.retyped_mut(), start.cast(), step.cast())?;
         }

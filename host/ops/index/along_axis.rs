@@ -8,11 +8,37 @@ use super::reader::Reader;
 use crate::array::Erased;
 use crate::error::ensure;
 use crate::layout::{Layout, broadcast_shapes};
-use crate::{Array, ArrayRef, Axis, Deferred, Device, Element, IndexElement, Result};
+use crate::{
+    AnyRank, Array, ArrayRef, Axis, Deferred, Device, Element, IndexElement, Rank, Result,
+};
 
 const OP: &str = "take_along_axis";
 
 impl<T: Element, R> ArrayRef<T, R> {
+    /// The slices along `axis` that `indices` names. Waits for their check, as a
+    /// [`gather`](Self::gather) does.
+    ///
+    /// # Errors
+    /// If there is no such axis, or an index is out of range.
+    ///
+    /// ```
+    /// # use warpmat::{Axis};
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let m = dev.matrix([2, 3], &[1, 2, 3, 4, 5, 6])?;
+    /// assert_eq!(m.take(&dev.vector(&[-1, 0])?, Axis(1))?.to_vec()?, [3, 1, 6, 4]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
+    pub fn take<I: IndexElement>(
+        &self,
+        indices: &ArrayRef<I, Rank<1>>,
+        axis: Axis,
+    ) -> Result<Array<T, R>> {
+        let (number, list) = (self.layout().axis("take", axis)?, indices.layout());
+        let along = |other| if other == number { (list.size(), list.strides()[0]) } else { (1, 0) };
+        let lines = Layout::from_axes(list.offset(), (0..self.rank()).map(along));
+        self.take_along_axis(&indices.view().with_layout::<AnyRank>(lines), axis)
+    }
+
     /// From each line along `axis`, the elements that the same line of `indices` names. The other
     /// axes broadcast together. Waits.
     ///

@@ -9,6 +9,9 @@ use crate::{AnyRank, Array, ArrayRef, IndexElement, IndexItem, Rank, Result};
 /// Indices that are known to be in range, so that calls which take them in an [`ix!`](crate::ix)
 /// have no verdict to wait for. They deref to an array that can only be read.
 ///
+/// The results of `argsort`, `argmin_axis`, `argmax_axis` and `nonzero` need no such check, nor do
+/// views of them, until they are written to.
+///
 /// On an axis shorter than the one they were checked for, they are checked again like any others.
 ///
 /// ```

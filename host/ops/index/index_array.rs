@@ -36,8 +36,8 @@ pub(super) struct IndexArray {
 
 impl IndexArray {
     pub fn new<I: IndexElement, R>(indices: &ArrayRef<I, R>, axis: IndexedAxis) -> Self {
-        let is_signed = I::IS_SIGNED_INTEGER;
-        Self { indices: Erased::of(indices), is_signed, axis, is_checked: false }
+        let (is_signed, is_checked) = (I::IS_SIGNED_INTEGER, indices.are_indices_for(axis.len));
+        Self { indices: Erased::of(indices), is_signed, axis, is_checked }
     }
 
     pub fn checked(self) -> Self {

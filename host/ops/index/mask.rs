@@ -39,7 +39,9 @@ fn positions(mask: &ArrayRef<bool>) -> Result<Vec<Vector<i64>>> {
     let packed = PackedMask::new(mask)?;
     let along = |axis: usize| {
         let axes = mask.shape().iter().enumerate();
-        packed.offsets(0, axes.map(|(other, &len)| (len, isize::from(other == axis))))
+        let places =
+            packed.offsets(0, axes.map(|(other, &len)| (len, isize::from(other == axis))))?;
+        Ok(places.into_indices_for(mask.shape()[axis]))
     };
     (0..mask.rank()).map(along).collect()
 }

@@ -101,7 +101,8 @@ impl ArrayList<'_> {
     ) -> Result<()> {
         match indices {
             Source::Device(indices) => {
-                self.arrays.push(IndexArray { is_checked, ..IndexArray::new(indices, axis) });
+                let array = IndexArray::new(indices, axis);
+                self.arrays.push(if is_checked { array.checked() } else { array });
                 self.device.require_same(self.op, indices.device())
             }
             Source::Host(indices) => {

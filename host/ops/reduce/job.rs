@@ -16,13 +16,15 @@ impl<R: Reducer<Item: Scalar, Output: Outcome>> BuiltIn for R {}
 pub(crate) struct Queued {
     /// Whether the first target became a [`Form::CheckedTotal`].
     pub(super) is_checked: bool,
+    /// Whether the results are positions along the axes of an array.
+    pub(super) are_positions: bool,
 }
 
 impl Queued {
     /// # Safety
     /// A kernel that writes the job's targets must be in the queue.
     pub unsafe fn new() -> Self {
-        Self { is_checked: false }
+        Self { is_checked: false, are_positions: false }
     }
 }
 

@@ -58,3 +58,21 @@ macro_rules! methods {
     };
 }
 warpmat_kernels::reductions!(methods);
+
+impl<T: Element, R: RankMarker> ArrayRef<T, R> {
+    /// NumPy's other name for [`amin`](Self::amin).
+    ///
+    /// # Errors
+    /// The same.
+    pub fn min(&self) -> Result<T> {
+        self.amin()
+    }
+
+    /// NumPy's other name for [`amax`](Self::amax).
+    ///
+    /// # Errors
+    /// The same.
+    pub fn max(&self) -> Result<T> {
+        self.amax()
+    }
+}

@@ -1,6 +1,5 @@
 //! Reductions over any axes of any view, each in one launch and with no copy.
 
-mod axes;
 pub(crate) mod catalogue;
 mod dot;
 pub(crate) mod job;
@@ -10,8 +9,9 @@ mod plan;
 mod spread;
 mod task;
 
-pub use axes::Axes;
 pub(crate) use task::{Companion, Task};
+
+use crate::Axes;
 
 /// The degrees of freedom that a variance gives up: its divisor is `n - ddof`.
 ///

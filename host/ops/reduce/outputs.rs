@@ -52,7 +52,17 @@ impl Task<'_> {
     ) -> Result<Array<U, Q>> {
         // SAFETY: the job writes every element.
         let mut results = unsafe { self.new_output() }?;
-        self.write(&mut results, None, run).map(|()| results)
+        let job = OverAxes {
+            task: self,
+            results: self.output(&mut results)?,
+            means: None,
+            may_check: false,
+        };
+        Ok(if run(job)?.are_positions {
+            results.into_indices_for(self.reduced_size())
+        } else {
+            results
+        })
     }
 
     pub(super) fn write<U: Element, Q>(
@@ -103,7 +113,7 @@ impl OverAxes<'_> {
         let outputs = [&results, means.as_ref().unwrap_or(&results)];
         // SAFETY: the reducer fits the input and the outputs, which are checked and borrowed.
         unsafe { task.launch(kernel, (reducer, source, targets), &companion, outputs) }?;
-        Ok(Queued { is_checked })
+        Ok(Queued { is_checked, are_positions: R::Output::IS_POSITION })
     }
 }
 

@@ -3,7 +3,7 @@
 use warpmat_kernels::reduce::Statistic;
 
 use super::{Axes, Ddof, Task, catalogue};
-use crate::{Array, ArrayRef, Element, Float, RankMarker, Result, Vector, ix};
+use crate::{Array, ArrayRef, Axis, Element, Float, RankMarker, Result, Vector};
 
 impl<T: Element, R: RankMarker> ArrayRef<T, R> {
     /// The [`mean`](Self::mean) and the [`sd`](Self::sd), for the cost of one. Waits.
@@ -23,10 +23,9 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
     pub fn mean_sd(&self, ddof: Ddof) -> Result<(f64, f64)> {
         let task = Task::new("mean_sd", self, &..)?;
         // SAFETY: the job writes both elements.
-        let both: Vector<f64> = unsafe { Array::uninit("mean_sd", self.device(), &[2]) }?;
-        // SAFETY: each is used for an element of its own.
-        let [mut mean, mut sd] = unsafe { [both.alias_mut(), both.alias_mut()] };
-        let outputs = [&mut *mean.slice_mut(ix![0])?, &mut *sd.slice_mut(ix![1])?];
+        let mut both: Vector<f64> = unsafe { Array::uninit("mean_sd", self.device(), &[2]) }?;
+        let (mut mean, mut sd) = both.split_at_mut(Axis(0), 1)?;
+        let outputs = [&mut *mean.squeeze_mut(..)?, &mut *sd.squeeze_mut(..)?];
         means_and::<T, _, _>(&task, Statistic::Sd, ddof, outputs)?;
         let both = both.to_vec()?;
         Ok((both[0], both[1]))

@@ -4,11 +4,10 @@ use warpmat_kernels::reduce::{Job, Reducer, Sink, Source};
 use warpmat_std::launcher::Kernel;
 
 use super::Axes;
-use super::axes::AxisSet;
 use super::plan::{Needs, Problem};
 use crate::array::Erased;
 use crate::device::Scratch;
-use crate::layout::{Layout, Walk};
+use crate::layout::{AxisSet, Layout, Walk};
 use crate::{Array, ArrayRef, Device, Element, Error, Result};
 
 /// What the second of each pair of offsets stands for.
@@ -43,8 +42,7 @@ impl<'a> Task<'a> {
     }
 
     fn over(op: &'static str, device: &'a Device, input: Erased, reduced: AxisSet) -> Self {
-        let axes = input.layout.axes().enumerate().filter(|&(axis, _)| !reduced.contains(axis));
-        let kept = Layout::from_axes(0, axes.map(|(_, kept)| kept));
+        let kept = input.layout.without_axes(reduced);
         Self { op, device, input, reduced, kept }
     }
 
@@ -65,6 +63,11 @@ impl<'a> Task<'a> {
 
     fn reduced_axes(&self) -> impl Iterator<Item = usize> + Clone {
         (0..self.input.layout.rank()).filter(|&axis| self.reduced.contains(axis))
+    }
+
+    /// The elements that make one result.
+    pub(super) fn reduced_size(&self) -> usize {
+        self.reduced_axes().map(|axis| self.input.layout.shape()[axis]).product()
     }
 
     /// Refuses to reduce an empty axis.
@@ -88,6 +91,7 @@ impl<'a> Task<'a> {
         };
         let kept = (0..shape.len()).filter(|&axis| !self.reduced.contains(axis));
         let kept = kept.enumerate().map(|(place, axis)| {
+            let place = if self.reduced.stay { axis } else { place };
             let [first, second] = outputs.map(|output| output.layout.strides()[place]);
             (shape[axis], [strides[axis], companion_stride(axis), first, second])
         });

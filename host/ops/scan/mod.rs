@@ -1,7 +1,8 @@
-//! Cumulative sums.
+//! Cumulative sums and products.
 
 mod lines;
 mod look_back;
+mod product;
 mod strips;
 
 pub(crate) use lines::Lines;

@@ -48,7 +48,10 @@ impl<T: Element> ArrayRef<T, Rank<1>> {
     /// # Ok::<(), warpmat::Error>(())
     /// ```
     pub fn argsort(&self, direction: Direction) -> Result<Vector<i64>> {
-        RadixSort::new("argsort", self).direction(direction).order()
+        RadixSort::new("argsort", self)
+            .direction(direction)
+            .order()
+            .map(|order| order.into_indices_for(self.size()))
     }
 
     /// The results of [`sort`](Self::sort) and [`argsort`](Self::argsort), for about the cost of
@@ -57,6 +60,8 @@ impl<T: Element> ArrayRef<T, Rank<1>> {
     /// # Errors
     /// If there are 2^32 elements or more.
     pub fn sort_and_argsort(&self, direction: Direction) -> Result<(Vector<T>, Vector<i64>)> {
-        RadixSort::new("sort_and_argsort", self).direction(direction).keys_and_order()
+        let sort = RadixSort::new("sort_and_argsort", self).direction(direction);
+        let (sorted, order) = sort.keys_and_order()?;
+        Ok((sorted, order.into_indices_for(self.size())))
     }
 }

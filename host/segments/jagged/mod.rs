@@ -4,6 +4,7 @@
 mod arrow;
 mod build;
 mod cumsum;
+mod display;
 mod padded;
 mod reduce;
 mod select;
@@ -31,6 +32,7 @@ use crate::{ArrayRef, Device, Element, Rank, Result, Vector};
 /// ```
 /// # let dev = warpmat::Device::from_env()?;
 /// let hits = warpmat::Jagged::from_rows(&dev, &[vec![1.0f32, 2.0], vec![], vec![3.0]])?;
+/// assert_eq!(hits.to_string(), "[[1. 2.]\n []\n [3.]]");
 /// assert_eq!(hits.sum()?.to_vec()?, [3.0, 0.0, 3.0]);
 /// assert_eq!(hits.amin()?.to_vec()?, [Some(1.0), None, Some(3.0)]);
 /// # Ok::<(), warpmat::Error>(())

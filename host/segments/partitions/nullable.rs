@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::array::display::write_with_gaps;
 use crate::error::ensure;
 use crate::{Array, ArrayRef, Device, Element, Rank, RankMarker, Result};
 
@@ -15,6 +16,7 @@ use crate::{Array, ArrayRef, Device, Element, Rank, RankMarker, Result};
 /// # let dev = warpmat::Device::from_env()?;
 /// let prices = warpmat::Nullable::from_options(&dev, &[Some(2.5), None])?;
 /// assert_eq!(prices.to_vec()?, [Some(2.5), None]);
+/// assert_eq!(prices.to_string(), "[2.5  --]");
 /// assert_eq!(prices.fill_missing(0.0)?.to_vec()?, [2.5, 0.0]);
 /// # Ok::<(), warpmat::Error>(())
 /// ```
@@ -113,5 +115,12 @@ pub(super) fn fill_gaps<T: Element, R: RankMarker>(
 impl<T: Element, R> fmt::Debug for Nullable<T, R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "nullable {:?}", self.values)
+    }
+}
+
+/// As an array prints, with `--` for a missing element. Waits.
+impl<T: Element, R> fmt::Display for Nullable<T, R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_with_gaps(f, self.values.any_rank(), self.validity.any_rank())
     }
 }

@@ -6,7 +6,7 @@ use super::map::{Code, Input, Plan, THREADS, map};
 use crate::Scalar;
 use crate::element::for_types;
 
-/// What to make of `a`, `b` and the kernel's `parameter`.
+/// What to make of `a` and `b`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u32)]
 pub enum Arithmetic {
@@ -17,12 +17,19 @@ pub enum Arithmetic {
     Divide,
     Minimum,
     Maximum,
-    /// `a + parameter * b`
-    AddScaled,
-    /// `a`, but at least `b` and at most `parameter`.
-    Clamp,
     Negate,
     Absolute,
+    Sign,
+}
+
+/// What to make of `a`, `b` and `c`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
+pub enum Ternary {
+    /// `a + b * c`
+    AddProduct,
+    /// `a`, but at least `b` and at most `c`.
+    Clamp,
 }
 
 /// What [`Scalar`] lacks for arithmetic.
@@ -83,7 +90,6 @@ pub unsafe fn arithmetic<T: Arithmetical>(
     a: Input<T>,
     b: Input<T>,
     operation: Arithmetic,
-    parameter: T,
 ) {
     map::<T, _, _, _, _>(&plan, output, (a, b, ()), Code::Unrolled, |a, b, ()| match operation {
         Arithmetic::Add => a.plus(b),
@@ -93,9 +99,25 @@ pub unsafe fn arithmetic<T: Arithmetical>(
         Arithmetic::Divide => a,
         Arithmetic::Minimum => a.least(b),
         Arithmetic::Maximum => a.greatest(b),
-        Arithmetic::AddScaled => a.plus_product(parameter, b),
-        Arithmetic::Clamp => a.greatest(b).least(parameter),
         Arithmetic::Negate => a.negated(),
         Arithmetic::Absolute => a.magnitude(),
+        Arithmetic::Sign if a > T::ZERO => T::ONE,
+        Arithmetic::Sign if a < T::ZERO => T::ONE.negated(),
+        Arithmetic::Sign => a.plus(T::ZERO),
+    });
+}
+
+/// # Safety
+/// As for [`map`].
+#[kernel(unlisted, threads = THREADS)]
+pub unsafe fn ternary<T: Arithmetical>(
+    plan: Plan,
+    output: GlobalMut<T>,
+    [a, b, c]: [Input<T>; 3],
+    operation: Ternary,
+) {
+    map::<T, _, _, _, _>(&plan, output, (a, b, c), Code::Unrolled, |a, b, c| match operation {
+        Ternary::AddProduct => a.plus_product(b, c),
+        Ternary::Clamp => a.greatest(b).least(c),
     });
 }

@@ -11,18 +11,44 @@ use super::map::{Code, Input, Plan, THREADS, map};
 pub const BY_ZERO: u32 = 1;
 pub const OVERFLOW: u32 = 2;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(u32)]
+pub enum Division {
+    TowardZero,
+    Floored,
+    /// Of the floored division, and so with the sign of the divisor.
+    Remainder,
+}
+
+impl Division {
+    fn of<T: Arithmetical>(self, a: T, b: T) -> Option<T> {
+        let Some(quotient) = a.quotient(b) else {
+            // The least integer has a remainder by -1, though no quotient.
+            return (self == Self::Remainder && b != T::ZERO).then_some(T::ZERO);
+        };
+        let rest = a.minus(quotient.times(b));
+        let is_below = rest != T::ZERO && (rest < T::ZERO) != (b < T::ZERO);
+        Some(match self {
+            Self::Floored if is_below => quotient.minus(T::ONE),
+            Self::TowardZero | Self::Floored => quotient,
+            Self::Remainder if is_below => rest.plus(b),
+            Self::Remainder => rest,
+        })
+    }
+}
+
 /// What the kernel writes to its output.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[repr(u32)]
 pub enum Written {
     /// Zero where there is none.
-    Quotients,
+    Results,
     /// For a trial, before one of them is overwritten.
     Dividends,
     Divisors,
 }
 
-/// Sets bits in `verdict` for the pairs that have no quotient. It may be null if there are none.
+/// Sets bits in `verdict` for the pairs that have no result. It may be null if there are none.
 ///
 /// # Safety
 /// As for [`map`].
@@ -32,17 +58,18 @@ pub unsafe fn divide<T: Arithmetical>(
     output: GlobalMut<T>,
     a: Input<T>,
     b: Input<T>,
+    division: Division,
     written: Written,
     verdict: GlobalMut<u32>,
 ) {
     let faults = Cell::new(0);
     map::<T, _, _, _, _>(&plan, output, (a, b.padded(T::ONE), ()), Code::Unrolled, |a, b, ()| {
-        let quotient = a.quotient(b).unwrap_or_else(|| {
+        let result = division.of(a, b).unwrap_or_else(|| {
             faults.set(faults.get() | if b == T::ZERO { BY_ZERO } else { OVERFLOW });
             T::ZERO
         });
         match written {
-            Written::Quotients => quotient,
+            Written::Results => result,
             Written::Dividends => a,
             Written::Divisors => b,
         }

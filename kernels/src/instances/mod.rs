@@ -10,6 +10,7 @@ use crate::elementwise::convert::Convertible;
 pub use crate::linalg::products::{Fma32, Fma64, Fma128, Tensor32, Tensor64, Tensor128};
 pub use crate::reduce::reducers::*;
 use crate::scan::Summand;
+pub use crate::scan::product::{RunningProduct, WrappingProduct};
 pub use crate::{copy, elementwise, index, linalg, random, reduce, scan, segments, sort};
 
 /// What the instances for `numbers` ask of their type.
@@ -55,12 +56,15 @@ macro_rules! instances {
                 for (W, WIDTH) in [(u8, 4), (u16, 4), (u32, 4), (u64, 2)];
 
             elementwise::arithmetic::arithmetic<T> for T in numbers;
+            elementwise::arithmetic::ternary<T> for T in numbers;
+            elementwise::bits::bitwise<W> for W in words;
             elementwise::compare::compare<T> for T in numbers;
             elementwise::compare::select<W> for W in words;
             elementwise::convert::convert<T> for T in numbers;
             elementwise::convert::convert<bool>;
             elementwise::divide::divide<T> for T in integers;
             elementwise::maths::long_function<T> for T in floats;
+            elementwise::maths::rare_function<T> for T in floats;
             elementwise::maths::short_function<T> for T in floats;
             elementwise::sequence::sequence<T, f64> for T in floats;
             elementwise::sequence::sequence<W, u64> for W in words;
@@ -113,6 +117,8 @@ macro_rules! instances {
             random::fill_integers<W> for W in words;
 
             [scan::lines::sum_lines, scan::strips::sum_strips]<T> for T in numbers;
+            scan::product::multiply_lines<RunningProduct<T>> for T in floats;
+            scan::product::multiply_lines<WrappingProduct>;
 
             [
                 segments::balance::find_cuts,

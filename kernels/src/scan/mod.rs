@@ -14,6 +14,7 @@ mod lanes;
 pub mod lines;
 mod look_back;
 mod operator;
+pub mod product;
 pub mod strips;
 mod sum;
 

@@ -64,3 +64,20 @@ fn only_what_is_shown_is_copied() -> Result<()> {
     assert_eq!(device().vector(&[7])?.broadcast(far_too_large)?.to_string(), "[7 7 7 ... 7 7 7]");
     Ok(())
 }
+
+#[test]
+fn gaps_and_segments_print_as_arrays_do() -> Result<()> {
+    let dev = device();
+    let gappy = |options: &[Option<i32>]| warpmat::Nullable::from_options(&dev, options);
+    assert_eq!(gappy(&[Some(1), None, Some(3)])?.to_string(), "[ 1 --  3]");
+    assert_eq!(gappy(&[None; 2000])?.to_string(), "[-- -- -- ... -- -- --]");
+    assert_eq!(gappy(&[])?.to_string(), "[]");
+
+    let jagged = |rows: &[Vec<i32>]| warpmat::Jagged::from_rows(&dev, rows);
+    assert_eq!(jagged(&[vec![1, 20], vec![], vec![3]])?.to_string(), "[[ 1 20]\n []\n [ 3]]");
+    assert_eq!(jagged(&[vec![7; 2000], vec![8]])?.to_string(), "[[7 7 7 ... 7 7 7]\n [8]]");
+    let many = jagged(&Vec::from_iter((0..1001).map(|i| vec![i % 10])))?;
+    assert_eq!(many.to_string(), "[[0]\n [1]\n [2]\n ...\n [8]\n [9]\n [0]]");
+    assert_eq!(jagged(&[])?.to_string(), "[]");
+    Ok(())
+}

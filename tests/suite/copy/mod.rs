@@ -2,6 +2,7 @@
 
 mod display;
 mod matrix;
+mod rearrange;
 
 use warpmat::{Axis, Result, ix};
 

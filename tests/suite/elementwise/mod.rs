@@ -3,6 +3,8 @@
 mod convert;
 mod divide;
 mod maths;
+mod operators;
+mod rare;
 
 use warpmat::{Matrix, Number, Rank, Result, ix};
 

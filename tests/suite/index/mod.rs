@@ -5,6 +5,7 @@ mod huge;
 mod mask;
 mod replay;
 mod scatter;
+mod trusted;
 
 use fastrand::Rng;
 

@@ -1,5 +1,6 @@
 //! Cumulative sums.
 
+mod products;
 mod rounding;
 
 use warpmat::{Axis, Device, Element, Result, ix};

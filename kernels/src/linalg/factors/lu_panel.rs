@@ -10,7 +10,6 @@
 use warpmat_std::prelude::*;
 
 use super::access::every;
-use super::permute::Move;
 use super::pivot::{Claim, interchanged, is_usable, multiplier};
 use super::{Exchange, Status};
 use crate::Real;
@@ -36,6 +35,14 @@ pub struct Panel {
     pub rows_per_block: u32,
     /// If more than one, the launch must be cooperative.
     pub blocks_per_matrix: u32,
+}
+
+/// Rows are counted from the top of the panel.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(8))]
+pub struct Move {
+    pub from: u32,
+    pub to: u32,
 }
 
 /// What the interchanges have done to each matrix so far. The first panel only writes it.

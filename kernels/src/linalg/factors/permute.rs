@@ -2,7 +2,7 @@
 
 use warpmat_std::prelude::*;
 
-use super::lu_panel::{MAX_WIDTH, Panel};
+use super::lu_panel::{MAX_WIDTH, Move, Panel};
 use super::scaling::{Units, divided};
 use crate::Real;
 use crate::linalg::products::Window;
@@ -11,14 +11,6 @@ pub const THREADS: u32 = 256;
 /// The columns that a block of [`move_rows()`] takes.
 pub const STRIP: u32 = 16;
 const MOVES_PER_THREAD: usize = (2 * MAX_WIDTH * STRIP / THREADS) as usize;
-
-/// Rows are counted from the top of the panel.
-#[derive(Clone, Copy, Default)]
-#[repr(C, align(8))]
-pub struct Move {
-    pub from: u32,
-    pub to: u32,
-}
 
 /// Makes the moves of `panel` in all other columns of the whole matrices `a`, with `strips` blocks
 /// for each. A block reads all that it moves before it writes any.

@@ -7,19 +7,11 @@ use core::marker::PhantomData;
 
 use super::{Batch, Reducer};
 use crate::Real;
-use crate::exponent::{split, split_normal, times_two_to};
+use crate::exponent::{Scaled, split};
 
 /// The product, as an `f64`.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Product<T>(PhantomData<T>);
-
-/// `fraction * 2^exponent`
-#[derive(Clone, Copy, Debug)]
-#[repr(C)]
-pub struct Scaled {
-    fraction: f64,
-    exponent: i64,
-}
 
 impl<T: Real> Reducer for Product<T> {
     type Item = T;
@@ -30,7 +22,7 @@ impl<T: Real> Reducer for Product<T> {
 
     #[inline]
     fn identity(&self) -> Scaled {
-        Scaled { fraction: 1.0, exponent: 0 }
+        Scaled::ONE
     }
 
     #[inline]
@@ -46,12 +38,11 @@ impl<T: Real> Reducer for Product<T> {
 
     #[inline]
     fn merge(&self, earlier: Scaled, later: Scaled) -> Scaled {
-        let (fraction, carry) = split_normal(earlier.fraction * later.fraction);
-        Scaled { fraction, exponent: earlier.exponent + later.exponent + i64::from(carry) }
+        earlier.times(later)
     }
 
     #[inline]
     fn finish(&self, state: Scaled, _: u64) -> f64 {
-        times_two_to(state.fraction, state.exponent)
+        state.value()
     }
 }

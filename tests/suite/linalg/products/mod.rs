@@ -1,6 +1,7 @@
 //! Matrix products, triangular solves and covariance.
 
 mod against_faer;
+mod contractions;
 mod covariance;
 mod extremes;
 mod gemm;

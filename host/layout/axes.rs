@@ -1,10 +1,10 @@
-//! The ways to name the axes that a reduction removes.
+//! The ways to name several axes, as for a reduction to remove.
 
 use std::ops::RangeFull;
 
+use super::{AnyRank, Axis, Layout, Rank, RankMarker};
+use crate::Result;
 use crate::error::ensure;
-use crate::layout::Layout;
-use crate::{AnyRank, Axis, Rank, RankMarker, Result};
 
 /// The axes that a reduction removes, as NumPy's `axis=` names them.
 ///
@@ -14,6 +14,7 @@ use crate::{AnyRank, Axis, Rank, RankMarker, Result};
 /// | `[Axis(0), Axis(2)]` | those, in any order | that many less |
 /// | `&[Axis]` | those, in any order | [`AnyRank`] |
 /// | `..` | all | 0: one element, which stays on the device |
+/// | [`KeepDims`] of any of these | none, but those get length 1 | the same |
 ///
 /// ```
 /// # use warpmat::{Axis, Device};
@@ -29,8 +30,36 @@ pub trait Axes: sealed::Sealed {
     type Left<R: RankMarker>: RankMarker;
 }
 
+/// Leaves the reduced axes in the result with length 1, so that it broadcasts against the input.
+///
+/// ```
+/// # use warpmat::{Axis, Device, KeepDims};
+/// # let dev = Device::from_env()?;
+/// let m = dev.matrix([2, 2], &[1.0f64, 3.0, 10.0, 20.0])?;
+/// let centred = &m - m.mean_axis(KeepDims(Axis(1)))?;
+/// assert_eq!(centred.to_vec()?, [-1.0, 1.0, -5.0, 5.0]);
+/// # Ok::<(), warpmat::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[doc(alias = "keepdims")]
+pub struct KeepDims<A>(pub A);
+
+impl<A: Axes> Axes for KeepDims<A> {
+    type Left<R: RankMarker> = R;
+}
+
+impl<A: Axes> sealed::Sealed for KeepDims<A> {
+    const STAY: bool = true;
+
+    fn listed(&self) -> Option<&[Axis]> {
+        self.0.listed()
+    }
+}
+
 mod sealed {
     pub trait Sealed {
+        const STAY: bool = false;
+
         /// `None` stands for all.
         fn listed(&self) -> Option<&[crate::Axis]>;
     }
@@ -59,23 +88,38 @@ axes! {
     [] RangeFull: |_all| None => Rank<0>;
 }
 
-/// Axes of one array, a bit each.
+/// Axes of one array.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct AxisSet(u32);
+pub(crate) struct AxisSet {
+    bits: u32,
+    /// Whether they are to keep their places, with length 1.
+    pub stay: bool,
+}
 
 impl AxisSet {
-    pub fn new(op: &'static str, layout: &Layout, axes: &impl Axes) -> Result<Self> {
+    pub fn new<A: Axes>(op: &'static str, layout: &Layout, axes: &A) -> Result<Self> {
         let Some(listed) = axes.listed() else {
-            return Ok(Self(u32::MAX));
+            return Ok(Self { bits: u32::MAX, stay: A::STAY });
         };
-        listed.iter().try_fold(Self(0), |set, &axis| {
+        listed.iter().try_fold(Self { bits: 0, stay: A::STAY }, |set, &axis| {
             let axis = layout.axis(op, axis)?;
             ensure!(!set.contains(axis), Argument, op, "axis {axis} is named twice");
-            Ok(Self(set.0 | 1 << axis))
+            Ok(Self { bits: set.bits | 1 << axis, ..set })
         })
     }
 
     pub fn contains(self, axis: usize) -> bool {
-        self.0 & 1 << axis != 0
+        self.bits & 1 << axis != 0
+    }
+}
+
+impl Layout {
+    /// The first slice along each of `axes`, which go unless they are to stay.
+    pub fn without_axes(&self, axes: AxisSet) -> Self {
+        let left = |(axis, (len, stride))| match axes.contains(axis) {
+            true => axes.stay.then_some((1, stride)),
+            false => Some((len, stride)),
+        };
+        Self::from_axes(self.offset, self.axes().enumerate().filter_map(left))
     }
 }

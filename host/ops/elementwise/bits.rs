@@ -1,0 +1,82 @@
+//! Logic, and operations on the bits of integers.
+
+use warpmat_kernels::elementwise::bits::{Bitwise, bitwise};
+
+use super::launch::{Argument, Map, binary_methods, new_output, unary_methods};
+use crate::instances::Shipped;
+use crate::{Array, ArrayRef, Integer, Logical, Operand, RankMarker, Result};
+
+fn on_bits<T: Logical>(
+    op: &'static str,
+    operation: Bitwise,
+    output: &mut ArrayRef<T>,
+    a: Argument<'_, T>,
+    b: Argument<'_, T>,
+) -> Result<()> {
+    let mut map = Map::new(op, output.retyped_mut::<T::Word>());
+    let (output, a, b) = (map.output(), map.input(a.retyped())?, map.input(b.retyped())?);
+    let kernel = bitwise::<T::Word>::kernel();
+    // SAFETY: these are the map's output and inputs. `bool`s are not shifted, and so stay 0 or 1.
+    unsafe { map.launch::<T, _>(kernel, |plan| (plan, output, a, b, operation)) }
+}
+
+fn with_all_bits<T: Logical>(
+    op: &'static str,
+    operation: Bitwise,
+    output: &mut ArrayRef<T>,
+    a: Argument<'_, T>,
+    _: Argument<'_, T>,
+) -> Result<()> {
+    on_bits(op, operation, output, a, Argument::Scalar(T::from_i32(-1)))
+}
+
+/// Element-wise logic, which on integers goes bit by bit. None of these waits.
+///
+/// ```
+/// # let dev = warpmat::Device::from_env()?;
+/// let v = dev.vector(&[1, 2, 3, 4])?;
+/// assert_eq!(v.and(6)?.to_vec()?, [0, 2, 2, 4]);
+/// let between = v.greater(1)? & !v.equal(4)?;
+/// assert_eq!(between.to_vec()?, [false, true, true, false]);
+/// # Ok::<(), warpmat::Error>(())
+/// ```
+impl<T: Logical, R: RankMarker> ArrayRef<T, R> {
+    binary_methods! { on_bits for T:
+        /// `self & other`.
+        #[doc(alias("logical_and", "bitwise_and"))]
+        and, and_in_place -> T = Bitwise::And;
+        /// `self | other`.
+        #[doc(alias("logical_or", "bitwise_or"))]
+        or, or_in_place -> T = Bitwise::Or;
+        /// `self ^ other`.
+        #[doc(alias("logical_xor", "bitwise_xor"))]
+        xor, xor_in_place -> T = Bitwise::Xor;
+    }
+
+    unary_methods! { with_all_bits:
+        /// `!self`.
+        #[doc(alias("logical_not", "bitwise_invert"))]
+        not, not_in_place = Bitwise::Xor;
+    }
+}
+
+/// Element-wise shifts. A count that is negative, or not below the width of the type, moves all bits
+/// out. None of these waits.
+///
+/// ```
+/// # let dev = warpmat::Device::from_env()?;
+/// let v = dev.vector(&[-8, 8])?;
+/// assert_eq!((v.shl(1)?.to_vec()?, v.shr(99)?.to_vec()?), (vec![-16, 16], vec![-1, 0]));
+/// # Ok::<(), warpmat::Error>(())
+/// ```
+impl<T: Integer, R: RankMarker> ArrayRef<T, R> {
+    binary_methods! { on_bits for T:
+        /// `self << other`.
+        #[doc(alias = "bitwise_left_shift")]
+        shl, shl_in_place -> T = Bitwise::ShiftLeft;
+        /// `self >> other`, which keeps the sign.
+        #[doc(alias = "bitwise_right_shift")]
+        shr, shr_in_place -> T =
+            if T::IS_SIGNED_INTEGER { Bitwise::ShiftRightSigned } else { Bitwise::ShiftRight };
+    }
+}

@@ -1,0 +1,33 @@
+//! Indices that the library made need no check. A recording shows that, as it refuses to wait.
+
+use warpmat::Direction::Ascending;
+use warpmat::{Axis, KeepDims, Result, ix};
+
+use crate::common::{assert_refused, device};
+
+#[test]
+fn orders_and_positions_cause_no_wait() -> Result<()> {
+    let dev = device();
+    let (v, m) = (dev.vector(&[30, 0, 20])?, dev.matrix([2, 3], &[1, 9, 2, 7, 3, 4])?);
+    let places = v.nonzero()?.remove(0);
+    let (_, found) = dev.record(|| {
+        let order = v.argsort(Ascending)?;
+        let least_two = v.gather(ix![&order.slice(ix![..2])?])?;
+        let best = m.take_along_axis(&*m.argmax_axis(KeepDims(Axis(1)))?, Axis(1))?;
+        Ok([least_two, v.take(&places, Axis(0))?, best.into_shape([2])?])
+    })?;
+    assert_eq!(found.map(|found| found.to_vec().unwrap()), [[0, 20], [30, 20], [9, 7]]);
+    Ok(())
+}
+
+#[test]
+fn they_are_checked_on_a_shorter_axis_or_once_written() -> Result<()> {
+    let dev = device();
+    let v = dev.vector(&[30, 10, 20])?;
+    let mut order = v.argsort(Ascending)?;
+    assert_refused(v.slice(ix![..2])?.gather(ix![&order]), &["index 2"]);
+    order.slice_mut(ix![0])?.fill(3)?;
+    assert_refused(v.gather(ix![&order]), &["index 3"]);
+    assert_refused(v.gather(ix![&(v.argsort(Ascending)? + 1)]), &["index 3"]);
+    Ok(())
+}
