@@ -172,7 +172,7 @@ impl<T: Ordered> Reducer for ArgExtreme<T> {
     type Item = T;
     type State = Candidate<T>;
     type Output = Candidate<T>;
-    const MIN_BLOCKS: u32 = if size_of::<T>() == 1 { 3 } else { crate::reduce::MIN_BLOCKS };
+    const MIN_BLOCKS: u32 = if size_of::<T>() < 4 { 3 } else { crate::reduce::MIN_BLOCKS };
 
     #[inline]
     fn identity(&self) -> Candidate<T> {

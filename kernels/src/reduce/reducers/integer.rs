@@ -129,6 +129,7 @@ impl<T: Term> Reducer for ExactSum<T> {
     type Item = T;
     type State = Wide;
     type Output = Total;
+    const MIN_BLOCKS: u32 = if size_of::<T::Integer>() < 4 { 3 } else { crate::reduce::MIN_BLOCKS };
 
     #[inline]
     fn identity(&self) -> Wide {
