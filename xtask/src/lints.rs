@@ -60,6 +60,14 @@ pub fn clippy_for_gpu() -> Result {
         .run()
 }
 
+/// Nothing is linked, so libFuzzer itself need not be built, which would take a C++ compiler.
+pub fn clippy_for_fuzzers() -> Result {
+    cargo("clippy --manifest-path fuzz/Cargo.toml -- -D warnings")
+        .env("CUSTOM_LIBFUZZER_PATH", in_workspace("target/fuzz/libunused.a"))
+        .env("CARGO_TARGET_DIR", in_workspace("target/fuzz"))
+        .run()
+}
+
 /// With the features that docs.rs shows, and with none.
 pub fn doc() -> Result {
     features_and_stand_ins().iter().try_for_each(|features| {

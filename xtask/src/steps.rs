@@ -32,6 +32,7 @@ pub const BESIDE: &[Step] = &[
     ("mypy", lints::mypy),
     ("install", install::run),
     ("clippy-gpu", lints::clippy_for_gpu),
+    ("clippy-fuzz", lints::clippy_for_fuzzers),
     ("ptx", ptx),
 ];
 

@@ -138,6 +138,7 @@ fn a_transpose_needs_no_scratch() -> Result<()> {
 }
 
 #[test]
+#[cfg_attr(not(feature = "cuda"), ignore = "it needs a GPU")]
 fn offsets_pass_32_bits() -> Result<()> {
     let Some((_turn, dev)) = gpu_for_huge_case() else { return Ok(()) };
     let mut a = dev.zeros::<u8, _>([(1 << 32) + 5])?;

@@ -7,6 +7,7 @@ use crate::common::{self, assert_refused};
 const LEN: usize = (1 << 32) + 5;
 
 #[test]
+#[cfg_attr(not(feature = "cuda"), ignore = "it needs a GPU")]
 fn reaches_the_end_of_a_long_vector() -> Result<()> {
     let Some((_turn, dev)) = common::gpu_for_huge_case() else { return Ok(()) };
     let (mut v, last) = (dev.zeros::<u8, _>([LEN])?, dev.vector(&[-1])?);
@@ -25,6 +26,7 @@ fn reaches_the_end_of_a_long_vector() -> Result<()> {
 }
 
 #[test]
+#[cfg_attr(not(feature = "cuda"), ignore = "it needs a GPU")]
 fn makes_a_huge_result_from_a_small_source() -> Result<()> {
     let Some((_turn, dev)) = common::gpu_for_huge_case() else { return Ok(()) };
     let m = dev.matrix([2, 1 << 16], &[[1u8; 1 << 16], [2; 1 << 16]].concat())?;
@@ -37,6 +39,7 @@ fn makes_a_huge_result_from_a_small_source() -> Result<()> {
 }
 
 #[test]
+#[cfg_attr(not(feature = "cuda"), ignore = "it needs a GPU")]
 fn takes_more_indices_than_32_bits_count() -> Result<()> {
     let Some((_turn, dev)) = common::gpu_for_huge_case() else { return Ok(()) };
     let (mut v, mut picks) = (dev.vector(&[1u8, 9])?, dev.zeros::<i32, _>([LEN])?);

@@ -67,6 +67,7 @@ fn sorts_of_2_to_the_32_elements() -> Result<()> {
 }
 
 #[test]
+#[cfg_attr(not(feature = "cuda"), ignore = "it needs a GPU")]
 fn a_jagged_sort_of_2_to_the_32_elements() -> Result<()> {
     let Some((_turn, dev)) = gpu_for_huge_case() else { return Ok(()) };
     let jagged = Jagged::from_lengths(dev.zeros::<u8, _>([1 << 32])?, &dev.vector(&[1i64 << 32])?)?;

@@ -111,6 +111,7 @@ fn other_cuda_code_may_wait_for_the_whole_context_meanwhile() -> Result<()> {
 }
 
 #[test]
+#[cfg_attr(not(feature = "cuda"), ignore = "it needs a GPU")]
 fn a_fill_of_over_4_gib_is_replayed_whole() -> Result<()> {
     let Some((_turn, dev)) = crate::common::gpu_for_huge_case() else { return Ok(()) };
     let (recording, mut bytes) = dev.record(|| dev.zeros::<u8, _>([(1 << 32) + 3]))?;

@@ -5,6 +5,7 @@ use warpmat::{Axis, Ddof, Result, Vector, ix};
 use crate::common::{assert_little_scratch, gpu_for_huge_case, large_cases, private_device};
 
 #[test]
+#[cfg_attr(not(feature = "cuda"), ignore = "it needs a GPU")]
 fn past_2_to_the_32_elements() -> Result<()> {
     const LEN: usize = (1 << 32) + 5;
     let Some((_turn, dev)) = gpu_for_huge_case() else { return Ok(()) };

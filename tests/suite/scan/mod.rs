@@ -155,6 +155,7 @@ fn bad_axes_and_outputs_are_refused() -> Result<()> {
 }
 
 #[test]
+#[cfg_attr(not(feature = "cuda"), ignore = "it needs a GPU")]
 fn more_than_2_to_the_32_elements() -> Result<()> {
     let Some((_turn, dev)) = common::gpu_for_huge_case() else { return Ok(()) };
     let len = (1 << 32) + 512;

@@ -124,6 +124,7 @@ fn too_many_keys_are_refused_at_once() -> Result<()> {
 }
 
 #[test]
+#[cfg_attr(not(feature = "cuda"), ignore = "it needs a GPU")]
 fn the_most_keys_allowed() -> Result<()> {
     let Some((_turn, dev)) = common::gpu_for_huge_case() else { return Ok(()) };
     let mut keys = dev.zeros::<u8, _>([u32::MAX as usize])?;

@@ -11,6 +11,7 @@ use crate::common::{
 use crate::linalg::dense::Dense;
 
 #[test]
+#[cfg_attr(not(feature = "cuda"), ignore = "it needs a GPU")]
 fn every_kind_passes_the_ratios() -> Result<()> {
     let Some((_turn, dev)) = gpu_for_huge_case() else { return Ok(()) };
     for (kind, n) in KINDS.into_iter().zip([2561, 1025, 2047, 1300]) {
@@ -23,18 +24,21 @@ fn every_kind_passes_the_ratios() -> Result<()> {
 }
 
 #[test]
+#[cfg_attr(not(feature = "cuda"), ignore = "it needs a GPU")]
 fn cholesky_of_order_8191_passes_the_ratios() -> Result<()> {
     let Some((_turn, dev)) = gpu_for_huge_case() else { return Ok(()) };
     check_cholesky::<f64>(&dev, Kind::Random, 8191, Upper)
 }
 
 #[test]
+#[cfg_attr(not(feature = "cuda"), ignore = "it needs a GPU")]
 fn lu_of_order_8191_passes_the_ratios() -> Result<()> {
     let Some((_turn, dev)) = gpu_for_huge_case() else { return Ok(()) };
     check_lu::<f64>(&dev, Kind::Random, 8191)
 }
 
 #[test]
+#[cfg_attr(not(feature = "cuda"), ignore = "it needs a GPU")]
 fn batches_share_blocks_or_take_turns() -> Result<()> {
     let Some((_turn, dev)) = gpu_for_huge_case() else { return Ok(()) };
     for (len, n) in [(3, 400), (70, 900), (4100, 200)] {
@@ -62,6 +66,7 @@ fn batches_share_blocks_or_take_turns() -> Result<()> {
 }
 
 #[test]
+#[cfg_attr(not(feature = "cuda"), ignore = "it needs a GPU")]
 fn in_place_needs_little_scratch() -> Result<()> {
     let Some((_turn, dev)) = gpu_for_huge_case() else { return Ok(()) };
     let a = Dense::positive::<f64>(Kind::Random, 3000);

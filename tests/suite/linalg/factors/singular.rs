@@ -120,6 +120,7 @@ fn ill_conditioned_matrices_pass() -> Result<()> {
 }
 
 #[test]
+#[cfg_attr(not(feature = "cuda"), ignore = "it needs a GPU")]
 fn large_random_f32_matrices_pass() -> Result<()> {
     let Some((_turn, dev)) = gpu_for_huge_case() else { return Ok(()) };
     (1..=4).try_for_each(|seed| {

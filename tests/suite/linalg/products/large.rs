@@ -46,6 +46,7 @@ fn products_in_all_storage_orders() -> Result<()> {
 }
 
 #[test]
+#[cfg_attr(not(feature = "cuda"), ignore = "it needs a GPU")]
 fn product_and_solve_of_size_8191() -> Result<()> {
     const N: usize = 8191;
     let Some((_turn, dev)) = gpu_for_huge_case() else { return Ok(()) };

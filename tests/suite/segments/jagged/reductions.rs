@@ -205,6 +205,7 @@ fn float_results_repeat_bit_for_bit() -> Result<()> {
 }
 
 #[test]
+#[cfg_attr(not(feature = "cuda"), ignore = "it needs a GPU")]
 fn a_segment_may_pass_32_bits() -> Result<()> {
     let Some((_turn, dev)) = gpu_for_huge_case() else { return Ok(()) };
     let len = (1i64 << 32) + 5;

@@ -167,6 +167,7 @@ fn mismatched_inputs_are_refused() -> Result<()> {
 }
 
 #[test]
+#[cfg_attr(not(feature = "cuda"), ignore = "it needs a GPU")]
 fn shifts_more_rows_than_32_bits_count_with_little_scratch() -> Result<()> {
     const ROWS: usize = (1 << 32) + 5;
     let Some((_turn, dev)) = common::gpu_for_huge_case() else { return Ok(()) };
