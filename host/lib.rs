@@ -47,6 +47,7 @@ mod deferred;
 mod device;
 mod element;
 mod error;
+mod example;
 mod instances;
 pub mod io;
 mod layout;

@@ -51,21 +51,45 @@ impl Header {
 
 impl<T: Element, R> ArrayRef<T, R> {
     /// The length of each axis.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// assert_eq!(dev.zeros::<f32, _>([2, 3])?.shape(), [2, 3]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn shape(&self) -> &[usize] {
         self.layout().shape()
     }
 
     /// The step from one element to the next along each axis, in elements.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// assert_eq!(dev.zeros::<f32, _>([2, 3])?.t().strides(), [1, 3]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn strides(&self) -> &[isize] {
         self.layout().strides()
     }
 
     /// The number of axes.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// assert_eq!(dev.zeros::<f32, _>([2, 3])?.rank(), 2);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn rank(&self) -> usize {
         self.layout().rank()
     }
 
     /// The number of elements.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// assert_eq!(dev.zeros::<f32, _>([2, 3])?.size(), 6);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn size(&self) -> usize {
         self.layout().size()
     }
@@ -85,36 +109,85 @@ impl<T: Element, R> ArrayRef<T, R> {
     }
 
     /// Whether there are no elements.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// assert!(dev.zeros::<f32, _>([2, 0])?.is_empty());
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn is_empty(&self) -> bool {
         self.size() == 0
     }
 
     /// The bytes that the elements take.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// assert_eq!(dev.zeros::<f32, _>([2, 3])?.nbytes(), 24);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn nbytes(&self) -> usize {
         self.size() * size_of::<T>()
     }
 
     /// The element type.
+    ///
+    /// ```
+    /// # use warpmat::Dtype;
+    /// # let dev = warpmat::Device::from_env()?;
+    /// assert_eq!(dev.zeros::<f32, _>([2, 3])?.dtype(), Dtype::F32);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn dtype(&self) -> Dtype {
         T::DTYPE
     }
 
     /// Whether the elements lie in row-major order with no gaps, as those of an owned array do.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let m = dev.matrix([2, 2], &[1, 2, 3, 4])?;
+    /// assert!(m.is_contiguous() && !m.t().is_contiguous());
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn is_contiguous(&self) -> bool {
         self.layout().is_contiguous()
     }
 
     /// The device that holds the elements.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let m = dev.matrix([2, 2], &[1, 2, 3, 4])?;
+    /// let beside = m.device().vector(&[10, 20])?;
+    /// assert_eq!((m + beside).to_vec()?, [11, 22, 13, 24]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn device(&self) -> &Device {
         self.buffer().device()
     }
 
     /// The device pointer to the first element, valid while the array lives.
+    ///
+    /// ```
+    /// # use warpmat::ix;
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let m = dev.matrix([2, 2], &[1, 2, 3, 4])?;
+    /// assert_eq!(m.slice(ix![1])?.data().address(), m.data().address() + 8);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn data(&self) -> Global<T> {
         Global::from_address(self.buffer().address()).at(self.layout().offset())
     }
 
     /// The same pointer, for a kernel that writes. A `bool` must stay 0 or 1.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let mut m = dev.matrix([2, 2], &[1, 2, 3, 4])?;
+    /// assert_eq!(m.data_mut().address(), m.data().address());
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn data_mut(&mut self) -> GlobalMut<T> {
         GlobalMut::from_address(self.data().address())
     }

@@ -94,19 +94,17 @@ impl Device {
 }
 
 /// New arrays of the same type, shape and device.
-///
-/// ```
-/// # let dev = warpmat::Device::from_env()?;
-/// let m = dev.matrix([1, 2], &[5, 6])?;
-/// let sevens: warpmat::Matrix<i32> = m.zeros_like()? + m.ones_like()? + m.full_like(6)?;
-/// assert_eq!(sevens.to_vec()?, [7, 7]);
-/// # Ok::<(), warpmat::Error>(())
-/// ```
 impl<T: Element, R> ArrayRef<T, R> {
     /// One with `value` in every element.
     ///
     /// # Errors
     /// Only the [general ones](crate::Error#general-errors).
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// assert_eq!(dev.vector(&[5, 6])?.full_like(7)?.to_vec()?, [7, 7]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn full_like(&self, value: T) -> Result<Array<T, R>> {
         // SAFETY: the fill writes every element.
         let mut array = unsafe { Array::uninit("full_like", self.device(), self.shape()) }?;
@@ -117,6 +115,12 @@ impl<T: Element, R> ArrayRef<T, R> {
     ///
     /// # Errors
     /// Only the [general ones](crate::Error#general-errors).
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// assert_eq!(dev.vector(&[5, 6])?.zeros_like()?.to_vec()?, [0, 0]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn zeros_like(&self) -> Result<Array<T, R>> {
         self.full_like(T::ZERO)
     }
@@ -125,6 +129,12 @@ impl<T: Element, R> ArrayRef<T, R> {
     ///
     /// # Errors
     /// Only the [general ones](crate::Error#general-errors).
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// assert_eq!(dev.vector(&[5, 6])?.ones_like()?.to_vec()?, [1, 1]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn ones_like(&self) -> Result<Array<T, R>> {
         self.full_like(T::ONE)
     }

@@ -8,6 +8,13 @@ impl<T: Element, R> ArrayRef<T, R> {
     ///
     /// # Errors
     /// If the host has no room for them.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let m = dev.matrix([2, 2], &[1, 2, 3, 4])?;
+    /// assert_eq!(m.t().to_vec()?, [1, 3, 2, 4]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn to_vec(&self) -> Result<Vec<T>> {
         let no_room = |()| Error::no_room_on_host(self.nbytes());
         let mut values = bytemuck::allocation::try_zeroed_vec(self.size()).map_err(no_room)?;
@@ -19,6 +26,14 @@ impl<T: Element, R> ArrayRef<T, R> {
     ///
     /// # Errors
     /// If there are none, or several.
+    ///
+    /// ```
+    /// # use warpmat::ix;
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let m = dev.matrix([2, 2], &[1, 2, 3, 4])?;
+    /// assert_eq!(m.slice(ix![1, 0])?.item()?, 3);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn item(&self) -> Result<T> {
         ensure!(
             self.size() == 1,
@@ -36,6 +51,14 @@ impl<T: Element, R> ArrayRef<T, R> {
     ///
     /// # Errors
     /// If `values` has another length.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let mut values = [0; 2];
+    /// dev.vector(&[5, 6])?.copy_to_host(&mut values)?;
+    /// assert_eq!(values, [5, 6]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn copy_to_host(&self, values: &mut [T]) -> Result<()> {
         self.require_host_len("copy_to_host", values.len())?;
         if !self.is_contiguous() {
@@ -54,6 +77,15 @@ impl<T: Element, R> ArrayRef<T, R> {
     ///
     /// # Errors
     /// If `values` has another length.
+    ///
+    /// ```
+    /// # use warpmat::ix;
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let mut m = dev.matrix([2, 2], &[1, 2, 3, 4])?;
+    /// m.slice_mut(ix![.., 0])?.copy_from_host(&[8, 9])?;
+    /// assert_eq!(m.to_vec()?, [8, 2, 9, 4]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn copy_from_host(&mut self, values: &[T]) -> Result<()> {
         self.require_host_len("copy_from_host", values.len())?;
         if !self.is_contiguous() {

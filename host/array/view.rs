@@ -48,11 +48,28 @@ impl<'a, T, R> ArrayViewMut<'a, T, R> {
 
 impl<T: Element, R> ArrayRef<T, R> {
     /// A view of the whole.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let m = dev.matrix([2, 2], &[1, 2, 3, 4])?;
+    /// let either = [m.view(), m.t()];
+    /// assert_eq!(either[0].to_vec()?, [1, 2, 3, 4]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn view(&self) -> ArrayView<'_, T, R> {
         ArrayView { header: *self.header(), borrow: PhantomData }
     }
 
     /// A view of the whole, to write through.
+    ///
+    /// ```
+    /// # use warpmat::ix;
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let mut m = dev.matrix([2, 2], &[1, 2, 3, 4])?;
+    /// m.view_mut().into_slice(ix![0])?.fill(0)?;
+    /// assert_eq!(m.to_vec()?, [0, 0, 3, 4]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn view_mut(&mut self) -> ArrayViewMut<'_, T, R> {
         ArrayViewMut { header: *self.header(), borrow: PhantomData }
     }

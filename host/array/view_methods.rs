@@ -84,6 +84,12 @@ views!(impl[R: RankMarker] for R {
     ///
     /// # Errors
     /// Unless `order` names each axis once.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// assert_eq!(dev.zeros::<f32, _>([2, 3, 4])?.permute(&[2, 0, 1])?.shape(), [4, 2, 3]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     fn permute, permute_mut [](layout, order: &[usize]) -> R {
         layout.permuted("permute", order)
     }
@@ -171,6 +177,12 @@ views!(impl[R: RankMarker] for R {
     ///
     /// # Errors
     /// If `shape` has another number of elements, or no strides give it; then copy the view first.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// assert_eq!(dev.zeros::<f32, _>([2, 3])?.reshape([3, 2])?.shape(), [3, 2]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     fn reshape, reshape_mut [S: Shape](layout, shape: S) -> S::Rank {
         layout.reshaped("reshape", shape.as_ref())
     }
@@ -179,6 +191,12 @@ views!(impl[R: RankMarker] for R {
     ///
     /// # Errors
     /// If an axis, counted from the back, has neither length 1 nor that in `shape`.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// assert_eq!(dev.vector(&[1, 2])?.broadcast([2, 2])?.to_vec()?, [1, 2, 1, 2]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     fn broadcast [S: Shape](layout, shape: S) -> S::Rank {
         layout.broadcast("broadcast", shape.as_ref())
     }
@@ -188,6 +206,13 @@ views!(impl[R: RankMarker] for R {
     ///
     /// # Errors
     /// If there are fewer than two axes.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let m = dev.matrix([2, 2], &[1, 2, 3, 4])?;
+    /// assert_eq!(m.diagonal(0)?.to_vec()?, [1, 4]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     fn diagonal, diagonal_mut [](layout, above: isize) -> R::Smaller {
         layout.diagonal("diagonal", above)
     }
@@ -196,6 +221,14 @@ views!(impl[R: RankMarker] for R {
     ///
     /// # Errors
     /// If it has another number of axes.
+    ///
+    /// ```
+    /// # use warpmat::Rank;
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let any_rank = dev.array(&[2, 2], &[1, 2, 3, 4])?;
+    /// assert_eq!(any_rank.as_rank::<Rank<2>>()?.get_row(1)?.to_vec()?, [3, 4]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     fn as_rank, as_rank_mut [Q: RankMarker](layout) -> Q {
         layout.require_rank::<Q>("as_rank").map(|()| layout)
     }
@@ -213,6 +246,13 @@ views!(impl[] for Rank<2> {
     ///
     /// # Errors
     /// If it reaches past the matrix, where [`slice`](Self::slice) would clip it.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let m = dev.matrix([2, 2], &[1, 2, 3, 4])?;
+    /// assert_eq!(m.submatrix(.., 1..)?.to_vec()?, [2, 4]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     fn submatrix, submatrix_mut [](layout, rows: impl RangeBounds<usize>, columns: impl RangeBounds<usize>) -> Rank<2> {
         layout.block("submatrix", rows, columns)
     }
@@ -221,6 +261,13 @@ views!(impl[] for Rank<2> {
     ///
     /// # Errors
     /// If they reach past the matrix, or past the row of a view whose rows have gaps between them.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let m = dev.matrix([2, 2], &[1, 2, 3, 4])?;
+    /// assert_eq!(m.tovector([0, 1], 2)?.to_vec()?, [2, 3]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     fn tovector, tovector_mut [](layout, start: [usize; 2], len: usize) -> Rank<1> {
         layout.run("tovector", start, len)
     }
@@ -228,11 +275,26 @@ views!(impl[] for Rank<2> {
 
 impl<T: Element, R> ArrayRef<T, R> {
     /// The view with the axes in reverse order: for a matrix, its transpose.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let m = dev.matrix([2, 2], &[1, 2, 3, 4])?;
+    /// assert_eq!(m.t().to_vec()?, [1, 3, 2, 4]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn t(&self) -> ArrayView<'_, T, R> {
         self.view().t()
     }
 
     /// As [`t`](Self::t), to write through.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let mut m = dev.matrix([2, 2], &[1, 2, 3, 4])?;
+    /// m.t_mut().add_in_place(&dev.vector(&[10, 20])?)?; // to each column
+    /// assert_eq!(m.to_vec()?, [11, 12, 23, 24]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn t_mut(&mut self) -> ArrayViewMut<'_, T, R> {
         let layout = self.layout().reversed();
         self.view_mut().with_layout(layout)

@@ -61,7 +61,7 @@ mod sealed {
         const STAY: bool = false;
 
         /// `None` stands for all.
-        fn listed(&self) -> Option<&[crate::Axis]>;
+        fn listed(&self) -> Option<&[super::Axis]>;
     }
 }
 

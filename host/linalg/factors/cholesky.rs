@@ -40,6 +40,16 @@ impl<T: Float, R> ArrayRef<T, R> {
     ///
     /// # Errors
     /// If the matrices are not square. A bad pivot is the verdict.
+    ///
+    /// ```
+    /// # use warpmat::Triangle::Lower;
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let a = dev.matrix([2, 2], &[4.0, 2.0, 2.0, 5.0])?;
+    /// let factor = a.cholesky_deferred(Lower)?;
+    /// assert_eq!(factor.value().to_vec()?, [2.0, 0.0, 1.0, 2.0]);
+    /// factor.check()?;
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn cholesky_deferred(&self, triangle: Triangle) -> Result<Deferred<Array<T, R>>> {
         let square = Square::of("cholesky", self.shape())?;
         let (factor, verdict) = new_factor(square, self, triangle)?;
@@ -51,6 +61,15 @@ impl<T: Float, R> ArrayRef<T, R> {
     /// # Errors
     /// As `cholesky`. A is then lost: the columns of L, or rows of U, before the bad pivot are right,
     /// and the rest is unspecified. The good matrices of a batch are factored all the same.
+    ///
+    /// ```
+    /// # use warpmat::Triangle::Lower;
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let mut a = dev.matrix([2, 2], &[4.0, 2.0, 2.0, 5.0])?;
+    /// a.cholesky_in_place(Lower)?;
+    /// assert_eq!(a.to_vec()?, [2.0, 0.0, 1.0, 2.0]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn cholesky_in_place(&mut self, triangle: Triangle) -> Result<()> {
         self.cholesky_in_place_deferred(triangle)?.wait()
     }
@@ -59,6 +78,14 @@ impl<T: Float, R> ArrayRef<T, R> {
     ///
     /// # Errors
     /// If the matrices are not square. A bad pivot is the verdict.
+    ///
+    /// ```
+    /// # use warpmat::Triangle::Lower;
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let mut a = dev.matrix([1, 1], &[-1.0])?;
+    /// assert!(a.cholesky_in_place_deferred(Lower)?.check().is_err());
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn cholesky_in_place_deferred(&mut self, triangle: Triangle) -> Result<Deferred<()>> {
         let square = Square::of("cholesky_in_place", self.shape())?;
         let verdict = Verdict::new(self.device(), square)?;

@@ -39,6 +39,14 @@ impl<T: Float, R> ArrayRef<T, R> {
     ///
     /// # Errors
     /// As `cholesky`. The condition of A is left for a solve to judge.
+    ///
+    /// ```
+    /// # use warpmat::Triangle::Lower;
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let a = dev.matrix([2, 2], &[4.0, 2.0, 2.0, 5.0])?;
+    /// assert_eq!(a.cholesky_factor(Lower)?.solve(&dev.vector(&[8.0, 12.0])?)?.to_vec()?, [1.0, 2.0]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn cholesky_factor(&self, triangle: Triangle) -> Result<Cholesky<Array<T, R>>> {
         self.cholesky_factor_deferred(triangle)?.wait()
     }
@@ -47,6 +55,14 @@ impl<T: Float, R> ArrayRef<T, R> {
     ///
     /// # Errors
     /// If the matrices are not square. A bad pivot is the verdict.
+    ///
+    /// ```
+    /// # use warpmat::Triangle::Lower;
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let a = dev.matrix([2, 2], &[4.0, 2.0, 2.0, 5.0])?;
+    /// assert_eq!(a.cholesky_factor_deferred(Lower)?.wait()?.log_det()?, 16f64.ln());
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn cholesky_factor_deferred(
         &self,
         triangle: Triangle,

@@ -17,6 +17,14 @@ impl<T: Float, R> ArrayRef<T, R> {
     /// # Errors
     /// As [`cholesky`](Self::cholesky), and [`Singular`](crate::Error::Singular) if A is so to working
     /// precision.
+    ///
+    /// ```
+    /// # use warpmat::Triangle::Lower;
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let a = dev.matrix([2, 2], &[4.0, 2.0, 2.0, 5.0])?;
+    /// assert_eq!(a.inverse_cholesky(Lower)?.to_vec()?, [0.3125, -0.125, -0.125, 0.25]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn inverse_cholesky(&self, triangle: Triangle) -> Result<Array<T, R>> {
         self.inverse_cholesky_deferred(triangle)?.wait()
     }
@@ -25,6 +33,14 @@ impl<T: Float, R> ArrayRef<T, R> {
     ///
     /// # Errors
     /// If the matrices are not square. The rest is the verdict.
+    ///
+    /// ```
+    /// # use warpmat::Triangle::Lower;
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let a = dev.matrix([2, 2], &[4.0, 2.0, 2.0, 5.0])?;
+    /// assert_eq!(a.inverse_cholesky_deferred(Lower)?.wait()?.to_vec()?, [0.3125, -0.125, -0.125, 0.25]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn inverse_cholesky_deferred(&self, triangle: Triangle) -> Result<Deferred<Array<T, R>>> {
         let square = Square::of("inverse_cholesky", self.shape())?;
         let (factor, verdict) = new_factor(square, self, triangle)?;

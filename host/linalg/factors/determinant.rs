@@ -39,6 +39,12 @@ impl<T: Float, R> ArrayRef<T, R> {
     ///
     /// # Errors
     /// If this is not one square matrix.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// assert_eq!(dev.matrix([2, 2], &[0.0, 1.0, 1.0, 0.0])?.slogdet()?, (-1.0, 0.0));
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn slogdet(&self) -> Result<(T, T)> {
         Determinants::by_lu(Square::single("slogdet", self.shape())?, self.any_rank())?
             .sign_and_log()
@@ -50,6 +56,13 @@ impl<T: Float, R> ArrayRef<T, R> {
     /// # Errors
     /// If this is not one square matrix or, beyond rounding, not symmetric; and as
     /// [`cholesky`](Self::cholesky).
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let a = dev.matrix([2, 2], &[4.0, 2.0, 2.0, 5.0])?;
+    /// assert_eq!(a.log_det()?, 16f64.ln());
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn log_det(&self) -> Result<T> {
         Determinants::by_cholesky(Square::single("log_det", self.shape())?, self.any_rank())?
             .logs
@@ -60,6 +73,13 @@ impl<T: Float, R> ArrayRef<T, R> {
     ///
     /// # Errors
     /// If this is not a batch of square matrices.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let batch = dev.array([2, 1, 1], &[1.0, -4.0])?;
+    /// assert_eq!(batch.determinants()?.to_vec()?, [1.0, -4.0]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn determinants(&self) -> Result<Vector<T>> {
         Ok(Determinants::by_lu(Square::several("determinants", self.shape())?, self.any_rank())?
             .values)
@@ -69,6 +89,14 @@ impl<T: Float, R> ArrayRef<T, R> {
     ///
     /// # Errors
     /// If this is not a batch of square matrices.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let batch = dev.array([2, 1, 1], &[1.0, -4.0])?;
+    /// let (signs, logs) = batch.slogdets()?;
+    /// assert_eq!((signs.to_vec()?, logs.to_vec()?), (vec![1.0, -1.0], vec![0.0, 4f64.ln()]));
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn slogdets(&self) -> Result<(Vector<T>, Vector<T>)> {
         let all = Determinants::by_lu(Square::several("slogdets", self.shape())?, self.any_rank())?;
         Ok((all.signs, all.logs))
@@ -78,6 +106,12 @@ impl<T: Float, R> ArrayRef<T, R> {
     ///
     /// # Errors
     /// If this is not a batch of square matrices, and as `log_det`.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// assert_eq!(dev.array([2, 1, 1], &[1.0, 4.0])?.log_dets()?.to_vec()?, [0.0, 4f64.ln()]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn log_dets(&self) -> Result<Vector<T>> {
         Ok(Determinants::by_cholesky(Square::several("log_dets", self.shape())?, self.any_rank())?
             .logs)

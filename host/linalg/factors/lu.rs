@@ -43,6 +43,13 @@ impl<T: Float, R> ArrayRef<T, R> {
     /// # Errors
     /// If the matrices are not square; [`Singular`](crate::Error::Singular) with the first pivot that
     /// is zero or NaN. The condition of A is left for a solve to judge.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let a = dev.matrix([2, 2], &[4.0, 2.0, 2.0, 5.0])?;
+    /// assert_eq!(a.lu()?.solve(&dev.vector(&[8.0, 12.0])?)?.to_vec()?, [1.0, 2.0]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn lu(&self) -> Result<Lu<Array<T, R>>> {
         self.lu_deferred()?.wait()
     }
@@ -51,6 +58,13 @@ impl<T: Float, R> ArrayRef<T, R> {
     ///
     /// # Errors
     /// If the matrices are not square. A bad pivot is the verdict.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let singular = dev.matrix([2, 2], &[1.0, 2.0, 2.0, 4.0])?;
+    /// assert_eq!(singular.lu_deferred()?.value().factors().to_vec()?, [2.0, 4.0, 0.5, 0.0]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn lu_deferred(&self) -> Result<Deferred<Lu<Array<T, R>>>> {
         let square = Square::of("lu", self.shape())?;
         // SAFETY: `factor` writes every element.
@@ -65,6 +79,14 @@ impl<T: Float, R> ArrayRef<T, R> {
     /// # Errors
     /// As `lu`. A singular matrix is overwritten all the same; to keep its permutation too, use the
     /// deferred form.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let mut a = dev.matrix([2, 2], &[4.0, 2.0, 2.0, 5.0])?;
+    /// assert_eq!(a.lu_in_place()?.determinant()?, 16.0);
+    /// assert_eq!(a.to_vec()?, [4.0, 2.0, 0.5, 4.0]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn lu_in_place(&mut self) -> Result<Lu<ArrayView<'_, T, R>>> {
         self.lu_in_place_deferred()?.wait()
     }
@@ -73,6 +95,13 @@ impl<T: Float, R> ArrayRef<T, R> {
     ///
     /// # Errors
     /// If the matrices are not square. A bad pivot is the verdict.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let mut singular = dev.matrix([2, 2], &[1.0, 2.0, 2.0, 4.0])?;
+    /// assert_eq!(singular.lu_in_place_deferred()?.value().permutation().to_vec()?, [1, 0]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn lu_in_place_deferred(&mut self) -> Result<Deferred<Lu<ArrayView<'_, T, R>>>> {
         let square = Square::of("lu_in_place", self.shape())?;
         let (interchanges, verdict) = factor(square, None, self.any_rank_mut())?;

@@ -40,6 +40,13 @@ impl<T: Float, R> ArrayRef<T, R> {
     ///
     /// # Errors
     /// If the shapes do not fit. Whether A is singular is the verdict.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let singular = dev.matrix([2, 2], &[1.0, 2.0, 2.0, 4.0])?;
+    /// assert!(singular.solve_deferred(&dev.vector(&[8.0, 12.0])?)?.check().is_err());
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn solve_deferred<Q>(&self, b: &ArrayRef<T, Q>) -> Result<Deferred<Array<T, Q>>> {
         factor_and_solve(Square::of("solve", self.shape())?, self.any_rank(), Some(b.any_rank()))
     }
@@ -50,6 +57,13 @@ impl<T: Float, R> ArrayRef<T, R> {
     ///
     /// # Errors
     /// As `solve`.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let a = dev.matrix([2, 2], &[4.0, 2.0, 2.0, 5.0])?;
+    /// assert_eq!(a.inverse()?.to_vec()?, [0.3125, -0.125, -0.125, 0.25]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn inverse(&self) -> Result<Array<T, R>> {
         self.inverse_deferred()?.wait()
     }
@@ -58,6 +72,13 @@ impl<T: Float, R> ArrayRef<T, R> {
     ///
     /// # Errors
     /// If the matrices are not square. Whether A is singular is the verdict.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let a = dev.matrix([2, 2], &[4.0, 2.0, 2.0, 5.0])?;
+    /// assert_eq!(a.inverse_deferred()?.wait()?.to_vec()?, [0.3125, -0.125, -0.125, 0.25]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn inverse_deferred(&self) -> Result<Deferred<Array<T, R>>> {
         factor_and_solve(Square::of("inverse", self.shape())?, self.any_rank(), None)
     }

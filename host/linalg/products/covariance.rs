@@ -53,6 +53,15 @@ impl<T: Float> ArrayRef<T, Rank<2>> {
     ///
     /// # Errors
     /// Unless there is one weight for each row.
+    ///
+    /// ```
+    /// # use warpmat::Ddof;
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let m = dev.matrix([3, 2], &[0.0, 4.0, 2.0, 0.0, 9.0, 9.0])?;
+    /// let weights = dev.vector(&[1.0, 1.0, 0.0])?;
+    /// assert_eq!(format!("{:.1?}", m.cov_weighted(&weights, Ddof(0))?.to_vec()?), "[1.0, -2.0, -2.0, 4.0]");
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn cov_weighted(&self, weights: &Weights<T>, ddof: Ddof) -> Result<Matrix<T>> {
         const OP: &str = "cov_weighted";
         self.require_weights(OP, weights)?;
@@ -66,6 +75,13 @@ impl<T: Float> ArrayRef<T, Rank<2>> {
     ///
     /// # Errors
     /// Only the [general ones](crate::Error#general-errors).
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let m = dev.matrix([2, 2], &[0.0, 4.0, 2.0, 0.0])?;
+    /// assert_eq!(format!("{:.1?}", m.corrcoef()?.to_vec()?), "[1.0, -1.0, -1.0, 1.0]");
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn corrcoef(&self) -> Result<Matrix<T>> {
         let units = Some(self.norm_axis(Axis(0), Norm::Infinity)?);
         correlation(
@@ -77,6 +93,14 @@ impl<T: Float> ArrayRef<T, Rank<2>> {
     ///
     /// # Errors
     /// Unless there is one weight for each row.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let m = dev.matrix([3, 2], &[0.0, 4.0, 2.0, 0.0, 9.0, 9.0])?;
+    /// let weights = dev.vector(&[1.0, 1.0, 0.0])?;
+    /// assert_eq!(format!("{:.1?}", m.corrcoef_weighted(&weights)?.to_vec()?), "[1.0, -1.0, -1.0, 1.0]");
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn corrcoef_weighted(&self, weights: &Weights<T>) -> Result<Matrix<T>> {
         const OP: &str = "corrcoef_weighted";
         self.require_weights(OP, weights)?;

@@ -134,6 +134,15 @@ impl<T: Float, R: RankMarker> ArrayRef<T, R> {
     ///
     /// # Errors
     /// Also if `out` has another shape than the product.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let a = dev.matrix([2, 2], &[4.0, 2.0, 2.0, 5.0])?;
+    /// let mut out = dev.zeros([2])?;
+    /// a.matmul_into(&dev.vector(&[1.0, 2.0])?, &mut out)?;
+    /// assert_eq!(out.to_vec()?, [8.0, 12.0]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn matmul_into<Q, S>(
         &self,
         other: &ArrayRef<T, Q>,

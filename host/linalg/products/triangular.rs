@@ -50,6 +50,14 @@ impl<T: Float, R> ArrayRef<T, R> {
     ///
     /// # Errors
     /// Unless it is a square matrix or a batch of them.
+    ///
+    /// ```
+    /// # use warpmat::{Side, Triangle::Lower};
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let a = dev.matrix([2, 2], &[4.0, 2.0, 2.0, 5.0])?;
+    /// assert_eq!(a.triangular(Lower)?.solve(Side::Left, &dev.vector(&[8.0, 12.0])?)?.to_vec()?, [2.0, 1.6]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn triangular(&self, triangle: Triangle) -> Result<Triangular<'_, T>> {
         let shape = self.shape();
         let is_square = matches!(shape, [rows, columns] | [_, rows, columns] if rows == columns);

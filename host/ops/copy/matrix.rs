@@ -23,18 +23,33 @@ fn block_at(
 }
 
 macro_rules! lines {
-    ($($axis:literal $what:literal: $get:ident, $get_into:ident, $set:ident;)*) => {$(
+    ($($axis:literal $what:literal: $get:ident, $get_into:ident, $set:ident, $second:tt;)*) => {$(
         #[doc = concat!("A copy of ", $what, " `index`.\n\n# Errors\nIf there is no such ", $what, ".")]
+        #[doc = $crate::example::example!(
+            ["let m = dev.matrix([2, 2], &[1, 2, 3, 4])?;"]
+            [$crate::example::check!("m.", stringify!($get), "(1)?" => $second)]
+        )]
         pub fn $get(&self, index: usize) -> Result<Vector<T>> {
             self.line(stringify!($get), $axis, index)?.try_clone()
         }
 
         #[doc = concat!("Copies ", $what, " `index` into `out`.\n\n# Errors\nIf there is no such ", $what, ", or `out` has another length.")]
+        #[doc = $crate::example::example!(
+            ["let m = dev.matrix([2, 2], &[1, 2, 3, 4])?;"]
+            ["let mut out = dev.zeros([2])?;"]
+            ["m.", stringify!($get_into), "(1, &mut out)?;"]
+            [$crate::example::check!("out" => $second)]
+        )]
         pub fn $get_into(&self, index: usize, out: &mut ArrayRef<T, Rank<1>>) -> Result<()> {
             self.line(stringify!($get_into), $axis, index)?.copy_into(stringify!($get_into), out)
         }
 
         #[doc = concat!("Overwrites ", $what, " `index`.\n\n# Errors\nIf there is no such ", $what, ", or `values` has another length.")]
+        #[doc = $crate::example::example!(
+            ["let mut m = dev.matrix([2, 2], &[1, 2, 3, 4])?;"]
+            ["m.", stringify!($set), "(1, &dev.vector(&[8, 9])?)?;"]
+            [$crate::example::check!("m.", stringify!($get), "(1)?" => [8, 9])]
+        )]
         pub fn $set(&mut self, index: usize, values: &ArrayRef<T, Rank<1>>) -> Result<()> {
             let line = line(stringify!($set), self.layout(), $axis, index)?;
             ensure!(line.size() == values.size(), Shape, stringify!($set), "a {} has {} elements, but {} were given", $what, line.size(), values.size());
@@ -45,14 +60,22 @@ macro_rules! lines {
 
 impl<T: Element> ArrayRef<T, Rank<2>> {
     lines! {
-        0 "row": get_row, get_row_into, set_row;
-        1 "column": get_col, get_col_into, set_col;
+        0 "row": get_row, get_row_into, set_row, [3, 4];
+        1 "column": get_col, get_col_into, set_col, [2, 4];
     }
 
     /// Overwrites the block that starts at `[row, column]` with `source`.
     ///
     /// # Errors
     /// If the block reaches past this matrix.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let mut m = dev.matrix([2, 2], &[1, 2, 3, 4])?;
+    /// m.insert([1, 0], &dev.matrix([1, 2], &[8, 9])?)?;
+    /// assert_eq!(m.to_vec()?, [1, 2, 8, 9]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn insert(&mut self, corner: [usize; 2], source: &ArrayRef<T, Rank<2>>) -> Result<()> {
         self.overwrite("insert", block_at("insert", self.layout(), corner, source.shape())?, source)
     }
@@ -63,6 +86,14 @@ impl<T: Element> ArrayRef<T, Rank<2>> {
     ///
     /// # Errors
     /// If either block reaches past the matrix.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let mut m = dev.matrix([2, 2], &[1, 2, 3, 4])?;
+    /// m.copytile([0, 0], 1.., ..)?;
+    /// assert_eq!(m.to_vec()?, [3, 4, 3, 4]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn copytile(
         &mut self,
         corner: [usize; 2],
@@ -80,6 +111,14 @@ impl<T: Element> ArrayRef<T, Rank<2>> {
     ///
     /// # Errors
     /// If the matrix or `source` is too small for that.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let mut m = dev.matrix([2, 2], &[1, 2, 3, 4])?;
+    /// m.duplicate_vector(&dev.vector(&[7, 8, 9])?, [2, 2], 2)?;
+    /// assert_eq!(m.to_vec()?, [7, 9, 7, 9]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     #[doc(alias = "duplicateVector")]
     pub fn duplicate_vector(
         &mut self,
@@ -107,6 +146,15 @@ impl<T: Element> ArrayRef<T, Rank<2>> {
     ///
     /// # Errors
     /// If the matrix is not square.
+    ///
+    /// ```
+    /// # use warpmat::Triangle::Lower;
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let mut m = dev.matrix([2, 2], &[1, 2, 3, 4])?;
+    /// m.copy_triangle(Lower)?;
+    /// assert_eq!(m.to_vec()?, [1, 3, 3, 4]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn copy_triangle(&mut self, triangle: Triangle) -> Result<()> {
         ensure!(
             self.shape()[0] == self.shape()[1],

@@ -47,6 +47,13 @@ impl<T: Element, R> ArrayRef<T, R> {
     ///
     /// # Errors
     /// Only the [general ones](crate::Error#general-errors).
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let m = dev.matrix([2, 2], &[1, 2, 3, 4])?;
+    /// assert!(m.t().try_clone()?.is_contiguous());
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     #[doc(alias("clone", "to_owned", "ascontiguousarray"))]
     pub fn try_clone(&self) -> Result<Array<T, R>> {
         // SAFETY: the copy writes every element.
@@ -58,6 +65,14 @@ impl<T: Element, R> ArrayRef<T, R> {
     ///
     /// # Errors
     /// If `source` does not broadcast to this array's shape.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let mut m = dev.matrix([2, 2], &[1, 2, 3, 4])?;
+    /// m.copy_from(&dev.vector(&[8, 9])?)?;
+    /// assert_eq!(m.to_vec()?, [8, 9, 8, 9]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     #[doc(alias("copy", "assign"))]
     pub fn copy_from<Q>(&mut self, source: &ArrayRef<T, Q>) -> Result<()> {
         copy("copy_from", self.any_rank_mut(), Argument::of(source))
@@ -67,6 +82,14 @@ impl<T: Element, R> ArrayRef<T, R> {
     ///
     /// # Errors
     /// Only the [general ones](crate::Error#general-errors).
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let mut m = dev.matrix([2, 2], &[1, 2, 3, 4])?;
+    /// m.diagonal_mut(0)?.fill(7)?;
+    /// assert_eq!(m.to_vec()?, [7, 2, 3, 7]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn fill(&mut self, value: T) -> Result<()> {
         copy("fill", self.any_rank_mut(), Argument::Scalar(value))
     }
@@ -75,6 +98,14 @@ impl<T: Element, R> ArrayRef<T, R> {
     ///
     /// # Errors
     /// Only the [general ones](crate::Error#general-errors).
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let mut m = dev.matrix([2, 2], &[1, 2, 3, 4])?;
+    /// m.zero()?;
+    /// assert_eq!(m.to_vec()?, [0; 4]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn zero(&mut self) -> Result<()> {
         self.fill(T::ZERO)
     }
@@ -83,6 +114,13 @@ impl<T: Element, R> ArrayRef<T, R> {
     ///
     /// # Errors
     /// Only the [general ones](crate::Error#general-errors).
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let m = dev.matrix([2, 2], &[1, 2, 3, 4])?;
+    /// assert_eq!(m.transpose()?.to_vec()?, [1, 3, 2, 4]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn transpose(&self) -> Result<Array<T, R>> {
         self.t().try_clone()
     }
@@ -91,6 +129,15 @@ impl<T: Element, R> ArrayRef<T, R> {
     ///
     /// # Errors
     /// If `out` does not have this array's shape in reverse.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let m = dev.matrix([2, 2], &[1, 2, 3, 4])?;
+    /// let mut out = m.zeros_like()?;
+    /// m.transpose_into(&mut out)?;
+    /// assert_eq!(out.to_vec()?, [1, 3, 2, 4]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn transpose_into<Q>(&self, out: &mut ArrayRef<T, Q>) -> Result<()> {
         self.t().copy_into("transpose_into", out)
     }

@@ -59,29 +59,29 @@ fn compute_reversed<T: Element>(
 impl<T: Number, R: RankMarker> ArrayRef<T, R> {
     binary_methods! { compute for T:
         /// `self + other`.
-        add, add_in_place -> T = Arithmetic::Add;
+        add, add_in_place -> T = Arithmetic::Add, [1, 5], 2 => [3, 7];
         /// `self - other`.
-        sub, sub_in_place -> T = Arithmetic::Subtract;
+        sub, sub_in_place -> T = Arithmetic::Subtract, [1, 5], 2 => [-1, 3];
         /// `self * other`, element by element.
-        mul, mul_in_place -> T = Arithmetic::Multiply;
+        mul, mul_in_place -> T = Arithmetic::Multiply, [1, 5], 2 => [2, 10];
         /// The smaller of each pair, or NaN if either is.
-        minimum, minimum_in_place -> T = Arithmetic::Minimum;
+        minimum, minimum_in_place -> T = Arithmetic::Minimum, [1, 5], 2 => [1, 2];
         /// The larger of each pair, or NaN if either is.
-        maximum, maximum_in_place -> T = Arithmetic::Maximum;
+        maximum, maximum_in_place -> T = Arithmetic::Maximum, [1, 5], 2 => [2, 5];
     }
 
     binary_methods! { compute_reversed for T:
         /// `other - self`, for a scalar on the left.
-        rsub, rsub_in_place -> T = Arithmetic::Subtract;
+        rsub, rsub_in_place -> T = Arithmetic::Subtract, [1, 5], 2 => [1, -3];
     }
 
     unary_methods! { compute:
         /// `-self`.
-        neg, neg_in_place = Arithmetic::Negate;
+        neg, neg_in_place = Arithmetic::Negate, [-1, 5] => [1, -5];
         /// The absolute values. That of the least signed integer wraps, as its negation does.
-        abs, abs_in_place = Arithmetic::Absolute;
+        abs, abs_in_place = Arithmetic::Absolute, [-1, 5] => [1, 5];
         /// -1, 0 or 1. NaN stays NaN.
-        sign, sign_in_place = Arithmetic::Sign;
+        sign, sign_in_place = Arithmetic::Sign, [-4, 0, 5] => [-1, 0, 1];
     }
 
     /// Each element times itself.
@@ -144,6 +144,14 @@ impl<T: Number, R: RankMarker> ArrayRef<T, R> {
     ///
     /// # Errors
     /// The same.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let mut m = dev.matrix([2, 2], &[1, 2, 3, 4])?;
+    /// m.clamp_in_place(2, 3)?;
+    /// assert_eq!(m.to_vec()?, [2, 2, 3, 3]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn clamp_in_place(&mut self, low: impl Operand<T>, high: impl Operand<T>) -> Result<()> {
         let arguments = [Argument::Output, low.argument(), high.argument()];
         clamp("clamp_in_place", self.any_rank_mut(), arguments)

@@ -44,19 +44,19 @@ impl<T: Logical, R: RankMarker> ArrayRef<T, R> {
     binary_methods! { on_bits for T:
         /// `self & other`.
         #[doc(alias("logical_and", "bitwise_and"))]
-        and, and_in_place -> T = Bitwise::And;
+        and, and_in_place -> T = Bitwise::And, [3, 5], 6 => [2, 4];
         /// `self | other`.
         #[doc(alias("logical_or", "bitwise_or"))]
-        or, or_in_place -> T = Bitwise::Or;
+        or, or_in_place -> T = Bitwise::Or, [true, false], false => [true, false];
         /// `self ^ other`.
         #[doc(alias("logical_xor", "bitwise_xor"))]
-        xor, xor_in_place -> T = Bitwise::Xor;
+        xor, xor_in_place -> T = Bitwise::Xor, [3, 5], 6 => [5, 3];
     }
 
     unary_methods! { with_all_bits:
         /// `!self`.
         #[doc(alias("logical_not", "bitwise_invert"))]
-        not, not_in_place = Bitwise::Xor;
+        not, not_in_place = Bitwise::Xor, [true, false] => [false, true];
     }
 }
 
@@ -73,10 +73,11 @@ impl<T: Integer, R: RankMarker> ArrayRef<T, R> {
     binary_methods! { on_bits for T:
         /// `self << other`.
         #[doc(alias = "bitwise_left_shift")]
-        shl, shl_in_place -> T = Bitwise::ShiftLeft;
+        shl, shl_in_place -> T = Bitwise::ShiftLeft, [1, -3], 2 => [4, -12];
         /// `self >> other`, which keeps the sign.
         #[doc(alias = "bitwise_right_shift")]
         shr, shr_in_place -> T =
-            if T::IS_SIGNED_INTEGER { Bitwise::ShiftRightSigned } else { Bitwise::ShiftRight };
+            if T::IS_SIGNED_INTEGER { Bitwise::ShiftRightSigned } else { Bitwise::ShiftRight },
+            [9, -9], 1 => [4, -5];
     }
 }

@@ -40,23 +40,34 @@ fn choose<T: Element>(
 impl<T: Element, R: RankMarker> ArrayRef<T, R> {
     binary_methods! { test for T:
         /// `self == other`.
-        equal -> bool = Outcomes::EQUAL;
+        equal -> bool = Outcomes::EQUAL, [1, 2, 3], 2 => [false, true, false];
         /// `self != other`.
-        not_equal -> bool = DIFFERENT;
+        not_equal -> bool = DIFFERENT, [1, 2, 3], 2 => [true, false, true];
         /// `self < other`.
-        less -> bool = Outcomes::LESS;
+        less -> bool = Outcomes::LESS, [1, 2, 3], 2 => [true, false, false];
         /// `self <= other`.
-        less_equal -> bool = Outcomes::LESS.or(Outcomes::EQUAL);
+        less_equal -> bool = Outcomes::LESS.or(Outcomes::EQUAL),
+            [1, 2, 3], 2 => [true, true, false];
         /// `self > other`.
-        greater -> bool = Outcomes::GREATER;
+        greater -> bool = Outcomes::GREATER, [1, 2, 3], 2 => [false, false, true];
         /// `self >= other`.
-        greater_equal -> bool = Outcomes::GREATER.or(Outcomes::EQUAL);
+        greater_equal -> bool = Outcomes::GREATER.or(Outcomes::EQUAL),
+            [1, 2, 3], 2 => [false, true, true];
     }
 
     /// Overwrites the elements where `mask` is true by those of `source`, a scalar or an array.
     ///
     /// # Errors
     /// If either does not broadcast to this array's shape.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let mut m = dev.matrix([2, 2], &[1, 2, 3, 4])?;
+    /// let is_large = m.greater(2)?;
+    /// m.copy_where(&is_large, 0)?;
+    /// assert_eq!(m.to_vec()?, [1, 2, 0, 0]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn copy_where<Q>(
         &mut self,
         mask: &ArrayRef<bool, Q>,
@@ -82,6 +93,13 @@ impl<T: Float, R: RankMarker> ArrayRef<T, R> {
     ///
     /// # Errors
     /// Only the [general ones](crate::Error#general-errors).
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let v = dev.vector(&[1.0, f64::NAN, f64::INFINITY])?;
+    /// assert_eq!(v.is_nan()?.to_vec()?, [false, true, false]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn is_nan(&self) -> Result<Array<bool, R>> {
         self.test_against("is_nan", Outcomes::UNORDERED, T::ZERO)
     }
@@ -90,6 +108,13 @@ impl<T: Float, R: RankMarker> ArrayRef<T, R> {
     ///
     /// # Errors
     /// Only the [general ones](crate::Error#general-errors).
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let v = dev.vector(&[1.0, f64::NAN, f64::INFINITY])?;
+    /// assert_eq!(v.is_finite()?.to_vec()?, [true, false, false]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn is_finite(&self) -> Result<Array<bool, R>> {
         let mut finite = self.test_against("is_finite", Outcomes::LESS, T::HIGHEST)?;
         finite.and_in_place(&self.test_against("is_finite", Outcomes::GREATER, T::LOWEST)?)?;

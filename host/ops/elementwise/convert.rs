@@ -15,6 +15,12 @@ impl<T: Element, R> ArrayRef<T, R> {
     ///
     /// # Errors
     /// Only the [general ones](crate::Error#general-errors).
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// assert_eq!(dev.vector(&[-1.0, 2.9, 300.0])?.cast::<u8>()?.to_vec()?, [0, 2, 255]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     #[doc(alias = "astype")]
     pub fn cast<U: Element>(&self) -> Result<Array<U, R>> {
         new_output("cast", self.device(), &[self.shape()], |output| self.copy_to_device(output))
@@ -24,6 +30,14 @@ impl<T: Element, R> ArrayRef<T, R> {
     ///
     /// # Errors
     /// If `out` has another shape.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let mut out = dev.zeros::<f32, _>([2])?;
+    /// dev.vector(&[1, 2])?.copy_to_device(&mut out)?;
+    /// assert_eq!(out.to_vec()?, [1.0, 2.0]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     #[doc(alias = "cast_into")]
     pub fn copy_to_device<U: Element, Q>(&self, out: &mut ArrayRef<U, Q>) -> Result<()> {
         const OP: &str = "copy_to_device";

@@ -14,14 +14,18 @@ use crate::instances::Shipped;
 use crate::{Array, ArrayRef, Deferred, Number, Operand, RankMarker, Result};
 
 /// Defines a division with its forms in place and deferred. `$order` makes the dividend and the
-/// divisor of the array and the operand.
+/// divisor of the array and the operand. Each row ends in an example.
 macro_rules! divisions {
-    ($($(#[$doc:meta])* $name:ident, $deferred:ident, $in_place:ident, $in_place_deferred:ident = $division:ident, $order:expr;)*) => {$(
+    ($($(#[$doc:meta])* $name:ident, $deferred:ident, $in_place:ident, $in_place_deferred:ident = $division:ident, $order:expr, $other:literal => $output:tt;)*) => {$(
         $(#[$doc])*
         ///
         /// # Errors
         /// If the shapes do not broadcast together; [`Arithmetic`](crate::Error::Arithmetic) if an
         /// integer is divided by zero, or a quotient is past the range of its type.
+        #[doc = $crate::example::example!(
+            ["let v = dev.vector(&[7, -7])?;"]
+            [$crate::example::check!("v.", stringify!($name), "(", stringify!($other), ")?" => $output)]
+        )]
         pub fn $name<O: Operand<T>>(&self, other: O) -> Result<Array<T, R::Max<O::Rank>>> {
             self.$deferred(other)?.wait()
         }
@@ -31,6 +35,10 @@ macro_rules! divisions {
         /// # Errors
         /// If the shapes do not broadcast together, or the divisor is an integer scalar 0. The rest is
         /// the verdict.
+        #[doc = $crate::example::example!(
+            ["let v = dev.vector(&[7, -7])?;"]
+            [$crate::example::check!("v.", stringify!($deferred), "(", stringify!($other), ")?.wait()?" => $output)]
+        )]
         pub fn $deferred<O: Operand<T>>(&self, other: O) -> Result<Deferred<Array<T, R::Max<O::Rank>>>> {
             let (op, pair) = (stringify!($name), $order(Argument::of(self), other.argument()));
             let mut verdict = Deferred::sure(());
@@ -44,6 +52,11 @@ macro_rules! divisions {
         ///
         /// # Errors
         /// As that, or if `other` does not broadcast to this array's shape. Nothing is then written.
+        #[doc = $crate::example::example!(
+            ["let mut v = dev.vector(&[7, -7])?;"]
+            ["v.", stringify!($in_place), "(", stringify!($other), ")?;"]
+            [$crate::example::check!("v" => $output)]
+        )]
         pub fn $in_place(&mut self, other: impl Operand<T>) -> Result<()> {
             let pair = $order(Argument::Output, other.argument());
             quotients_if_all_exist(stringify!($in_place), Division::$division, self.any_rank_mut(), pair)
@@ -53,6 +66,11 @@ macro_rules! divisions {
         ///
         /// # Errors
         /// As that, or if `other` does not broadcast to this array's shape.
+        #[doc = $crate::example::example!(
+            ["let mut v = dev.vector(&[7, -7])?;"]
+            ["v.", stringify!($in_place_deferred), "(", stringify!($other), ")?.check()?;"]
+            [$crate::example::check!("v" => $output)]
+        )]
         pub fn $in_place_deferred(&mut self, other: impl Operand<T>) -> Result<Deferred<()>> {
             quotients(stringify!($in_place), Division::$division, self.any_rank_mut(), $order(Argument::Output, other.argument()))
         }
@@ -63,30 +81,22 @@ macro_rules! divisions {
 ///
 /// `div` rounds integers toward zero. They wait for the verdict, unless the divisor is a scalar other than
 /// -1. Floats never wait.
-///
-/// ```
-/// # let dev = warpmat::Device::from_env()?;
-/// let v = dev.vector(&[7, -7, 0])?;
-/// assert_eq!(v.div(2)?.to_vec()?, [3, -3, 0]);
-/// assert_eq!(v.floor_divide(2)?.to_vec()?, [3, -4, 0]);
-/// assert_eq!(v.remainder(3)?.to_vec()?, [1, 2, 0]);
-/// assert!(v.rdiv(14).is_err());
-/// # Ok::<(), warpmat::Error>(())
-/// ```
 impl<T: Number, R: RankMarker> ArrayRef<T, R> {
     divisions! {
         /// `self / other`.
-        div, div_deferred, div_in_place, div_in_place_deferred = TowardZero, |own, other| [own, other];
+        div, div_deferred, div_in_place, div_in_place_deferred = TowardZero, |own, other| [own, other],
+            2 => [3, -3];
         /// `other / self`, for a scalar on the left.
-        rdiv, rdiv_deferred, rdiv_in_place, rdiv_in_place_deferred = TowardZero, |own, other| [other, own];
+        rdiv, rdiv_deferred, rdiv_in_place, rdiv_in_place_deferred = TowardZero, |own, other| [other, own],
+            15 => [2, -2];
         /// The floor of `self / other`: Python's `//`.
         floor_divide, floor_divide_deferred, floor_divide_in_place, floor_divide_in_place_deferred =
-            Floored, |own, other| [own, other];
+            Floored, |own, other| [own, other], 2 => [3, -4];
         /// What [`floor_divide`](Self::floor_divide) leaves, which has the sign of `other`: Python's
         /// `%`, not Rust's. It is exact however large the quotient.
         #[doc(alias("mod", "rem_euclid"))]
         remainder, remainder_deferred, remainder_in_place, remainder_in_place_deferred =
-            Remainder, |own, other| [own, other];
+            Remainder, |own, other| [own, other], 3 => [1, 2];
     }
 }
 

@@ -95,13 +95,17 @@ pub(super) fn new_output<U: Element, R>(
 }
 
 /// Defines methods of one array, each with a twin that works in place.
-/// `$run(op, operation, output, a, b)` does the work.
+/// `$run(op, operation, output, a, b)` does the work. Each row ends in an example.
 macro_rules! unary_methods {
-    ($run:ident: $($(#[$doc:meta])* $name:ident, $in_place:ident = $operation:expr;)*) => {$(
+    ($run:ident: $($(#[$doc:meta])* $name:ident, $in_place:ident = $operation:expr, $input:tt => $output:tt;)*) => {$(
         $(#[$doc])*
         ///
         /// # Errors
         /// Only the [general ones](crate::Error#general-errors).
+        #[doc = $crate::example::example!(
+            ["let v = dev.vector(&", stringify!($input), ")?;"]
+            [$crate::example::check!("v.", stringify!($name), "()?" => $output)]
+        )]
         pub fn $name(&self) -> Result<Array<T, R>> {
             let (op, a, b) = (stringify!($name), Argument::of(self), Argument::Scalar(T::default()));
             new_output(op, self.device(), &[self.shape()], |output| $run(op, $operation, output, a, b))
@@ -111,6 +115,11 @@ macro_rules! unary_methods {
         ///
         /// # Errors
         /// Only the [general ones](crate::Error#general-errors).
+        #[doc = $crate::example::example!(
+            ["let mut v = dev.vector(&", stringify!($input), ")?;"]
+            ["v.", stringify!($in_place), "()?;"]
+            [$crate::example::check!("v" => $output)]
+        )]
         pub fn $in_place(&mut self) -> Result<()> {
             $run(stringify!($in_place), $operation, self.any_rank_mut(), Argument::Output, Argument::Scalar(T::default()))
         }
@@ -119,24 +128,33 @@ macro_rules! unary_methods {
 
 /// Defines methods of an array and an operand, as [`unary_methods`] does.
 macro_rules! binary_methods {
-    ($run:ident for $element:ty: $($(#[$doc:meta])* $name:ident $(, $in_place:ident)? -> $result:ty = $operation:expr;)*) => {$(
+    ($run:ident for $element:ty: $($(#[$doc:meta])* $name:ident $(, $in_place:ident)? -> $result:ty = $operation:expr, $input:tt, $other:expr => $output:tt;)*) => {$(
         $(#[$doc])*
         ///
         /// # Errors
         /// If the shapes do not broadcast together.
+        #[doc = $crate::example::example!(
+            ["let v = dev.vector(&", stringify!($input), ")?;"]
+            [$crate::example::check!("v.", stringify!($name), "(", stringify!($other), ")?" => $output)]
+        )]
         pub fn $name<O: Operand<$element>>(&self, other: O) -> Result<Array<$result, R::Max<O::Rank>>> {
             let (op, a, b) = (stringify!($name), Argument::of(self), other.argument());
             new_output(op, self.device(), &[a.shape(), b.shape()], |output| $run(op, $operation, output, a, b))
         }
 
-        binary_methods!(@in_place $run, $element, $name, $operation $(, $in_place)?);
+        binary_methods!(@in_place $run, $element, $name, $operation, $input, $other, $output $(, $in_place)?);
     )*};
-    (@in_place $run:ident, $element:ty, $name:ident, $operation:expr) => {};
-    (@in_place $run:ident, $element:ty, $name:ident, $operation:expr, $in_place:ident) => {
+    (@in_place $run:ident, $element:ty, $name:ident, $operation:expr, $input:tt, $other:expr, $output:tt) => {};
+    (@in_place $run:ident, $element:ty, $name:ident, $operation:expr, $input:tt, $other:expr, $output:tt, $in_place:ident) => {
         #[doc = concat!("As [`", stringify!($name), "`](Self::", stringify!($name), "), in place.")]
         ///
         /// # Errors
         /// If `other` does not broadcast to this array's shape.
+        #[doc = $crate::example::example!(
+            ["let mut v = dev.vector(&", stringify!($input), ")?;"]
+            ["v.", stringify!($in_place), "(", stringify!($other), ")?;"]
+            [$crate::example::check!("v" => $output)]
+        )]
         pub fn $in_place(&mut self, other: impl Operand<$element>) -> Result<()> {
             $run(stringify!($in_place), $operation, self.any_rank_mut(), Argument::Output, other.argument())
         }

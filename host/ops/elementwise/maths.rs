@@ -56,78 +56,80 @@ pub(super) fn rare<T: Float>(
 impl<T: Float, R: RankMarker> ArrayRef<T, R> {
     unary_methods! { short:
         /// e to the power of each element.
-        exp, exp_in_place = Short::Exp;
+        exp, exp_in_place = Short::Exp, [0.0, 1.0] => "[1.000, 2.718]";
         /// The square roots.
-        sqrt, sqrt_in_place = Short::Sqrt;
+        sqrt, sqrt_in_place = Short::Sqrt, [4.0, 9.0] => [2.0, 3.0];
         /// The largest integers not above.
-        floor, floor_in_place = Short::Floor;
+        floor, floor_in_place = Short::Floor, [-1.5, 2.5] => [-2.0, 2.0];
         /// The smallest integers not below.
-        ceil, ceil_in_place = Short::Ceil;
+        ceil, ceil_in_place = Short::Ceil, [-1.5, 2.5] => [-1.0, 3.0];
         /// The nearest integers; at a tie the even one, as in NumPy.
-        round, round_in_place = Short::Round;
+        round, round_in_place = Short::Round, [-1.5, 2.5] => [-2.0, 2.0];
         /// The integer parts.
-        trunc, trunc_in_place = Short::Trunc;
+        trunc, trunc_in_place = Short::Trunc, [-1.5, 2.5] => [-1.0, 2.0];
     }
 
     unary_methods! { long:
         /// The natural logarithms.
-        ln, ln_in_place = Long::Ln;
+        ln, ln_in_place = Long::Ln, [1.0, 10.0] => "[0.000, 2.303]";
         /// `ln(1 + x)`, accurate near zero.
-        ln_1p, ln_1p_in_place = Long::Ln1p;
+        ln_1p, ln_1p_in_place = Long::Ln1p, [0.0, 1.0] => "[0.000, 0.693]";
         /// The logarithms to base 2.
-        log2, log2_in_place = Long::Log2;
+        log2, log2_in_place = Long::Log2, [1.0, 8.0] => "[0.000, 3.000]";
         /// The logarithms to base 10.
-        log10, log10_in_place = Long::Log10;
+        log10, log10_in_place = Long::Log10, [0.1, 100.0] => "[-1.000, 2.000]";
         /// `exp(x) - 1`, accurate near zero.
-        exp_m1, exp_m1_in_place = Long::ExpM1;
+        exp_m1, exp_m1_in_place = Long::ExpM1, [0.0, 1.0] => "[0.000, 1.718]";
         /// The sines of angles in radians.
-        sin, sin_in_place = Long::Sin;
+        sin, sin_in_place = Long::Sin, [0.0, 1.0] => "[0.000, 0.841]";
         /// The cosines of angles in radians.
-        cos, cos_in_place = Long::Cos;
+        cos, cos_in_place = Long::Cos, [0.0, 1.0] => "[1.000, 0.540]";
         /// The tangents of angles in radians.
-        tan, tan_in_place = Long::Tan;
+        tan, tan_in_place = Long::Tan, [0.0, 1.0] => "[0.000, 1.557]";
         /// The inverse sines.
-        asin, asin_in_place = Long::Asin;
+        asin, asin_in_place = Long::Asin, [0.0, 1.0] => "[0.000, 1.571]";
         /// The inverse cosines.
-        acos, acos_in_place = Long::Acos;
+        acos, acos_in_place = Long::Acos, [0.0, 1.0] => "[1.571, 0.000]";
         /// The inverse tangents.
-        atan, atan_in_place = Long::Atan;
+        atan, atan_in_place = Long::Atan, [0.0, 1.0] => "[0.000, 0.785]";
         /// The hyperbolic sines.
-        sinh, sinh_in_place = Long::Sinh;
+        sinh, sinh_in_place = Long::Sinh, [0.0, 1.0] => "[0.000, 1.175]";
         /// The hyperbolic cosines.
-        cosh, cosh_in_place = Long::Cosh;
+        cosh, cosh_in_place = Long::Cosh, [0.0, 1.0] => "[1.000, 1.543]";
         /// The hyperbolic tangents.
-        tanh, tanh_in_place = Long::Tanh;
+        tanh, tanh_in_place = Long::Tanh, [0.0, 1.0] => "[0.000, 0.762]";
     }
 
     binary_methods! { long for T:
         /// `self` to the power `other`.
-        pow, pow_in_place -> T = Long::Pow;
+        pow, pow_in_place -> T = Long::Pow, [2.0, 3.0], 2.0 => [4.0, 9.0];
         /// The angle of the point whose y is `self` and whose x is `other`.
-        atan2, atan2_in_place -> T = Long::Atan2;
+        atan2, atan2_in_place -> T = Long::Atan2, [0.0, 1.0], 1.0 => "[0.000, 0.785]";
         /// `sqrt(self^2 + other^2)`, with no overflow on the way.
-        hypot, hypot_in_place -> T = Long::Hypot;
+        hypot, hypot_in_place -> T = Long::Hypot, [0.0, 3.0], 4.0 => [4.0, 5.0];
     }
 
     unary_methods! { rare:
         /// The inverse hyperbolic sines.
-        asinh, asinh_in_place = Rare::Asinh;
+        asinh, asinh_in_place = Rare::Asinh, [0.0, 1.0] => "[0.000, 0.881]";
         /// The inverse hyperbolic cosines.
-        acosh, acosh_in_place = Rare::Acosh;
+        acosh, acosh_in_place = Rare::Acosh, [1.0, 2.0] => "[0.000, 1.317]";
         /// The inverse hyperbolic tangents.
-        atanh, atanh_in_place = Rare::Atanh;
+        atanh, atanh_in_place = Rare::Atanh, [0.0, 0.5] => "[0.000, 0.549]";
     }
 
     binary_methods! { rare for T:
         /// `ln(exp(self) + exp(other))`, with no overflow on the way. Its error is that of a sum of
         /// the greater and what the lesser adds.
         #[doc(alias = "logaddexp")]
-        log_add_exp, log_add_exp_in_place -> T = Rare::LogAddExp;
+        log_add_exp, log_add_exp_in_place -> T = Rare::LogAddExp,
+            [0.0, 1000.0], 0.0 => "[0.693, 1000.000]";
         /// The magnitude of `self` with the sign of `other`.
-        copysign, copysign_in_place -> T = Rare::CopySign;
+        copysign, copysign_in_place -> T = Rare::CopySign, [-1.0, 2.0], -7.0 => [-1.0, -2.0];
         /// The next float after `self` on the way to `other`.
         #[doc(alias = "nextafter")]
-        next_after, next_after_in_place -> T = Rare::NextAfter;
+        next_after, next_after_in_place -> T = Rare::NextAfter,
+            [1.0, 2.0], 2.0 => [1.0 + f64::EPSILON, 2.0];
     }
 
     /// `1 / self`.
@@ -149,6 +151,12 @@ impl<T: Float, R: RankMarker> ArrayRef<T, R> {
     ///
     /// # Errors
     /// The same.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// assert_eq!(dev.vector(&[1.0])?.log()?.to_vec()?, [0.0]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn log(&self) -> Result<Array<T, R>> {
         self.ln()
     }

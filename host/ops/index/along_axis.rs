@@ -66,6 +66,15 @@ impl<T: Element, R> ArrayRef<T, R> {
     ///
     /// # Errors
     /// If there is no such axis, or `indices` has another rank or does not broadcast.
+    ///
+    /// ```
+    /// # use warpmat::Axis;
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let v = dev.vector(&[10, 20, 30])?;
+    /// let taken = v.take_along_axis_deferred(&dev.vector(&[2, 0])?, Axis(0))?;
+    /// assert_eq!(taken.wait()?.to_vec()?, [30, 10]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn take_along_axis_deferred<I: IndexElement, Q>(
         &self,
         indices: &ArrayRef<I, Q>,

@@ -45,6 +45,15 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
     ///
     /// # Errors
     /// All others of [`gather`](Self::gather).
+    ///
+    /// ```
+    /// # use warpmat::ix;
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let v = dev.vector(&[10, 20, 30])?;
+    /// let picked = v.gather_deferred(ix![&dev.vector(&[2, 3])?])?;
+    /// assert!(picked.check().is_err());
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn gather_deferred<K: Rule>(
         &self,
         index: Ix<'_, K>,
@@ -57,6 +66,16 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
     ///
     /// # Errors
     /// Also if `out` has another shape than the result. After any error it is unchanged.
+    ///
+    /// ```
+    /// # use warpmat::ix;
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let v = dev.vector(&[10, 20, 30])?;
+    /// let mut out = dev.zeros([2])?;
+    /// v.gather_into(ix![&[2, 0]], &mut out)?;
+    /// assert_eq!(out.to_vec()?, [30, 10]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn gather_into<K: Rule, Q>(
         &self,
         index: Ix<'_, K>,
@@ -90,6 +109,15 @@ impl<T: Element> ArrayRef<T, Rank<2>> {
     ///
     /// # Errors
     /// Also if `out` has another shape than the result. After any error it is unchanged.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let m = dev.matrix([2, 2], &[1, 2, 3, 4])?;
+    /// let mut out = m.zeros_like()?;
+    /// m.copycols_into(&dev.vector(&[1, 0])?, &mut out)?;
+    /// assert_eq!(out.to_vec()?, [2, 1, 4, 3]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn copycols_into<I: IndexElement>(
         &self,
         indices: &ArrayRef<I, Rank<1>>,

@@ -40,6 +40,15 @@ impl<T: Element, R> ArrayRef<T, R> {
     ///
     /// # Errors
     /// All others of [`scatter`](Self::scatter).
+    ///
+    /// ```
+    /// # use warpmat::ix;
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let mut v = dev.vector(&[10, 20, 30])?;
+    /// v.scatter_deferred(ix![&dev.vector(&[2, 0])?], 7)?.check()?;
+    /// assert_eq!(v.to_vec()?, [7, 20, 7]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn scatter_deferred<K>(
         &mut self,
         index: Ix<'_, K>,
@@ -71,6 +80,15 @@ impl<T: Element, R> ArrayRef<T, R> {
     ///
     /// # Errors
     /// As [`scatter_deferred`](Self::scatter_deferred).
+    ///
+    /// ```
+    /// # use warpmat::ix;
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let mut v = dev.vector(&[10, 20, 30])?;
+    /// v.scatter_add_deferred(ix![&dev.vector(&[2, 2])?], 1)?.check()?;
+    /// assert_eq!(v.to_vec()?, [10, 20, 32]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn scatter_add_deferred<K>(
         &mut self,
         index: Ix<'_, K>,

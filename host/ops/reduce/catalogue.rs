@@ -9,6 +9,7 @@ use crate::{Dtype, Element, Float, Result};
 macro_rules! functions {
     ($t:ident: $bound:ident; $(
         $(#[$doc:meta])*
+        example $example:tt
         fn $name:ident, $along:ident, $into:ident($($argument:ident: $type:ty)?)
             -> $value:ty, $element:ty $(, unless $empty:ident)? = |$job:ident| $run:expr;
     )*) => {$(

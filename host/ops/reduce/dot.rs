@@ -44,6 +44,14 @@ impl<T: Number, R: RankMarker> ArrayRef<T, R> {
     ///
     /// # Errors
     /// If `other` cannot be broadcast, or an axis does not exist or is named twice.
+    ///
+    /// ```
+    /// # use warpmat::Axis;
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let m = dev.matrix([2, 2], &[1i32, 2, 3, 4])?;
+    /// assert_eq!(m.dot_axis(&dev.vector(&[10, 1])?, Axis(1))?.to_vec()?, [12, 34]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn dot_axis<S, A: Axes>(
         &self,
         other: &ArrayRef<T, S>,
@@ -57,6 +65,16 @@ impl<T: Number, R: RankMarker> ArrayRef<T, R> {
     ///
     /// # Errors
     /// As that, or if `out` has another shape than the result.
+    ///
+    /// ```
+    /// # use warpmat::Axis;
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let m = dev.matrix([2, 2], &[1i32, 2, 3, 4])?;
+    /// let mut out = dev.zeros([2])?;
+    /// m.dot_axis_into(&m, Axis(1), &mut out)?;
+    /// assert_eq!(out.to_vec()?, [5, 25]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn dot_axis_into<S, Q>(
         &self,
         other: &ArrayRef<T, S>,

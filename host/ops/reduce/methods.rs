@@ -13,6 +13,7 @@ macro_rules! methods {
     };
     ($t:ident: $bound:ident; $(
         $(#[$doc:meta])*
+        example { $values:tt ($($given:expr)?) => $of_all:expr, $of_rows:tt }
         fn $whole:ident, $along:ident, $into:ident($($argument:ident: $type:ty)?)
             -> $value:ty, $element:ty $(, unless $empty:ident)? = $run:expr;
     )*) => {
@@ -23,6 +24,10 @@ macro_rules! methods {
             ///
             /// # Errors
             #[doc = concat!("The [general ones](crate::Error#general-errors)", $(", or if the array is ", stringify!($empty),)? ".")]
+            #[doc = $crate::example::example!(
+                ["let m = dev.matrix([2, 2], &", stringify!($values), ")?;"]
+                ["assert_eq!(m.", stringify!($whole), "(", $(stringify!($given),)? ")?, ", stringify!($of_all), ");"]
+            )]
             pub fn $whole(&self $(, $argument: $type)?) -> Result<$value> {
                 methods!(@task $whole, self, .. $(, $empty)?)
                     .value(|job| catalogue::$whole::<$t>(job $(, $argument)?))
@@ -32,6 +37,10 @@ macro_rules! methods {
             ///
             /// # Errors
             #[doc = concat!("If an axis does not exist", $(", is ", stringify!($empty),)? " or is named twice.")]
+            #[doc = $crate::example::example!(
+                ["let m = dev.matrix([2, 2], &", stringify!($values), ")?;"]
+                [$crate::example::check!("m.", stringify!($along), "(Axis(1)", $(", ", stringify!($given),)? ")?" => $of_rows)]
+            )]
             pub fn $along<A: Axes>(
                 &self,
                 axes: A,
@@ -45,6 +54,12 @@ macro_rules! methods {
             ///
             /// # Errors
             /// As that, or if `out` has another shape than the result.
+            #[doc = $crate::example::example!(
+                ["let m = dev.matrix([2, 2], &", stringify!($values), ")?;"]
+                ["let mut out = dev.zeros([2])?;"]
+                ["m.", stringify!($into), "(Axis(1), ", $(stringify!($given), ", ",)? "&mut out)?;"]
+                [$crate::example::check!("out" => $of_rows)]
+            )]
             pub fn $into<Q>(
                 &self,
                 axes: impl Axes,
@@ -64,6 +79,13 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
     ///
     /// # Errors
     /// The same.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let v = dev.vector(&[10, 20, 30])?;
+    /// assert_eq!(v.min()?, 10);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn min(&self) -> Result<T> {
         self.amin()
     }
@@ -72,6 +94,13 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
     ///
     /// # Errors
     /// The same.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let v = dev.vector(&[10, 20, 30])?;
+    /// assert_eq!(v.max()?, 30);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn max(&self) -> Result<T> {
         self.amax()
     }

@@ -35,6 +35,15 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
     ///
     /// # Errors
     /// If an axis does not exist or is named twice.
+    ///
+    /// ```
+    /// # use warpmat::{Axis, Ddof};
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let m = dev.matrix([2, 2], &[1i32, 2, 3, 4])?;
+    /// let (means, sds) = m.mean_sd_axis(Axis(0), Ddof(0))?;
+    /// assert_eq!((means.to_vec()?, sds.to_vec()?), (vec![2.0, 3.0], vec![1.0, 1.0]));
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     #[allow(clippy::type_complexity, reason = "an alias would hide it from the reader")]
     pub fn mean_sd_axis<A: Axes>(
         &self,
@@ -63,6 +72,16 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
     ///
     /// # Errors
     /// As that, or if either has another shape than the result.
+    ///
+    /// ```
+    /// # use warpmat::{Axis, Ddof};
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let m = dev.matrix([2, 2], &[1i32, 2, 3, 4])?;
+    /// let (mut means, mut sds) = (dev.zeros([2])?, dev.zeros([2])?);
+    /// m.mean_sd_axis_into(Axis(0), Ddof(0), &mut means, &mut sds)?;
+    /// assert_eq!((means.to_vec()?, sds.to_vec()?), (vec![2.0, 3.0], vec![1.0, 1.0]));
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn mean_sd_axis_into<Q>(
         &self,
         axes: impl Axes,

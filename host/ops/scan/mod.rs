@@ -40,6 +40,15 @@ impl<T: Element, R> ArrayRef<T, R> {
     ///
     /// # Errors
     /// If `out` has another number of elements.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let m = dev.matrix([2, 2], &[1i32, 2, 3, 4])?;
+    /// let mut out = dev.zeros([4])?;
+    /// m.cumsum_into(&mut out)?;
+    /// assert_eq!(out.to_vec()?, [1, 3, 6, 10]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn cumsum_into(&self, out: &mut ArrayRef<T::Sum, Rank<1>>) -> Result<()> {
         out.require_output("cumsum_into", self.device(), &[self.size()])?;
         self.queue_cumsum(Route::Lines(Lines::flattened(self.layout(), out.layout())), out)
@@ -67,6 +76,16 @@ impl<T: Element, R> ArrayRef<T, R> {
     ///
     /// # Errors
     /// If there is no such axis, or `out` has another shape.
+    ///
+    /// ```
+    /// # use warpmat::Axis;
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let m = dev.matrix([2, 2], &[1i32, 2, 3, 4])?;
+    /// let mut out = dev.zeros([2, 2])?;
+    /// m.cumsum_axis_into(Axis(1), &mut out)?;
+    /// assert_eq!(out.to_vec()?, [1, 3, 3, 7]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn cumsum_axis_into<Q>(&self, axis: Axis, out: &mut ArrayRef<T::Sum, Q>) -> Result<()> {
         let axis = self.layout().axis("cumsum_axis_into", axis)?;
         out.require_output("cumsum_axis_into", self.device(), self.shape())?;

@@ -59,6 +59,14 @@ impl<T: Element> ArrayRef<T, Rank<1>> {
     ///
     /// # Errors
     /// If there are 2^32 elements or more.
+    ///
+    /// ```
+    /// # use warpmat::Direction::Ascending;
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let (sorted, order) = dev.vector(&[9, 2, 5])?.sort_and_argsort(Ascending)?;
+    /// assert_eq!((sorted.to_vec()?, order.to_vec()?), (vec![2, 5, 9], vec![1, 2, 0]));
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn sort_and_argsort(&self, direction: Direction) -> Result<(Vector<T>, Vector<i64>)> {
         let sort = RadixSort::new("sort_and_argsort", self).direction(direction);
         let (sorted, order) = sort.keys_and_order()?;

@@ -46,6 +46,15 @@ impl<T: Element> ArrayRef<T, Rank<1>> {
     ///
     /// # Errors
     /// Only the [general ones](crate::Error#general-errors). The order is the verdict.
+    ///
+    /// ```
+    /// # use warpmat::SearchSide;
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let v = dev.vector(&[10, 20, 30])?;
+    /// let places = v.searchsorted_deferred(&dev.vector(&[20, 25])?, SearchSide::Left)?;
+    /// assert_eq!(places.wait()?.to_vec()?, [1, 2]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn searchsorted_deferred<R>(
         &self,
         needles: &ArrayRef<T, R>,
@@ -63,6 +72,16 @@ impl<T: Element> ArrayRef<T, Rank<1>> {
     ///
     /// # Errors
     /// Also if `out` has another shape than `needles`.
+    ///
+    /// ```
+    /// # use warpmat::SearchSide;
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let v = dev.vector(&[10, 20, 30])?;
+    /// let (needles, mut out) = (dev.vector(&[20, 25])?, dev.zeros([2])?);
+    /// v.searchsorted_into(&needles, SearchSide::Right, &mut out)?;
+    /// assert_eq!(out.to_vec()?, [2, 2]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn searchsorted_into<R, Q>(
         &self,
         needles: &ArrayRef<T, R>,
@@ -77,6 +96,16 @@ impl<T: Element> ArrayRef<T, Rank<1>> {
     ///
     /// # Errors
     /// If `out` has another shape than `needles`. The order is the verdict.
+    ///
+    /// ```
+    /// # use warpmat::SearchSide;
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let v = dev.vector(&[10, 20, 30])?;
+    /// let (needles, mut out) = (dev.vector(&[20, 25])?, dev.zeros([2])?);
+    /// v.searchsorted_into_deferred(&needles, SearchSide::Left, &mut out)?.check()?;
+    /// assert_eq!(out.to_vec()?, [1, 2]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
     pub fn searchsorted_into_deferred<R, Q>(
         &self,
         needles: &ArrayRef<T, R>,

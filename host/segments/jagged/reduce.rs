@@ -110,6 +110,7 @@ macro_rules! methods {
     (@reduce empty) => { Self::reduced_unless_empty };
     ($t:ident: $bound:ident; $(
         $(#[$doc:meta])*
+        example $example:tt
         fn $name:ident, $along:ident, $into:ident($($argument:ident: $type:ty)?)
             -> $value:ty, $element:ty $(, unless $empty:ident)? = $run:expr;
     )*) => {

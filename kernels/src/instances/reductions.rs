@@ -23,7 +23,8 @@ macro_rules! reducer_instances {
     };
 }
 
-/// Calls a macro of the host's with the reductions of each kind of element `T`. A row names three
+/// Calls a macro of the host's with the reductions of each kind of element `T`. A row has an example: a
+/// matrix of two rows, an argument, and the result for the whole and for each row. Then it names three
 /// methods, their further argument, the type of the value on the host and of an array of them, and
 /// what to run.
 #[doc(hidden)]
@@ -36,6 +37,7 @@ macro_rules! reductions {
             ///
             /// A float sum of any length errs by at most 1e-6 (`f32`) or 1e-14 (`f64`) of the sum of
             /// magnitudes, and is the same on every run.
+            example { [1.0f64, 2.0, 3.0, 6.0] () => 12.0, [3.0, 9.0] }
             fn sum, sum_axis, sum_axis_into() -> T::Sum, T::Sum = |job| if T::IS_FLOAT {
                 job.run(Sum::<T::Real>::TOTAL)
             } else {
@@ -44,6 +46,7 @@ macro_rules! reductions {
 
             /// The product; 1 of no elements. One of integers is refused, or wraps, as their
             /// [`sum`](Self::sum) is. Floats neither overflow nor underflow on the way.
+            example { [1i32, 2, 3, 6] () => 36, [2, 18] }
             fn prod, prod_axis, prod_axis_into() -> T::Sum, T::Sum = |job| if T::IS_FLOAT {
                 job.run(Product::<T::Real>::default())
             } else {
@@ -51,15 +54,7 @@ macro_rules! reductions {
             };
 
             /// The mean; NaN of no elements. It is right even where the sum would overflow.
-            ///
-            /// ```
-            /// # use warpmat::{Axis, Device, ix};
-            /// # let dev = Device::from_env()?;
-            /// let m = dev.matrix([2, 2], &[1.0f32, 2.0, 3.0, 6.0])?;
-            /// assert_eq!(m.slice(ix![.., 1])?.mean()?, 4.0); // a view: nothing is copied
-            /// assert_eq!(m.mean_axis(Axis(1))?.to_vec()?, [1.5, 4.5]);
-            /// # Ok::<(), warpmat::Error>(())
-            /// ```
+            example { [1i32, 2, 3, 6] () => 3.0, [1.5, 4.5] }
             fn mean, mean_axis, mean_axis_into() -> f64, T::Real = |job| if T::IS_FLOAT {
                 job.run(Sum::<T::Real>::MEAN)
             } else {
@@ -68,64 +63,57 @@ macro_rules! reductions {
 
             /// The variance; NaN unless there are more than `ddof` elements. A large mean costs no
             /// digits.
+            example { [1i32, 2, 3, 6] (Ddof(0)) => 3.5, [0.25, 2.25] }
             fn var, var_axis, var_axis_into(ddof: Ddof) -> f64, T::Real =
                 |job| moments::<T>(job, Statistic::Variance, ddof);
 
             /// The standard deviation: the root of [`var`](Self::var). It is right even where that
             /// would overflow or underflow.
+            example { [1i32, 5, 5, 1] (Ddof(0)) => 2.0, [2.0, 2.0] }
             fn sd, sd_axis, sd_axis_into(ddof: Ddof) -> f64, T::Real =
                 |job| moments::<T>(job, Statistic::Sd, ddof);
 
             /// The least element, or NaN if there is one.
+            example { [5, 2, 1, 9] () => 1, [2, 1] }
             fn amin, amin_axis, amin_axis_into() -> T, T, unless empty =
                 |job| job.run(Extreme::<T::Signless>::MIN.of::<T>());
 
             /// The greatest element, or NaN if there is one.
+            example { [5, 2, 1, 9] () => 9, [5, 9] }
             fn amax, amax_axis, amax_axis_into() -> T, T, unless empty =
                 |job| job.run(Extreme::<T::Signless>::MAX.of::<T>());
 
             /// The position of the first least element, or of the first NaN. It counts in row-major
             /// order through the axes that are reduced.
-            ///
-            /// ```
-            /// # use warpmat::{Axis, Device};
-            /// # let dev = Device::from_env()?;
-            /// let m = dev.matrix([2, 3], &[5, 2, 7, 1, 9, 1])?;
-            /// assert_eq!(m.argmin()?, 3);
-            /// assert_eq!(m.argmin_axis(Axis(1))?.to_vec()?, [1, 0]);
-            /// # Ok::<(), warpmat::Error>(())
-            /// ```
+            example { [5, 2, 1, 9] () => 2, [1, 0] }
             fn argmin, argmin_axis, argmin_axis_into() -> i64, i64, unless empty =
                 |job| job.run(Extreme::<T::Signless>::MIN.of::<T>().position());
 
             /// The position of the first greatest element, or of the first NaN, as in
             /// [`argmin`](Self::argmin).
+            example { [5, 2, 1, 9] () => 3, [0, 1] }
             fn argmax, argmax_axis, argmax_axis_into() -> i64, i64, unless empty =
                 |job| job.run(Extreme::<T::Signless>::MAX.of::<T>().position());
 
             /// Whether any element is true, or not zero.
+            example { [0, 0, 3, 6] () => true, [false, true] }
             fn any, any_axis, any_axis_into() -> bool, bool =
                 |job| job.run(CountNonzero::<T::Signless>::ANY);
 
             /// Whether no element is false, or zero.
+            example { [0, 0, 3, 6] () => false, [false, true] }
             fn all, all_axis, all_axis_into() -> bool, bool =
                 |job| job.run(CountNonzero::<T::Signless>::ALL);
 
             /// How many elements are true, or not zero. NaN counts.
+            example { [0, 0, 3, 6] () => 2, [0, 2] }
             fn count_nonzero, count_nonzero_axis, count_nonzero_axis_into() -> i64, i64 =
                 |job| job.run(CountNonzero::<T::Signless>::COUNT);
         }
 
         $then! { T: Float;
             /// The norm of all elements, taken as one vector; 0 of none.
-            ///
-            /// ```
-            /// # use warpmat::{Device, Norm::{Infinity, L1, L2}};
-            /// # let dev = Device::from_env()?;
-            /// let v = dev.vector(&[3.0, -4.0])?;
-            /// assert_eq!([v.norm(L1)?, v.norm(L2)?, v.norm(Infinity)?], [7.0, 5.0, 4.0]);
-            /// # Ok::<(), warpmat::Error>(())
-            /// ```
+            example { [3.0, -4.0, 0.0, 12.0] (Norm::L2) => 13.0, [5.0, 12.0] }
             fn norm, norm_axis, norm_axis_into(norm: Norm) -> T, T = |job| match norm {
                 Norm::L1 => job.run(Sum::<T>::OF_MAGNITUDES),
                 Norm::L2 => job.run(EuclideanNorm::<T>::default()),
@@ -133,26 +121,32 @@ macro_rules! reductions {
             };
 
             /// `ln(sum(exp(x)))`, with no overflow on the way; minus infinity of no elements.
+            example { [1000.0, 0.0, -1000.0, 2.0] () => 1000.0, [1000.0, 2.0] }
             fn log_sum_exp, log_sum_exp_axis, log_sum_exp_axis_into() -> T, T =
                 |job| job.run(LogSumExp::<T>::default());
 
             /// The [`sum`](Self::sum) of the elements that are not NaN.
+            example { [1.0, f64::NAN, 3.0, 8.0] () => 12.0, [1.0, 11.0] }
             fn nansum, nansum_axis, nansum_axis_into() -> T, T =
                 |job| job.run(Sum::<T>::SKIPPING_NAN);
 
             /// The [`mean`](Self::mean) of the elements that are not NaN.
+            example { [1.0, f64::NAN, 3.0, 8.0] () => 4.0, [1.0, 5.5] }
             fn nanmean, nanmean_axis, nanmean_axis_into() -> f64, T =
                 |job| job.run(Moments::<T::Numeric>::new(Statistic::Mean, 0).skipping_nan());
 
             /// The [`sd`](Self::sd) of the elements that are not NaN.
+            example { [1.0, f64::NAN, f64::NAN, 5.0] (Ddof(0)) => 2.0, [0.0, 0.0] }
             fn nansd, nansd_axis, nansd_axis_into(ddof: Ddof) -> f64, T =
                 |job| job.run(Moments::<T::Numeric>::new(Statistic::Sd, ddof.0).skipping_nan());
 
             /// The least element that is not NaN; NaN if all are.
+            example { [1.0, f64::NAN, 3.0, 8.0] () => 1.0, [1.0, 3.0] }
             fn nanmin, nanmin_axis, nanmin_axis_into() -> T, T, unless empty =
                 |job| job.run(Extreme::<T::Signless>::MIN.skipping_nan());
 
             /// The greatest element that is not NaN; NaN if all are.
+            example { [1.0, f64::NAN, 3.0, 8.0] () => 8.0, [1.0, 8.0] }
             fn nanmax, nanmax_axis, nanmax_axis_into() -> T, T, unless empty =
                 |job| job.run(Extreme::<T::Signless>::MAX.skipping_nan());
         }
