@@ -16,9 +16,17 @@ use crate::{AnyRank, Device, Dtype, Element, Result};
 pub(super) struct Header {
     pub buffer: NonNull<Buffer>,
     pub layout: Layout,
-    /// If the library made the elements as indices, the length of an axis that they all fit. It is
-    /// forgotten when the array is borrowed to be written.
-    pub index_bound: Option<usize>,
+    /// It is forgotten when the array is borrowed to be written.
+    pub index_bound: Option<IndexBound>,
+}
+
+/// What is known of elements that the library made as indices, or has checked.
+#[derive(Clone, Copy)]
+pub(super) struct IndexBound {
+    /// The length of an axis that they all fit.
+    pub len: usize,
+    /// Whether they can never be written.
+    pub is_fixed: bool,
 }
 
 // SAFETY: it stands for a `&Buffer`.
@@ -200,9 +208,12 @@ impl<T: Element, R> ArrayRef<T, R> {
         &self.header().layout
     }
 
-    /// Whether the elements are known to be indices for an axis of this length.
-    pub(crate) fn are_indices_for(&self, len: usize) -> bool {
-        self.header().index_bound.is_some_and(|bound| bound <= len)
+    /// Whether the elements are known to be indices for an axis of this length, at each replay too if
+    /// this thread is recording.
+    pub(crate) fn are_indices_for(&self, axis_len: usize) -> bool {
+        self.header().index_bound.is_some_and(|IndexBound { len, is_fixed }| {
+            len <= axis_len && (is_fixed || !self.buffer().is_older_than_recording())
+        })
     }
 
     pub(crate) fn buffer(&self) -> &Buffer {

@@ -140,18 +140,19 @@ pub(crate) fn write_with_gaps<T: Element>(
         (Ok(elements), Ok(marks)) => (elements, marks),
         (Err(error), _) | (_, Err(error)) => return write!(f, "<{error}>"),
     };
+    if !are_present.contains(&false) {
+        return Display::fmt(values, f);
+    }
     let present = elements.iter().zip(&are_present).filter(|(_, is_present)| **is_present);
     let present = aligned_texts(&Vec::from_iter(present.map(|(value, _)| *value)), f.precision());
-    let least_width = if are_present.contains(&false) { MISSING.len() } else { 0 };
-    let width = present.first().map_or(0, String::len).max(least_width);
+    let width = present.first().map_or(0, String::len).max(MISSING.len());
     let mut present = present.iter();
     let mut text = |is_present: &bool| {
         let text = is_present.then(|| present.next()).flatten().map_or(MISSING, String::as_str);
         format!("{text:>width$}")
     };
     match &Vec::from_iter(are_present.iter().map(&mut text))[..] {
-        [] => f.write_str("[]"),
-        [text] if shape.is_empty() => f.write_str(text.trim()),
+        _ if shape.is_empty() => f.write_str(MISSING),
         texts => Printer { shape: values.shape(), shown: &shape }.write(f, texts, 0),
     }
 }

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::ptr::NonNull;
 use std::sync::Arc;
 
-use super::borrowed::{Header, deref_to_array};
+use super::borrowed::{Header, IndexBound, deref_to_array};
 use crate::device::{ArrayMemory, Buffer};
 use crate::layout::Layout;
 use crate::{AnyRank, ArrayRef, Device, Element, Rank, RankMarker, Result, Shape};
@@ -47,7 +47,13 @@ impl<T: Element, R> Array<T, R> {
 
     /// Notes that every element is an index for an axis of this length.
     pub(crate) fn into_indices_for(mut self, len: usize) -> Self {
-        self.header.index_bound = Some(len);
+        self.header.index_bound = Some(IndexBound { len, is_fixed: false });
+        self
+    }
+
+    /// The same, for an array that will never be written.
+    pub(crate) fn into_fixed_indices_for(mut self, len: usize) -> Self {
+        self.header.index_bound = Some(IndexBound { len, is_fixed: true });
         self
     }
 

@@ -29,7 +29,7 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
     /// If there is no such axis, or `index` is past its length.
     ///
     /// ```
-    /// # use warpmat::{Axis};
+    /// # use warpmat::Axis;
     /// # let dev = warpmat::Device::from_env()?;
     /// let m = dev.matrix([2, 3], &[1, 2, 3, 4, 5, 6])?;
     /// let (features, labels) = m.split_at(Axis(1), 2)?;
@@ -47,7 +47,7 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
     /// The same.
     ///
     /// ```
-    /// # use warpmat::{Axis};
+    /// # use warpmat::Axis;
     /// # let dev = warpmat::Device::from_env()?;
     /// let mut state = dev.matrix([2, 2], &[0.0, 1.0, 2.0, 4.0])?;
     /// let (mut positions, velocities) = state.split_at_mut(Axis(0), 1)?;
@@ -71,7 +71,7 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
     /// If there is no such axis.
     ///
     /// ```
-    /// # use warpmat::{Axis};
+    /// # use warpmat::Axis;
     /// # let dev = warpmat::Device::from_env()?;
     /// let m = dev.matrix([2, 2], &[1, 2, 3, 4])?;
     /// let columns: Vec<_> = m.axis_iter(Axis(1))?.collect();
@@ -94,7 +94,7 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
     /// The same.
     ///
     /// ```
-    /// # use warpmat::{Axis};
+    /// # use warpmat::Axis;
     /// # let dev = warpmat::Device::from_env()?;
     /// let mut m = dev.zeros([2, 2])?;
     /// for (mut row, value) in m.axis_iter_mut(Axis(0))?.zip([7, 8]) {

@@ -100,7 +100,7 @@ views!(impl[R: RankMarker] for R {
     /// If either does not exist.
     ///
     /// ```
-    /// # use warpmat::{Axis};
+    /// # use warpmat::Axis;
     /// # let dev = warpmat::Device::from_env()?;
     /// let images = dev.zeros::<u8, _>([480, 640, 3])?;
     /// assert_eq!(images.moveaxis(Axis(2), Axis(0))?.shape(), [3, 480, 640]);
@@ -131,7 +131,7 @@ views!(impl[R: RankMarker] for R {
     /// If an axis does not exist or is named twice.
     ///
     /// ```
-    /// # use warpmat::{Axis};
+    /// # use warpmat::Axis;
     /// # let dev = warpmat::Device::from_env()?;
     /// let m = dev.matrix([2, 2], &[1, 2, 3, 4])?;
     /// assert_eq!(m.flip(Axis(0))?.to_vec()?, [3, 4, 1, 2]);
@@ -148,7 +148,7 @@ views!(impl[R: RankMarker] for R {
     /// If an axis does not exist, is named twice or has another length.
     ///
     /// ```
-    /// # use warpmat::{Axis};
+    /// # use warpmat::Axis;
     /// # let dev = warpmat::Device::from_env()?;
     /// assert_eq!(dev.zeros::<f32, _>([5, 1])?.squeeze(Axis(1))?.shape(), [5]);
     /// # Ok::<(), warpmat::Error>(())
@@ -163,7 +163,7 @@ views!(impl[R: RankMarker] for R {
     /// If `axis` is past the rank, or there are 8 axes already.
     ///
     /// ```
-    /// # use warpmat::{Axis};
+    /// # use warpmat::Axis;
     /// # let dev = warpmat::Device::from_env()?;
     /// assert_eq!(dev.vector(&[1, 2, 3])?.expand_dims(Axis(1))?.shape(), [3, 1]);
     /// # Ok::<(), warpmat::Error>(())

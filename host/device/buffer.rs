@@ -62,6 +62,11 @@ impl Buffer {
         self.0.watchers.count() > usize::from(is_in_tape == Some(true))
     }
 
+    /// Whether this thread is recording, and a replay would find here what was last written.
+    pub fn is_older_than_recording(&self) -> bool {
+        self.device().with_tape(|tape| !tape.has_made(self.0.address)).unwrap_or(false)
+    }
+
     pub(super) fn is_only_handle(&mut self) -> bool {
         Arc::get_mut(&mut self.0).is_some()
     }

@@ -86,8 +86,12 @@ impl Tape {
             .cloned()
     }
 
+    pub fn has_made(&self, address: u64) -> bool {
+        self.made.contains(&address)
+    }
+
     pub fn note_dropped_array(&mut self, address: u64) {
-        self.has_lost_array |= self.buffers.contains_key(&address) && !self.made.contains(&address);
+        self.has_lost_array |= self.buffers.contains_key(&address) && !self.has_made(address);
     }
 }
 

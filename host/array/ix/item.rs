@@ -21,8 +21,6 @@ pub enum Item<'a> {
     I64(Source<'a, i64>),
     U32(Source<'a, u32>),
     U64(Source<'a, u64>),
-    /// Indices that are in range for an axis of this length.
-    Checked(&'a ArrayRef<i64>, usize),
     Mask(Source<'a, bool>),
 }
 

@@ -38,7 +38,7 @@ pub fn read_npy<T: Element>(device: &Device, path: impl AsRef<Path>) -> Result<A
 
 /// Reads a `.npy` file of bools, integers or floats, each rounded to the nearest `f64`.
 ///
-/// This also takes NumPy's `int8`, `int16`, `uint16` and `float16`. Does not wait for the device.
+/// This also takes NumPy's `float16`. Does not wait for the device.
 ///
 /// # Errors
 /// As for [`read_npy`], except that the element type need not match.

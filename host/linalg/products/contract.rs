@@ -1,7 +1,7 @@
 //! Products and sums over pairs of axes, beside the matrix product. None of them waits.
 
 use crate::error::ensure;
-use crate::layout::AxisSet;
+use crate::layout::{AxisSet, Layout};
 use crate::{
     Array, ArrayRef, ArrayView, Axis, Element, Float, Matrix, Number, Rank, RankMarker, Result,
 };
@@ -48,10 +48,11 @@ impl<T: Float, R: RankMarker> ArrayRef<T, R> {
     /// the other axes of this array, and then those of `other`.
     ///
     /// # Errors
-    /// If an axis does not exist or is named twice, or the two of a pair differ in length.
+    /// If an axis does not exist or is named twice, the two of a pair differ in length, or the result
+    /// would have more than 8 axes.
     ///
     /// ```
-    /// # use warpmat::{Axis};
+    /// # use warpmat::Axis;
     /// # let dev = warpmat::Device::from_env()?;
     /// let a = dev.arange(0.0, 12.0, 1.0)?.into_shape([2, 2, 3])?;
     /// let b = dev.ones([3, 2])?;
@@ -75,8 +76,10 @@ impl<T: Float, R: RankMarker> ArrayRef<T, R> {
             left.summed(),
             right.summed()
         );
+        let shape = [left.kept(), right.kept()].concat();
+        Layout::row_major(OP, &shape)?;
         let product = left.with_matrix(|a| right.with_matrix(|b| a.matmul(&b.t())))?;
-        product.into_shape(&[left.kept(), right.kept()].concat())
+        product.into_shape(&shape)
     }
 }
 

@@ -18,7 +18,7 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
     /// If there is no such axis, or there are 8.
     ///
     /// ```
-    /// # use warpmat::{Axis};
+    /// # use warpmat::Axis;
     /// # let dev = warpmat::Device::from_env()?;
     /// assert_eq!(dev.vector(&[1, 2])?.repeat(2, Axis(0))?.to_vec()?, [1, 1, 2, 2]);
     /// # Ok::<(), warpmat::Error>(())
@@ -34,7 +34,7 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
     /// If there is no such axis, or not one count for each slice, or one is negative.
     ///
     /// ```
-    /// # use warpmat::{Axis};
+    /// # use warpmat::Axis;
     /// # let dev = warpmat::Device::from_env()?;
     /// let repeated = dev.vector(&[7, 8, 9])?.repeat_by(&dev.vector(&[2, 0, 1])?, Axis(0))?;
     /// assert_eq!(repeated.to_vec()?, [7, 7, 9]);
@@ -63,7 +63,7 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
     /// new axes in front.
     ///
     /// # Errors
-    /// If the result would have 8 axes or more.
+    /// If the result is past the limit on size, or has 8 axes and so none to spare.
     ///
     /// ```
     /// # let dev = warpmat::Device::from_env()?;
@@ -76,6 +76,13 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
         let counts = counts.as_ref();
         let shape = broadcast_shapes(OP, &[self.shape(), &vec![1; counts.len()]])?;
         let whole: ArrayView<'_, T> = self.view().with_layout(self.layout().broadcast(OP, &shape)?);
+        let mut result_shape = shape.clone();
+        for (len, &count) in result_shape.iter_mut().rev().zip(counts.iter().rev()) {
+            *len = len.saturating_mul(count);
+        }
+        if Layout::row_major(OP, &result_shape)?.size() == 0 {
+            return self.device().zeros(&result_shape)?.into_rank();
+        }
         let mut tiled = None;
         for (axis, &count) in (0..shape.len()).rev().zip(counts.iter().rev()) {
             if count != 1 {

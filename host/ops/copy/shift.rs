@@ -10,7 +10,7 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
     /// If there is no such axis.
     ///
     /// ```
-    /// # use warpmat::{Axis};
+    /// # use warpmat::Axis;
     /// # let dev = warpmat::Device::from_env()?;
     /// let v = dev.vector(&[1, 2, 3, 4])?;
     /// assert_eq!(v.roll(1, Axis(0))?.to_vec()?, [4, 1, 2, 3]);
@@ -31,7 +31,7 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
     /// As [`slice`](Self::slice), or if the first part does not broadcast to the second.
     ///
     /// ```
-    /// # use warpmat::{ix};
+    /// # use warpmat::ix;
     /// # let dev = warpmat::Device::from_env()?;
     /// let mut v = dev.vector(&[1, 2, 3, 4])?;
     /// v.copy_within(ix![..-1], ix![1..])?;
@@ -58,7 +58,7 @@ impl<T: Number, R: RankMarker> ArrayRef<T, R> {
     /// If there is no such axis.
     ///
     /// ```
-    /// # use warpmat::{Axis};
+    /// # use warpmat::Axis;
     /// # let dev = warpmat::Device::from_env()?;
     /// assert_eq!(dev.vector(&[5u32, 3, 4])?.diff(Axis(0))?.to_vec()?, [-2, 1]);
     /// # Ok::<(), warpmat::Error>(())

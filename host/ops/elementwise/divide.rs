@@ -94,7 +94,7 @@ impl<T: Number, R: RankMarker> ArrayRef<T, R> {
             Floored, |own, other| [own, other], 2 => [3, -4];
         /// What [`floor_divide`](Self::floor_divide) leaves, which has the sign of `other`: Python's
         /// `%`, not Rust's. It is exact however large the quotient.
-        #[doc(alias("mod", "rem_euclid"))]
+        #[doc(alias = "mod")]
         remainder, remainder_deferred, remainder_in_place, remainder_in_place_deferred =
             Remainder, |own, other| [own, other], 3 => [1, 2];
     }

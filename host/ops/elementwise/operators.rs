@@ -1,7 +1,7 @@
 //! Rust's operators on arrays. Each panics where the method that it calls returns an error.
 //!
-//! An owned array on the left gives its memory to the result, if their shapes agree. So a formula
-//! needs one new array for each of its terms, and not for each operator.
+//! An owned array on the left gives its memory to the result, if their shapes agree and no recording
+//! could use it. So a formula needs one new array for each of its terms, and not for each operator.
 
 use std::ops;
 

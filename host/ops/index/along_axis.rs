@@ -12,8 +12,6 @@ use crate::{
     AnyRank, Array, ArrayRef, Axis, Deferred, Device, Element, IndexElement, Rank, Result,
 };
 
-const OP: &str = "take_along_axis";
-
 impl<T: Element, R> ArrayRef<T, R> {
     /// The slices along `axis` that `indices` names. Waits for their check, as a
     /// [`gather`](Self::gather) does.
@@ -22,7 +20,7 @@ impl<T: Element, R> ArrayRef<T, R> {
     /// If there is no such axis, or an index is out of range.
     ///
     /// ```
-    /// # use warpmat::{Axis};
+    /// # use warpmat::Axis;
     /// # let dev = warpmat::Device::from_env()?;
     /// let m = dev.matrix([2, 3], &[1, 2, 3, 4, 5, 6])?;
     /// assert_eq!(m.take(&dev.vector(&[-1, 0])?, Axis(1))?.to_vec()?, [3, 1, 6, 4]);
@@ -36,11 +34,11 @@ impl<T: Element, R> ArrayRef<T, R> {
         let (number, list) = (self.layout().axis("take", axis)?, indices.layout());
         let along = |other| if other == number { (list.size(), list.strides()[0]) } else { (1, 0) };
         let lines = Layout::from_axes(list.offset(), (0..self.rank()).map(along));
-        self.take_along_axis(&indices.view().with_layout::<AnyRank>(lines), axis)
+        self.take_lines("take", &indices.view().with_layout::<AnyRank>(lines), axis)?.wait()
     }
 
     /// From each line along `axis`, the elements that the same line of `indices` names. The other
-    /// axes broadcast together. Waits.
+    /// axes broadcast together. Waits as a [`gather`](Self::gather) does.
     ///
     /// # Errors
     /// If there is no such axis, `indices` has another rank or does not broadcast, or an index is
@@ -80,11 +78,20 @@ impl<T: Element, R> ArrayRef<T, R> {
         indices: &ArrayRef<I, Q>,
         axis: Axis,
     ) -> Result<Deferred<Array<T, R>>> {
-        self.device().require_same(OP, indices.device())?;
-        let axis = IndexedAxis::of(self.layout(), self.layout().axis(OP, axis)?);
-        let lines = Lines::new(self.layout(), IndexArray::new(indices, axis))?;
+        self.take_lines("take_along_axis", indices.any_rank(), axis)
+    }
+
+    fn take_lines<I: IndexElement>(
+        &self,
+        op: &'static str,
+        indices: &ArrayRef<I>,
+        axis: Axis,
+    ) -> Result<Deferred<Array<T, R>>> {
+        self.device().require_same(op, indices.device())?;
+        let axis = IndexedAxis::of(self.layout(), self.layout().axis(op, axis)?);
+        let lines = Lines::new(op, self.layout(), IndexArray::new(indices, axis))?;
         // SAFETY: the lines are of this array, and have its rank.
-        unsafe { self.read_new(OP, &lines) }
+        unsafe { self.read_new(op, &lines) }
     }
 }
 
@@ -96,23 +103,23 @@ struct Lines {
 }
 
 impl Lines {
-    fn new(source: &Layout, mut array: IndexArray) -> Result<Self> {
+    fn new(op: &'static str, source: &Layout, mut array: IndexArray) -> Result<Self> {
         let (axis, indices) = (array.axis.number, array.indices.layout);
         let mut axes: Vec<_> = source.axes().collect();
         axes[axis] = (1, 0);
         let starts = Layout::from_axes(source.offset(), axes);
-        let shape = broadcast_shapes(OP, &[starts.shape(), indices.shape()]);
+        let shape = broadcast_shapes(op, &[starts.shape(), indices.shape()]);
         ensure!(
             indices.rank() == source.rank() && shape.is_ok(),
             Shape,
-            OP,
+            op,
             "indices of shape {:?} must have the rank of shape {:?}, and broadcast with it but for axis {axis}",
             indices.shape(),
             source.shape()
         );
         let shape = shape?;
-        array.indices.layout = indices.broadcast(OP, &shape)?;
-        Ok(Self { starts: starts.broadcast(OP, &shape)?, array })
+        array.indices.layout = indices.broadcast(op, &shape)?;
+        Ok(Self { starts: starts.broadcast(op, &shape)?, array })
     }
 }
 

@@ -3,14 +3,14 @@
 use std::ops::Deref;
 
 use super::index_array::{Check, IndexArray, IndexedAxis};
-use crate::array::ix::{Advanced, Item};
+use crate::array::ix::{Advanced, Item, Source};
 use crate::{AnyRank, Array, ArrayRef, IndexElement, IndexItem, Rank, Result};
 
 /// Indices that are known to be in range, so that calls which take them in an [`ix!`](crate::ix)
 /// have no verdict to wait for. They deref to an array that can only be read.
 ///
 /// The results of `argsort`, `argmin_axis`, `argmax_axis` and `nonzero` need no such check, nor do
-/// views of them, until they are written to.
+/// views of them, until they are written to. A recording trusts only those that it makes itself.
 ///
 /// On an axis shorter than the one they were checked for, they are checked again like any others.
 ///
@@ -40,7 +40,7 @@ impl<R> CheckedIndices<R> {
         let arrays = [IndexArray::new(indices, axis)];
         // SAFETY: the indices are borrowed.
         unsafe { Check::queue("CheckedIndices::new", indices.device(), &arrays) }?.wait()?;
-        Ok(Self { indices: indices.cast()?, axis_len })
+        Ok(Self { indices: indices.cast()?.into_fixed_indices_for(axis_len), axis_len })
     }
 }
 
@@ -62,6 +62,6 @@ impl<'a, R> IndexItem<'a> for &'a CheckedIndices<R> {
     type Effect = Advanced<Rank<1>, R>;
 
     fn into_item(self) -> Item<'a> {
-        Item::Checked(self.indices.any_rank(), self.axis_len)
+        Item::I64(Source::Device(self.indices.any_rank()))
     }
 }

@@ -19,7 +19,7 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
     /// in the index; otherwise they come first. Negative indices count from the back.
     ///
     /// Waits if the index has an array on the device, other than
-    /// [`CheckedIndices`](crate::CheckedIndices).
+    /// [`CheckedIndices`](crate::CheckedIndices) and the others that are named there.
     ///
     /// # Errors
     /// If an index is out of range: the error names the first such of the first array that has one.
@@ -87,7 +87,7 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
 
 impl<T: Element> ArrayRef<T, Rank<2>> {
     /// The matrix whose column `j` is column `indices[j]` of this one: `gather(ix![.., indices])`.
-    /// Waits.
+    /// Waits as that does.
     ///
     /// # Errors
     /// If an index is out of range.

@@ -76,13 +76,10 @@ struct ArrayList<'a> {
 impl ArrayList<'_> {
     fn add(&mut self, item: Item<'_>, axes: &[IndexedAxis]) -> Result<()> {
         match item {
-            Item::I32(indices) => self.add_indices(indices, axes[0], false),
-            Item::I64(indices) => self.add_indices(indices, axes[0], false),
-            Item::U32(indices) => self.add_indices(indices, axes[0], false),
-            Item::U64(indices) => self.add_indices(indices, axes[0], false),
-            Item::Checked(indices, len) => {
-                self.add_indices(Source::Device(indices), axes[0], len <= axes[0].len)
-            }
+            Item::I32(indices) => self.add_indices(indices, axes[0]),
+            Item::I64(indices) => self.add_indices(indices, axes[0]),
+            Item::U32(indices) => self.add_indices(indices, axes[0]),
+            Item::U64(indices) => self.add_indices(indices, axes[0]),
             Item::Mask(Source::Host(mask)) => {
                 require_mask_fits(self.op, &[mask.len()], axes)?;
                 let positions = (0..).zip(mask).filter_map(|(at, &is_set)| is_set.then_some(at));
@@ -97,12 +94,10 @@ impl ArrayList<'_> {
         &mut self,
         indices: Source<'_, I>,
         axis: IndexedAxis,
-        is_checked: bool,
     ) -> Result<()> {
         match indices {
             Source::Device(indices) => {
-                let array = IndexArray::new(indices, axis);
-                self.arrays.push(if is_checked { array.checked() } else { array });
+                self.arrays.push(IndexArray::new(indices, axis));
                 self.device.require_same(self.op, indices.device())
             }
             Source::Host(indices) => {

@@ -33,7 +33,7 @@ impl<T: Element, R> ArrayRef<T, R> {
     /// If there is no such axis.
     ///
     /// ```
-    /// # use warpmat::{Axis};
+    /// # use warpmat::Axis;
     /// # let dev = warpmat::Device::from_env()?;
     /// let growth = dev.matrix([2, 2], &[1.0f64, 2.0, 0.5, 4.0])?;
     /// assert_eq!(growth.cumprod_axis(Axis(0))?.to_vec()?, [1.0, 2.0, 0.5, 8.0]);

@@ -80,6 +80,7 @@ fn tiles_and_triangles() -> Result<()> {
     }
     let v = dev.vector(&[1, 2])?;
     assert_refused(v.tril(0), &["tril", "fewer than two axes"]);
+    assert!(v.tile([0, 1 << 40])?.is_empty());
     assert_refused(v.tile([usize::MAX]), &["tile", "limit"]);
     assert_refused(v.repeat_by(&dev.vector(&[3, -1])?, Axis(0)), &["-1 is negative"]);
     assert_refused(v.repeat_by(&dev.vector(&[3])?, Axis(0)), &["1 counts for 2"]);

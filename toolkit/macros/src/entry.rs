@@ -10,7 +10,7 @@ use crate::signature::Signature;
 
 /// A table cannot see an unlisted kernel's signature. So its entry has this many parameters, of which
 /// the spare ones have no size, and no place in the PTX.
-const PADDED_PARAMETERS: usize = 8;
+pub const PADDED_PARAMETERS: usize = 8;
 
 pub struct Entry {
     name: String,

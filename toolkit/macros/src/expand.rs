@@ -5,10 +5,10 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::{ItemFn, Result};
+use syn::{Error, Ident, ItemFn, Result};
 
 use crate::context;
-use crate::entry::{Entry, family};
+use crate::entry::{Entry, PADDED_PARAMETERS, family};
 use crate::options::Options;
 use crate::parameter::Parameter;
 use crate::signature::{Safe, Signature};
@@ -23,6 +23,7 @@ pub fn kernel(options: &Options, function: &ItemFn) -> Result<TokenStream> {
     let stamp = stamp(&private, &signature, function);
     let run = run(&std, options, &signature, function);
     let entries = if options.is_unlisted {
+        require_fit_for_table(name, options, &signature)?;
         let family = family(&std, &name.to_string());
         quote!(impl #generics #private::Unlisted for #name #arguments #bounds { type Family = #family; })
     } else {
@@ -47,6 +48,18 @@ pub fn kernel(options: &Options, function: &ItemFn) -> Result<TokenStream> {
 
         #entries
     })
+}
+
+/// A table makes entries without seeing the signature.
+fn require_fit_for_table(name: &Ident, options: &Options, signature: &Signature) -> Result<()> {
+    let fits = signature.safe.is_none()
+        && signature.parameters.len() <= PADDED_PARAMETERS
+        && !signature.slices().any(|is_slice| is_slice)
+        && options.threads.is_some()
+        && !options.has_lists();
+    let why = "an `unlisted` kernel is `unsafe`, names its `threads`, and has no `for`, no slice and at \
+               most 8 parameters";
+    if fits { Ok(()) } else { Err(Error::new(name.span(), why)) }
 }
 
 /// The PTX's entry for each instance, and the host's way to them.

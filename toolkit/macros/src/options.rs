@@ -61,6 +61,10 @@ impl Parse for Options {
 }
 
 impl Options {
+    pub fn has_lists(&self) -> bool {
+        !self.lists.is_empty()
+    }
+
     /// The generic arguments of each instance, in the order of the function's parameters.
     pub fn instances(&self, generics: &Generics) -> Result<Vec<Vec<TokenStream>>> {
         let types = generics.type_params().map(|parameter| &parameter.ident);
