@@ -7,11 +7,10 @@ use std::ptr;
 use corosensei::Yielder;
 
 use crate::fault::Line;
-use crate::intrinsics::Address;
 use crate::launch::Job;
 use crate::order::{Access, BlockOrder, History, Kind};
-use crate::region::Region;
-use crate::sync::Wait;
+use crate::region::{Address, Region};
+use crate::wait::Wait;
 use crate::{Problem, allocation};
 
 /// A shared address holds its array's number above this many bits.

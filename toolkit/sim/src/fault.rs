@@ -100,7 +100,7 @@ pub(crate) fn explain(payload: Box<dyn Any + Send>, block: u64, thread: usize) -
 }
 
 /// Only a panic hook learns a panic's line. Panics outside kernels go on to the earlier hook.
-pub(crate) fn catch_panic_sites() {
+pub(crate) fn catch_panic_sites(in_kernel: fn() -> bool) {
     static HOOK: Once = Once::new();
     if std::thread::panicking() {
         return;
@@ -108,7 +108,7 @@ pub(crate) fn catch_panic_sites() {
     HOOK.call_once(|| {
         let earlier = panic::take_hook();
         panic::set_hook(Box::new(move |info| match info.location() {
-            Some(at) if crate::block::in_kernel() => PANIC_SITE.set(Some(Site::new(0, 0, at))),
+            Some(at) if in_kernel() => PANIC_SITE.set(Some(Site::new(0, 0, at))),
             _ => earlier(info),
         }));
     });

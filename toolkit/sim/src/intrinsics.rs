@@ -10,18 +10,11 @@ use crate::block::{self, find, with_block};
 use crate::fault::{Line, raise};
 use crate::launch::coordinates;
 pub use crate::order::Kind;
+pub use crate::region::Address;
+use crate::sync;
 pub use crate::sync::Lanes;
-use crate::sync::{self, Wait};
+use crate::wait::Wait;
 use crate::{Launch, Problem, WARP_SIZE};
-
-/// A place in simulated memory.
-#[derive(Clone, Copy, Debug)]
-pub enum Address {
-    /// In an [`Allocation`](crate::Allocation).
-    Global(u64),
-    /// In the block's shared memory.
-    Shared(u32),
-}
 
 /// The shape of the running launch.
 pub fn launch() -> Launch {

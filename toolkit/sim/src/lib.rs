@@ -19,6 +19,7 @@ mod region;
 mod schedule;
 mod shadow;
 mod sync;
+mod wait;
 
 use std::sync::{Mutex, PoisonError};
 

@@ -7,6 +7,15 @@ use std::ptr::NonNull;
 use crate::Problem;
 use crate::shadow::Shadow;
 
+/// A place in simulated memory.
+#[derive(Clone, Copy, Debug)]
+pub enum Address {
+    /// In an [`Allocation`](crate::Allocation).
+    Global(u64),
+    /// In the block's shared memory.
+    Shared(u32),
+}
+
 /// The widest access that a thread makes.
 const ALIGN: usize = 16;
 

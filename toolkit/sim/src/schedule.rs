@@ -127,7 +127,7 @@ fn interleave<'a>(
     width: usize,
     mut between_rounds: impl FnMut(&mut Resident<'a>) -> Outcome,
 ) -> Outcome {
-    fault::catch_panic_sites();
+    fault::catch_panic_sites(block::in_kernel);
     let mut resident = Vec::new();
     loop {
         resident.extend(blocks.by_ref().take(width - resident.len()));

@@ -7,29 +7,8 @@ use std::any::TypeId;
 
 use crate::block::{Block, with_block};
 use crate::fault::{Line, raise};
+use crate::wait::{Meeting, Wait};
 use crate::{Problem, Site, WARP_SIZE};
-
-#[derive(Clone, Copy, Default)]
-pub(crate) enum Wait {
-    #[default]
-    None,
-    Barrier(Line),
-    Warp(Meeting),
-    Paused(Line),
-    Exited,
-}
-
-/// One lane's part in a warp operation.
-#[derive(Clone, Copy)]
-pub(crate) struct Meeting {
-    mask: u32,
-    operation: TypeId,
-    /// The lane's `Seat`, on its own stack.
-    seat: *mut (),
-    serve: unsafe fn(&[*mut (); WARP_SIZE]),
-    orders_memory: bool,
-    at: Line,
-}
 
 /// What each lane brought to a warp operation; `None` for a lane that takes no part.
 pub type Lanes<I> = [Option<I>; WARP_SIZE];
