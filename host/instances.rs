@@ -20,3 +20,22 @@ pub(crate) trait Listed {
 }
 
 warpmat_kernels::instances!(host_entries);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_instance_finds_its_own_ptx_for_each_architecture() {
+        let entry = reduce::reduce_axes::<Sum<f64>>::kernel().entry().unwrap();
+        let holds_it = |ptx: &str| ptx.contains(".entry reduce_axes_Sum_f64(");
+        let builds = entry.ptx.iter().map(|&(_, arch, ptx)| (arch, holds_it(ptx)));
+        let expected: &[_] = if cfg!(feature = "cuda") { &[(75, true), (90, true)] } else { &[] };
+        assert_eq!(Vec::from_iter(builds), expected);
+    }
+
+    #[test]
+    fn one_that_the_table_lacks_has_no_entry() {
+        assert!(copy::strided::copy_strided::<f64>::kernel().entry().is_err());
+    }
+}

@@ -119,7 +119,7 @@ impl Device {
     /// # let dev = warpmat::Device::from_env()?;
     /// let (rows, columns) = (dev.vector(&[1, 2])?, dev.vector(&[10, 20, 30])?);
     /// let [i, j] = dev.meshgrid([&rows, &columns])?;
-    /// assert_eq!((i + j).to_vec()?, [11, 21, 31, 12, 22, 32]);
+    /// assert_eq!((&i + &j).to_vec()?, [11, 21, 31, 12, 22, 32]);
     /// # Ok::<(), warpmat::Error>(())
     /// ```
     pub fn meshgrid<'a, T: Element, const N: usize>(

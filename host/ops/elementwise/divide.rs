@@ -7,7 +7,7 @@ use warpmat_std::GlobalMut;
 
 use super::arithmetic::compute;
 use super::launch::{Argument, Map, new_output};
-use super::maths::rare;
+use super::maths::long;
 use crate::device::Scratch;
 use crate::error::ensure;
 use crate::instances::Shipped;
@@ -126,8 +126,8 @@ fn quotients<T: Number>(
     let (output, [a, b]) = (output.retyped_mut::<T::Real>(), pair.map(Argument::retyped));
     match division {
         Division::TowardZero => compute(op, Arithmetic::Divide, output, a, b),
-        Division::Floored => rare(op, Rare::FloorDivide, output, a, b),
-        Division::Remainder => rare(op, Rare::Remainder, output, a, b),
+        Division::Floored => long(op, Rare::FloorDivide, output, a, b),
+        Division::Remainder => long(op, Rare::Remainder, output, a, b),
     }
     .map(Deferred::sure)
 }

@@ -1,8 +1,11 @@
 //! Functions of floats.
 
+use warpmat_kernels::elementwise::map::{Input, Plan};
 use warpmat_kernels::elementwise::maths::{
     Long, Rare, Short, long_function, rare_function, short_function,
 };
+use warpmat_std::GlobalMut;
+use warpmat_std::launcher::Kernel;
 
 use super::launch::{Argument, Map, binary_methods, new_output, unary_methods};
 use crate::instances::Shipped;
@@ -21,24 +24,28 @@ fn short<T: Float>(
     unsafe { map.launch::<T, _>(short_function::<T>::kernel(), |plan| (plan, output, x, function)) }
 }
 
-fn long<T: Float>(
-    op: &'static str,
-    function: Long,
-    output: &mut ArrayRef<T>,
-    x: Argument<'_, T>,
-    y: Argument<'_, T>,
-) -> Result<()> {
-    let mut map = Map::new(op, output);
-    let (output, x, y) = (map.output(), map.input(x)?, map.input(y)?);
-    // SAFETY: these are the map's output and inputs.
-    unsafe {
-        map.launch::<T, _>(long_function::<T>::kernel(), |plan| (plan, output, x, y, function))
+/// The functions that one kernel of two arguments holds.
+pub(super) trait Functions: Copy + Send + Sync + 'static {
+    fn kernel<T: Float>() -> Kernel<Arguments<T, Self>>;
+}
+
+type Arguments<T, F> = (Plan, GlobalMut<T>, Input<T>, Input<T>, F);
+
+impl Functions for Long {
+    fn kernel<T: Float>() -> Kernel<Arguments<T, Self>> {
+        long_function::<T>::kernel()
     }
 }
 
-pub(super) fn rare<T: Float>(
+impl Functions for Rare {
+    fn kernel<T: Float>() -> Kernel<Arguments<T, Self>> {
+        rare_function::<T>::kernel()
+    }
+}
+
+pub(super) fn long<T: Float, F: Functions>(
     op: &'static str,
-    function: Rare,
+    function: F,
     output: &mut ArrayRef<T>,
     x: Argument<'_, T>,
     y: Argument<'_, T>,
@@ -46,9 +53,7 @@ pub(super) fn rare<T: Float>(
     let mut map = Map::new(op, output);
     let (output, x, y) = (map.output(), map.input(x)?, map.input(y)?);
     // SAFETY: these are the map's output and inputs.
-    unsafe {
-        map.launch::<T, _>(rare_function::<T>::kernel(), |plan| (plan, output, x, y, function))
-    }
+    unsafe { map.launch::<T, _>(F::kernel(), |plan| (plan, output, x, y, function)) }
 }
 
 /// Element-wise functions of floats, right to 4 units in the last place. Outside its domain a
@@ -109,7 +114,7 @@ impl<T: Float, R: RankMarker> ArrayRef<T, R> {
         hypot, hypot_in_place -> T = Long::Hypot, [0.0, 3.0], 4.0 => [4.0, 5.0];
     }
 
-    unary_methods! { rare:
+    unary_methods! { long:
         /// The inverse hyperbolic sines.
         asinh, asinh_in_place = Rare::Asinh, [0.0, 1.0] => "[0.000, 0.881]";
         /// The inverse hyperbolic cosines.
@@ -118,7 +123,7 @@ impl<T: Float, R: RankMarker> ArrayRef<T, R> {
         atanh, atanh_in_place = Rare::Atanh, [0.0, 0.5] => "[0.000, 0.549]";
     }
 
-    binary_methods! { rare for T:
+    binary_methods! { long for T:
         /// `ln(exp(self) + exp(other))`, with no overflow on the way. Its error is that of a sum of
         /// the greater and what the lesser adds.
         #[doc(alias = "logaddexp")]

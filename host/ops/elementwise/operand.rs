@@ -2,7 +2,8 @@
 
 use crate::{Array, ArrayRef, ArrayView, ArrayViewMut, Element, Rank, RankMarker};
 
-/// An argument of an element-wise operation: a `T`, or an array or view of them, or a reference to one.
+/// An argument of an element-wise operation: a `T`, an array of them, or a reference to an array or
+/// view.
 /// Only this crate implements it.
 #[diagnostic::on_unimplemented(
     message = "expected a `{T}`, or a reference to an array of `{T}`",
@@ -65,4 +66,5 @@ macro_rules! arrays {
     )*};
 }
 arrays!(&ArrayRef<T, R>, &Array<T, R>, &ArrayView<'_, T, R>, &ArrayViewMut<'_, T, R>);
-arrays!(Array<T, R>, ArrayView<'_, T, R>);
+// Not a view by value: clippy would then call every `&view` needless.
+arrays!(Array<T, R>);

@@ -1,6 +1,6 @@
 //! Views and copies that rearrange an array, against the index of each element.
 
-use warpmat::{Array, ArrayRef, Axis, Device, Result, ix};
+use warpmat::{Array, ArrayRef, ArrayView, Axis, Device, Result, ix};
 
 use crate::common::{assert_refused, device, positions};
 
@@ -26,23 +26,23 @@ fn each_axis_is_flipped_rolled_repeated_and_taken_from() -> Result<()> {
     let dev = device();
     for (shape, axis) in SHAPES.into_iter().flat_map(|shape| [0, 1, 2].map(|axis| (shape, axis))) {
         let (a, len) = (labelled(&dev, &shape)?, shape[axis]);
-        let check = |found: &ArrayRef<i32>, new_len: usize, source: &dyn Fn(usize) -> usize| {
+        let check = |found: ArrayView<'_, i32>, new_len: usize, source: &dyn Fn(usize) -> usize| {
             let mut shape = shape;
             shape[axis] = new_len;
-            assert_is(found, &shape, |mut position| {
+            assert_is(&found, &shape, |mut position| {
                 position[axis] = source(position[axis]);
                 label(&position)
             });
         };
-        check(&*a.flip(Axis(axis))?, len, &|i| len - 1 - i);
-        check(&*a.roll(7, Axis(axis))?, len, &|i| (i + 7 * len - 7) % len);
-        check(&*a.roll(-1, Axis(axis))?, len, &|i| (i + 1) % len);
-        check(&*a.repeat(3, Axis(axis))?, 3 * len, &|i| i / 3);
-        check(&*a.repeat(0, Axis(axis))?, 0, &|i| i);
+        check(a.flip(Axis(axis))?.view(), len, &|i| len - 1 - i);
+        check(a.roll(7, Axis(axis))?.view(), len, &|i| (i + 7 * len - 7) % len);
+        check(a.roll(-1, Axis(axis))?.view(), len, &|i| (i + 1) % len);
+        check(a.repeat(3, Axis(axis))?.view(), 3 * len, &|i| i / 3);
+        check(a.repeat(0, Axis(axis))?.view(), 0, &|i| i);
         let counts = dev.arange(0, len as i32, 1)?;
         let sources: Vec<_> = (0..len).flat_map(|i| vec![i; i]).collect();
-        check(&*a.repeat_by(&counts, Axis(axis))?, sources.len(), &|i| sources[i]);
-        check(&*a.take(&*counts.flip(..)?, Axis(axis))?, len, &|i| len - 1 - i);
+        check(a.repeat_by(&counts, Axis(axis))?.view(), sources.len(), &|i| sources[i]);
+        check(a.take(&*counts.flip(..)?, Axis(axis))?.view(), len, &|i| len - 1 - i);
         let differences = a.diff(Axis(axis))?;
         assert_eq!(differences.shape()[axis], len.saturating_sub(1));
         assert!(differences.equal(10i32.pow(2 - axis as u32))?.all()?);
@@ -91,7 +91,7 @@ fn tiles_and_triangles() -> Result<()> {
 fn parts_of_one_array_are_written_from_each_other() -> Result<()> {
     let mut m = device().matrix([2, 4], &[1u8, 2, 3, 4, 5, 6, 7, 8])?;
     let (mut left, right) = m.split_at_mut(Axis(1), 1)?;
-    left += right.slice(ix![.., 2..])?;
+    left += &right.slice(ix![.., 2..])?;
     let mut columns: Vec<_> = m.axis_iter_mut(Axis(1))?.collect();
     let (last, others) = columns.split_last_mut().unwrap();
     last.copy_from(&others[1])?;

@@ -10,7 +10,7 @@ fn operators_take_references_owners_views_and_scalars() -> Result<()> {
     let (a, b) = (dev.vector(&[1.0f64, 2.0])?, dev.vector(&[10.0, 20.0])?);
     let c: Vector<f64> = &a * 2.0 + &b;
     assert_eq!(c.to_vec()?, [12.0, 24.0]);
-    assert_eq!((1.0 - &a / b.view() * 10.0 + -&a).to_vec()?, [-1.0, -2.0]);
+    assert_eq!((1.0 - &a / &b.view() * 10.0 + -&a).to_vec()?, [-1.0, -2.0]);
     assert_eq!((8.0 / (a.view() + &a * 3.0)).to_vec()?, [2.0, 1.0]);
     let grown: Matrix<f64> = c - dev.matrix([2, 1], &[12.0, 0.0])?;
     assert_eq!(grown.to_vec()?, [0.0, 12.0, 12.0, 24.0]);
