@@ -57,7 +57,7 @@ unsafe fn factor<T: Float>(
         // SAFETY: as the caller promises.
         return unsafe { factor_small(dev, a, Goal::Factors(pivoting), status) };
     }
-    let plan = Plan::new(matrices, order, dev.limits(), lu_panel::shared_bytes::<T>);
+    let plan = PanelPlan::new(matrices, order, dev.limits(), lu_panel::shared_bytes::<T>);
     let moves = Scratch::new(dev, matrices * 2 * MAX_WIDTH as usize)?;
     let is_shared = plan.panel(0, plan.width).blocks_per_matrix > 1;
     let boxes = Scratch::filled(dev, if is_shared { Exchange::LEN } else { 0 }, 0)?;
@@ -83,7 +83,7 @@ pub(super) unsafe fn factor_small<T: Float>(
 
 /// How panels are spread over blocks, which must hold them in shared memory and run all at once.
 #[derive(Clone, Copy)]
-struct Plan {
+struct PanelPlan {
     order: usize,
     width: usize,
     /// The most rows of that width that a block holds.
@@ -93,7 +93,7 @@ struct Plan {
     most_blocks: usize,
 }
 
-impl Plan {
+impl PanelPlan {
     fn new(
         matrices: usize,
         order: usize,
@@ -131,7 +131,7 @@ impl Plan {
 struct Elimination<'a, T> {
     dev: &'a Device,
     a: Window<T>,
-    plan: Plan,
+    plan: PanelPlan,
     pivoting: Pivoting,
     status: Status,
     moves: Scratch<Move>,

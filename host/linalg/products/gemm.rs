@@ -1,7 +1,7 @@
 //! Launches the general product.
 
 use warpmat_kernels::linalg::products::direct::{self, multiply_directly};
-use warpmat_kernels::linalg::products::gemm::{self as kernels, ADD_THREADS, Plan, Product};
+use warpmat_kernels::linalg::products::gemm::{self as kernels, ADD_THREADS, GemmPlan, Product};
 use warpmat_kernels::linalg::products::{
     Fma32, Fma64, Fma128, MAX_DEPTH, Tensor32, Tensor64, Tensor128, Tile,
 };
@@ -19,7 +19,7 @@ use crate::{Device, Dtype, Float, Result};
 const DIRECT_ELEMENTS: i64 = 16 * 16;
 const DIRECT_DEPTH: i64 = 32;
 
-type Arguments<T> = (Product<T>, Plan, GlobalMut<T>);
+type Arguments<T> = (Product<T>, GemmPlan, GlobalMut<T>);
 
 /// An instance of the kernel.
 struct Choice<T> {

@@ -1,7 +1,7 @@
 //! Launches the product of a matrix and a vector.
 
 use warpmat_kernels::linalg::products::gemm::Product;
-use warpmat_kernels::linalg::products::gemv::{self as kernels, ITEMS, Plan, THREADS};
+use warpmat_kernels::linalg::products::gemv::{self as kernels, GemvPlan, ITEMS, THREADS};
 use warpmat_std::Divisor;
 
 use super::Window;
@@ -18,7 +18,7 @@ const FEWEST_TERMS: u64 = 4 * ITEMS as u64;
 const ROWS_OF_COLUMN_MAJOR: u64 = 32;
 
 /// Shares out whole rows.
-fn plan<T: Float>(a: Window<T>) -> Plan {
+fn plan<T: Float>(a: Window<T>) -> GemvPlan {
     let (rows, columns, threads) = (a.rows as u64, a.columns as u64, u64::from(THREADS));
     let is_row_major = rows == 1 || (columns > 1 && a.is_row_major());
     let lanes = if is_row_major {
@@ -29,7 +29,7 @@ fn plan<T: Float>(a: Window<T>) -> Plan {
     };
     let lanes_log2 = lanes.clamp(1, threads).ilog2();
     let blocks_per_matrix = Divisor::new(rows.div_ceil(threads >> lanes_log2));
-    Plan { lanes_log2, is_row_major, only_sums: false, blocks_per_matrix, piece_len: a.columns }
+    GemvPlan { lanes_log2, is_row_major, only_sums: false, blocks_per_matrix, piece_len: a.columns }
 }
 
 /// Queues a product whose `b` and `c` have one column.
@@ -37,7 +37,7 @@ fn plan<T: Float>(a: Window<T>) -> Plan {
 /// # Safety
 /// As [`gemm`](super::gemm).
 pub(super) unsafe fn gemv<T: Float>(device: &Device, product: Product<T>) -> Result<()> {
-    let launch = |product: Product<T>, plan: Plan| {
+    let launch = |product: Product<T>, plan: GemvPlan| {
         let blocks = plan.blocks_per_matrix.get() as usize * product.c.count as usize;
         let grid = Grid::new([blocks, product.c.columns as usize, 1]);
         // SAFETY: the grid covers every row and piece; the caller vouches for the windows.
@@ -57,7 +57,7 @@ pub(super) unsafe fn gemv<T: Float>(device: &Device, product: Product<T>) -> Res
     let scratch = Scratch::new(device, (c.count * c.rows * pieces) as usize)?;
     let partial = Window::new(scratch.ptr_mut(), [c.rows, pieces], [pieces, 1])
         .batched(c.count, c.rows * pieces);
-    let in_pieces = Plan { piece_len: piece_len as i64, ..whole };
+    let in_pieces = GemvPlan { piece_len: piece_len as i64, ..whole };
     launch(Product { c: partial, alpha: T::ONE, beta: T::ZERO, ..product }, in_pieces)?;
-    launch(Product { a: partial, ..product }, Plan { only_sums: true, ..plan(partial) })
+    launch(Product { a: partial, ..product }, GemvPlan { only_sums: true, ..plan(partial) })
 }

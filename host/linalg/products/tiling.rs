@@ -1,7 +1,7 @@
 //! Chooses the tile for a product, and how far to split it, by estimating the time of each choice.
 
 use warpmat_kernels::linalg::products::TileOrder;
-use warpmat_kernels::linalg::products::gemm::{Plan, Product};
+use warpmat_kernels::linalg::products::gemm::{GemmPlan, Product};
 use warpmat_std::Divisor;
 
 use crate::Float;
@@ -28,7 +28,7 @@ const SHORTEST_PIECE: u64 = 64;
 
 /// A way to run a product.
 pub(super) struct Tiling {
-    pub plan: Plan,
+    pub plan: GemmPlan,
     pub split_tiles: usize,
     pub microseconds: f64,
 }
@@ -47,7 +47,7 @@ impl Tiling {
             let per_term = (turns as f64 * cost.per_term).max(waves * cost.per_term_alone);
             depth as f64 * per_term + waves * cost.fixed
         };
-        let plan = |split_tiles: u64, pieces: u64| Plan {
+        let plan = |split_tiles: u64, pieces: u64| GemmPlan {
             order,
             side,
             tiles_per_matrix: Divisor::new(order.tiles()),

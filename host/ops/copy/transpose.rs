@@ -1,7 +1,7 @@
 //! Plans copies that go through tiles, because the two arrays are dense along different axes.
 
 use warpmat_kernels::copy::transpose::{
-    PADDED_TILE_LEN, Plan, SIDE, Side, TILE_LEN, mirror_triangle, transpose_tiles,
+    PADDED_TILE_LEN, SIDE, Side, TILE_LEN, TransposePlan, mirror_triangle, transpose_tiles,
 };
 use warpmat_std::Divisor;
 
@@ -54,7 +54,7 @@ impl Tiling {
     }
 
     /// The plan, and its number of blocks.
-    fn plan(&self, is_tall: bool) -> (Plan, usize) {
+    fn plan(&self, is_tall: bool) -> (TransposePlan, usize) {
         let side = |(len, [target, source]): JointAxis<2>, tile_len: usize| Side {
             len: len as u64,
             target_stride: target as i64,
@@ -65,7 +65,7 @@ impl Tiling {
         let tile = self.tile(is_tall);
         let (rows, columns) = (side(self.rows, tile.0), side(self.columns, tile.1));
         let blocks = self.matrices.size() * (rows.tiles.get() * columns.tiles.get()) as usize;
-        (Plan { matrices: self.matrices.indexer(), rows, columns }, blocks)
+        (TransposePlan { matrices: self.matrices.indexer(), rows, columns }, blocks)
     }
 
     /// Whether both arrays fall into dense, aligned runs of `width`, given that they start on one.

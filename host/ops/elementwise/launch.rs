@@ -1,6 +1,6 @@
 //! Validates and plans an element-wise operation.
 
-use warpmat_kernels::elementwise::map::{Input, PIECES, Plan, THREADS, piece_len};
+use warpmat_kernels::elementwise::map::{Input, MapPlan, PIECES, THREADS, piece_len};
 use warpmat_std::launcher::{Kernel, Parameters};
 use warpmat_std::{Divisor, GlobalMut};
 
@@ -54,7 +54,7 @@ impl<'a, U: Element> Map<'a, U> {
     pub unsafe fn launch<Widest, P: Parameters>(
         self,
         kernel: Kernel<P>,
-        arguments: impl FnOnce(Plan) -> P,
+        arguments: impl FnOnce(MapPlan) -> P,
     ) -> Result<()> {
         let first_element = self.output.data().address() as usize / size_of::<U>();
         let plan = plan(Walk::new(self.layouts.each_ref()), first_element, piece_len::<Widest>());
@@ -65,14 +65,14 @@ impl<'a, U: Element> Map<'a, U> {
 }
 
 /// `first_element` is the output's address, counted in elements.
-fn plan(walk: Walk<4>, first_element: usize, piece_len: usize) -> Plan {
+fn plan(walk: Walk<4>, first_element: usize, piece_len: usize) -> MapPlan {
     let (rows, (row_len, steps)) = walk.in_memory_order().split_inner();
     let is_aligned = first_element.is_multiple_of(piece_len)
         && rows.axes().all(|(_, strides)| strides[0].unsigned_abs().is_multiple_of(piece_len));
     let aligns_rows = !is_aligned && steps[0] == 1 && row_len >= MIN_PIECES_TO_ALIGN * piece_len;
     let pieces_per_row =
         (row_len + if aligns_rows { piece_len - 1 } else { 0 }).div_ceil(piece_len);
-    Plan {
+    MapPlan {
         rows: rows.indexer(),
         row_len: row_len as i64,
         steps: steps.map(|step| step as i64),

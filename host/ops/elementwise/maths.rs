@@ -1,6 +1,6 @@
 //! Functions of floats.
 
-use warpmat_kernels::elementwise::map::{Input, Plan};
+use warpmat_kernels::elementwise::map::{Input, MapPlan};
 use warpmat_kernels::elementwise::maths::{
     Long, Rare, Short, long_function, rare_function, short_function,
 };
@@ -29,7 +29,7 @@ pub(super) trait Functions: Copy + Send + Sync + 'static {
     fn kernel<T: Float>() -> Kernel<Arguments<T, Self>>;
 }
 
-type Arguments<T, F> = (Plan, GlobalMut<T>, Input<T>, Input<T>, F);
+type Arguments<T, F> = (MapPlan, GlobalMut<T>, Input<T>, Input<T>, F);
 
 impl Functions for Long {
     fn kernel<T: Float>() -> Kernel<Arguments<T, Self>> {

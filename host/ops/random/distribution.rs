@@ -2,7 +2,7 @@
 
 use std::ops::{Bound, Range, RangeBounds};
 
-use warpmat_kernels::random::{Plan, fill_integers, fill_normal, fill_uniform};
+use warpmat_kernels::random::{RandomPlan, fill_integers, fill_normal, fill_uniform};
 use warpmat_kernels::{Real, Scalar};
 use warpmat_std::GlobalMut;
 
@@ -56,7 +56,7 @@ impl Distribution {
         device: &Device,
         blocks: usize,
         out: GlobalMut<T>,
-        plan: Plan,
+        plan: RandomPlan,
     ) -> Result<()> {
         let real = T::Real::from_f64;
         // SAFETY: as the caller promises. A float is its own `Real`.

@@ -5,7 +5,7 @@ mod distribution;
 use std::fmt;
 use std::ops::{Range, RangeBounds};
 
-use warpmat_kernels::random::{Plan, THREADS};
+use warpmat_kernels::random::{RandomPlan, THREADS};
 
 use self::distribution::Distribution;
 use crate::device::Scratch;
@@ -154,7 +154,7 @@ impl Random {
         out: &mut ArrayRef<T, R>,
     ) -> Result<()> {
         self.device.require_same(op, out.device())?;
-        let plan = Plan {
+        let plan = RandomPlan {
             places: Walk::new([out.layout()]).indexer(),
             size: out.size() as u64,
             seed: self.seed,

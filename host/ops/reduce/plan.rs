@@ -1,6 +1,6 @@
 //! Chooses how a reduction is cut into batches, teams and blocks.
 
-use warpmat_kernels::reduce::{Access, Line, Plan, Reducer, Short, Source, THREADS, Teams};
+use warpmat_kernels::reduce::{Access, Line, ReducePlan, Reducer, Short, Source, THREADS, Teams};
 use warpmat_std::Divisor;
 use warpmat_std::warp::WARP_SIZE;
 
@@ -51,7 +51,7 @@ impl Needs {
     }
 }
 
-/// Where the elements and results are, with strides in the order that [`Plan`] has them.
+/// Where the elements and results are, with strides in the order that [`ReducePlan`] has them.
 pub(super) struct Problem {
     /// In memory order.
     pub kept: Walk<4>,
@@ -62,7 +62,7 @@ pub(super) struct Problem {
 }
 
 impl Problem {
-    pub fn plan(mut self, needs: Needs, limits: Limits) -> Plan {
+    pub fn plan(mut self, needs: Needs, limits: Limits) -> ReducePlan {
         if needs.is_commutative {
             self.reduced = self.reduced.in_memory_order();
         }
@@ -98,7 +98,7 @@ impl Problem {
         let turns = batch_count.div_ceil(teams.lanes as usize);
         let room = MAX_SCRATCH_BYTES / (outputs * needs.state_bytes).max(1);
         let splits = splits(tiles, turns, resident).min(room).max(1);
-        Plan {
+        ReducePlan {
             outputs: self.kept.indexer(),
             output_count: outputs as u64,
             batches: batches.indexer(),

@@ -1,6 +1,6 @@
 //! Plans the single-pass scan, which takes lines one after another.
 
-use warpmat_kernels::scan::lines::{Places, Plan, THREADS, items, sum_lines};
+use warpmat_kernels::scan::lines::{LinesPlan, Places, THREADS, items, sum_lines};
 use warpmat_kernels::scan::{LookBack, Running, Summand};
 use warpmat_std::{Divisor, Global, GlobalMut};
 
@@ -10,7 +10,8 @@ use crate::layout::{Layout, Walk};
 use crate::{Device, Result};
 
 /// What a kernel around `scan_lines` takes, for inputs `I`, values `V` and states `S`.
-pub(crate) type LinesArguments<I, V, S> = (Global<I>, GlobalMut<V>, Plan, LookBack<Running<S>>);
+pub(crate) type LinesArguments<I, V, S> =
+    (Global<I>, GlobalMut<V>, LinesPlan, LookBack<Running<S>>);
 
 /// The lines of an input and of an output.
 pub(crate) struct Lines {
@@ -50,7 +51,7 @@ impl Lines {
         let [from, to] = self.walks.each_ref().map(places);
         let tiles = size.div_ceil((THREADS * items::<V>()) as usize);
         let memory = LookBackMemory::new(device, tiles)?;
-        launch(tiles, (input, output, Plan::new(from, to, size, self.line_len), memory.tree()))
+        launch(tiles, (input, output, LinesPlan::new(from, to, size, self.line_len), memory.tree()))
     }
 
     /// # Safety

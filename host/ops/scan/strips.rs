@@ -1,6 +1,6 @@
 //! Plans the cumulative sums of lines that lie side by side.
 
-use warpmat_kernels::scan::strips::{BATCH, Plan, THREADS, sum_strips};
+use warpmat_kernels::scan::strips::{BATCH, StripsPlan, THREADS, sum_strips};
 use warpmat_kernels::scan::{Carry, Summand};
 use warpmat_std::warp::WARP_SIZE;
 use warpmat_std::{Divisor, Global, GlobalMut};
@@ -68,7 +68,7 @@ impl Strips {
     ) -> Result<()> {
         let (lines, strips_per_line) = (self.lines.size(), self.line_len.div_ceil(self.strip_len));
         let width = if self.team > 1 { lines.next_power_of_two() } else { lines };
-        let plan = Plan {
+        let plan = StripsPlan {
             lines: self.lines.indexer(),
             line_count: lines as u64,
             width: Divisor::new(width as u64),

@@ -1,6 +1,6 @@
 //! Plans and queues the radix sort.
 
-use warpmat_kernels::sort::pass::{self, Pairs, Plan, sort_by_digit};
+use warpmat_kernels::sort::pass::{self, Pairs, SortPlan, sort_by_digit};
 use warpmat_kernels::sort::{DIGIT_BITS, Key, Progress, count, pick};
 use warpmat_std::{Global, GlobalMut};
 
@@ -133,7 +133,7 @@ impl<'a, T: Element> RadixSort<'a, T> {
         let spare_keys = Scratch::new(device, spare_len)?;
         let spare_order =
             Scratch::new(device, if order.pointer.address() == 0 { 0 } else { spare_len })?;
-        let plan = Plan {
+        let plan = SortPlan {
             keys,
             payloads: self.start.map_or(Global::from_address(0), |order| order.data()),
             output: Pairs { keys: sorted, payloads: order.pointer },

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use warpmat_kernels::segments::offsets::Bounds;
 
-use super::survey::{Survey, integer_at};
+use super::check::{OffsetCheck, integer_at};
 use super::{Jagged, Segments};
 use crate::error::ensure;
 use crate::ops::scan::offsets_from_counts;
@@ -46,9 +46,9 @@ impl<T: Element> Jagged<T> {
         values.device().require_same(OP, offsets.device())?;
         ensure!(!offsets.is_empty(), Shape, OP, "there are no offsets; even no segments need [0]");
         let (wide, total) = (offsets.cast::<i64>()?, values.size() as i128);
-        let survey = Survey::of(&wide, Bounds::total_of(total as u64))?;
-        let Some(position) = survey.fault else {
-            return Self::from_sound_offsets(values, wide, survey.longest);
+        let check = OffsetCheck::of(&wide, Bounds::total_of(total as u64))?;
+        let Some(position) = check.fault else {
+            return Self::from_sound_offsets(values, wide, check.longest);
         };
         let offset = integer_at(offsets, position)?;
         let previous = integer_at(offsets, position.saturating_sub(1))?;
@@ -76,9 +76,9 @@ impl<T: Element> Jagged<T> {
         const OP: &str = "from_lengths";
         values.device().require_same(OP, lengths.device())?;
         let (offsets, total) = (offsets_from_counts(lengths)?, values.size());
-        let survey = Survey::of(&offsets, Bounds::total_of(total as u64))?;
-        let Some(fault) = survey.fault else {
-            return Self::from_sound_offsets(values, offsets, survey.longest);
+        let check = OffsetCheck::of(&offsets, Bounds::total_of(total as u64))?;
+        let Some(fault) = check.fault else {
+            return Self::from_sound_offsets(values, offsets, check.longest);
         };
         ensure!(fault > 0, Shape, OP, "there are no lengths, but {total} values");
         let position = fault - 1;

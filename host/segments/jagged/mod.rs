@@ -3,13 +3,13 @@
 #[cfg(feature = "arrow")]
 mod arrow;
 mod build;
+mod check;
 mod cumsum;
 mod display;
 mod padded;
 mod reduce;
 mod select;
 mod sort;
-mod survey;
 
 use std::fmt;
 use std::marker::PhantomData;

@@ -6,7 +6,7 @@ use warpmat_kernels::segments::moves::{Steps, pad};
 use warpmat_kernels::segments::offsets::Bounds;
 
 use super::Jagged;
-use super::survey::{Survey, integer_at};
+use super::check::{OffsetCheck, integer_at};
 use crate::error::ensure;
 use crate::instances::Shipped;
 use crate::ops::scan::offsets_from_counts;
@@ -27,13 +27,13 @@ impl<T: Element> Jagged<T> {
         let (rows, columns, found) = (padded.shape()[0], padded.shape()[1], lengths.size());
         ensure!(found == rows, Shape, OP, "there are {rows} rows, but {found} lengths");
         let offsets = offsets_from_counts(lengths)?;
-        let survey = Survey::of(&offsets, Bounds::lengths_up_to(columns as u64))?;
-        if let Some(fault) = survey.fault {
+        let check = OffsetCheck::of(&offsets, Bounds::lengths_up_to(columns as u64))?;
+        if let Some(fault) = check.fault {
             let length = integer_at(lengths, fault - 1)?;
             let problem = format!("length {length} does not fit a row of {columns}");
             return Err(Error::Offsets { op: OP, position: fault - 1, problem });
         }
-        let segments = survey.segments(offsets)?;
+        let segments = check.segments(offsets)?;
         // SAFETY: each segment has a row, and is no longer than it.
         let values = unsafe { segments.read(OP, padded, steps_of(padded)) }?;
         Ok(Self::from_parts(segments, values))
@@ -54,8 +54,8 @@ impl<T: Element, V: Deref<Target = ArrayRef<T, Rank<1>>>> Jagged<T, V> {
     /// # Ok::<(), warpmat::Error>(())
     /// ```
     pub fn to_padded(&self, fill: T) -> Result<Matrix<T>> {
-        let survey = Survey::of(self.segments.offsets(), Bounds::lengths_up_to(u64::MAX))?;
-        let mut padded = self.device().full([self.len(), survey.longest], fill)?;
+        let check = OffsetCheck::of(self.segments.offsets(), Bounds::lengths_up_to(u64::MAX))?;
+        let mut padded = self.device().full([self.len(), check.longest], fill)?;
         let (steps, segments) = (steps_of(&padded), &self.segments);
         let arguments =
             (padded.data_mut().cast(), self.values.data().cast(), steps, segments.tiling());

@@ -6,7 +6,7 @@ use warpmat_kernels::segments::moves::copy_segments;
 use warpmat_kernels::segments::offsets::Bounds;
 
 use super::Jagged;
-use super::survey::Survey;
+use super::check::OffsetCheck;
 use crate::array::ix::Rule;
 use crate::error::ensure;
 use crate::instances::Shipped;
@@ -34,9 +34,9 @@ impl<T: Element, V: Deref<Target = ArrayRef<T, Rank<1>>>> Jagged<T, V> {
         let shape = lengths.shape();
         ensure!(shape.len() == 1, Shape, OP, "the index selects shape {shape:?}, not a list");
         let offsets = offsets_from_counts(&lengths)?;
-        let survey = Survey::of(&offsets, Bounds::lengths_up_to(self.values.size() as u64))?;
-        ensure!(survey.fault.is_none(), Shape, OP, "the selection has more than 2^63 elements");
-        let segments = survey.segments(offsets)?;
+        let check = OffsetCheck::of(&offsets, Bounds::lengths_up_to(self.values.size() as u64))?;
+        ensure!(check.fault.is_none(), Shape, OP, "the selection has more than 2^63 elements");
+        let segments = check.segments(offsets)?;
         let starts = self.offsets().slice(ix![..-1])?.gather(index)?;
         // SAFETY: each new segment is as long as the old one at its start; together they are all.
         unsafe {

@@ -30,7 +30,7 @@ pub struct Side {
 
 #[derive(Clone, Copy)]
 #[repr(C)]
-pub struct Plan {
+pub struct TransposePlan {
     /// Offsets in the target and the source.
     pub matrices: Indexer<2>,
     pub rows: Side,
@@ -59,12 +59,12 @@ impl Side {
 /// that fit [`PADDED_TILE_LEN`]. For a width over 1, every run of that many must be dense, whole
 /// and aligned.
 unsafe fn move_tile<W: Scalar, const WIDTH: usize, const BATCH: usize>(
-    plan: &Plan,
+    plan: &TransposePlan,
     target: GlobalMut<W>,
     source: Global<W>,
     is_wanted: impl Fn(i64, i64) -> bool,
 ) {
-    let Plan { rows, columns, .. } = plan;
+    let TransposePlan { rows, columns, .. } = plan;
     let (rest, row_tile) = rows.tiles.div_rem_u32(block::index());
     let (matrix, column_tile) = columns.tiles.div_rem_u32(rest);
     let (down, across) = (rows.stretch(row_tile), columns.stretch(column_tile));
@@ -123,7 +123,7 @@ fn for_each_batch<const WIDTH: usize, const BATCH: usize>(visit: impl Fn([u32; B
 /// As for `move_tile`.
 #[kernel(unlisted, threads = THREADS)]
 pub unsafe fn transpose_tiles<W: Scalar, const WIDTH: usize>(
-    plan: Plan,
+    plan: TransposePlan,
     target: GlobalMut<W>,
     source: Global<W>,
 ) {
@@ -140,7 +140,7 @@ pub unsafe fn transpose_tiles<W: Scalar, const WIDTH: usize>(
 /// As for `move_tile`.
 #[kernel(unlisted, threads = THREADS)]
 pub unsafe fn mirror_triangle<W: Scalar>(
-    plan: Plan,
+    plan: TransposePlan,
     target: GlobalMut<W>,
     source: Global<W>,
     is_upper: bool,

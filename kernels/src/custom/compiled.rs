@@ -5,7 +5,7 @@ use warpmat_std::{Global, GlobalMut, Operator};
 
 use super::Adapter;
 use crate::reduce::Job;
-use crate::scan::{LookBack, Running, lines::Plan};
+use crate::scan::{LookBack, Running, lines::LinesPlan};
 use crate::segments::balance::Reduction;
 
 /// An [`Operator`] that `warpmat_kernels::operator_kernels!` has been used on.
@@ -24,7 +24,7 @@ pub unsafe trait CompiledOperator: Operator + Sized {
 #[allow(clippy::type_complexity, reason = "these are the kernels' signatures")]
 pub struct Kernels<O: Operator, T: Copy = <O as Operator>::Value> {
     pub reduce: Kernel<(Adapter<O>, Global<T>, GlobalMut<T>, Job)>,
-    pub scan: Kernel<(Global<T>, GlobalMut<T>, Plan, LookBack<Running<T>>)>,
+    pub scan: Kernel<(Global<T>, GlobalMut<T>, LinesPlan, LookBack<Running<T>>)>,
     pub reduce_segments: Kernel<(Global<T>, GlobalMut<T>, Reduction<T>)>,
     /// Never run. As a safe kernel, it can tell whether the PTX was built for the same operator.
     pub witness: SafeKernel<T, ()>,

@@ -36,7 +36,7 @@ macro_rules! operator_kernels {
             unsafe fn scan_with<O: OnElements>(
                 values: Global<O::Value>,
                 results: GlobalMut<O::Value>,
-                plan: scan::lines::Plan,
+                plan: scan::lines::LinesPlan,
                 look_back: scan::LookBack<scan::Running<O::Value>>,
             ) {
                 // SAFETY: as above.

@@ -2,7 +2,7 @@
 
 use warpmat_std::prelude::*;
 
-use super::map::{Code, Input, Plan, THREADS, map};
+use super::map::{Code, Input, MapPlan, THREADS, map};
 use crate::Scalar;
 use crate::element::for_types;
 
@@ -85,7 +85,7 @@ for_types!(floats, floats);
 /// As for [`map`].
 #[kernel(unlisted, threads = THREADS)]
 pub unsafe fn arithmetic<T: Arithmetical>(
-    plan: Plan,
+    plan: MapPlan,
     output: GlobalMut<T>,
     a: Input<T>,
     b: Input<T>,
@@ -111,7 +111,7 @@ pub unsafe fn arithmetic<T: Arithmetical>(
 /// As for [`map`].
 #[kernel(unlisted, threads = THREADS)]
 pub unsafe fn ternary<T: Arithmetical>(
-    plan: Plan,
+    plan: MapPlan,
     output: GlobalMut<T>,
     [a, b, c]: [Input<T>; 3],
     operation: Ternary,

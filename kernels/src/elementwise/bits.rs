@@ -2,7 +2,7 @@
 
 use warpmat_std::prelude::*;
 
-use super::map::{Code, Input, Plan, THREADS, map};
+use super::map::{Code, Input, MapPlan, THREADS, map};
 use crate::Scalar;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +47,7 @@ crate::element::for_types!(words, words);
 /// As for [`map`].
 #[kernel(unlisted, threads = THREADS)]
 pub unsafe fn bitwise<W: Word>(
-    plan: Plan,
+    plan: MapPlan,
     output: GlobalMut<W>,
     a: Input<W>,
     b: Input<W>,

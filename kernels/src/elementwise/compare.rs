@@ -2,7 +2,7 @@
 
 use warpmat_std::prelude::*;
 
-use super::map::{Code, Input, Plan, THREADS, map};
+use super::map::{Code, Input, MapPlan, THREADS, map};
 use crate::Scalar;
 
 /// The outcomes of comparing two values for which the answer is true, one bit each.
@@ -37,7 +37,7 @@ impl Outcomes {
 /// As for [`map`].
 #[kernel(unlisted, threads = THREADS)]
 pub unsafe fn compare<T: Scalar>(
-    plan: Plan,
+    plan: MapPlan,
     output: GlobalMut<u8>,
     a: Input<T>,
     b: Input<T>,
@@ -52,7 +52,7 @@ pub unsafe fn compare<T: Scalar>(
 /// As for [`map`].
 #[kernel(unlisted, threads = THREADS)]
 pub unsafe fn select<W: Scalar>(
-    plan: Plan,
+    plan: MapPlan,
     output: GlobalMut<W>,
     mask: Input<u8>,
     if_true: Input<W>,

@@ -3,7 +3,7 @@
 
 use warpmat_std::prelude::*;
 
-use super::map::{Code, Piece, Plan, Source, THREADS, map};
+use super::map::{Code, MapPlan, Piece, Source, THREADS, map};
 use crate::Scalar;
 
 /// A type that [`convert()`] reads.
@@ -47,7 +47,7 @@ pub type Typical = f32;
 /// # Safety
 /// As for [`map`], with pieces sized for [`Typical`].
 #[kernel(unlisted, threads = THREADS)]
-pub unsafe fn convert<U: Scalar>(plan: Plan, output: GlobalMut<U>, input: AnyArray) {
+pub unsafe fn convert<U: Scalar>(plan: MapPlan, output: GlobalMut<U>, input: AnyArray) {
     let input = Converted(input, core::marker::PhantomData);
     map::<Typical, _, _, _, _>(&plan, output, (input, (), ()), Code::Unrolled, |value, (), ()| {
         value

@@ -5,7 +5,7 @@ use core::cell::Cell;
 use warpmat_std::prelude::*;
 
 use super::arithmetic::Arithmetical;
-use super::map::{Code, Input, Plan, THREADS, map};
+use super::map::{Code, Input, MapPlan, THREADS, map};
 
 /// The bits of a verdict.
 pub const BY_ZERO: u32 = 1;
@@ -54,7 +54,7 @@ pub enum Written {
 /// As for [`map`].
 #[kernel(unlisted, threads = THREADS)]
 pub unsafe fn divide<T: Arithmetical>(
-    plan: Plan,
+    plan: MapPlan,
     output: GlobalMut<T>,
     a: Input<T>,
     b: Input<T>,

@@ -23,7 +23,7 @@ pub const fn piece_len<T>() -> usize {
 /// The arrays come in the order output, first, second and third input.
 #[derive(Clone, Copy)]
 #[repr(C)]
-pub struct Plan {
+pub struct MapPlan {
     pub rows: Indexer<4>,
     pub row_len: i64,
     /// The strides along a row.
@@ -89,7 +89,7 @@ impl Piece {
     }
 }
 
-impl Plan {
+impl MapPlan {
     /// The `index`th piece of each array. Past the last, it is empty.
     fn piece<U, const LEN: usize>(&self, index: u64, output: GlobalMut<U>) -> [Piece; 4] {
         let (piece, offsets) = if self.pieces_per_row.get() == self.pieces {
@@ -181,7 +181,7 @@ pub enum Code {
 /// The plan must describe the output and every input that is an array. An input may overlap the
 /// output only in the very same layout.
 pub unsafe fn map<Widest, U: Copy + Default, A: Source, B: Source, C: Source>(
-    plan: &Plan,
+    plan: &MapPlan,
     output: GlobalMut<U>,
     inputs: (A, B, C),
     code: Code,
@@ -198,7 +198,7 @@ pub unsafe fn map<Widest, U: Copy + Default, A: Source, B: Source, C: Source>(
 /// # Safety
 /// As for [`map`], with pieces of `LEN` elements.
 unsafe fn map_pieces<const LEN: usize, U: Copy + Default, A: Source, B: Source, C: Source>(
-    plan: &Plan,
+    plan: &MapPlan,
     output: GlobalMut<U>,
     (a, b, c): (A, B, C),
     code: Code,

@@ -5,7 +5,7 @@ use core::cmp::Ordering;
 
 use warpmat_std::prelude::*;
 
-use super::map::{Code, Input, Plan, THREADS, map};
+use super::map::{Code, Input, MapPlan, THREADS, map};
 use super::remainder::floored_division;
 use crate::Real;
 
@@ -24,7 +24,7 @@ pub enum Short {
 /// As for [`map`].
 #[kernel(unlisted, threads = THREADS)]
 pub unsafe fn short_function<T: Real>(
-    plan: Plan,
+    plan: MapPlan,
     output: GlobalMut<T>,
     x: Input<T>,
     function: Short,
@@ -66,7 +66,7 @@ pub enum Long {
 /// As for [`map`].
 #[kernel(unlisted, threads = THREADS, min_blocks = 2)]
 pub unsafe fn long_function<T: Real>(
-    plan: Plan,
+    plan: MapPlan,
     output: GlobalMut<T>,
     x: Input<T>,
     y: Input<T>,
@@ -111,7 +111,7 @@ pub enum Rare {
 /// As for [`map`].
 #[kernel(unlisted, threads = THREADS, min_blocks = 2)]
 pub unsafe fn rare_function<T: Real>(
-    plan: Plan,
+    plan: MapPlan,
     output: GlobalMut<T>,
     x: Input<T>,
     y: Input<T>,

@@ -124,7 +124,7 @@ macro_rules! instances {
                 segments::balance::find_cuts,
                 segments::moves::label_elements,
                 segments::offsets::measure_segments,
-                segments::offsets::survey_offsets,
+                segments::offsets::check_offsets,
                 segments::partitions::latest::find_latest,
                 segments::partitions::scatter::list_moves,
                 segments::partitions::starts::count_starts,

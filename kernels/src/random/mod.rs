@@ -13,7 +13,7 @@ pub const THREADS: u32 = 256;
 
 #[derive(Clone, Copy)]
 #[repr(C)]
-pub struct Plan {
+pub struct RandomPlan {
     pub places: Indexer<1>,
     pub size: u64,
     pub seed: u64,
@@ -32,7 +32,7 @@ pub struct Plan {
 #[kernel(unlisted, threads = THREADS)]
 pub unsafe fn fill_uniform<T: Real + RandomFloat>(
     output: GlobalMut<T>,
-    plan: Plan,
+    plan: RandomPlan,
     low: T,
     width: T,
     highest: T,
@@ -43,7 +43,12 @@ pub unsafe fn fill_uniform<T: Real + RandomFloat>(
 /// # Safety
 /// As for `fill`.
 #[kernel(unlisted, threads = THREADS)]
-pub unsafe fn fill_normal<T: Real + RandomFloat>(output: GlobalMut<T>, plan: Plan, mean: T, sd: T) {
+pub unsafe fn fill_normal<T: Real + RandomFloat>(
+    output: GlobalMut<T>,
+    plan: RandomPlan,
+    mean: T,
+    sd: T,
+) {
     fill(output, &plan, Generator::normals, |x: T| x.mul_add(sd, mean));
 }
 
@@ -52,7 +57,12 @@ pub unsafe fn fill_normal<T: Real + RandomFloat>(output: GlobalMut<T>, plan: Pla
 /// # Safety
 /// As for `fill`.
 #[kernel(unlisted, threads = THREADS)]
-pub unsafe fn fill_integers<W: Scalar>(output: GlobalMut<W>, plan: Plan, low: u64, span: u64) {
+pub unsafe fn fill_integers<W: Scalar>(
+    output: GlobalMut<W>,
+    plan: RandomPlan,
+    low: u64,
+    span: u64,
+) {
     fill(output, &plan, |generator| generator.integers(span), |n| low.wrapping_add(n).cast());
 }
 
@@ -63,7 +73,7 @@ pub unsafe fn fill_integers<W: Scalar>(output: GlobalMut<W>, plan: Plan, low: u6
 /// that no other launch uses meanwhile.
 unsafe fn fill<D: Copy, T: Copy>(
     output: GlobalMut<T>,
-    plan: &Plan,
+    plan: &RandomPlan,
     draw: impl Fn(&mut Generator) -> Pack<D>,
     finish: impl Fn(D) -> T,
 ) {

@@ -21,7 +21,7 @@ pub const MIN_BLOCKS: u32 = 4;
 /// Offsets come in pairs: into the input, and into a second input or among the reduced positions.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
-pub struct Plan {
+pub struct ReducePlan {
     /// From an output to the pair of offsets of its elements, and to its offsets in two results.
     pub outputs: Indexer<4>,
     pub output_count: u64,
@@ -45,7 +45,7 @@ pub struct Plan {
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct Job {
-    pub plan: Plan,
+    pub plan: ReducePlan,
     /// Room for a state per split and output, if there are several splits.
     pub partials: GlobalMut<u8>,
     /// One per tile, if there are several splits.
@@ -107,7 +107,7 @@ where
 
 /// One thread's part in one output.
 struct Share<'a> {
-    plan: &'a Plan,
+    plan: &'a ReducePlan,
     origin: [i64; 2],
     split: u32,
     member: Member,
@@ -193,7 +193,7 @@ impl Share<'_> {
         reducer: &R,
         partials: GlobalMut<R::State>,
     ) -> R::State {
-        let Plan { splits, output_count, teams, .. } = *self.plan;
+        let ReducePlan { splits, output_count, teams, .. } = *self.plan;
         let run = splits.div_ceil(teams.lanes.max(1));
         let (mut state, mut split) = (reducer.identity(), self.member.lane * run);
         let end = splits.min(split + run);

@@ -10,7 +10,7 @@ mod sink;
 mod source;
 mod team;
 
-pub use algorithm::{Job, MIN_BLOCKS, Plan, THREADS, reduce};
+pub use algorithm::{Job, MIN_BLOCKS, ReducePlan, THREADS, reduce};
 pub use batch::Batch;
 pub use entries::{reduce_axes, reduce_pairs};
 pub use line::{Access, Line};

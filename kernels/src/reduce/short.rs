@@ -5,7 +5,7 @@
 
 use warpmat_std::thread;
 
-use super::{Batch, Plan, Reducer, Sink, Source};
+use super::{Batch, ReducePlan, Reducer, Sink, Source};
 
 const CELL: usize = 4;
 const MAX_CELLS: usize = 4;
@@ -17,7 +17,7 @@ pub struct Short {
     /// From one output of a thread to the next, and so also the number of threads. Zero if the
     /// outputs are not short.
     pub spacing: u64,
-    /// The same step, in the offsets of [`Plan::outputs`].
+    /// The same step, in the offsets of [`ReducePlan::outputs`].
     pub steps: [i64; 4],
     /// From one element of an output to the next.
     pub strides: [i64; 2],
@@ -41,7 +41,7 @@ impl Short {
 #[inline]
 pub(super) unsafe fn reduce_short<R: Reducer, S: Source<Item = R::Item>>(
     (reducer, source, sink): (R, S, impl Sink<R::Output>),
-    plan: &Plan,
+    plan: &ReducePlan,
     mut output: u64,
     [first, second, mut results @ ..]: [i64; 4],
 ) {

@@ -49,7 +49,7 @@ impl Places {
 
 #[derive(Clone, Copy)]
 #[repr(C)]
-pub struct Plan {
+pub struct LinesPlan {
     input: Places,
     output: Places,
     size: u64,
@@ -58,7 +58,7 @@ pub struct Plan {
     starts: u32,
 }
 
-impl Plan {
+impl LinesPlan {
     /// For `size` elements in lines of `line`, neither zero.
     pub fn new(input: Places, output: Places, size: usize, line: usize) -> Self {
         let starts = (0..u32::BITS).step_by(line).map(|bit| 1 << bit).sum();
@@ -79,7 +79,7 @@ impl Plan {
 pub unsafe fn sum_lines<T: Summand>(
     input: Global<T>,
     output: GlobalMut<T::Sum>,
-    plan: Plan,
+    plan: LinesPlan,
     look_back: LookBack<Running<T::Carry>>,
 ) {
     scan_lines::<Sum<T>>(input, output, &plan, look_back);
@@ -93,7 +93,7 @@ pub unsafe fn sum_lines<T: Summand>(
 pub unsafe fn scan_lines<O: Operator>(
     input: Global<O::Input>,
     output: GlobalMut<O::Value>,
-    plan: &Plan,
+    plan: &LinesPlan,
     look_back: LookBack<Running<O::State>>,
 ) {
     let len = items::<O::Value>();
@@ -142,7 +142,7 @@ pub unsafe fn scan_lines<O: Operator>(
 ///
 /// # Safety
 /// The plan must describe `input`.
-unsafe fn prefetch<I: Copy>(input: Global<I>, plan: &Plan, tile_len: u32) {
+unsafe fn prefetch<I: Copy>(input: Global<I>, plan: &LinesPlan, tile_len: u32) {
     let first = (u64::from(block::index()) + PREFETCH_TILES) * u64::from(tile_len);
     if let Some(offset) = plan.input.contiguous(first, tile_len).filter(|_| first < plan.size) {
         let step = CACHE_LINE_BYTES.div_ceil(size_of::<I>()) as u32;
@@ -160,7 +160,7 @@ unsafe fn prefetch<I: Copy>(input: Global<I>, plan: &Plan, tile_len: u32) {
 /// The plan must describe `input`, and `staged` be the warp's own room.
 unsafe fn stage<O: Operator>(
     input: Global<O::Input>,
-    plan: &Plan,
+    plan: &LinesPlan,
     first: u64,
     staged: Shared<O::Value>,
 ) {
@@ -187,7 +187,7 @@ unsafe fn stage<O: Operator>(
 
 /// # Safety
 /// The plan must describe `output`, and `staged` hold the warp's results.
-unsafe fn unstage<V: Copy>(staged: Shared<V>, plan: &Plan, first: u64, output: GlobalMut<V>) {
+unsafe fn unstage<V: Copy>(staged: Shared<V>, plan: &LinesPlan, first: u64, output: GlobalMut<V>) {
     let (len, lane) = (items::<V>(), warp::lane_id());
     let result = |item: u32| staged.at(lane).load(item * WARP_SIZE);
     match plan.output.contiguous(first, len * WARP_SIZE) {

@@ -4,7 +4,7 @@ use core::marker::PhantomData;
 
 use warpmat_std::prelude::*;
 
-use super::lines::{Plan, THREADS, scan_lines};
+use super::lines::{LinesPlan, THREADS, scan_lines};
 use super::{LookBack, Operator, Running};
 use crate::exponent::{Scaled, split};
 use crate::{Real, Scalar};
@@ -74,7 +74,7 @@ impl Operator for WrappingProduct {
 pub unsafe fn multiply_lines<O: Operator>(
     input: Global<O::Input>,
     output: GlobalMut<O::Value>,
-    plan: Plan,
+    plan: LinesPlan,
     look_back: LookBack<Running<O::State>>,
 ) {
     scan_lines::<O>(input, output, &plan, look_back);

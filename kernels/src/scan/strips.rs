@@ -27,7 +27,7 @@ const fn min_blocks<T: Summand>() -> u32 {
 
 #[derive(Clone, Copy)]
 #[repr(C)]
-pub struct Plan {
+pub struct StripsPlan {
     /// The first element of each line, in the input and the output.
     pub lines: Indexer<2>,
     pub line_count: u64,
@@ -51,7 +51,7 @@ pub struct Plan {
 pub unsafe fn sum_strips<T: Summand>(
     input: Global<T>,
     output: GlobalMut<T::Sum>,
-    plan: Plan,
+    plan: StripsPlan,
     carries: GlobalMut<T::Carry>,
     landings: GlobalMut<Landing>,
     only_totals: bool,

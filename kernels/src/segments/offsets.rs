@@ -23,7 +23,7 @@ impl Bounds {
     }
 }
 
-/// The places of what [`survey_offsets()`] writes, which must all be zero before.
+/// The places of what [`check_offsets()`] writes, which must all be zero before.
 pub mod finding {
     /// How many offsets there are from the first faulty one on.
     pub const FROM_FAULT: usize = 0;
@@ -32,24 +32,24 @@ pub mod finding {
     pub const COUNT: usize = 3;
 }
 
-/// Offsets that a thread surveys.
-pub const SURVEYED: u32 = 16;
+/// Offsets that a thread checks.
+pub const CHECKED: u32 = 16;
 
 /// Checks `len` offsets against the `bounds`. A negative offset or length reads as a huge one.
 ///
 /// # Safety
 /// There must be that many offsets, at least one, and [`finding::COUNT`] findings.
 #[kernel(unlisted, threads = THREADS)]
-pub unsafe fn survey_offsets(
+pub unsafe fn check_offsets(
     findings: GlobalMut<u64>,
     offsets: Global<u64>,
     len: u64,
     bounds: Bounds,
 ) {
-    let first = u64::from(block::index()) * u64::from(THREADS * SURVEYED)
+    let first = u64::from(block::index()) * u64::from(THREADS * CHECKED)
         + u64::from(thread::thread_idx_x());
     let (mut from_fault, mut longest) = (0, 0);
-    for turn in 0..SURVEYED {
+    for turn in 0..CHECKED {
         let position = (first + u64::from(turn * THREADS)).min(len - 1);
         let offset = offsets.load(position);
         let length = offset.wrapping_sub(offsets.load(position.saturating_sub(1)));

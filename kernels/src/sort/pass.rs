@@ -38,7 +38,7 @@ pub struct Pairs<K> {
 /// The same for all passes. They go back and forth so that the last one needed writes `output`.
 #[derive(Clone, Copy)]
 #[repr(C)]
-pub struct Plan<K> {
+pub struct SortPlan<K> {
     pub keys: Global<K>,
     /// If null, each key's payload is its position.
     pub payloads: Global<u32>,
@@ -63,7 +63,7 @@ struct Route<K> {
     is_last: bool,
 }
 
-impl<K: Key> Plan<K> {
+impl<K: Key> SortPlan<K> {
     /// None if the digit at `place` needs no pass.
     ///
     /// # Safety
@@ -117,7 +117,7 @@ impl PackedDigits {
 /// There must be a block for each tile, with [`shared_bytes`], and `len` places in each array that
 /// is used. The same keys must have been counted, and each lower digit have had its launch.
 #[kernel(unlisted, threads = THREADS, min_blocks = 3)]
-pub unsafe fn sort_by_digit<K: Key>(plan: Plan<K>, place: u32) {
+pub unsafe fn sort_by_digit<K: Key>(plan: SortPlan<K>, place: u32) {
     let Some(route) = plan.route(place) else { return };
     let index = grid::ticket(plan.progress.tickets(place));
     let tile = Tile::<K>::new(index, plan.len);
@@ -226,7 +226,12 @@ impl<K: Key> Tile<K> {
     ///
     /// # Safety
     /// The tile must be sorted, and `destination` give each key a place of its own in the target.
-    unsafe fn write(&self, plan: &Plan<K>, route: &Route<K>, destination: impl Fn(K, u32) -> u32) {
+    unsafe fn write(
+        &self,
+        plan: &SortPlan<K>,
+        route: &Route<K>,
+        destination: impl Fn(K, u32) -> u32,
+    ) {
         let slot = |item: u32| item * THREADS + thread::thread_idx_x();
         let (Pairs { keys, payloads }, mut places) = (route.target, [0; MAX_ITEMS]);
         let writes_keys = plan.keeps_keys || !route.is_last;

@@ -78,9 +78,11 @@ impl Entry {
         let threads = (options.threads.is_some() || signature.safe.is_some())
             .then(|| directive(".maxntid", quote!(#this::THREADS.unwrap())));
         // The builder moves it to the head of the kernel, where it stays a comment.
-        let stamp =
-            signature.safe.is_some().then(|| directive("// stamp", quote!(#this::STAMP.unwrap())));
-        self.function(std, &inputs, quote!(#threads #stamp), quote!((#(#values,)*)))
+        let fingerprint = signature
+            .safe
+            .is_some()
+            .then(|| directive("// fingerprint", quote!(#this::FINGERPRINT.unwrap())));
+        self.function(std, &inputs, quote!(#threads #fingerprint), quote!((#(#values,)*)))
     }
 
     pub fn unlisted_on_gpu(&self, std: &TokenStream) -> TokenStream {

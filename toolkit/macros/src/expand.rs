@@ -20,7 +20,7 @@ pub fn kernel(options: &Options, function: &ItemFn) -> Result<TokenStream> {
     let type_parameters = function.sig.generics.type_params().map(|parameter| &parameter.ident);
     let private = quote!(#std::__private);
     let constants = constants(&private, options, &signature);
-    let stamp = stamp(&private, &signature, function);
+    let fingerprint = fingerprint(&private, &signature, function);
     let run = run(&std, options, &signature, function);
     let entries = if options.is_unlisted {
         require_fit_for_table(name, options, &signature)?;
@@ -42,7 +42,7 @@ pub fn kernel(options: &Options, function: &ItemFn) -> Result<TokenStream> {
 
         impl #generics #private::Instance for #name #arguments #bounds {
             #constants
-            const STAMP: Option<u32> = #stamp;
+            const FINGERPRINT: Option<u32> = #fingerprint;
             #run
         }
 
@@ -109,7 +109,7 @@ fn constants(private: &TokenStream, options: &Options, signature: &Signature) ->
 }
 
 /// A digest of all that a safe kernel's launch relies on.
-fn stamp(private: &TokenStream, signature: &Signature, function: &ItemFn) -> TokenStream {
+fn fingerprint(private: &TokenStream, signature: &Signature, function: &ItemFn) -> TokenStream {
     let Some(Safe { position, element }) = &signature.safe else { return quote!(None) };
     let text = function.sig.to_token_stream().to_string();
     let elements = signature.parameters.iter().map(|parameter| parameter.element_bytes(private));

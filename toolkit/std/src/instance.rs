@@ -14,7 +14,7 @@ pub trait Instance {
     const SLICES: u32;
     /// For a safe kernel, a digest of its path, signature and sizes. Its PTX holds that of the GPU's
     /// build, which a feature or a `cfg` may have made differ from the host's.
-    const STAMP: Option<u32>;
+    const FINGERPRINT: Option<u32>;
 
     /// Does the work of one thread.
     ///

@@ -84,11 +84,11 @@ pub unsafe fn eliminate_panel<T: Real>(
         (block::index() / panel.blocks_per_matrix, block::index() % panel.blocks_per_matrix);
     let a = a.matrix(matrix.into());
     let origins = pivoting.origins.at(u64::from(matrix) * status.order + u64::from(panel.start));
-    let slab = Slab::<T>::new(panel, part);
+    let own_rows = OwnRows::<T>::new(panel, part);
     let is_messenger = block::warp_index() < MESSENGERS;
     let keeps_the_books = part == 0 && thread::thread_idx_x() == THREADS - 1;
 
-    slab.load(a, origins, panel.start);
+    own_rows.load(a, origins, panel.start);
     block::sync();
     // With the fence below, this keeps other blocks from overwriting these rows too soon.
     if is_messenger {
@@ -97,14 +97,14 @@ pub unsafe fn eliminate_panel<T: Real>(
     let (mut swaps, mut good_pivots) = (0, panel.width);
     let mut column = 0;
     loop {
-        slab.eliminate_and_claim(column);
+        own_rows.eliminate_and_claim(column);
         if column == panel.width {
             break;
         }
         block::sync();
-        let best = slab.best_claim();
+        let best = own_rows.best_claim();
         if is_messenger {
-            slab.find_pivot_row(
+            own_rows.find_pivot_row(
                 column,
                 best,
                 exchange.after(column),
@@ -112,12 +112,12 @@ pub unsafe fn eliminate_panel<T: Real>(
                 panel.blocks_per_matrix,
             );
         } else if column > 0 {
-            slab.catch_up(column, best.slot);
+            own_rows.catch_up(column, best.slot);
         }
         block::sync();
         if keeps_the_books {
-            swaps += u32::from(slab.pivot_position.load(0) != column);
-            if !is_usable(slab.pivot_row(column).load(column)) {
+            swaps += u32::from(own_rows.pivot_position.load(0) != column);
+            if !is_usable(own_rows.pivot_row(column).load(column)) {
                 good_pivots = good_pivots.min(column);
             }
         }
@@ -127,7 +127,7 @@ pub unsafe fn eliminate_panel<T: Real>(
         thread::device_fence();
     }
     block::sync();
-    slab.store(a, origins, moves.at(u64::from(matrix) * u64::from(2 * MAX_WIDTH)));
+    own_rows.store(a, origins, moves.at(u64::from(matrix) * u64::from(2 * MAX_WIDTH)));
 
     if keeps_the_books {
         let earlier = if panel.start == 0 { 0 } else { pivoting.swaps.load(matrix) };
@@ -140,7 +140,7 @@ pub unsafe fn eliminate_panel<T: Real>(
 
 /// A block's rows of the panel, each in a slot of shared memory.
 #[derive(Clone, Copy)]
-struct Slab<T> {
+struct OwnRows<T> {
     claims: Shared<Claim>,
     /// Where the latest pivot row was, before its interchange.
     pivot_position: Shared<u32>,
@@ -153,7 +153,7 @@ struct Slab<T> {
     width: u32,
 }
 
-impl<T: Real> Slab<T> {
+impl<T: Real> OwnRows<T> {
     fn new(panel: Panel, part: u32) -> Self {
         let first_row = part * panel.rows_per_block;
         let rows = (panel.height - first_row).min(panel.rows_per_block);
@@ -192,7 +192,7 @@ impl<T: Real> Slab<T> {
     }
 
     /// # Safety
-    /// `row` must be a row of the slab or a pivot row, which no other warp is writing.
+    /// `row` must be one of these rows or a pivot row, which no other warp is writing.
     unsafe fn read_from(self, column: u32, row: Shared<T>) -> RowShare<T> {
         core::array::from_fn(|item| {
             if self.is_from(column, item) { row.load(Self::column_of(item)) } else { T::ZERO }
@@ -200,7 +200,7 @@ impl<T: Real> Slab<T> {
     }
 
     /// # Safety
-    /// `row` must be a row of the slab, which no other warp is using.
+    /// `row` must be one of these rows, which no other warp is using.
     unsafe fn write_from(self, column: u32, row: Shared<T>, values: RowShare<T>) {
         for item in 0..ITEMS {
             if self.is_from(column, item) {

@@ -1,20 +1,20 @@
 //! Tile products by fused multiply-adds, for cards without fast FP64 tensor cores.
 //!
-//! While the block multiplies one pair of slabs out of shared memory, the next pair is on its way
-//! into registers. Slabs are kept column by column, so a thread reads its rows 16 bytes at a time.
+//! While the block multiplies one pair of slices out of shared memory, the next pair is on its way
+//! into registers. Slices are kept column by column, so a thread reads its rows 16 bytes at a time.
 
 use core::array::from_fn;
 
 use warpmat_std::prelude::*;
 
 use super::reader::Reader;
-use super::{Patch, Tile};
+use super::{Submatrix, Tile};
 use crate::Real;
 
 /// The threads form a square of this side.
 const THREADS_ACROSS: u32 = 16;
 const THREADS: u32 = THREADS_ACROSS * THREADS_ACROSS;
-const SLAB_DEPTH: u32 = 8;
+const SLICE_DEPTH: u32 = 8;
 
 pub type Fma128<T> = FmaTile<T, 4, 2>;
 pub type Fma64<T> = FmaTile<T, 4, 1>;
@@ -24,13 +24,13 @@ pub type Fma32<T> = FmaTile<T, 2, 1>;
 #[derive(Clone, Copy)]
 pub struct FmaTile<T, const RUN: usize, const RUNS: usize>([[[[T; RUN]; RUNS]; RUN]; RUNS]);
 
-/// Room for a thread's share of a slab.
+/// Room for a thread's share of a slice.
 type Staged<T> = [T; 4];
 
 impl<T: Real, const RUN: usize, const RUNS: usize> FmaTile<T, RUN, RUNS> {
     /// The padding spreads the writes of a row-major factor over all banks.
     const PITCH: u32 = Self::SIDE + 4;
-    const SLAB_LEN: u32 = Self::PITCH * SLAB_DEPTH;
+    const SLICE_LEN: u32 = Self::PITCH * SLICE_DEPTH;
 
     /// The `i`th row or column of the thread at this place in the square.
     fn spread(place: u32, i: usize) -> u32 {
@@ -38,7 +38,7 @@ impl<T: Real, const RUN: usize, const RUNS: usize> FmaTile<T, RUN, RUNS> {
     }
 
     /// # Safety
-    /// The reader's patch must describe its matrix.
+    /// The reader's submatrix must describe its matrix.
     unsafe fn fetch(reader: &mut Reader<T>) -> Staged<T> {
         let mut staged = Staged::default();
         for pass in 0..reader.passes {
@@ -51,21 +51,21 @@ impl<T: Real, const RUN: usize, const RUNS: usize> FmaTile<T, RUN, RUNS> {
     }
 
     /// # Safety
-    /// No thread may be reading `slab`.
-    unsafe fn put(reader: &Reader<T>, staged: &Staged<T>, slab: Shared<T>) {
-        let first = slab.at(reader.column * Self::PITCH + reader.row);
+    /// No thread may be reading `slice`.
+    unsafe fn put(reader: &Reader<T>, staged: &Staged<T>, slice: Shared<T>) {
+        let first = slice.at(reader.column * Self::PITCH + reader.row);
         for pass in 0..reader.passes {
             first.store(pass * reader.row_step, staged[pass as usize]);
         }
     }
 
     /// # Safety
-    /// Both slabs must be complete, and stay so meanwhile.
+    /// Both slices must be complete, and stay so meanwhile.
     unsafe fn multiply(&mut self, a: Shared<T>, b: Shared<T>) {
         let (a, b) = (a.at(Self::row(0)), b.at(Self::column(0)));
-        for k in 0..SLAB_DEPTH {
-            let runs = |slab: Shared<T>| -> [[T; RUN]; RUNS] {
-                from_fn(|run| slab.load_array(k * Self::PITCH + Self::spread(0, run * RUN)))
+        for k in 0..SLICE_DEPTH {
+            let runs = |slice: Shared<T>| -> [[T; RUN]; RUNS] {
+                from_fn(|run| slice.load_array(k * Self::PITCH + Self::spread(0, run * RUN)))
             };
             let (of_a, of_b) = (runs(a), runs(b));
             for i in 0..Self::ROWS {
@@ -82,7 +82,7 @@ impl<T: Real, const RUN: usize, const RUNS: usize> Tile<T> for FmaTile<T, RUN, R
     const SIDE: u32 = THREADS_ACROSS * (RUN * RUNS) as u32;
     const THREADS: u32 = THREADS;
     const MIN_BLOCKS: u32 = 2;
-    const SHARED_BYTES: usize = 4 * Self::SLAB_LEN as usize * size_of::<T>();
+    const SHARED_BYTES: usize = 4 * Self::SLICE_LEN as usize * size_of::<T>();
     const ROWS: usize = RUN * RUNS;
     const COLUMNS: usize = RUN * RUNS;
 
@@ -103,18 +103,18 @@ impl<T: Real, const RUN: usize, const RUNS: usize> Tile<T> for FmaTile<T, RUN, R
         self.0[i / RUN][i % RUN][j / RUN][j % RUN]
     }
 
-    unsafe fn accumulate(&mut self, shared: Shared<T>, a: Patch<T>, b: Patch<T>) {
-        let slabs = (a.columns as u32).div_ceil(SLAB_DEPTH);
-        let reader = |patch| Reader::new(patch, [Self::SIDE, SLAB_DEPTH], THREADS, 1);
+    unsafe fn accumulate(&mut self, shared: Shared<T>, a: Submatrix<T>, b: Submatrix<T>) {
+        let slices = (a.columns as u32).div_ceil(SLICE_DEPTH);
+        let reader = |submatrix| Reader::new(submatrix, [Self::SIDE, SLICE_DEPTH], THREADS, 1);
         let (mut a, mut b) = (reader(a), reader(b));
         let mut staged = [Self::fetch(&mut a), Self::fetch(&mut b)];
-        for slab in 0..slabs {
-            let stage = shared.at(slab % 2 * 2 * Self::SLAB_LEN);
+        for slice in 0..slices {
+            let stage = shared.at(slice % 2 * 2 * Self::SLICE_LEN);
             Self::put(&a, &staged[0], stage);
-            Self::put(&b, &staged[1], stage.at(Self::SLAB_LEN));
+            Self::put(&b, &staged[1], stage.at(Self::SLICE_LEN));
             block::sync();
             staged = [Self::fetch(&mut a), Self::fetch(&mut b)];
-            self.multiply(stage, stage.at(Self::SLAB_LEN));
+            self.multiply(stage, stage.at(Self::SLICE_LEN));
         }
     }
 }

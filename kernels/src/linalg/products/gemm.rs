@@ -8,7 +8,7 @@ use core::ops::Range;
 
 use warpmat_std::prelude::*;
 
-use super::{MAX_DEPTH, Patch, Tile, TileOrder, Window, slab};
+use super::{MAX_DEPTH, Submatrix, Tile, TileOrder, Window, depth_slice};
 use crate::Real;
 
 /// The threads of [`add_pieces()`], one to an element.
@@ -29,7 +29,7 @@ pub struct Product<T> {
 /// How the tiles of all matrices are shared out.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
-pub struct Plan {
+pub struct GemmPlan {
     pub order: TileOrder,
     pub side: u32,
     pub tiles_per_matrix: Divisor,
@@ -48,18 +48,18 @@ impl<T: Real> Product<T> {
     }
 
     /// The rows of `a`, the columns of `b` as rows, and the square of `c`, of one tile.
-    fn tile(self, side: u32, place: [u32; 3]) -> [Patch<T>; 3] {
+    fn tile(self, side: u32, place: [u32; 3]) -> [Submatrix<T>; 3] {
         let (matrix, side) = (i64::from(place[0]), i64::from(side));
         let (row, column) = (i64::from(place[1]) * side, i64::from(place[2]) * side);
         [
-            Patch::new(self.a.of_batch(matrix), [row, 0], [side, MAX_DEPTH]),
-            Patch::new(self.b.of_batch(matrix).t(), [column, 0], [side, MAX_DEPTH]),
-            Patch::new(self.c.of_batch(matrix), [row, column], [side, side]),
+            Submatrix::new(self.a.of_batch(matrix), [row, 0], [side, MAX_DEPTH]),
+            Submatrix::new(self.b.of_batch(matrix).t(), [column, 0], [side, MAX_DEPTH]),
+            Submatrix::new(self.c.of_batch(matrix), [row, column], [side, side]),
         ]
     }
 }
 
-impl Plan {
+impl GemmPlan {
     /// The matrix of a tile, and its row and column among the tiles there.
     fn place(self, tile: u32) -> [u32; 3] {
         let (matrix, tile) = self.tiles_per_matrix.div_rem_u32(tile);
@@ -74,18 +74,20 @@ impl Plan {
     }
 }
 
-/// The terms of a tile that can be other than zero, from the start of a slab.
-fn terms<T: Real>(a: Patch<T>, b: Patch<T>) -> Range<i32> {
+/// The terms of a tile that can be other than zero, from the start of a slice.
+fn terms<T: Real>(a: Submatrix<T>, b: Submatrix<T>) -> Range<i32> {
     let (of_a, of_b) = (a.used_columns(), b.used_columns());
     let end = of_a.end.min(of_b.end).max(0);
-    (of_a.start.max(of_b.start).min(end) as u32 / slab::DEPTH * slab::DEPTH) as i32..end
+    (of_a.start.max(of_b.start).min(end) as u32 / depth_slice::DEPTH * depth_slice::DEPTH) as i32
+        ..end
 }
 
-/// One of `pieces` runs of whole slabs.
+/// One of `pieces` runs of whole slices.
 fn piece_of(Range { start, end }: Range<i32>, piece: u32, pieces: Divisor) -> Range<i32> {
-    let (slabs, longer) = pieces.div_rem_u32(((end - start) as u32).div_ceil(slab::DEPTH));
-    let cut =
-        |piece: u32| end.min(start + ((piece * slabs + piece.min(longer)) * slab::DEPTH) as i32);
+    let (slices, longer) = pieces.div_rem_u32(((end - start) as u32).div_ceil(depth_slice::DEPTH));
+    let cut = |piece: u32| {
+        end.min(start + ((piece * slices + piece.min(longer)) * depth_slice::DEPTH) as i32)
+    };
     cut(piece)..cut(piece + 1)
 }
 
@@ -95,7 +97,11 @@ fn piece_of(Range { start, end }: Range<i32>, piece: u32, pieces: Divisor) -> Ra
 /// The windows must describe matrices of matching shapes, and the plan their tiles of `E`. There
 /// must be a block for each whole tile and each piece, with `E::SHARED_BYTES`.
 #[kernel(unlisted, threads = E::THREADS, min_blocks = E::MIN_BLOCKS)]
-pub unsafe fn gemm<T: Real, E: Tile<T>>(product: Product<T>, plan: Plan, partial: GlobalMut<T>) {
+pub unsafe fn gemm<T: Real, E: Tile<T>>(
+    product: Product<T>,
+    plan: GemmPlan,
+    partial: GlobalMut<T>,
+) {
     let mut sums = E::zero();
     let piece = plan.piece(block::index());
     let place = plan.place(piece.map_or(block::index(), |(_, tile)| plan.whole_tiles + tile));
@@ -114,7 +120,7 @@ pub unsafe fn gemm<T: Real, E: Tile<T>>(product: Product<T>, plan: Plan, partial
         }
         Some((piece, tile)) => {
             let slot = tile * plan.pieces.get() as u32 + piece;
-            (Patch::square(partial.at(slot * E::SIDE * E::SIDE), E::SIDE), T::ONE, T::ZERO)
+            (Submatrix::square(partial.at(slot * E::SIDE * E::SIDE), E::SIDE), T::ONE, T::ZERO)
         }
     };
     sums.store(shared::dynamic(), c, alpha, beta);
@@ -124,7 +130,7 @@ pub unsafe fn gemm<T: Real, E: Tile<T>>(product: Product<T>, plan: Plan, partial
 ///
 /// # Safety
 /// `c` must describe its matrix.
-unsafe fn prefetch<T: Real, E: Tile<T>>(c: Patch<T>) {
+unsafe fn prefetch<T: Real, E: Tile<T>>(c: Submatrix<T>) {
     let line_len = CACHE_LINE_BYTES / size_of::<T>() as u32;
     let lines_in_row = E::SIDE / line_len;
     for pass in 0..(E::SIDE * lines_in_row).div_ceil(E::THREADS) {
@@ -141,7 +147,7 @@ unsafe fn prefetch<T: Real, E: Tile<T>>(c: Patch<T>) {
 /// # Safety
 /// [`gemm()`] must have filled `partial` for this product and plan.
 #[kernel(unlisted, threads = ADD_THREADS)]
-pub unsafe fn add_pieces<T: Real>(product: Product<T>, plan: Plan, partial: Global<T>) {
+pub unsafe fn add_pieces<T: Real>(product: Product<T>, plan: GemmPlan, partial: Global<T>) {
     const IN_FLIGHT: usize = 16;
     let (split_tile, element) = (thread::block_idx_y(), grid::thread_index() as u32);
     let [.., c] = product.tile(plan.side, plan.place(plan.whole_tiles + split_tile));

@@ -15,7 +15,7 @@ pub const ITEMS: usize = 8;
 
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
-pub struct Plan {
+pub struct GemvPlan {
     /// Two to this power is the number of threads on a row.
     pub lanes_log2: u32,
     pub is_row_major: bool,
@@ -31,7 +31,7 @@ pub struct Plan {
 /// The windows must describe matrices of matching shapes, with a column of the result for each
 /// piece. The grid must be the blocks of all matrices by the pieces.
 #[kernel(unlisted, threads = THREADS, min_blocks = 4)]
-pub unsafe fn gemv<T: Real>(product: Product<T>, plan: Plan) {
+pub unsafe fn gemv<T: Real>(product: Product<T>, plan: GemvPlan) {
     let (lanes, rows_log2) = (1 << plan.lanes_log2, THREADS.ilog2() - plan.lanes_log2);
     let thread = thread::thread_idx_x();
     let (row, lane, lane_step) = if plan.is_row_major {

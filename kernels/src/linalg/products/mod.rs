@@ -1,5 +1,6 @@
 //! Matrix products and triangular solves.
 
+mod depth_slice;
 pub mod deviations;
 pub mod direct;
 mod dot;
@@ -7,9 +8,8 @@ mod fma;
 pub mod gemm;
 pub mod gemv;
 mod order;
-mod patch;
 mod reader;
-mod slab;
+mod submatrix;
 pub mod substitute;
 mod sweep;
 mod tensor;
@@ -19,7 +19,7 @@ mod window;
 
 pub use fma::{Fma32, Fma64, Fma128, FmaTile};
 pub use order::TileOrder;
-pub use patch::{MAX_DEPTH, Patch};
+pub use submatrix::{MAX_DEPTH, Submatrix};
 pub use sweep::Sweep;
 pub use tensor::{Tensor32, Tensor64, Tensor128, TensorTile};
 pub use tile::Tile;

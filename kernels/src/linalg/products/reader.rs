@@ -1,51 +1,56 @@
-//! How a block reads a factor: in slabs of a few columns, one after another.
+//! How a block reads a factor: in slices of a few columns, one after another.
 
 use warpmat_std::prelude::*;
 
-use super::patch::{Patch, Span};
+use super::submatrix::{Span, Submatrix};
 
-/// Walks through a thread's share of each slab: one column, or a run of them, in evenly spaced
+/// Walks through a thread's share of each slice: one column, or a run of them, in evenly spaced
 /// rows. Neighbouring threads take neighbours in memory, whichever way the matrix is stored.
 pub struct Reader<T> {
-    /// The thread's first row in a slab, and its column there.
+    /// The thread's first row in a slice, and its column there.
     pub row: u32,
     pub column: u32,
     pub row_step: u32,
-    /// The accesses that a slab takes.
+    /// The accesses that a slice takes.
     pub passes: u32,
-    patch: Patch<T>,
-    slab_depth: u32,
-    /// The column of the patch that it has got to.
+    submatrix: Submatrix<T>,
+    slice_depth: u32,
+    /// The column of the submatrix that it has got to.
     reached: u32,
     stored: Span,
     source: GlobalMut<T>,
 }
 
 impl<T: Copy> Reader<T> {
-    /// For a block of `threads` that reads slabs of this shape, `width` elements at a time.
-    pub fn new(patch: Patch<T>, [rows, slab_depth]: [u32; 2], threads: u32, width: u32) -> Self {
-        let (first, row_step) = (thread::thread_idx_x() * width, threads * width / slab_depth);
-        let (row, column) = if patch.is_row_major() {
-            (first / slab_depth, first % slab_depth)
+    /// For a block of `threads` that reads slices of this shape, `width` elements at a time.
+    pub fn new(
+        submatrix: Submatrix<T>,
+        [rows, slice_depth]: [u32; 2],
+        threads: u32,
+        width: u32,
+    ) -> Self {
+        let (first, row_step) = (thread::thread_idx_x() * width, threads * width / slice_depth);
+        let (row, column) = if submatrix.is_row_major() {
+            (first / slice_depth, first % slice_depth)
         } else {
             (first % row_step, first / row_step)
         };
-        let (stored, source) = (patch.stored_rows(column), patch.at(row, column));
+        let (stored, source) = (submatrix.stored_rows(column), submatrix.at(row, column));
         let (passes, reached) = (rows / row_step, column);
-        Self { row, column, row_step, passes, patch, slab_depth, reached, stored, source }
+        Self { row, column, row_step, passes, submatrix, slice_depth, reached, stored, source }
     }
 
     /// Where to read, and whether anything is stored there. Call it with each pass in turn.
     pub fn next(&mut self, pass: u32) -> (GlobalMut<T>, bool) {
         let found = (self.source, self.stored.contains(self.row + pass * self.row_step));
-        let down = self.patch.row_stride * i64::from(self.row_step);
+        let down = self.submatrix.row_stride * i64::from(self.row_step);
         if pass + 1 < self.passes {
             self.source = self.source.at(down);
         } else {
-            let along = self.patch.column_stride * i64::from(self.slab_depth);
+            let along = self.submatrix.column_stride * i64::from(self.slice_depth);
             self.source = self.source.at(along - down * i64::from(pass));
-            self.reached += self.slab_depth;
-            self.stored = self.patch.stored_rows(self.reached);
+            self.reached += self.slice_depth;
+            self.stored = self.submatrix.stored_rows(self.reached);
         }
         found
     }

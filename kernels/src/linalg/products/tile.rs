@@ -4,7 +4,7 @@ use core::array::from_fn;
 
 use warpmat_std::prelude::*;
 
-use super::Patch;
+use super::Submatrix;
 use crate::Real;
 
 /// The most columns that a thread holds.
@@ -39,14 +39,14 @@ pub trait Tile<T: Real>: Copy + 'static {
     /// # Safety
     /// Both must describe their matrices, with at most `SIDE` rows and equally many columns. The
     /// block must call it, with `SHARED_BYTES` at `shared` that no thread is still using.
-    unsafe fn accumulate(&mut self, shared: Shared<T>, a: Patch<T>, b: Patch<T>);
+    unsafe fn accumulate(&mut self, shared: Shared<T>, a: Submatrix<T>, b: Submatrix<T>);
 
     /// Sets `c` to `alpha` times the sums plus `beta c`. With `beta` zero, `c` is not read.
     ///
     /// # Safety
     /// `c` must describe its matrix, and be this block's own. The block must call it, with
     /// `SHARED_BYTES` at `shared` that no copy is still filling.
-    unsafe fn store(&self, shared: Shared<T>, c: Patch<T>, alpha: T, beta: T) {
+    unsafe fn store(&self, shared: Shared<T>, c: Submatrix<T>, alpha: T, beta: T) {
         let is_whole = (c.rows == Self::SIDE as i32) & (c.columns == Self::SIDE as i32);
         let staged_bytes = (Self::SIDE * (Self::SIDE + PADDING)) as usize * size_of::<T>();
         if is_whole & (c.column_stride == 1) & c.has_runs_of(2) {
@@ -67,7 +67,7 @@ pub trait Tile<T: Real>: Copy + 'static {
 /// As for [`Tile::store`]. Where `is_stored` holds, `c` must have an aligned run of `WIDTH`.
 unsafe fn update<T: Real, E: Tile<T>, const WIDTH: usize>(
     sums: &E,
-    c: Patch<T>,
+    c: Submatrix<T>,
     alpha: T,
     beta: T,
     is_stored: impl Fn(u32, u32) -> bool,
@@ -122,7 +122,12 @@ unsafe fn stage<T: Real, E: Tile<T>>(sums: &E, shared: Shared<T>) {
 ///
 /// # Safety
 /// As [`Tile::store`], after [`stage`].
-unsafe fn update_from_shared<T: Real, E: Tile<T>>(sums: Shared<T>, c: Patch<T>, alpha: T, beta: T) {
+unsafe fn update_from_shared<T: Real, E: Tile<T>>(
+    sums: Shared<T>,
+    c: Submatrix<T>,
+    alpha: T,
+    beta: T,
+) {
     let (mut row, column) = (thread::thread_idx_x() / E::SIDE, thread::thread_idx_x() % E::SIDE);
     let (stored, row_step) = (c.stored_rows(column), E::THREADS / E::SIDE);
     let down = c.row_stride * i64::from(row_step);

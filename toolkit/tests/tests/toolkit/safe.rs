@@ -171,8 +171,8 @@ fn what_types_cannot_tell_is_refused_before_anything_runs() -> Result<()> {
 }
 
 /// Of one kernel, whose types and tile a feature might change.
-fn stamps() -> [u32; 5] {
-    macro_rules! stamp {
+fn fingerprints() -> [u32; 5] {
+    macro_rules! fingerprint {
         ($input:ty, $output:ty, $side:literal) => {{
             type Input = $input;
             type Output = $output;
@@ -181,30 +181,30 @@ fn stamps() -> [u32; 5] {
             fn same_name(i: usize, x: &[Input]) -> impl Phases<Output> {
                 share(x[i], |tile| tile[0] as Output)
             }
-            <same_name as Instance>::STAMP.unwrap()
+            <same_name as Instance>::FINGERPRINT.unwrap()
         }};
     }
     [
-        stamp!(u32, u32, 8),
-        stamp!(u32, u32, 8),
-        stamp!(u64, u32, 8),
-        stamp!(u32, u64, 8),
-        stamp!(u32, u32, 9),
+        fingerprint!(u32, u32, 8),
+        fingerprint!(u32, u32, 8),
+        fingerprint!(u64, u32, 8),
+        fingerprint!(u32, u64, 8),
+        fingerprint!(u32, u32, 9),
     ]
 }
 
 #[test]
 fn ptx_that_was_built_for_other_types_is_told_apart() {
-    let [own, same, others @ ..] = stamps();
+    let [own, same, others @ ..] = fingerprints();
     assert_eq!(own, same);
     assert!(!others.contains(&own));
 
-    let agrees = |stamp: u32| {
-        let ptx = format!(".entry exchange()\n// stamp {stamp}\n{{}}").leak();
+    let agrees = |fingerprint: u32| {
+        let ptx = format!(".entry exchange()\n// fingerprint {fingerprint}\n{{}}").leak();
         Entry::new::<exchange>("exchange", "", vec![("exchange", 75, &*ptx)].leak())
             .agrees_with_ptx()
     };
-    assert!(agrees(<exchange as Instance>::STAMP.unwrap()) && !agrees(own));
+    assert!(agrees(<exchange as Instance>::FINGERPRINT.unwrap()) && !agrees(own));
 }
 
 /// With feature `cuda`, these hold the PTX that the builder made.

@@ -28,7 +28,7 @@ pub struct Entry {
     instance: TypeId,
     /// The block size it was compiled for, if it names one.
     pub threads: Option<u32>,
-    stamp: Option<u32>,
+    fingerprint: Option<u32>,
     agrees_with_ptx: OnceLock<bool>,
 }
 
@@ -45,7 +45,7 @@ impl Entry {
             slices: I::SLICES,
             instance: TypeId::of::<I>(),
             threads: I::THREADS,
-            stamp: I::STAMP,
+            fingerprint: I::FINGERPRINT,
             agrees_with_ptx: OnceLock::new(),
         }
     }
@@ -56,10 +56,10 @@ impl Entry {
 
     /// Whether all its PTX was built from this very kernel. Only a safe kernel can tell that it was not.
     pub fn agrees_with_ptx(&self) -> bool {
-        let is_in_ptx = |stamp| {
-            let line = std::format!("// stamp {stamp}\n");
+        let is_in_ptx = |fingerprint| {
+            let line = std::format!("// fingerprint {fingerprint}\n");
             self.ptx.iter().all(|(.., ptx)| ptx.contains(&line))
         };
-        *self.agrees_with_ptx.get_or_init(|| self.stamp.is_none_or(is_in_ptx))
+        *self.agrees_with_ptx.get_or_init(|| self.fingerprint.is_none_or(is_in_ptx))
     }
 }

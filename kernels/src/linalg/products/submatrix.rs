@@ -6,14 +6,14 @@ use warpmat_std::prelude::*;
 
 use super::Window;
 
-/// The most rows or columns of a patch.
+/// The most rows or columns of a submatrix.
 pub const MAX_DEPTH: i64 = 1 << 29;
-/// A diagonal that no patch reaches.
+/// A diagonal that no submatrix reaches.
 const FAR: i32 = 2 * MAX_DEPTH as i32;
 
 /// A block of one matrix. An element is stored if its row less its column is in `low..high`.
 #[derive(Clone, Copy)]
-pub struct Patch<T> {
+pub struct Submatrix<T> {
     pub data: GlobalMut<T>,
     pub rows: i32,
     pub columns: i32,
@@ -40,7 +40,7 @@ impl Span {
     }
 }
 
-impl<T: Copy> Patch<T> {
+impl<T: Copy> Submatrix<T> {
     /// At most `shape` of the matrix, from its element `[row, column]` on.
     pub fn new(matrix: Window<T>, [row, column]: [i64; 2], shape: [i64; 2]) -> Self {
         let diagonal = (column - row - matrix.diagonal).clamp((-FAR).into(), FAR.into()) as i32;

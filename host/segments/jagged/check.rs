@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use warpmat_kernels::segments::offsets::{Bounds, SURVEYED, THREADS, finding, survey_offsets};
+use warpmat_kernels::segments::offsets::{Bounds, CHECKED, THREADS, check_offsets, finding};
 
 use super::Segments;
 use crate::device::Scratch;
@@ -10,29 +10,29 @@ use crate::instances::Shipped;
 use crate::{ArrayRef, IndexElement, Rank, Result, Vector, ix};
 
 /// What one pass over some offsets finds. After a fault, the rest means nothing.
-pub(super) struct Survey {
+pub(super) struct OffsetCheck {
     /// The position of the first offset that breaks the bounds.
     pub fault: Option<usize>,
     pub longest: usize,
     total: usize,
 }
 
-impl Survey {
+impl OffsetCheck {
     /// Waits. There must be at least one offset.
     pub fn of(offsets: &Vector<i64>, bounds: Bounds) -> Result<Self> {
         let (device, len) = (offsets.device(), offsets.size());
         let findings = Scratch::<u64>::filled(device, finding::COUNT, 0)?;
         let arguments = (findings.ptr_mut(), offsets.data().cast(), len as u64, bounds);
-        let blocks = len.div_ceil((THREADS * SURVEYED) as usize);
+        let blocks = len.div_ceil((THREADS * CHECKED) as usize);
         // SAFETY: the findings are zero, and the kernel keeps within `len` offsets.
-        unsafe { device.launch(survey_offsets::kernel(), blocks, arguments) }?;
+        unsafe { device.launch(check_offsets::kernel(), blocks, arguments) }?;
         let findings = findings.read(0..finding::COUNT)?;
         let [from_fault, longest, total] = [finding::FROM_FAULT, finding::LONGEST, finding::TOTAL]
             .map(|place| findings[place] as usize);
         Ok(Self { fault: (from_fault > 0).then(|| len - from_fault), longest, total })
     }
 
-    /// The segments of the `offsets` that were surveyed, and had no fault.
+    /// The segments of the `offsets` that were checked, and had no fault.
     pub fn segments(self, offsets: Vector<i64>) -> Result<Arc<Segments>> {
         Ok(Arc::new(Segments::new(offsets, self.total)?.none_longer_than(self.longest)))
     }

@@ -1,16 +1,16 @@
-//! Slabs of a factor in shared memory, as the tensor cores read them.
+//! Slices of a factor in shared memory, as the tensor cores read them.
 //!
-//! A slab is a stack of squares, each in the storage order of the factor, so that copies are wide
+//! A slice is a stack of squares, each in the storage order of the factor, so that copies are wide
 //! and contiguous. That order only sets two strides at run time, and one kernel serves all four.
 
 use core::marker::PhantomData;
 
 use warpmat_std::prelude::*;
 
-use super::Patch;
+use super::Submatrix;
 use super::reader::Reader;
 
-/// The columns of a slab, and the side of its squares.
+/// The columns of a slice, and the side of its squares.
 pub const DEPTH: u32 = 16;
 /// Elements from one row of a row-major square to the next. The padding spreads a warp's reads
 /// over all banks.
@@ -21,12 +21,12 @@ const fn column_pitch<T>() -> u32 {
     DEPTH + 32 / size_of::<T>() as u32
 }
 
-/// The elements that a slab of so many rows takes.
+/// The elements that a slice of so many rows takes.
 pub const fn len<T>(rows: u32) -> u32 {
     rows * column_pitch::<T>()
 }
 
-/// A place in a slab.
+/// A place in a slice.
 #[derive(Clone, Copy)]
 pub struct Cursor<T> {
     pub place: Shared<T>,
@@ -35,10 +35,10 @@ pub struct Cursor<T> {
 }
 
 impl<T: Copy> Cursor<T> {
-    /// The first element of a slab of `patch`.
-    pub fn new(place: Shared<T>, patch: Patch<T>) -> Self {
+    /// The first element of a slice of `submatrix`.
+    pub fn new(place: Shared<T>, submatrix: Submatrix<T>) -> Self {
         let (row_stride, column_stride) =
-            if patch.is_row_major() { (ROW_PITCH, 1) } else { (1, column_pitch::<T>()) };
+            if submatrix.is_row_major() { (ROW_PITCH, 1) } else { (1, column_pitch::<T>()) };
         Self { place, row_stride, column_stride }
     }
 
@@ -54,7 +54,7 @@ impl<T: Copy> Cursor<T> {
     }
 }
 
-/// Copies a thread's share of one slab after another, a `Unit` at a time: a `T` or a pack of them.
+/// Copies a thread's share of one slice after another, a `Unit` at a time: a `T` or a pack of them.
 /// What is not stored becomes zero. It never branches, so that it can run between products.
 pub struct Feed<T, Unit> {
     reader: Reader<T>,
@@ -64,16 +64,16 @@ pub struct Feed<T, Unit> {
 }
 
 impl<T: Copy, Unit: Copy> Feed<T, Unit> {
-    pub fn new(patch: Patch<T>, slab: Cursor<T>, rows: u32, threads: u32) -> Self {
+    pub fn new(submatrix: Submatrix<T>, slice: Cursor<T>, rows: u32, threads: u32) -> Self {
         let width = (size_of::<Unit>() / size_of::<T>()) as u32;
-        let reader = Reader::new(patch, [rows, DEPTH], threads, width);
-        Self { target: slab.moved(reader.row, reader.column), reader, unit: PhantomData }
+        let reader = Reader::new(submatrix, [rows, DEPTH], threads, width);
+        Self { target: slice.moved(reader.row, reader.column), reader, unit: PhantomData }
     }
 
-    /// Starts the `turn`th of `turns` parts of the next slab on its way to the stage at `stage`.
+    /// Starts the `turn`th of `turns` parts of the next slice on its way to the stage at `stage`.
     ///
     /// # Safety
-    /// The patch must describe its matrix, in aligned units, and no thread be reading that stage.
+    /// The submatrix must describe its matrix, in aligned units, and no thread be reading that stage.
     pub unsafe fn copy(&mut self, stage: u32, turn: u32, turns: u32) {
         let Reader { passes, row_step, .. } = self.reader;
         for pass in 0..passes {
