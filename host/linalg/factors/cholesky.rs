@@ -88,17 +88,24 @@ impl<T: Float, R> ArrayRef<T, R> {
     /// ```
     pub fn cholesky_in_place_deferred(&mut self, triangle: Triangle) -> Result<Deferred<()>> {
         let square = Square::of("cholesky_in_place", self.shape())?;
-        let verdict = Verdict::new(self.device(), square)?;
-        let status = verdict.status(Check::Definite);
-        // SAFETY: the matrices are square, and held mutably.
-        unsafe { factor_columns(self.device(), as_lower(self, triangle), status) }?;
-        Ok(verdict.defer(square.op, ()))
+        Ok(factor_in_place(square, self, triangle)?.defer(square.op, ()))
     }
 }
 
 /// The matrices, turned so that `triangle` is the lower one.
 pub(super) fn as_lower<T: Float, R>(a: &ArrayRef<T, R>, triangle: Triangle) -> Window<T> {
     if triangle == Triangle::Lower { window(a) } else { window(a).t() }
+}
+
+pub(super) fn factor_in_place<T: Float, R>(
+    square: Square,
+    a: &mut ArrayRef<T, R>,
+    triangle: Triangle,
+) -> Result<Verdict> {
+    let verdict = Verdict::new(a.device(), square)?;
+    // SAFETY: the matrices are square, and held mutably.
+    unsafe { factor_columns(a.device(), as_lower(a, triangle), verdict.status(Check::Definite)) }?;
+    Ok(verdict)
 }
 
 pub(super) fn new_factor<T: Float, R>(

@@ -6,7 +6,7 @@ use warpmat_kernels::linalg::factors::scaling::Units;
 use warpmat_std::Global;
 
 use super::balance::Balanced;
-use super::cholesky::new_factor;
+use super::cholesky::factor_in_place;
 use super::elimination::factor_small;
 use crate::instances::Shipped;
 use crate::linalg::products::window;
@@ -216,7 +216,11 @@ impl<T: Float> Determinants<T> {
     }
 
     fn by_cholesky(square: Square, a: &ArrayRef<T>) -> Result<Self> {
-        let (factor, verdict) = new_factor(square, a, Triangle::Lower)?;
+        // The mean of the two triangles has the determinant of A to first order, and neither alone does.
+        let mut factor = a.matrix_transpose()?.sub(a)?;
+        factor.mul_in_place(T::from_f64(0.5))?;
+        factor.add_in_place(a)?;
+        let verdict = factor_in_place(square, &mut factor, Triangle::Lower)?;
         verdict.require_symmetric(window(a))?;
         verdict.defer(square.op, Self::of_diagonal(square, &factor, Diagonal::Cholesky)?).wait()
     }
