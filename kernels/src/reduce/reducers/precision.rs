@@ -63,7 +63,7 @@ impl Accumulator for f64 {
 }
 
 /// The total `sum + error`. Once that is out of range, `error` is NaN and `sum` is the total
-/// times [`SHRINK`].
+/// times `SHRINK`.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct Compensated {
