@@ -1,7 +1,7 @@
 //! The checks of `cargo xtask test`. To add one, write a function and put it in one of the lists.
 //!
 //! The tests and kernels are compiled once, with every feature that the machine can build. Steps
-//! share that build by selecting the same packages and features, and differ in their environment.
+//! share that build by selecting the same packages, targets and features, and differ in what they run of it.
 
 use std::ffi::OsStr;
 use std::process::Command;
@@ -17,8 +17,8 @@ pub type Step = (&'static str, fn() -> Result);
 /// These take turns, as they build in one folder.
 pub const WORKSPACE: &[Step] = &[
     ("rustfmt", lints::rustfmt),
-    ("simulator", || simulator("--no-fail-fast", "sm_90")),
-    ("simulator-sm_75", || simulator("--test suite", "sm_75")),
+    ("simulator", || with_all_it_can("--no-fail-fast")?.env("WARPMAT_ARCH", "sm_90").run()),
+    ("simulator-sm_75", || built("test", "suite")?.env("WARPMAT_ARCH", "sm_75").run()),
     ("examples", examples),
     ("mpi", mpi),
     ("stub-driver", stub_driver),
@@ -38,8 +38,6 @@ pub const BESIDE: &[Step] = &[
 
 /// These come last, as some tests need the card to themselves.
 pub const GPU: &[Step] = &[("gpu", || gpu("sm_90")), ("gpu-sm_75", || gpu("sm_75"))];
-
-const GPU_TESTS: &str = "--test suite --test toolkit";
 
 /// The one reason to skip a step that holds in CI too.
 #[derive(Debug)]
@@ -76,24 +74,25 @@ fn with_all_it_can(args: &str) -> Result<Command> {
     }
 }
 
-fn simulator(args: &str, arch: &str) -> Result {
-    with_all_it_can(args)?.env("WARPMAT_ARCH", arch).run()
+/// A program of the one build, set to run on the simulator.
+fn built(kind: &str, name: &str) -> Result<Command> {
+    program_of(with_all_it_can("--no-run")?, kind, name)
+}
+
+fn program_of(mut build: Command, kind: &str, name: &str) -> Result<Command> {
+    let programs = Built::by(&mut build)?.programs();
+    let found = programs.iter().find(|it| it.kind == kind && it.name == name);
+    let mut program = command(&found.ok_or(format!("no {kind} `{name}` was built"))?.path);
+    program.envs(environment(&build));
+    Ok(program)
 }
 
 /// `tour` checks its own results.
 fn examples() -> Result {
-    let mut build = with_all_it_can("--no-run")?;
-    let programs = Built::by(&mut build)?.programs();
-    let example = |name: &str| -> Result<Command> {
-        let found = programs.iter().find(|it| it.kind == "example" && it.name == name);
-        let mut example = command(&found.ok_or(format!("no example `{name}` was built"))?.path);
-        example.envs(environment(&build));
-        Ok(example)
-    };
-    example("tour")?.run()?;
+    built("example", "tour")?.run()?;
     let table = tempfile::NamedTempFile::new()?;
     fs::write(&table, "x,y\n1,10\n2,20\n3,30\n")?;
-    let printed = example("describe")?.arg(table.path()).read()?;
+    let printed = built("example", "describe")?.arg(table.path()).read()?;
     if !printed.ends_with("x\t3\t2.0\t1.0\t1.0\t3.0\ny\t3\t20.0\t10.0\t10.0\t30.0\n") {
         return Err(format!("`describe` printed:\n{printed}").into());
     }
@@ -107,13 +106,12 @@ fn environment(cargo: &Command) -> impl Iterator<Item = (&OsStr, &OsStr)> {
 
 fn mpi() -> Result {
     tools::require_mpi()?;
-    let mut build = with_all_it_can("--test ranks --no-run")?;
-    let test = Built::by(&mut build)?.programs().pop().ok_or("the build made no program")?;
+    let test = built("test", "ranks")?;
     ["1", "2", "3"].into_iter().try_for_each(|ranks| {
         command("mpirun")
             .args(["--oversubscribe", "-n", ranks])
-            .arg(&test.path)
-            .envs(environment(&build))
+            .arg(test.get_program())
+            .envs(environment(&test))
             // CI runs as root.
             .envs([("OMPI_ALLOW_RUN_AS_ROOT", "1"), ("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1")])
             .run()
@@ -122,7 +120,7 @@ fn mpi() -> Result {
 
 /// Builds the very PTX that the GPU steps run.
 pub fn build_ptx() -> Result<Built> {
-    let mut build = match with_cuda("--test suite --no-run") {
+    let mut build = match with_cuda("--no-run") {
         // With no libcuda to link, the kernels can still be built.
         Err(error) if error.is::<Missing>() => cargo_with_ptx("check --features cuda")?,
         other => other?,
@@ -137,10 +135,10 @@ fn ptx() -> Result {
 
 fn stub_driver() -> Result {
     let search_path = prepend_path("LD_LIBRARY_PATH", &tools::stub_driver()?)?;
-    let log = with_cuda("--test suite device::no_gpu")?
+    let log = program_of(with_cuda("--no-run")?, "test", "suite")?
         .env("LD_LIBRARY_PATH", search_path)
         .env("WARPMAT_TEST_STUB_DRIVER", "1")
-        .args(["--", "--nocapture"]) // A failure then prints to standard error, which is shown.
+        .args(["device::no_gpu", "--nocapture"]) // A failure then prints to standard error, which is shown.
         .read()?;
     print!("{log}");
     if log.contains("running 0 tests") {
@@ -154,9 +152,13 @@ fn gpu(arch: &str) -> Result {
         return Err(NoGpu.into());
     }
     // The ignored tests are those that need the card to themselves.
-    ["", "-- --ignored --test-threads 1"].into_iter().try_for_each(|options| {
-        with_cuda(&format!("{GPU_TESTS} {options}"))?
-            .envs([("WARPMAT_DEVICE", "cuda:0"), ("WARPMAT_ARCH", arch)])
-            .run()
-    })
+    for name in ["suite", "toolkit"] {
+        for options in [&[][..], &["--ignored", "--test-threads", "1"]] {
+            program_of(with_cuda("--no-run")?, "test", name)?
+                .args(options)
+                .envs([("WARPMAT_DEVICE", "cuda:0"), ("WARPMAT_ARCH", arch)])
+                .run()?;
+        }
+    }
+    Ok(())
 }
