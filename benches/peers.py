@@ -358,6 +358,34 @@ def metropolis_move() -> Calls:
     return {"torch": move, "torch_graph": graph.replay}
 
 
+# Types
+
+
+def random_tensor(*shape: int, dtype: torch.dtype) -> torch.Tensor:
+    return torch.rand(*shape, device="cuda", dtype=dtype)
+
+
+@case()
+def mean_f16() -> Calls:
+    t = random_tensor(2 * N, dtype=torch.float16)
+    return {"torch": lambda: t.mean(dtype=F32)}
+
+
+@case()
+def mul_c64() -> Calls:
+    a, b = (random_tensor(N // 2, dtype=torch.complex64) for _ in range(2))
+    return {"torch": lambda: a * b}
+
+
+def square_product(n: int, dtype: torch.dtype) -> Calls:
+    a, b = (random_tensor(n, n, dtype=dtype) for _ in range(2))
+    return {"torch": lambda: a @ b}
+
+
+add("gemm_c128_4096", square_product, 4096, torch.complex128)
+add("gemm_bf16_8192", square_product, 8192, torch.bfloat16)
+
+
 if __name__ == "__main__":
     wanted = sys.argv[1].split(",") if len(sys.argv) > 1 else [""]
     for name in CASES:

@@ -40,15 +40,18 @@
 //! module `mpi`.
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
+#![deny(unsafe_code, reason = "it belongs to the engine and the device")]
 
 mod array;
 pub mod custom;
 mod deferred;
+#[allow(unsafe_code)]
 mod device;
 mod element;
+#[allow(unsafe_code)]
+mod engine;
 mod error;
 mod example;
-mod instances;
 pub mod io;
 mod layout;
 mod linalg;
@@ -63,6 +66,7 @@ mod segments;
 #[doc = include_str!("../docs/jagged.md")]
 #[doc = include_str!("../docs/linalg.md")]
 #[doc = include_str!("../docs/partitions.md")]
+#[doc = include_str!("../docs/types.md")]
 struct Manual;
 
 pub use array::{
@@ -71,14 +75,23 @@ pub use array::{
 /// The version of `arrow-array` whose types the conversions take and give.
 #[cfg(feature = "arrow")]
 pub use arrow_array;
+/// The version of `bytemuck` whose `Pod` makes a struct [`Storable`].
+pub use bytemuck;
 pub use deferred::Deferred;
 pub use device::{Device, MemoryUse, Recording};
-pub use element::{Dtype, Element, Float, IndexElement, Integer, Logical, Number};
+pub use element::{
+    CastTo, Dtype, Element, Field, Float, Floating, IndexElement, Inexact, Integer, Logical,
+    Number, Numeric, Primitive, Storable,
+};
 pub use error::{Error, Result};
+#[doc(no_inline)]
+pub use half::{bf16, f16};
 pub use layout::{
     AnyRank, Axes, Axis, KeepDims, MAX_RANK, Rank, RankMarker, Shape, Slice, Triangle,
 };
 pub use linalg::{Cholesky, Lu, ProductRank, Side, Triangular};
+#[doc(no_inline)]
+pub use num_complex::Complex;
 pub use ops::{CheckedIndices, Ddof, Direction, Norm, Operand, Random, SearchSide};
 #[cfg(feature = "arrow")]
 pub use segments::ListValidity;

@@ -17,6 +17,7 @@ mod scan;
 mod segments;
 mod sort;
 mod transfer;
+mod types;
 
 use std::process::ExitCode;
 
@@ -35,5 +36,6 @@ fn main() -> ExitCode {
     factors::add_cases(&mut suite);
     metropolis::add_cases(&mut suite);
     transfer::add_cases(&mut suite);
+    types::add_cases(&mut suite);
     suite.run()
 }

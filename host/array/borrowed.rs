@@ -2,37 +2,15 @@
 
 use std::fmt;
 use std::marker::PhantomData;
-use std::ptr::{self, NonNull};
 
 use warpmat_std::{Global, GlobalMut};
 
 use crate::device::Buffer;
+use crate::element::type_name;
+use crate::engine::{Header, IndexBound};
 use crate::error::ensure;
 use crate::layout::{Layout, OneAxis};
-use crate::{AnyRank, Device, Dtype, Element, Result};
-
-/// Where an array's elements are. Whoever holds one keeps its buffer alive, by owning or borrowing.
-#[derive(Clone, Copy)]
-pub(super) struct Header {
-    pub buffer: NonNull<Buffer>,
-    pub layout: Layout,
-    /// It is forgotten when the array is borrowed to be written.
-    pub index_bound: Option<IndexBound>,
-}
-
-/// What is known of elements that the library made as indices, or has checked.
-#[derive(Clone, Copy)]
-pub(super) struct IndexBound {
-    /// The length of an axis that they all fit.
-    pub len: usize,
-    /// Whether they can never be written.
-    pub is_fixed: bool,
-}
-
-// SAFETY: it stands for a `&Buffer`.
-unsafe impl Send for Header {}
-// SAFETY: as above.
-unsafe impl Sync for Header {}
+use crate::{AnyRank, Device, Dtype, Primitive, Result, Storable};
 
 /// Elements of type `T` on a device, borrowed from an [`Array`](crate::Array) or a view.
 ///
@@ -45,19 +23,7 @@ pub struct ArrayRef<T, R = AnyRank> {
     header: [Header],
 }
 
-impl Header {
-    pub fn as_array<T, R>(&self) -> &ArrayRef<T, R> {
-        // SAFETY: `ArrayRef` is a transparent slice of headers.
-        unsafe { &*(ptr::slice_from_raw_parts(self, 1) as *const ArrayRef<T, R>) }
-    }
-
-    pub fn as_array_mut<T, R>(&mut self) -> &mut ArrayRef<T, R> {
-        // SAFETY: as above.
-        unsafe { &mut *(ptr::slice_from_raw_parts_mut(self, 1) as *mut ArrayRef<T, R>) }
-    }
-}
-
-impl<T: Element, R> ArrayRef<T, R> {
+impl<T: Storable, R> ArrayRef<T, R> {
     /// The length of each axis.
     ///
     /// ```
@@ -135,7 +101,7 @@ impl<T: Element, R> ArrayRef<T, R> {
     /// # Ok::<(), warpmat::Error>(())
     /// ```
     pub fn nbytes(&self) -> usize {
-        self.size() * size_of::<T>()
+        self.size().saturating_mul(size_of::<T>())
     }
 
     /// The element type.
@@ -146,8 +112,11 @@ impl<T: Element, R> ArrayRef<T, R> {
     /// assert_eq!(dev.zeros::<f32, _>([2, 3])?.dtype(), Dtype::F32);
     /// # Ok::<(), warpmat::Error>(())
     /// ```
-    pub fn dtype(&self) -> Dtype {
-        T::DTYPE
+    pub fn dtype(&self) -> Dtype
+    where
+        T: Primitive,
+    {
+        T::TYPE
     }
 
     /// Whether the elements lie in row-major order with no gaps, as those of an owned array do.
@@ -217,8 +186,7 @@ impl<T: Element, R> ArrayRef<T, R> {
     }
 
     pub(crate) fn buffer(&self) -> &Buffer {
-        // SAFETY: what `self` is borrowed from keeps the buffer alive.
-        unsafe { self.header().buffer.as_ref() }
+        self.header().buffer()
     }
 
     /// The same array with its rank forgotten, so that code is compiled once for all ranks.
@@ -230,15 +198,15 @@ impl<T: Element, R> ArrayRef<T, R> {
         self.header[0].as_array_mut()
     }
 
-    /// The same bits as elements of `U`: `T` itself, or its `Word`.
-    pub(crate) fn retyped<U: Element>(&self) -> &ArrayRef<U, R> {
-        assert!(U::DTYPE == T::DTYPE || U::DTYPE == T::Word::DTYPE);
+    /// The same bits as elements of `U`, for which they must be valid.
+    pub(crate) fn retyped<U: Storable>(&self) -> &ArrayRef<U, R> {
+        assert_eq!(size_of::<U>(), size_of::<T>());
         self.header().as_array()
     }
 
     /// What is written through it must be valid as `T`.
-    pub(crate) fn retyped_mut<U: Element>(&mut self) -> &mut ArrayRef<U, R> {
-        assert!(U::DTYPE == T::DTYPE || U::DTYPE == T::Word::DTYPE);
+    pub(crate) fn retyped_mut<U: Storable>(&mut self) -> &mut ArrayRef<U, R> {
+        assert_eq!(size_of::<U>(), size_of::<T>());
         self.header[0].as_array_mut()
     }
 
@@ -261,9 +229,9 @@ impl<T: Element, R> ArrayRef<T, R> {
 }
 
 /// Says what the array is, without its elements, and so never waits.
-impl<T: Element, R> fmt::Debug for ArrayRef<T, R> {
+impl<T: Storable, R> fmt::Debug for ArrayRef<T, R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} array of shape {:?} on {}", T::DTYPE, self.shape(), self.device())
+        write!(f, "{} array of shape {:?} on {}", type_name::<T>(), self.shape(), self.device())
     }
 }
 
@@ -278,7 +246,7 @@ macro_rules! deref_to_array {
             }
         }
 
-        impl<T: Element, R> std::fmt::Debug for $holder {
+        impl<T: $crate::Storable, R> std::fmt::Debug for $holder {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 std::fmt::Debug::fmt(&**self, f)
             }

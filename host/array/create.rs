@@ -2,14 +2,18 @@
 
 use crate::error::ensure;
 use crate::layout::Layout;
-use crate::{Array, ArrayRef, Device, Element, Matrix, Result, Shape, Vector};
+use crate::{Array, ArrayRef, Device, Matrix, Primitive, Result, Shape, Storable, Vector};
 
 impl Device {
     /// An array of this shape, with `values` in row-major order.
     ///
     /// # Errors
     /// If the shape has another number of elements than `values`, or more than 8 axes.
-    pub fn array<T: Element, S: Shape>(&self, shape: S, values: &[T]) -> Result<Array<T, S::Rank>> {
+    pub fn array<T: Storable, S: Shape>(
+        &self,
+        shape: S,
+        values: &[T],
+    ) -> Result<Array<T, S::Rank>> {
         let shape = shape.as_ref();
         let size = Layout::row_major("array", shape)?.size();
         ensure!(
@@ -19,17 +23,14 @@ impl Device {
             "shape {shape:?} has {size} elements, but {} were given",
             values.len()
         );
-        // SAFETY: the upload writes every element.
-        let mut array = unsafe { Array::uninit("array", self, shape) }?;
-        array.copy_from_host(values)?;
-        Ok(array)
+        Array::written_by("array", self, shape, |array| array.copy_from_host(values))
     }
 
     /// A matrix of `[rows, columns]`, with `values` row by row.
     ///
     /// # Errors
     /// If the shape has another number of elements than `values`.
-    pub fn matrix<T: Element>(&self, shape: [usize; 2], values: &[T]) -> Result<Matrix<T>> {
+    pub fn matrix<T: Storable>(&self, shape: [usize; 2], values: &[T]) -> Result<Matrix<T>> {
         self.array(shape, values)
     }
 
@@ -37,7 +38,7 @@ impl Device {
     ///
     /// # Errors
     /// Only the [general ones](crate::Error#general-errors).
-    pub fn vector<T: Element>(&self, values: &[T]) -> Result<Vector<T>> {
+    pub fn vector<T: Storable>(&self, values: &[T]) -> Result<Vector<T>> {
         self.array([values.len()], values)
     }
 
@@ -52,21 +53,18 @@ impl Device {
     /// assert_eq!(m.to_vec()?, [0.0; 6]);
     /// # Ok::<(), warpmat::Error>(())
     /// ```
-    pub fn zeros<T: Element, S: Shape>(&self, shape: S) -> Result<Array<T, S::Rank>> {
-        // SAFETY: the fill writes every element.
-        let array = unsafe { Array::uninit("zeros", self, shape.as_ref()) }?;
-        array.buffer().fill(0, array.nbytes(), 0)?;
-        Ok(array)
+    pub fn zeros<T: Storable, S: Shape>(&self, shape: S) -> Result<Array<T, S::Rank>> {
+        Array::written_by("zeros", self, shape.as_ref(), |new| {
+            new.buffer().fill(0, new.nbytes(), 0)
+        })
     }
 
     /// An array with `value` in every element.
     ///
     /// # Errors
     /// As [`zeros`](Self::zeros).
-    pub fn full<T: Element, S: Shape>(&self, shape: S, value: T) -> Result<Array<T, S::Rank>> {
-        // SAFETY: the fill writes every element.
-        let mut array = unsafe { Array::uninit("full", self, shape.as_ref()) }?;
-        array.fill(value).map(|()| array)
+    pub fn full<T: Storable, S: Shape>(&self, shape: S, value: T) -> Result<Array<T, S::Rank>> {
+        Array::written_by("full", self, shape.as_ref(), |array| array.fill(value))
     }
 
     /// An array of ones.
@@ -79,7 +77,7 @@ impl Device {
     /// assert_eq!(dev.ones::<i32, _>([3])?.to_vec()?, [1, 1, 1]);
     /// # Ok::<(), warpmat::Error>(())
     /// ```
-    pub fn ones<T: Element, S: Shape>(&self, shape: S) -> Result<Array<T, S::Rank>> {
+    pub fn ones<T: Primitive, S: Shape>(&self, shape: S) -> Result<Array<T, S::Rank>> {
         self.full(shape, T::ONE)
     }
 
@@ -87,14 +85,14 @@ impl Device {
     ///
     /// # Errors
     /// As [`zeros`](Self::zeros).
-    pub fn eye<T: Element>(&self, n: usize) -> Result<Matrix<T>> {
+    pub fn eye<T: Primitive>(&self, n: usize) -> Result<Matrix<T>> {
         let mut identity = self.zeros([n, n])?;
         identity.diagonal_mut(0)?.fill(T::ONE).map(|()| identity)
     }
 }
 
 /// New arrays of the same type, shape and device.
-impl<T: Element, R> ArrayRef<T, R> {
+impl<T: Storable, R> ArrayRef<T, R> {
     /// One with `value` in every element.
     ///
     /// # Errors
@@ -106,9 +104,7 @@ impl<T: Element, R> ArrayRef<T, R> {
     /// # Ok::<(), warpmat::Error>(())
     /// ```
     pub fn full_like(&self, value: T) -> Result<Array<T, R>> {
-        // SAFETY: the fill writes every element.
-        let mut array = unsafe { Array::uninit("full_like", self.device(), self.shape()) }?;
-        array.fill(value).map(|()| array)
+        Array::written_by("full_like", self.device(), self.shape(), |array| array.fill(value))
     }
 
     /// One of zeros.
@@ -122,7 +118,7 @@ impl<T: Element, R> ArrayRef<T, R> {
     /// # Ok::<(), warpmat::Error>(())
     /// ```
     pub fn zeros_like(&self) -> Result<Array<T, R>> {
-        self.full_like(T::ZERO)
+        self.full_like(T::zeroed())
     }
 
     /// One of ones.
@@ -135,7 +131,10 @@ impl<T: Element, R> ArrayRef<T, R> {
     /// assert_eq!(dev.vector(&[5, 6])?.ones_like()?.to_vec()?, [1, 1]);
     /// # Ok::<(), warpmat::Error>(())
     /// ```
-    pub fn ones_like(&self) -> Result<Array<T, R>> {
+    pub fn ones_like(&self) -> Result<Array<T, R>>
+    where
+        T: Primitive,
+    {
         self.full_like(T::ONE)
     }
 }

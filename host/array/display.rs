@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use super::number_text::aligned_texts;
 use crate::layout::Layout;
-use crate::{AnyRank, Array, ArrayRef, ArrayView, ArrayViewMut, Element, Result};
+use crate::{AnyRank, Array, ArrayRef, ArrayView, ArrayViewMut, Dtype, Primitive, Result};
 
 /// A larger array shows only its edges.
 pub(crate) const MAX_SHOWN: usize = 1000;
@@ -14,7 +14,7 @@ const LINE_WIDTH: usize = 75;
 pub(crate) const GAP: &str = "...";
 
 /// Copies the edges of `from`, along `axis` and all later ones, to `to`.
-fn copy_edges<T: Element>(
+fn copy_edges<T: Primitive>(
     shown: &mut ArrayRef<T>,
     to: Layout,
     array: &ArrayRef<T>,
@@ -40,7 +40,7 @@ fn copy_edges<T: Element>(
 }
 
 /// The shape of what is shown, and its elements.
-fn shown<T: Element>(array: &ArrayRef<T>) -> Result<(Vec<usize>, Vec<T>)> {
+fn shown<T: Primitive>(array: &ArrayRef<T>) -> Result<(Vec<usize>, Vec<T>)> {
     if array.size() <= MAX_SHOWN {
         Ok((array.shape().to_vec(), array.to_vec()?))
     } else {
@@ -49,7 +49,7 @@ fn shown<T: Element>(array: &ArrayRef<T>) -> Result<(Vec<usize>, Vec<T>)> {
 }
 
 /// The same, for only the ends of each long axis.
-pub(crate) fn edges<T: Element>(array: &ArrayRef<T>) -> Result<(Vec<usize>, Vec<T>)> {
+pub(crate) fn edges<T: Primitive>(array: &ArrayRef<T>) -> Result<(Vec<usize>, Vec<T>)> {
     let shape: Vec<usize> = array.shape().iter().map(|&len| len.min(2 * EDGE)).collect();
     let mut edges = array.device().zeros(&shape)?;
     let whole = *edges.layout();
@@ -111,7 +111,7 @@ pub(crate) fn wrap<'a>(words: impl Iterator<Item = &'a str>, indent: usize) -> S
 /// shown. A precision, as in `{:.3}`, takes the place of NumPy's 8 digits. Waits.
 ///
 /// If the elements cannot be read, the error is printed in their place.
-impl<T: Element, R> Display for ArrayRef<T, R> {
+impl<T: Primitive, R> Display for ArrayRef<T, R> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let (shown, values) = match shown(self.any_rank()) {
             Ok(shown) => shown,
@@ -120,7 +120,11 @@ impl<T: Element, R> Display for ArrayRef<T, R> {
         let texts = aligned_texts(&values, f.precision());
         match values[..] {
             [] => f.write_str("[]"),
-            [value] if shown.is_empty() && T::IS_FLOAT && f.precision().is_none() => {
+            [value]
+                if shown.is_empty()
+                    && matches!(T::TYPE, Dtype::F32 | Dtype::F64)
+                    && f.precision().is_none() =>
+            {
                 write!(f, "{value:?}")
             }
             _ if shown.is_empty() => f.write_str(texts[0].trim()),
@@ -130,7 +134,7 @@ impl<T: Element, R> Display for ArrayRef<T, R> {
 }
 
 /// Prints `values`, with `--` wherever `validity` is false.
-pub(crate) fn write_with_gaps<T: Element>(
+pub(crate) fn write_with_gaps<T: Primitive>(
     f: &mut Formatter<'_>,
     values: &ArrayRef<T>,
     validity: &ArrayRef<bool>,
@@ -159,7 +163,7 @@ pub(crate) fn write_with_gaps<T: Element>(
 
 macro_rules! display_as_array {
     ($($holder:ty),*) => {$(
-        impl<T: Element, R> Display for $holder {
+        impl<T: Primitive, R> Display for $holder {
             fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
                 Display::fmt(&**self, f)
             }

@@ -6,7 +6,6 @@
 mod borrowed;
 mod create;
 pub(crate) mod display;
-mod erased;
 pub(crate) mod ix;
 pub(crate) mod number_text;
 mod owned;
@@ -16,7 +15,6 @@ mod view;
 mod view_methods;
 
 pub use borrowed::ArrayRef;
-pub(crate) use erased::Erased;
 pub use ix::{Ellipsis, IndexItem, Ix, NewAxis};
 pub use owned::{Array, Matrix, Vector};
 pub use view::{ArrayView, ArrayViewMut};

@@ -4,21 +4,39 @@
 use warpmat_kernels::Scalar;
 
 use crate::element::Kind;
-use crate::{Dtype, Element};
+use crate::{Dtype, Element, Primitive};
 
 const DEFAULT_PRECISION: usize = 8;
 
-pub(crate) fn aligned_texts<T: Element>(values: &[T], precision: Option<usize>) -> Vec<String> {
-    let texts: Vec<String> = match T::DTYPE.kind() {
+pub(crate) fn aligned_texts<T: Primitive>(values: &[T], precision: Option<usize>) -> Vec<String> {
+    let parts: &[T::Component] = bytemuck::checked::cast_slice(values);
+    let precision = precision.unwrap_or(DEFAULT_PRECISION);
+    aligned(match T::TYPE.kind() {
         Kind::Bool => values
             .iter()
-            .map(|&value| if value == T::ONE { " True" } else { "False" }.to_owned())
+            .map(|&it| if it == T::ONE { " True" } else { "False" }.to_owned())
             .collect(),
-        Kind::Float => float_texts(values, precision.unwrap_or(DEFAULT_PRECISION)),
-        Kind::Signed | Kind::Unsigned => values.iter().map(T::to_string).collect(),
-    };
+        Kind::Signed | Kind::Unsigned => parts.iter().map(ToString::to_string).collect(),
+        Kind::Float => float_texts(parts, precision),
+        Kind::Complex => complex_texts(parts, precision),
+    })
+}
+
+fn aligned(texts: Vec<String>) -> Vec<String> {
     let width = texts.iter().map(String::len).max().unwrap_or(0);
     texts.iter().map(|text| format!("{text:>width$}")).collect()
+}
+
+fn complex_texts<T: Element>(parts: &[T], precision: usize) -> Vec<String> {
+    let [real, imaginary] = [0, 1].map(|which| {
+        float_texts(&Vec::from_iter(parts.iter().skip(which).step_by(2).copied()), precision)
+    });
+    let with_sign = |text: &String| {
+        let (number, sign) = (text.trim_end(), if text.starts_with('-') { "" } else { "+" });
+        format!("{sign}{number}j{}", &text[number.len()..])
+    };
+    let imaginary = aligned(imaginary.iter().map(with_sign).collect());
+    aligned(real).into_iter().zip(imaginary).map(|(real, imaginary)| real + &imaginary).collect()
 }
 
 /// A finite float's digits before and after the point, and its exponent of ten.
@@ -43,7 +61,9 @@ impl Digits {
     fn of<T: Element>(value: T, precision: usize, is_scientific: bool) -> Self {
         let wide: f64 = value.cast();
         // The f64 that has the shortest digits of the value in its own type.
-        let short: f64 = value.to_string().parse().unwrap_or(wide);
+        let mut rounded =
+            (0..=f64::DIGITS as usize).flat_map(|places| format!("{wide:.places$e}").parse());
+        let short: f64 = rounded.find(|&short| T::from_f64(short) == value).unwrap_or(wide);
         let shortest =
             Self::parse(&if is_scientific { format!("{short:e}") } else { format!("{short}") });
         if shortest.fraction.len() <= precision {
@@ -58,7 +78,11 @@ impl Digits {
 }
 
 fn needs_exponents<T: Element>(values: &[T]) -> bool {
-    let too_large = if T::DTYPE == Dtype::F32 { 1e6 } else { 1e8 };
+    let too_large = match T::DTYPE {
+        Dtype::F64 => 1e8,
+        Dtype::F32 => 1e6,
+        _ => 1e3,
+    };
     let sizes = values
         .iter()
         .map(|value| value.cast::<f64>().abs())

@@ -1,13 +1,13 @@
 //! The array that owns its memory.
 
 use std::marker::PhantomData;
-use std::ptr::NonNull;
 use std::sync::Arc;
 
-use super::borrowed::{Header, IndexBound, deref_to_array};
-use crate::device::{ArrayMemory, Buffer};
+use super::borrowed::deref_to_array;
+use crate::device::ArrayMemory;
+use crate::engine::{Header, IndexBound};
 use crate::layout::Layout;
-use crate::{AnyRank, ArrayRef, Device, Element, Rank, RankMarker, Result, Shape};
+use crate::{AnyRank, ArrayRef, Rank, RankMarker, Result, Shape, Storable};
 
 /// An array that owns its elements, contiguous and in row-major order, on a [`Device`].
 ///
@@ -28,21 +28,16 @@ pub type Vector<T> = Array<T, Rank<1>>;
 
 deref_to_array!(mut Array<T, R>);
 
-impl<T: Element, R> Array<T, R> {
-    /// # Safety
-    /// Every element must be written before the array reaches safe code, and `R` must fit `shape`.
-    pub(crate) unsafe fn uninit(
-        op: &'static str,
-        device: &Device,
-        shape: &[usize],
-    ) -> Result<Self> {
-        let layout = Layout::row_major(op, shape)?;
-        let buffer = Arc::new(ArrayMemory(Buffer::new(device, layout.size() * size_of::<T>())?));
-        Ok(Self {
-            header: Header { buffer: NonNull::from(&buffer.0), layout, index_bound: None },
-            buffer,
-            types: PhantomData,
-        })
+impl<T: Storable, R> Array<T, R> {
+    /// `header` must point to `buffer`.
+    pub(crate) fn from_parts(header: Header, buffer: Arc<ArrayMemory>) -> Self {
+        Self { header, buffer, types: PhantomData }
+    }
+
+    /// The same bits as elements of `U`, for which they must be valid.
+    pub(crate) fn into_retyped<U: Storable>(self) -> Array<U, R> {
+        assert_eq!(size_of::<U>(), size_of::<T>());
+        Array::from_parts(self.header, self.buffer)
     }
 
     /// Notes that every element is an index for an axis of this length.
@@ -63,7 +58,7 @@ impl<T: Element, R> Array<T, R> {
     }
 
     fn relabelled<Q>(self, layout: Layout) -> Array<T, Q> {
-        Array { header: Header { layout, ..self.header }, buffer: self.buffer, types: PhantomData }
+        Array { header: self.header.with(layout), buffer: self.buffer, types: PhantomData }
     }
 
     /// The same array under another rank marker: `into_rank::<Rank<2>>()` makes it a [`Matrix`],

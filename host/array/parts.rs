@@ -2,7 +2,7 @@
 
 use crate::error::ensure;
 use crate::layout::Layout;
-use crate::{ArrayRef, ArrayView, ArrayViewMut, Axis, Element, RankMarker, Result};
+use crate::{ArrayRef, ArrayView, ArrayViewMut, Axis, RankMarker, Result, Storable};
 
 fn halves(op: &'static str, whole: &Layout, axis: Axis, index: usize) -> Result<[Layout; 2]> {
     let axis = whole.axis(op, axis)?;
@@ -22,7 +22,7 @@ fn slices(
 
 type Pair<V> = (V, V);
 
-impl<T: Element, R: RankMarker> ArrayRef<T, R> {
+impl<T: Storable, R: RankMarker> ArrayRef<T, R> {
     /// The slices before `index` along `axis`, and the rest.
     ///
     /// # Errors
@@ -61,8 +61,7 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
         index: usize,
     ) -> Result<Pair<ArrayViewMut<'_, T, R>>> {
         let parts = halves("split_at_mut", self.layout(), axis, index)?;
-        // SAFETY: the array stays borrowed, and the parts share no element.
-        Ok(parts.map(|part| unsafe { self.alias_mut() }.with_layout(part)).into())
+        Ok(parts.map(self.view_mut().into_divider()).into())
     }
 
     /// Each slice along `axis`. One call on the whole array is much quicker than a call on each.
@@ -108,8 +107,6 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
         axis: Axis,
     ) -> Result<impl DoubleEndedIterator<Item = ArrayViewMut<'_, T, R::Smaller>> + ExactSizeIterator>
     {
-        let (whole, parts) = (&*self, slices("axis_iter_mut", *self.layout(), axis)?);
-        // SAFETY: the array stays borrowed, and the parts share no element.
-        Ok(parts.map(|part| unsafe { whole.alias_mut() }.with_layout(part)))
+        Ok(slices("axis_iter_mut", *self.layout(), axis)?.map(self.view_mut().into_divider()))
     }
 }

@@ -1,9 +1,9 @@
 //! Copies between arrays and the host. Host data is always in row-major order.
 
 use crate::error::ensure;
-use crate::{Array, ArrayRef, Element, Error, Result};
+use crate::{Array, ArrayRef, Error, Result, Storable};
 
-impl<T: Element, R> ArrayRef<T, R> {
+impl<T: Storable, R> ArrayRef<T, R> {
     /// The elements, in row-major order. Waits.
     ///
     /// # Errors
@@ -43,7 +43,7 @@ impl<T: Element, R> ArrayRef<T, R> {
             self.shape(),
             self.size()
         );
-        let mut value = [T::default()];
+        let mut value = [T::zeroed()];
         self.copy_to_host(&mut value).map(|()| value[0])
     }
 
@@ -64,11 +64,7 @@ impl<T: Element, R> ArrayRef<T, R> {
         if !self.is_contiguous() {
             return self.try_clone()?.copy_to_host(values);
         }
-        // SAFETY: elements have no padding, and every array holds valid ones.
-        let bytes = unsafe {
-            std::slice::from_raw_parts_mut(values.as_mut_ptr().cast(), size_of_val(values))
-        };
-        self.buffer().download(self.byte_offset(), bytes)
+        self.download(values)
     }
 
     /// Overwrites the elements with `values`, in row-major order.
@@ -92,7 +88,7 @@ impl<T: Element, R> ArrayRef<T, R> {
             let staged: Array<T> = self.device().array(self.shape(), values)?;
             return self.copy_from(&staged);
         }
-        self.buffer().upload(self.byte_offset(), bytemuck::cast_slice(values))
+        self.upload(values)
     }
 
     fn require_host_len(&self, op: &'static str, len: usize) -> Result<()> {
@@ -105,9 +101,5 @@ impl<T: Element, R> ArrayRef<T, R> {
             self.size()
         );
         Ok(())
-    }
-
-    fn byte_offset(&self) -> usize {
-        (self.layout().offset() as usize).wrapping_mul(size_of::<T>())
     }
 }

@@ -2,9 +2,10 @@
 
 use std::marker::PhantomData;
 
-use super::borrowed::{Header, deref_to_array};
+use super::borrowed::deref_to_array;
+use crate::engine::Header;
 use crate::layout::Layout;
-use crate::{AnyRank, ArrayRef, Element};
+use crate::{AnyRank, ArrayRef, Result, Storable};
 
 /// Some elements of an array, to read. Its methods are those of [`ArrayRef`].
 ///
@@ -35,18 +36,23 @@ impl<T, R> Copy for ArrayView<'_, T, R> {}
 impl<'a, T, R> ArrayView<'a, T, R> {
     /// `layout` must pick among this view's elements, and `Q` must fit it.
     pub(crate) fn with_layout<Q>(self, layout: Layout) -> ArrayView<'a, T, Q> {
-        ArrayView { header: Header { layout, ..self.header }, borrow: PhantomData }
+        ArrayView { header: self.header.with(layout), borrow: PhantomData }
     }
 }
 
 impl<'a, T, R> ArrayViewMut<'a, T, R> {
     /// `layout` must pick among this view's elements, none of them twice, and `Q` must fit it.
     pub(crate) fn with_layout<Q>(self, layout: Layout) -> ArrayViewMut<'a, T, Q> {
-        ArrayViewMut { header: Header { layout, ..self.header }, borrow: PhantomData }
+        ArrayViewMut { header: self.header.with(layout), borrow: PhantomData }
+    }
+
+    /// What makes views as [`with_layout`](Self::with_layout) does, of which no two may share an element.
+    pub(super) fn into_divider<Q>(self) -> impl Fn(Layout) -> ArrayViewMut<'a, T, Q> {
+        move |layout| ArrayViewMut { header: self.header.with(layout), borrow: PhantomData }
     }
 }
 
-impl<T: Element, R> ArrayRef<T, R> {
+impl<T: Storable, R> ArrayRef<T, R> {
     /// A view of the whole.
     ///
     /// ```
@@ -74,12 +80,28 @@ impl<T: Element, R> ArrayRef<T, R> {
         ArrayViewMut { header: *self.header(), borrow: PhantomData }
     }
 
-    /// A second view to write through, for a routine that works on several parts of one array.
-    ///
-    /// # Safety
-    /// The caller must hold the array mutably, and no one call may write an element through one
-    /// view that it reaches through another.
-    pub(crate) unsafe fn alias_mut(&self) -> ArrayViewMut<'_, T, R> {
-        ArrayViewMut { header: *self.header(), borrow: PhantomData }
+    /// The parts of each element, as elements of `U` along one more axis.
+    pub(crate) fn parts<U: Storable>(&self, op: &'static str) -> Result<ArrayView<'_, U>> {
+        let layout = self.layout().in_parts(op, size_of::<T>() / size_of::<U>())?;
+        Ok(ArrayView { header: self.header().with(layout), borrow: PhantomData })
+    }
+
+    /// What is written through it must be valid as `T`.
+    pub(crate) fn parts_mut<U: Storable>(
+        &mut self,
+        op: &'static str,
+    ) -> Result<ArrayViewMut<'_, U>> {
+        Ok(ArrayViewMut { header: self.parts::<U>(op)?.header, borrow: PhantomData })
+    }
+
+    /// Part `which` of each element.
+    pub(crate) fn part<U: Storable>(&self, which: usize) -> ArrayView<'_, U, R> {
+        let layout = self.layout().of_part(which, size_of::<T>() / size_of::<U>());
+        ArrayView { header: self.header().with(layout), borrow: PhantomData }
+    }
+
+    /// What is written through it must be valid as `T`.
+    pub(crate) fn part_mut<U: Storable>(&mut self, which: usize) -> ArrayViewMut<'_, U, R> {
+        ArrayViewMut { header: self.part::<U>(which).header, borrow: PhantomData }
     }
 }

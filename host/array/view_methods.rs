@@ -3,31 +3,30 @@
 use std::ops::RangeBounds;
 
 use super::ix::{BasicRule, Ix};
-use crate::error::ensure;
 use crate::layout::{AxisSet, Layout};
 use crate::{
-    ArrayRef, ArrayView, ArrayViewMut, Axes, Axis, Element, Rank, RankMarker, Result, Shape,
+    ArrayRef, ArrayView, ArrayViewMut, Axes, Axis, Rank, RankMarker, Result, Shape, Storable,
 };
 
 /// Writes each method from the layout that it selects: on `ArrayRef`, on `ArrayView` for the longer
-/// lifetime, and, where it names one, as a `_mut` twin.
+/// lifetime, and, where it names one, as a `_mut` twin with the arguments of its example.
 macro_rules! views {
     (impl[$($generics:tt)*] for $rank:ty {}) => {};
     (impl[$($generics:tt)*] for $rank:ty {
         $(#[$doc:meta])*
-        fn $name:ident $(, $name_mut:ident)? [$($own:tt)*]($layout:ident $(, $argument:ident: $type:ty)*) -> $result:ty $body:block
+        fn $name:ident $(, $name_mut:ident $example:literal)? [$($own:tt)*]($layout:ident $(, $argument:ident: $type:ty)*) -> $result:ty $body:block
         $($rest:tt)*
     }) => {
-        impl<T: Element, $($generics)*> ArrayRef<T, $rank> {
+        impl<T: Storable, $($generics)*> ArrayRef<T, $rank> {
             $(#[$doc])*
             pub fn $name<$($own)*>(&self $(, $argument: $type)*) -> Result<ArrayView<'_, T, $result>> {
                 self.view().$name($($argument),*)
             }
 
-            views!(@mut $name $($name_mut)? [$($own)*]($($argument: $type),*) -> $result);
+            views!(@mut $name $($name_mut $example)? [$($own)*]($($argument: $type),*) -> $result);
         }
 
-        impl<'a, T: Element, $($generics)*> ArrayView<'a, T, $rank> {
+        impl<'a, T: Storable, $($generics)*> ArrayView<'a, T, $rank> {
             #[doc = concat!("As [`ArrayRef::", stringify!($name), "`].")]
             ///
             /// # Errors
@@ -41,11 +40,16 @@ macro_rules! views {
         views!(impl[$($generics)*] for $rank { $($rest)* });
     };
     (@mut $name:ident [$($own:tt)*] $($rest:tt)*) => {};
-    (@mut $name:ident $name_mut:ident [$($own:tt)*]($($argument:ident: $type:ty),*) -> $result:ty) => {
+    (@mut $name:ident $name_mut:ident $example:literal [$($own:tt)*]($($argument:ident: $type:ty),*) -> $result:ty) => {
         #[doc = concat!("As [`", stringify!($name), "`](Self::", stringify!($name), "), to write through.")]
         ///
         /// # Errors
         /// The same.
+        #[doc = $crate::example::example!(
+            ["let mut m = dev.matrix([1, 2], &[1, 2])?;"]
+            ["m.", stringify!($name_mut), $example, "?.fill(0)?;"]
+            ["assert_eq!(m.", stringify!($name), $example, "?.amax()?, 0);"]
+        )]
         pub fn $name_mut<$($own)*>(&mut self $(, $argument: $type)*) -> Result<ArrayViewMut<'_, T, $result>> {
             let view: ArrayView<'_, T, $result> = self.$name($($argument),*)?;
             let layout = view.header.layout;
@@ -76,7 +80,7 @@ views!(impl[R: RankMarker] for R {
     /// dev.vector(&[1, 2, 3])?.slice(warpmat::ix![&[0, 2]])?;
     /// # Ok::<(), warpmat::Error>(())
     /// ```
-    fn slice, slice_mut [K: BasicRule](layout, index: Ix<'_, K>) -> K::Rank<R> {
+    fn slice, slice_mut "(ix![0])" [K: BasicRule](layout, index: Ix<'_, K>) -> K::Rank<R> {
         layout.pick("slice", &index.picks("slice")?)
     }
 
@@ -90,7 +94,7 @@ views!(impl[R: RankMarker] for R {
     /// assert_eq!(dev.zeros::<f32, _>([2, 3, 4])?.permute(&[2, 0, 1])?.shape(), [4, 2, 3]);
     /// # Ok::<(), warpmat::Error>(())
     /// ```
-    fn permute, permute_mut [](layout, order: &[usize]) -> R {
+    fn permute, permute_mut "(&[1, 0])" [](layout, order: &[usize]) -> R {
         layout.permuted("permute", order)
     }
 
@@ -106,7 +110,7 @@ views!(impl[R: RankMarker] for R {
     /// assert_eq!(images.moveaxis(Axis(2), Axis(0))?.shape(), [3, 480, 640]);
     /// # Ok::<(), warpmat::Error>(())
     /// ```
-    fn moveaxis, moveaxis_mut [](layout, from: Axis, to: Axis) -> R {
+    fn moveaxis, moveaxis_mut "(Axis(0), Axis(1))" [](layout, from: Axis, to: Axis) -> R {
         layout.moved("moveaxis", from, to)
     }
 
@@ -121,7 +125,7 @@ views!(impl[R: RankMarker] for R {
     /// # Ok::<(), warpmat::Error>(())
     /// ```
     #[doc(alias = "mT")]
-    fn matrix_transpose, matrix_transpose_mut [](layout) -> R {
+    fn matrix_transpose, matrix_transpose_mut "()" [](layout) -> R {
         matrices_transposed(layout)
     }
 
@@ -138,7 +142,7 @@ views!(impl[R: RankMarker] for R {
     /// assert_eq!(m.flip(..)?.to_vec()?, [4, 3, 2, 1]);
     /// # Ok::<(), warpmat::Error>(())
     /// ```
-    fn flip, flip_mut [A: Axes](layout, axes: A) -> R {
+    fn flip, flip_mut "(Axis(1))" [A: Axes](layout, axes: A) -> R {
         AxisSet::new("flip", &layout, &axes).map(|axes| layout.flipped(axes))
     }
 
@@ -153,7 +157,7 @@ views!(impl[R: RankMarker] for R {
     /// assert_eq!(dev.zeros::<f32, _>([5, 1])?.squeeze(Axis(1))?.shape(), [5]);
     /// # Ok::<(), warpmat::Error>(())
     /// ```
-    fn squeeze, squeeze_mut [A: Axes](layout, axes: A) -> A::Left<R> {
+    fn squeeze, squeeze_mut "(Axis(0))" [A: Axes](layout, axes: A) -> A::Left<R> {
         layout.squeezed("squeeze", AxisSet::new("squeeze", &layout, &axes)?)
     }
 
@@ -169,7 +173,7 @@ views!(impl[R: RankMarker] for R {
     /// # Ok::<(), warpmat::Error>(())
     /// ```
     #[doc(alias("unsqueeze", "insert_axis"))]
-    fn expand_dims, expand_dims_mut [](layout, axis: Axis) -> R::Larger {
+    fn expand_dims, expand_dims_mut "(Axis(0))" [](layout, axis: Axis) -> R::Larger {
         layout.repeated_at("expand_dims", axis, 1)
     }
 
@@ -183,7 +187,7 @@ views!(impl[R: RankMarker] for R {
     /// assert_eq!(dev.zeros::<f32, _>([2, 3])?.reshape([3, 2])?.shape(), [3, 2]);
     /// # Ok::<(), warpmat::Error>(())
     /// ```
-    fn reshape, reshape_mut [S: Shape](layout, shape: S) -> S::Rank {
+    fn reshape, reshape_mut "([2])" [S: Shape](layout, shape: S) -> S::Rank {
         layout.reshaped("reshape", shape.as_ref())
     }
 
@@ -213,7 +217,7 @@ views!(impl[R: RankMarker] for R {
     /// assert_eq!(m.diagonal(0)?.to_vec()?, [1, 4]);
     /// # Ok::<(), warpmat::Error>(())
     /// ```
-    fn diagonal, diagonal_mut [](layout, above: isize) -> R::Smaller {
+    fn diagonal, diagonal_mut "(1)" [](layout, above: isize) -> R::Smaller {
         layout.diagonal("diagonal", above)
     }
 
@@ -229,7 +233,7 @@ views!(impl[R: RankMarker] for R {
     /// assert_eq!(any_rank.as_rank::<Rank<2>>()?.get_row(1)?.to_vec()?, [3, 4]);
     /// # Ok::<(), warpmat::Error>(())
     /// ```
-    fn as_rank, as_rank_mut [Q: RankMarker](layout) -> Q {
+    fn as_rank, as_rank_mut "::<AnyRank>()" [Q: RankMarker](layout) -> Q {
         layout.require_rank::<Q>("as_rank").map(|()| layout)
     }
 });
@@ -237,7 +241,7 @@ views!(impl[R: RankMarker] for R {
 fn matrices_transposed(layout: Layout) -> Result<Layout> {
     const OP: &str = "matrix_transpose";
     let rank = layout.rank();
-    ensure!(rank >= 2, Shape, OP, "shape {:?} has fewer than two axes", layout.shape());
+    layout.require_matrices(OP)?;
     layout.moved(OP, Axis(rank - 1), Axis(rank - 2))
 }
 
@@ -253,7 +257,7 @@ views!(impl[] for Rank<2> {
     /// assert_eq!(m.submatrix(.., 1..)?.to_vec()?, [2, 4]);
     /// # Ok::<(), warpmat::Error>(())
     /// ```
-    fn submatrix, submatrix_mut [](layout, rows: impl RangeBounds<usize>, columns: impl RangeBounds<usize>) -> Rank<2> {
+    fn submatrix, submatrix_mut "(.., 1..)" [](layout, rows: impl RangeBounds<usize>, columns: impl RangeBounds<usize>) -> Rank<2> {
         layout.block("submatrix", rows, columns)
     }
 
@@ -268,12 +272,12 @@ views!(impl[] for Rank<2> {
     /// assert_eq!(m.tovector([0, 1], 2)?.to_vec()?, [2, 3]);
     /// # Ok::<(), warpmat::Error>(())
     /// ```
-    fn tovector, tovector_mut [](layout, start: [usize; 2], len: usize) -> Rank<1> {
+    fn tovector, tovector_mut "([0, 1], 1)" [](layout, start: [usize; 2], len: usize) -> Rank<1> {
         layout.run("tovector", start, len)
     }
 });
 
-impl<T: Element, R> ArrayRef<T, R> {
+impl<T: Storable, R> ArrayRef<T, R> {
     /// The view with the axes in reverse order: for a matrix, its transpose.
     ///
     /// ```
@@ -301,7 +305,7 @@ impl<T: Element, R> ArrayRef<T, R> {
     }
 }
 
-impl<T: Element, R> ArrayView<'_, T, R> {
+impl<T: Storable, R> ArrayView<'_, T, R> {
     /// As [`ArrayRef::t`].
     #[must_use]
     pub fn t(self) -> Self {
@@ -309,7 +313,7 @@ impl<T: Element, R> ArrayView<'_, T, R> {
     }
 }
 
-impl<'a, T: Element, R: RankMarker> ArrayViewMut<'a, T, R> {
+impl<'a, T: Storable, R: RankMarker> ArrayViewMut<'a, T, R> {
     /// As [`ArrayRef::slice_mut`], but it uses up this view, and so may outlive it.
     ///
     /// # Errors

@@ -3,7 +3,7 @@
 use bytemuck::NoUninit;
 
 use crate::error::ensure;
-use crate::{Array, ArrayRef, Device, Element, Result};
+use crate::{Array, ArrayRef, Device, Result, Storable};
 
 /// What can be passed for a kernel's parameter `P`. It is sealed.
 ///
@@ -54,7 +54,7 @@ pub struct Call<'a> {
 
 impl<'a> Call<'a> {
     /// Binds `arguments`, and keeps what they need until `launch` has queued the kernel.
-    pub(super) fn make<P>(
+    pub(crate) fn make<P>(
         op: &'static str,
         device: &'a Device,
         positions: usize,
@@ -67,13 +67,13 @@ impl<'a> Call<'a> {
     }
 
     /// The address of the array's first element.
-    pub(super) fn address<T: Element, R>(&self, array: &ArrayRef<T, R>) -> Result<u64> {
+    pub(super) fn address<T: Storable, R>(&self, array: &ArrayRef<T, R>) -> Result<u64> {
         self.device.require_same(self.op, array.device())?;
         Ok(if array.is_empty() { 0 } else { array.data().address() })
     }
 
     /// The address of a contiguous copy of `array`, which `then` gets after the launch.
-    pub(super) fn stage<T: Element>(
+    pub(super) fn stage<T: Storable>(
         &mut self,
         copy: Array<T>,
         then: impl FnOnce(Array<T>) -> Result<()> + 'a,

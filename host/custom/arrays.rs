@@ -8,12 +8,12 @@ use warpmat_std::safe::View;
 use warpmat_std::{Global, GlobalMut};
 
 use super::argument::{Call, arguments};
-use crate::{Array, ArrayRef, ArrayView, ArrayViewMut, Element, Rank, Result};
+use crate::{Array, ArrayRef, ArrayView, ArrayViewMut, Primitive, Rank, Result};
 
 /// An array that the caller lends to be read.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not `&` an array, nor a view")]
 pub trait Read {
-    type Element: Element;
+    type Element: Primitive;
     type Rank;
     fn array(&self) -> &ArrayRef<Self::Element, Self::Rank>;
 }
@@ -21,14 +21,14 @@ pub trait Read {
 /// An array that the caller lends to be written.
 #[diagnostic::on_unimplemented(message = "the kernel writes this, so pass `&mut`, not `{Self}`")]
 pub trait Write {
-    type Element: Element;
+    type Element: Primitive;
     type Rank;
     fn array(&mut self) -> &mut ArrayRef<Self::Element, Self::Rank>;
 }
 
 macro_rules! holders {
     ($trait:ident, $receiver:ty => $array:ty: $($holder:ty),*) => {$(
-        impl<T: Element, R> $trait for $holder {
+        impl<T: Primitive, R> $trait for $holder {
             type Element = T;
             type Rank = R;
 
@@ -85,25 +85,25 @@ fn slice<T>(address: u64, len: usize) -> Ref<[T]> {
 }
 
 arguments! {
-    [T: Element, A: Read<Element = T>] A => Ref<[T]>,
+    [T: Primitive, A: Read<Element = T>] A => Ref<[T]>,
         |self, call| slice(call.read(&self)?, self.array().size());
-    [T: Element, A: Read<Element = T>] A => Raw<T, false>,
+    [T: Primitive, A: Read<Element = T>] A => Raw<T, false>,
         |self, call| Raw(Pointer::new(call.read(&self)?));
-    [T: Element, A: Read<Element = T>] A => Global<T>,
+    [T: Primitive, A: Read<Element = T>] A => Global<T>,
         |self, call| Global::from_address(call.read(&self)?);
-    [T: Element, A: Read<Element = T, Rank = Rank<N>>, const N: usize] A => Ref<View<T, N>>,
+    [T: Primitive, A: Read<Element = T, Rank = Rank<N>>, const N: usize] A => Ref<View<T, N>>,
         |self, call| Ref(Strided {
             first: Pointer::new(call.address(self.array())?),
             shape: std::array::from_fn(|axis| self.array().shape()[axis]),
             strides: std::array::from_fn(|axis| self.array().strides()[axis]),
         });
 
-    [T: Element, A: Write<Element = T>] A => Raw<T, true>,
+    [T: Primitive, A: Write<Element = T>] A => Raw<T, true>,
         |self, call| Raw(Pointer::new(call.write(self)?));
-    [T: Element, A: Write<Element = T>] A => GlobalMut<T>,
+    [T: Primitive, A: Write<Element = T>] A => GlobalMut<T>,
         |self, call| GlobalMut::from_address(call.write(self)?);
-    [T: Element, A: Write<Element = T>] A => OwnElement<T>, |self, call| call.own_elements(self)?;
-    [T: Element, A: Write<Element = T, Rank = Rank<2>>] A => OwnSlice<T>,
+    [T: Primitive, A: Write<Element = T>] A => OwnElement<T>, |self, call| call.own_elements(self)?;
+    [T: Primitive, A: Write<Element = T, Rank = Rank<2>>] A => OwnSlice<T>,
         |self, call| call.own_rows(self)?;
 
     [A: Write<Element = u32>] A => Ref<[AtomicU32]>, |self, call| call.atomics(self)?;

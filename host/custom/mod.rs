@@ -14,15 +14,14 @@
 mod argument;
 mod arrays;
 mod operators;
-mod returned;
-mod run;
 mod segments;
 
+pub(crate) use argument::Call;
 pub use argument::{Argument, Arguments};
-pub use returned::Returned;
 #[doc(inline)]
 pub use warpmat_kernels::custom::CompiledOperator;
 
 pub use crate::device::Grid;
+pub use crate::engine::custom::Returned;
 #[cfg(doc)]
 use crate::{ArrayRef, Device, Jagged};

@@ -1,20 +1,21 @@
-//! Reductions and scans with a user's operator, by the planners of the built-in ones.
+//! Reductions and scans with a user's operator.
 
 use std::ops::Deref;
 
-use warpmat_kernels::custom::{Adapter, CompiledOperator, Kernels};
+use super::CompiledOperator;
+use crate::{Array, ArrayRef, Axes, Axis, Element, Jagged, Rank, RankMarker, Result, Vector};
 
-use crate::layout::Layout;
-use crate::ops::reduce::{Companion, Task};
-use crate::ops::scan::Lines;
-use crate::{
-    Array, ArrayRef, Axes, Axis, Device, Element, Jagged, Rank, RankMarker, Result, Vector,
-};
-
-/// The operator's kernels, if they are the ones that `device` would run.
-fn kernels<O: CompiledOperator>(device: &Device) -> Result<Kernels<O>> {
-    let kernels = O::kernels();
-    device.safe_entry(kernels.witness).map(|_| kernels)
+/// An example of a call with the operator of the first example.
+macro_rules! example_with_or {
+    ($call:literal, $result:literal) => {
+        concat!(
+            "\n```\n# struct Or;\n# impl warpmat_std::Operator for Or {\n",
+            "# type Value = u32; const IDENTITY: u32 = 0; fn combine(a: u32, b: u32) -> u32 { a | b } }\n",
+            "# warpmat_kernels::operator_kernels!(Or);\n# fn main() -> warpmat::Result<()> {\n",
+            "let flags = warpmat::Device::simulator().matrix([2, 2], &[1, 4, 2, 2])?;\n",
+            "assert_eq!(flags.", $call, "?.to_vec()?, ", $result, ");\n# Ok(()) }\n```"
+        )
+    };
 }
 
 impl<T: Element, R: RankMarker> ArrayRef<T, R> {
@@ -53,20 +54,13 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
     ///
     /// # Errors
     /// If an axis does not exist or is named twice, and as [`reduce`](Self::reduce).
+    #[doc = example_with_or!("reduce_axis(Or, warpmat::Axis(1))", "[5, 2]")]
     pub fn reduce_axis<O: CompiledOperator<Value = T>, A: Axes>(
         &self,
         _operator: O,
         axes: A,
     ) -> Result<Array<T, A::Left<R>>> {
-        let task = Task::new("reduce_axis", self, &axes)?;
-        let kernel = kernels::<O>(self.device())?.reduce;
-        // SAFETY: the kernel reads this task's input, and writes all of its output.
-        unsafe {
-            let mut results = task.new_output()?;
-            let output = task.output(&mut results)?;
-            let arguments = (Adapter::NEW, self.data(), output.ptr_mut());
-            task.launch(kernel, arguments, &Companion::Nothing, [&output; 2]).map(|()| results)
-        }
+        self.reduce_by::<O, _>(&axes)
     }
 
     /// For each element in row-major order, what [`reduce`](Self::reduce) gives for it and those
@@ -74,43 +68,23 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
     ///
     /// # Errors
     /// As [`reduce`](Self::reduce).
+    #[doc = example_with_or!("scan(Or)", "[1, 5, 7, 7]")]
     pub fn scan<O: CompiledOperator<Value = T>>(&self, _operator: O) -> Result<Vector<T>> {
-        self.scan_lines::<O, _>("scan", &[self.size()], Lines::flattened)
+        self.scan_by::<O, _>("scan", None)
     }
 
     /// [`scan`](Self::scan) along `axis`. Does not wait.
     ///
     /// # Errors
     /// If there is no such axis, and as [`reduce`](Self::reduce).
+    #[doc = example_with_or!("scan_axis(Or, warpmat::Axis(1))", "[1, 5, 2, 2]")]
     pub fn scan_axis<O: CompiledOperator<Value = T>>(
         &self,
         _operator: O,
         axis: Axis,
     ) -> Result<Array<T, R>> {
         let axis = self.layout().axis("scan_axis", axis)?;
-        self.scan_lines::<O, _>("scan_axis", self.shape(), |from, to| Lines::along(from, to, axis))
-    }
-
-    fn scan_lines<O: CompiledOperator<Value = T>, Q>(
-        &self,
-        op: &'static str,
-        shape: &[usize],
-        lines: impl FnOnce(&Layout, &Layout) -> Lines,
-    ) -> Result<Array<T, Q>> {
-        let device = self.device();
-        let kernel = kernels::<O>(device)?.scan;
-        // SAFETY: the lines are those of these two arrays, and cover every element.
-        unsafe {
-            let mut results = Array::uninit(op, device, shape)?;
-            let launch = |blocks, arguments| device.launch(kernel, blocks, arguments);
-            lines(self.layout(), results.layout()).scan(
-                device,
-                self.data(),
-                results.data_mut(),
-                launch,
-            )?;
-            Ok(results)
-        }
+        self.scan_by::<O, _>("scan_axis", Some(axis))
     }
 }
 
@@ -121,15 +95,6 @@ impl<T: Element, V: Deref<Target = ArrayRef<T, Rank<1>>>> Jagged<T, V> {
     /// # Errors
     /// As [`ArrayRef::reduce`].
     pub fn reduce<O: CompiledOperator<Value = T>>(&self, _operator: O) -> Result<Vector<T>> {
-        let kernel = kernels::<O>(self.device())?.reduce_segments;
-        // SAFETY: the kernel is launched as planned, and writes a result for each segment.
-        unsafe {
-            let mut results = self.segments().per_segment("reduce")?;
-            self.segments().reduce(|blocks, job| {
-                let arguments = (self.values().data(), results.data_mut(), job);
-                self.device().launch(kernel, blocks, arguments)
-            })?;
-            Ok(results)
-        }
+        self.segments().reduce_by::<O>(self.values())
     }
 }

@@ -7,10 +7,10 @@ use warpmat_std::safe::{Items, Segments};
 
 use super::Argument;
 use super::argument::{Call, arguments};
-use crate::{ArrayRef, Boxes, Element, Jagged, Rank, RankMarker, Result};
+use crate::{ArrayRef, Boxes, Jagged, Primitive, Rank, RankMarker, Result};
 
 impl Call<'_> {
-    fn ragged<T: Element>(
+    fn ragged<T: Primitive>(
         &self,
         jagged: &Jagged<T, impl Deref<Target = ArrayRef<T, Rank<1>>>>,
     ) -> Result<Ragged<T>> {
@@ -23,15 +23,15 @@ impl Call<'_> {
 }
 
 arguments! {
-    [T: Element, V: Deref<Target = ArrayRef<T, Rank<1>>>] &Jagged<T, V> => Ref<Segments<T>>,
+    [T: Primitive, V: Deref<Target = ArrayRef<T, Rank<1>>>] &Jagged<T, V> => Ref<Segments<T>>,
         |self, call| Ref(call.ragged(self)?);
-    [T: Element] &mut Jagged<T> => OwnSlice<T>, |self, call| {
+    [T: Primitive] &mut Jagged<T> => OwnSlice<T>, |self, call| {
         call.require_one_each(self.len(), "segments")?;
         OwnSlice { segments: call.ragged(self)?, row_len: OwnSlice::<T>::JAGGED }
     };
 }
 
-impl<T: Element, const N: usize> Argument<Ref<Items<T, N>>> for &Boxes<T, N>
+impl<T: Primitive, const N: usize> Argument<Ref<Items<T, N>>> for &Boxes<T, N>
 where
     Rank<N>: RankMarker,
 {

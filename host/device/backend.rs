@@ -25,6 +25,14 @@ pub(crate) struct Limits {
 impl Limits {
     /// The most shared memory that a block has on the oldest card.
     pub const SM_75_SHARED_BYTES: usize = 64 << 10;
+
+    /// One multiprocessor of the oldest card, a laptop's card, and an H100.
+    #[cfg(test)]
+    pub const CARDS: [Self; 3] = [
+        Self { arch: 75, multiprocessors: 1, shared_bytes: 64 << 10, f64_tensor_cores: false },
+        Self { arch: 75, multiprocessors: 20, shared_bytes: 99 << 10, f64_tensor_cores: false },
+        Self { arch: 90, multiprocessors: 132, shared_bytes: 227 << 10, f64_tensor_cores: true },
+    ];
 }
 
 /// How many blocks and threads run a kernel, within the limits of every device.

@@ -3,7 +3,7 @@
 use ndarray::{ArrayD, Dimension};
 
 use crate::layout::Layout;
-use crate::{Array, ArrayRef, Device, Element, Error, Result};
+use crate::{Array, ArrayRef, Device, Error, Result, Storable};
 
 /// Copies an `ndarray` array or view, in any layout, to a device. Does not wait for the device.
 ///
@@ -18,7 +18,7 @@ use crate::{Array, ArrayRef, Device, Element, Error, Result};
 /// assert_eq!(to_ndarray(&a)?, host.t().into_dyn());
 /// # Ok::<(), warpmat::Error>(())
 /// ```
-pub fn from_ndarray<T: Element, D: Dimension>(
+pub fn from_ndarray<T: Storable, D: Dimension>(
     device: &Device,
     array: &ndarray::ArrayRef<T, D>,
 ) -> Result<Array<T>> {
@@ -38,7 +38,7 @@ pub fn from_ndarray<T: Element, D: Dimension>(
 ///
 /// # Errors
 /// If the host has no room for a copy.
-pub fn to_ndarray<T: Element, R>(array: &ArrayRef<T, R>) -> Result<ArrayD<T>> {
+pub fn to_ndarray<T: Storable, R>(array: &ArrayRef<T, R>) -> Result<ArrayD<T>> {
     let shape = array.shape();
     ArrayD::from_shape_vec(shape, array.to_vec()?).map_err(|_| Error::Shape {
         op: "to_ndarray",

@@ -14,8 +14,8 @@ mod walk;
 
 pub(crate) use axes::AxisSet;
 pub use axes::{Axes, KeepDims};
-pub(crate) use rank::OneAxis;
 pub use rank::{AnyRank, Rank, RankMarker, Shape};
+pub(crate) use rank::{Max, OneAxis};
 pub use slice::Slice;
 pub(crate) use slice::{Pick, resolve_index};
 pub(crate) use walk::{JointAxis, Walk};
@@ -155,6 +155,39 @@ impl Layout {
         let mut layout = Self { offset: self.offset + skipped, ..*self };
         layout.shape[axis] = len;
         layout
+    }
+
+    pub fn require_matrices(&self, op: &'static str) -> Result<()> {
+        ensure!(self.rank >= 2, Shape, op, "shape {:?} has fewer than two axes", self.shape());
+        Ok(())
+    }
+
+    /// Where part `which` of each element lies, if each has so many, counted in parts.
+    pub fn of_part(&self, which: usize, parts: usize) -> Self {
+        // Only the offsets of an empty array, which are never used, can wrap.
+        let in_parts = |elements: isize| elements.wrapping_mul(parts as isize);
+        let axes = self.axes().map(|(len, stride)| (len, in_parts(stride)));
+        Self::from_axes(in_parts(self.offset).wrapping_add(which as isize), axes)
+    }
+
+    /// The same for all parts, which take one more axis if there are several.
+    pub fn in_parts(&self, op: &'static str, parts: usize) -> Result<Self> {
+        self.of_part(0, parts).with_last_axis(op, parts, 1)
+    }
+
+    /// With an axis for the parts of each element, if there are several.
+    pub fn with_last_axis(self, op: &'static str, parts: usize, stride: isize) -> Result<Self> {
+        if parts == 1 {
+            return Ok(self);
+        }
+        ensure!(
+            self.rank < MAX_RANK,
+            Shape,
+            op,
+            "the parts of these elements take an axis, which leaves {} for the array",
+            MAX_RANK - 1
+        );
+        Ok(Self::from_axes(self.offset, self.axes().chain([(parts, stride)])))
     }
 }
 

@@ -9,15 +9,26 @@ pub enum Rank<const N: usize> {}
 pub enum AnyRank {}
 
 /// [`Rank<N>`](Rank) for `N` up to 8, or [`AnyRank`].
-pub trait RankMarker: sealed::Sealed + 'static {
+///
+/// `R::Max<Q>` is the larger of two ranks: that of a broadcast. Generic code may rely on its being `R` if
+/// `Q` is `R` or `Rank<0>`.
+///
+/// ```
+/// use warpmat::{Array, ArrayRef, RankMarker, Result};
+///
+/// fn midpoint<R: RankMarker>(a: &ArrayRef<f32, R>, b: &ArrayRef<f32, R>) -> Result<Array<f32, R>> {
+///     a.add(b)?.mul(0.5)
+/// }
+/// ```
+pub trait RankMarker:
+    sealed::Broadcast<Max<Self> = Self, Max<Rank<0>> = Self> + Sized + 'static
+{
     /// The number of axes, if the type fixes it.
     const RANK: Option<usize>;
     /// One axis fewer. Below zero the call fails, so the type does not matter.
     type Smaller: RankMarker;
     /// One axis more.
     type Larger: RankMarker;
-    /// The larger of this rank and `R`: that of a broadcast.
-    type Max<R: RankMarker>: RankMarker;
     /// `R` with this many axes more.
     #[doc(hidden)]
     type AddedTo<R: RankMarker>: RankMarker;
@@ -26,37 +37,50 @@ pub trait RankMarker: sealed::Sealed + 'static {
     type TakenFrom<R: RankMarker>: RankMarker;
 }
 
+pub(crate) type Max<A, B> = <A as sealed::Broadcast>::Max<B>;
+
 mod sealed {
     pub trait Sealed {}
+
+    pub trait Broadcast {
+        type Max<R: super::RankMarker>: super::RankMarker;
+    }
 }
 
-impl sealed::Sealed for AnyRank {}
+impl sealed::Broadcast for AnyRank {
+    type Max<R: RankMarker> = Self;
+}
+
 impl RankMarker for AnyRank {
     const RANK: Option<usize> = None;
     type Smaller = Self;
     type Larger = Self;
-    type Max<R: RankMarker> = Self;
     type AddedTo<R: RankMarker> = Self;
     type TakenFrom<R: RankMarker> = Self;
 }
 
-impl<const N: usize> sealed::Sealed for Rank<N> {}
+impl sealed::Broadcast for Rank<0> {
+    type Max<R: RankMarker> = R;
+}
+
 impl RankMarker for Rank<0> {
     const RANK: Option<usize> = Some(0);
     type Smaller = Self;
     type Larger = Rank<1>;
-    type Max<R: RankMarker> = R;
     type AddedTo<R: RankMarker> = R;
     type TakenFrom<R: RankMarker> = R;
 }
 
 macro_rules! ranks {
     ($($rank:literal < $larger:ty),*) => {$(
+        impl sealed::Broadcast for Rank<$rank> {
+            type Max<R: RankMarker> = <Max<Rank<{ $rank - 1 }>, R::Smaller> as RankMarker>::Larger;
+        }
+
         impl RankMarker for Rank<$rank> {
             const RANK: Option<usize> = Some($rank);
             type Smaller = Rank<{ $rank - 1 }>;
             type Larger = $larger;
-            type Max<R: RankMarker> = <<Self::Smaller as RankMarker>::Max<R::Smaller> as RankMarker>::Larger;
             type AddedTo<R: RankMarker> = <Self::Smaller as RankMarker>::AddedTo<R::Larger>;
             type TakenFrom<R: RankMarker> = <Self::Smaller as RankMarker>::TakenFrom<R::Smaller>;
         }

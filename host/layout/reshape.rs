@@ -129,7 +129,7 @@ impl Layout {
 
     /// The diagonal of the last two axes, `above` places over the main one, as the last axis.
     pub fn diagonal(&self, op: &'static str, above: isize) -> Result<Self> {
-        ensure!(self.rank >= 2, Shape, op, "shape {:?} has fewer than two axes", self.shape());
+        self.require_matrices(op)?;
         let (rows, columns) = (self.rank - 2, self.rank - 1);
         let skipped = if above > 0 { columns } else { rows };
         let start = above.unsigned_abs().min(self.shape[skipped]);

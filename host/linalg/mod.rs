@@ -1,9 +1,7 @@
 //! Dense linear algebra.
 
-pub(crate) mod factors;
-pub(crate) mod products;
-mod square;
-mod verdict;
+mod factors;
+mod products;
 
 pub use factors::{Cholesky, Lu};
 pub use products::{ProductRank, Side, Triangular};

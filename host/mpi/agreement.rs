@@ -10,7 +10,7 @@ use crate::{Error, MAX_RANK, Result};
 const TEXT_BYTES: usize = 240;
 
 /// What one rank tells the others.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 struct Report {
     has_failed: usize,
@@ -18,11 +18,6 @@ struct Report {
     shape: [usize; MAX_RANK],
     text: [u8; TEXT_BYTES],
 }
-
-// SAFETY: it is made of integers, with no padding.
-unsafe impl bytemuck::Zeroable for Report {}
-// SAFETY: as above.
-unsafe impl bytemuck::Pod for Report {}
 
 impl Report {
     fn new(has_failed: bool, text: &str, shape: &[usize]) -> Self {

@@ -5,8 +5,9 @@ use ::mpi::datatype::Equivalence;
 use ::mpi::topology::Communicator;
 
 use super::Ranks;
-use super::stream::{packed, stream, stream_bytes};
-use crate::{ArrayRef, Element, Number, Result};
+use super::stream::{Ends, packed, read_bytes, stream, write_bytes};
+use crate::element::type_name;
+use crate::{ArrayRef, Element, Number, Result, Storable};
 
 /// How [`Ranks::all_reduce`] joins the ranks' elements.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,10 +26,11 @@ impl Ranks {
     ///
     /// # Errors
     /// If there is no such rank, or the ranks disagree on it, the shape or the element type.
-    pub fn bcast<T: Element, R>(&self, array: &mut ArrayRef<T, R>, source: usize) -> Result<()> {
+    pub fn bcast<T: Storable, R>(&self, array: &mut ArrayRef<T, R>, source: usize) -> Result<()> {
         const OP: &str = "bcast";
         let array = array.any_rank_mut();
-        let intent = format!(" from rank {source} on {} of shape {:?}", T::DTYPE, array.shape());
+        let intent =
+            format!(" from rank {source} on {} of shape {:?}", type_name::<T>(), array.shape());
         let (mut copy, _) = self.agree(
             OP,
             &intent,
@@ -44,15 +46,18 @@ impl Ranks {
     }
 
     /// `array` is contiguous.
-    pub(super) fn broadcast<T: Element>(
+    pub(super) fn broadcast<T: Storable>(
         &self,
         source: usize,
         array: &mut ArrayRef<T>,
     ) -> Result<()> {
-        let (len, root) = (array.size(), self.communicator.process_at_rank(source as i32));
-        let (from, to) =
-            if self.rank() == source { (Some(&*array), None) } else { (None, Some(array)) };
-        stream_bytes(len, from, to, |bytes| root.broadcast_into(bytes))
+        let root = self.communicator.process_at_rank(source as i32);
+        let exchange = |bytes: &mut [u8]| root.broadcast_into(bytes);
+        if self.rank() == source {
+            read_bytes(array, exchange)
+        } else {
+            write_bytes(array, exchange)
+        }
     }
 
     /// Overwrites each element of `array`, on every rank, with that element of all ranks combined.
@@ -74,15 +79,14 @@ impl Ranks {
         combine: Combine,
     ) -> Result<()> {
         let intent = format!(" for the {combine:?} of {} of shape {:?}", T::DTYPE, array.shape());
-        let (mut copy, _) = self.agree(op, &intent, &[], packed(array))?;
-        let flat = copy.as_deref_mut().unwrap_or(array);
-        // SAFETY: each chunk is downloaded before it is overwritten, by calls of their own.
-        let mut result = unsafe { flat.alias_mut() };
-        let (from, to) = (Some(flat.retyped()), Some(result.retyped_mut()));
-        let moved = stream::<T::Mpi>(flat.size(), from, to, |chunk| self.combine(chunk, combine));
+        let is_fit = array.is_contiguous() && T::DTYPE == T::Mpi::DTYPE;
+        let copy = (!is_fit).then(|| array.cast::<T::Mpi>()).transpose();
+        let (mut copy, _) = self.agree(op, &intent, &[], copy)?;
+        let flat = copy.as_deref_mut().unwrap_or_else(|| array.retyped_mut());
+        let moved = stream(Ends::InPlace(flat), |chunk| self.combine(chunk, combine));
         self.unless_any_failed(
             op,
-            moved.and_then(|()| copy.map_or(Ok(()), |copy| array.copy_from(&copy))),
+            moved.and_then(|()| copy.map_or(Ok(()), |copy| copy.copy_to_device(array))),
         )
     }
 

@@ -11,21 +11,22 @@ use ::mpi::point_to_point::{Destination, Source};
 use ::mpi::topology::Communicator;
 
 use super::Ranks;
-use super::stream::{packed, stream_bytes};
+use super::stream::{Ends, packed, read_bytes, stream, write_bytes};
+use crate::element::type_name;
 use crate::error::ensure;
-use crate::{Array, ArrayRef, ArrayView, ArrayViewMut, Axis, Device, Element, RankMarker, Result};
+use crate::{Array, ArrayRef, ArrayView, ArrayViewMut, Axis, Device, RankMarker, Result, Storable};
 
-fn rows<T: Element>(array: &ArrayRef<T>, range: Range<usize>) -> ArrayView<'_, T> {
+fn rows<T: Storable>(array: &ArrayRef<T>, range: Range<usize>) -> ArrayView<'_, T> {
     array.view().with_layout(array.layout().narrowed(0, range.start, range.len()))
 }
 
-fn rows_mut<T: Element>(array: &mut ArrayRef<T>, range: Range<usize>) -> ArrayViewMut<'_, T> {
+fn rows_mut<T: Storable>(array: &mut ArrayRef<T>, range: Range<usize>) -> ArrayViewMut<'_, T> {
     let layout = *rows(array, range).layout();
     array.view_mut().with_layout(layout)
 }
 
 /// Zeros in rows like those of `shape`.
-fn room_for<T: Element>(device: &Device, rows: usize, shape: &[usize]) -> Result<Array<T>> {
+fn room_for<T: Storable>(device: &Device, rows: usize, shape: &[usize]) -> Result<Array<T>> {
     device.zeros(&[&[rows], &shape[1..]].concat())
 }
 
@@ -51,7 +52,7 @@ impl Ranks {
     ///
     /// # Errors
     /// If that rank passes no array, or the ranks disagree on it, the element type or the rank marker.
-    pub fn scatter_rows<T: Element, R: RankMarker>(
+    pub fn scatter_rows<T: Storable, R: RankMarker>(
         &self,
         device: &Device,
         array: Option<&ArrayRef<T, R>>,
@@ -71,7 +72,7 @@ impl Ranks {
                 array.layout().axis(OP, Axis(0)).and_then(|_| packed(array))
             })
         };
-        let intent = format!(" from rank {source} on {} of rank {:?}", T::DTYPE, R::RANK);
+        let intent = format!(" from rank {source} on {} of rank {:?}", type_name::<T>(), R::RANK);
         let (copy, shapes) =
             self.agree(OP, &intent, array.map_or(&[], ArrayRef::shape), prepare())?;
         let (whole, shape) = (copy.as_deref().or(array), &shapes[source]);
@@ -94,7 +95,7 @@ impl Ranks {
     ///
     /// # Errors
     /// If the ranks disagree on `target`, the shape of a row or the element type.
-    pub fn gather_rows<T: Element, R: RankMarker>(
+    pub fn gather_rows<T: Storable, R: RankMarker>(
         &self,
         array: &ArrayRef<T, R>,
         target: usize,
@@ -123,7 +124,7 @@ impl Ranks {
     ///
     /// # Errors
     /// If the ranks disagree on the shape of a row or the element type.
-    pub fn all_gather_rows<T: Element, R: RankMarker>(
+    pub fn all_gather_rows<T: Storable, R: RankMarker>(
         &self,
         array: &ArrayRef<T, R>,
     ) -> Result<Array<T, R>> {
@@ -139,7 +140,7 @@ impl Ranks {
         whole.into_rank()
     }
 
-    fn shares<T: Element>(
+    fn shares<T: Storable>(
         &self,
         op: &'static str,
         array: &ArrayRef<T>,
@@ -147,7 +148,7 @@ impl Ranks {
     ) -> Result<Shares<T>> {
         let intent = format!(
             " to rank {target} on rows of {} of shape {:?}",
-            T::DTYPE,
+            type_name::<T>(),
             array.shape().get(1..).unwrap_or(&[])
         );
         let prepared = self
@@ -164,22 +165,21 @@ impl Ranks {
     }
 
     /// Sends `array` to `rank`. If that is this one, it lands in `own`.
-    fn send<T: Element>(
+    fn send<T: Storable>(
         &self,
         rank: usize,
         array: &ArrayRef<T>,
         own: &mut ArrayRef<T>,
     ) -> Result<()> {
         if rank == self.rank() {
-            return stream_bytes(array.size(), Some(array), Some(own), |_| ());
+            // The two may be on different devices.
+            return stream(Ends::Between(array, own), |_| ());
         }
-        stream_bytes(array.size(), Some(array), None, |bytes| {
-            self.communicator.process_at_rank(rank as i32).send(bytes)
-        })
+        read_bytes(array, |bytes| self.communicator.process_at_rank(rank as i32).send(bytes))
     }
 
-    fn receive<T: Element>(&self, rank: usize, array: &mut ArrayRef<T>) -> Result<()> {
-        stream_bytes(array.size(), None, Some(array), |bytes| {
+    fn receive<T: Storable>(&self, rank: usize, array: &mut ArrayRef<T>) -> Result<()> {
+        write_bytes(array, |bytes| {
             _ = self.communicator.process_at_rank(rank as i32).receive_into(bytes)
         })
     }

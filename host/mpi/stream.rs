@@ -1,57 +1,82 @@
 //! Moves an array's elements through the host a chunk at a time, which bounds the memory and keeps
 //! every message far below MPI's limit of 2^31 items.
 
-use crate::{AnyRank, ArrayRef, Element, Result};
+use crate::layout::Layout;
+use crate::{AnyRank, Array, ArrayRef, Result, Storable};
 
 const CHUNK_BYTES: usize = 16 << 20;
 
-/// Downloads each chunk of `source`, lets `exchange` pass it among the ranks, and uploads what it
-/// leaves there to `target`. Both arrays are contiguous, with `len` elements.
-///
-/// After an error the exchanges still go on, since other ranks wait for them.
-pub(super) fn stream<T: Element>(
-    len: usize,
-    source: Option<&ArrayRef<T>>,
-    mut target: Option<&mut ArrayRef<T>>,
+/// Where the chunks come from, and where they go. The arrays are contiguous, and of one size.
+pub(super) enum Ends<'a, T> {
+    From(&'a ArrayRef<T>),
+    To(&'a mut ArrayRef<T>),
+    Between(&'a ArrayRef<T>, &'a mut ArrayRef<T>),
+    InPlace(&'a mut ArrayRef<T>),
+}
+
+impl<T: Storable> Ends<'_, T> {
+    fn size(&self) -> usize {
+        match self {
+            Self::From(array) | Self::Between(array, _) => array.size(),
+            Self::To(array) | Self::InPlace(array) => array.size(),
+        }
+    }
+
+    fn read(&self, start: usize, chunk: &mut [T]) -> Result<()> {
+        let source = match self {
+            Self::From(array) | Self::Between(array, _) => *array,
+            Self::InPlace(array) => array,
+            Self::To(_) => return Ok(()),
+        };
+        source.view().with_layout::<AnyRank>(run(source, start, chunk.len())?).copy_to_host(chunk)
+    }
+
+    fn write(&mut self, start: usize, chunk: &[T]) -> Result<()> {
+        let (Self::To(target) | Self::Between(_, target) | Self::InPlace(target)) = self else {
+            return Ok(());
+        };
+        let run = run(target, start, chunk.len())?;
+        target.view_mut().with_layout::<AnyRank>(run).copy_from_host(chunk)
+    }
+}
+
+fn run<T: Storable>(array: &ArrayRef<T>, start: usize, len: usize) -> Result<Layout> {
+    Ok(array.layout().reshaped("a transfer", &[array.size()])?.narrowed(0, start, len))
+}
+
+/// Shows `exchange` each chunk. It is called as often after an error, since other ranks wait for it.
+pub(super) fn stream<T: Storable>(
+    mut ends: Ends<'_, T>,
     mut exchange: impl FnMut(&mut [T]),
 ) -> Result<()> {
-    let chunk_len = CHUNK_BYTES / size_of::<T>();
-    let (mut buffer, mut outcome) = (vec![T::ZERO; len.min(chunk_len)], Ok(()));
+    let (len, chunk_len) = (ends.size(), CHUNK_BYTES.div_ceil(size_of::<T>()));
+    let (mut buffer, mut outcome) = (vec![T::zeroed(); len.min(chunk_len)], Ok(()));
     for start in (0..len).step_by(chunk_len) {
         let chunk = &mut buffer[..chunk_len.min(len - start)];
-        let size = chunk.len();
-        let part = |array: &ArrayRef<T>| {
-            array.layout().reshaped("a transfer", &[len]).map(|flat| flat.narrowed(0, start, size))
-        };
-        if let Some(source) = source {
-            outcome = outcome.and_then(|()| {
-                source.view().with_layout::<AnyRank>(part(source)?).copy_to_host(chunk)
-            });
-        }
+        outcome = outcome.and_then(|()| ends.read(start, chunk));
         exchange(chunk);
-        if let Some(target) = &mut target {
-            outcome = outcome.and_then(|()| {
-                let part = part(target)?;
-                target.view_mut().with_layout::<AnyRank>(part).copy_from_host(chunk)
-            });
-        }
+        outcome = outcome.and_then(|()| ends.write(start, chunk));
     }
     outcome
 }
 
-/// As [`stream`], for an exchange that only moves bytes.
-pub(super) fn stream_bytes<T: Element>(
-    len: usize,
-    source: Option<&ArrayRef<T>>,
-    target: Option<&mut ArrayRef<T>>,
-    mut exchange: impl FnMut(&mut [u8]),
+/// Shows `exchange` the bytes of a contiguous array, to send.
+pub(super) fn read_bytes<T: Storable>(
+    array: &ArrayRef<T>,
+    exchange: impl FnMut(&mut [u8]),
 ) -> Result<()> {
-    let (source, target) =
-        (source.map(ArrayRef::retyped::<T::Word>), target.map(ArrayRef::retyped_mut));
-    stream(len, source, target, |words| exchange(bytemuck::cast_slice_mut(words)))
+    stream(Ends::From(&array.reshape([array.size()])?.parts("a transfer")?), exchange)
 }
 
-/// A contiguous copy of an array that is not contiguous itself.
-pub(super) fn packed<T: Element>(array: &ArrayRef<T>) -> Result<Option<crate::Array<T>>> {
+/// Has `exchange` give the bytes of a contiguous array, as another rank sent them from the same type.
+pub(super) fn write_bytes<T: Storable>(
+    array: &mut ArrayRef<T>,
+    exchange: impl FnMut(&mut [u8]),
+) -> Result<()> {
+    stream(Ends::To(&mut array.reshape_mut([array.size()])?.parts_mut("a transfer")?), exchange)
+}
+
+/// A contiguous copy, unless the array is so already.
+pub(super) fn packed<T: Storable>(array: &ArrayRef<T>) -> Result<Option<Array<T>>> {
     (!array.is_contiguous()).then(|| array.try_clone()).transpose()
 }

@@ -6,7 +6,7 @@ use super::Jagged;
 use crate::error::ensure;
 use crate::layout::Layout;
 use crate::{
-    ArrayRef, ArrayView, ArrayViewMut, Device, Element, Error, Matrix, Rank, RankMarker, Result,
+    ArrayRef, ArrayView, ArrayViewMut, Device, Error, Matrix, Rank, RankMarker, Result, Storable,
     Vector,
 };
 
@@ -31,7 +31,7 @@ pub struct Boxes<T, const N: usize> {
     device_shapes: Matrix<i64>,
 }
 
-impl<T: Element, const N: usize> Boxes<T, N>
+impl<T: Storable, const N: usize> Boxes<T, N>
 where
     Rank<N>: RankMarker,
 {
@@ -131,7 +131,7 @@ fn offsets_of<const N: usize>(op: &'static str, shapes: &[[usize; N]]) -> Result
 }
 
 /// Says what the list is, without its elements, and so never waits.
-impl<T: Element, const N: usize> fmt::Debug for Boxes<T, N> {
+impl<T: Storable, const N: usize> fmt::Debug for Boxes<T, N> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "boxes of rank {N} in a {:?}", self.flat)
     }

@@ -1,11 +1,9 @@
 //! Partitions and jagged arrays.
 
-mod balance;
 mod boxes;
 mod jagged;
 pub(crate) mod partitions;
 
-pub(crate) use balance::Segments;
 pub use boxes::Boxes;
 pub use jagged::Jagged;
 #[cfg(feature = "arrow")]

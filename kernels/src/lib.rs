@@ -17,33 +17,20 @@
 #![allow(clippy::needless_range_loop, reason = "register tiles read best by index")]
 
 #[doc(hidden)]
-pub mod copy;
+pub mod algorithms;
 #[doc(hidden)]
 pub mod custom;
 mod element;
-#[doc(hidden)]
-pub mod elementwise;
-mod exponent;
-#[doc(hidden)]
-pub mod index;
 mod indexer;
 #[doc(hidden)]
 pub mod instances;
 #[doc(hidden)]
 pub mod linalg;
 #[doc(hidden)]
-pub mod random;
-#[doc(hidden)]
-pub mod reduce;
-#[doc(hidden)]
-pub mod scan;
-#[doc(hidden)]
-pub mod segments;
-#[doc(hidden)]
-pub mod sort;
+pub mod ops;
 
 #[doc(hidden)]
-pub use element::{Real, Scalar};
+pub use element::{Complex, Field, Floating, Real, Scalar, Value};
 #[doc(hidden)]
 pub use indexer::{Indexer, MAX_RANK};
 #[doc(hidden)]

@@ -10,7 +10,7 @@ use zip::{CompressionMethod, ZipArchive};
 use super::Fault;
 use super::read::Reader;
 use crate::io::fault::on_file;
-use crate::{Array, Device, Element, Result};
+use crate::{Array, Device, Primitive, Result};
 
 /// Deflate cannot expand its input by more than this.
 const MAX_DEFLATE_RATIO: u64 = 1032;
@@ -57,7 +57,7 @@ impl Npz {
     ///
     /// # Errors
     /// If there is no such array or its checksum is wrong, and as for `read_npy`.
-    pub fn read<T: Element>(&mut self, device: &Device, name: &str) -> Result<Array<T>> {
+    pub fn read<T: Primitive>(&mut self, device: &Device, name: &str) -> Result<Array<T>> {
         self.with_reader("Npz::read", name, |reader| reader.read(device))
     }
 

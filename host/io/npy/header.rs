@@ -1,7 +1,8 @@
-//! The header of a `.npy` file: a magic string, a version, a length, and a Python dictionary such
-//! as `{'descr': '<f8', 'fortran_order': False, 'shape': (2, 3), }`.
+//! The header of a `.npy` file. `npyz` parses it, once it is known to be small and flat.
 
 use std::io::Read;
+
+use npyz::{DType, NpyHeader, Order};
 
 use super::Fault;
 use super::stored::Stored;
@@ -24,19 +25,31 @@ impl Header {
     /// Reads the header of a file of `file_bytes`, and checks that the rest is just its data.
     pub(super) fn read(source: &mut dyn Read, file_bytes: u64) -> Result<Self, Fault> {
         let mut source = source.take(file_bytes);
-        let dictionary = read_dictionary(&mut source)?;
-        let header = Self::parse(&String::from_utf8_lossy(&dictionary))?;
+        let (start, mut dictionary) = read_start_and_dictionary(&mut source)?;
+        vet(&mut dictionary)?;
+        let parsed = NpyHeader::from_reader(start.chain(&dictionary[..])).map_err(damaged)?;
+        let DType::Plain(descr) = parsed.dtype() else { return Err(structured()) };
+        let header = Self {
+            stored: Stored::new(&descr).ok_or_else(|| {
+                Fault::File(format!(
+                    "NumPy's type '{descr}' is not supported; save bools, integers, or floats or complex \
+                     numbers with parts of up to 64 bits"
+                ))
+            })?,
+            fortran_order: parsed.order() == Order::Fortran,
+            shape: parsed.shape().iter().map(|&len| len as usize).collect(),
+        };
         header.check_size(source.limit())?;
         Ok(header)
     }
 
-    /// The header in version 1.0, whose 16-bit length is ample for the largest rank.
-    pub(super) fn to_bytes(&self) -> Vec<u8> {
-        let lengths: Vec<_> = self.shape.iter().map(usize::to_string).collect();
+    /// That of an array in C order, byte for byte as NumPy writes it. The 16-bit length of version 1.0 is
+    /// ample for the largest rank.
+    pub(super) fn bytes_for(stored: Stored, shape: &[usize]) -> Vec<u8> {
+        let lengths: Vec<_> = shape.iter().map(usize::to_string).collect();
         let dictionary = format!(
-            "{{'descr': '{}', 'fortran_order': {}, 'shape': ({}{}), }}",
-            self.stored.descr(),
-            if self.fortran_order { "True" } else { "False" },
+            "{{'descr': '{}', 'fortran_order': False, 'shape': ({}{}), }}",
+            stored.descr(),
             lengths.join(", "),
             if lengths.len() == 1 { "," } else { "" },
         );
@@ -46,40 +59,8 @@ impl Header {
         [MAGIC, &[1, 0], &(length as u16).to_le_bytes(), padded.as_bytes()].concat()
     }
 
-    fn parse(dictionary: &str) -> Result<Self, Fault> {
-        let compact: String = dictionary.split_ascii_whitespace().collect();
-        let compact = compact.replace('"', "'");
-        let damaged = || Fault::File("the .npy header is damaged".into());
-        let value = |key: &str| Some(compact.split_once(&format!("'{key}':"))?.1);
-        let between = |key, open, close| Some(value(key)?.strip_prefix(open)?.split_once(close)?.0);
-
-        if value("descr").is_some_and(|descr| descr.starts_with('[')) {
-            return Err(Fault::File(
-                "structured arrays are not supported; save each field alone".into(),
-            ));
-        }
-        let descr = between("descr", '\'', '\'').ok_or_else(damaged)?;
-        let stored = Stored::parse(descr).ok_or_else(|| {
-            Fault::File(format!(
-                "NumPy's type '{:.20}' is not supported; save bools, integers, or floats of up to 64 bits",
-                descr.escape_debug().to_string()
-            ))
-        })?;
-        let fortran_order = match value("fortran_order") {
-            Some(flag) if flag.starts_with("True") => true,
-            Some(flag) if flag.starts_with("False") => false,
-            _ => return Err(damaged()),
-        };
-        let lengths = between("shape", '(', ')').ok_or_else(damaged)?.split_terminator(',');
-        // Python 2 wrote long integers as `3L`.
-        let shape =
-            lengths.map(|length| length.trim_end_matches('L').parse().map_err(|_| damaged()));
-        Ok(Self { stored, fortran_order, shape: shape.collect::<Result<_, _>>()? })
-    }
-
     fn check_size(&self, held: u64) -> Result<(), Fault> {
-        let layout = Layout::row_major("the header", &self.shape);
-        let size = layout.map_err(|error| Fault::File(error.to_string()))?.size();
+        let size: usize = self.shape.iter().product();
         let promised = (size * self.stored.size) as u64;
         if promised == held {
             return Ok(());
@@ -92,7 +73,38 @@ impl Header {
     }
 }
 
-fn read_dictionary(source: &mut impl Read) -> Result<Vec<u8>, Fault> {
+fn damaged(cause: impl std::fmt::Display) -> Fault {
+    let cause = cause.to_string();
+    let first_line = cause.lines().next().unwrap_or_default().escape_debug().to_string();
+    Fault::File(format!("the .npy header is damaged ({first_line:.80})"))
+}
+
+fn structured() -> Fault {
+    Fault::File("structured arrays are not supported; save each field alone".into())
+}
+
+/// The parser takes exponential time over nested brackets, and multiplies the lengths unchecked.
+fn vet(dictionary: &mut [u8]) -> Result<(), Fault> {
+    if dictionary.contains(&b'[') && !dictionary.windows(3).any(|it| it == b"M8[" || it == b"m8[") {
+        return Err(structured());
+    }
+    if dictionary.iter().filter(|byte| b"([{".contains(byte)).count() > 3 {
+        return Err(damaged("it has too many brackets"));
+    }
+    // Python 2 wrote long integers as `3L`.
+    dictionary.iter_mut().filter(|byte| **byte == b'L').for_each(|byte| *byte = b' ');
+    let text = String::from_utf8_lossy(dictionary);
+    let lengths =
+        text.split_once('(').map_or("", |(_, rest)| rest.split(')').next().unwrap_or(rest));
+    let lengths = lengths.split(',').map(str::trim).filter(|len| !len.is_empty()).map(str::parse);
+    let shape: Vec<usize> = lengths.collect::<Result<_, _>>().map_err(damaged)?;
+    Layout::row_major("the header", &shape)
+        .map(drop)
+        .map_err(|error| Fault::File(error.to_string()))
+}
+
+/// The magic string, the version and the length; and then the text of that length.
+fn read_start_and_dictionary(source: &mut impl Read) -> Result<(Vec<u8>, Vec<u8>), Fault> {
     let mut take = |count: u32| {
         let mut bytes = Vec::new();
         source.take(count.into()).read_to_end(&mut bytes)?;
@@ -108,7 +120,8 @@ fn read_dictionary(source: &mut impl Read) -> Result<Vec<u8>, Fault> {
         let hint = if magic.starts_with(ZIP_MAGIC) { "; open an .npz with Npz::open" } else { "" };
         return Err(Fault::File(format!("this is not a .npy file{hint}")));
     }
-    let length_bytes = match take(2)?[..] {
+    let version = take(2)?;
+    let length_bytes = match version[..] {
         [1, 0] => take(2)?,
         [2 | 3, 0] => take(4)?,
         _ => {
@@ -121,5 +134,5 @@ fn read_dictionary(source: &mut impl Read) -> Result<Vec<u8>, Fault> {
             format!("the header claims {length} bytes; the limit is {MAX_DICTIONARY_BYTES}");
         return Err(Fault::File(problem));
     }
-    take(length)
+    Ok(([magic, version, length_bytes].concat(), take(length)?))
 }

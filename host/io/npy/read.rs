@@ -7,14 +7,17 @@ use std::path::Path;
 use super::Fault;
 use super::header::Header;
 use super::stored::Stored;
+use crate::element::from_portable;
 use crate::io::fault::on_file;
 use crate::io::gzip::unpacked;
-use crate::{Array, ArrayRef, Device, Element, Result, ix};
+use crate::{Array, ArrayRef, Device, Primitive, Result, ix};
 
 /// The most elements that are on the host at a time.
 const PIECE: usize = 1 << 20;
 
 /// Reads a `.npy` file of elements `T`, in C or Fortran order and either byte order.
+///
+/// NumPy has no `bf16`: that is read from `float32`, if it holds each value exactly.
 ///
 /// The header is checked against the file's size before the array is allocated. Does not wait for
 /// the device.
@@ -32,13 +35,13 @@ const PIECE: usize = 1 << 20;
 /// assert_eq!(warpmat::io::read_npy_as_f64(&dev, &path)?.to_vec()?, [3.0, 1.0]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub fn read_npy<T: Element>(device: &Device, path: impl AsRef<Path>) -> Result<Array<T>> {
+pub fn read_npy<T: Primitive>(device: &Device, path: impl AsRef<Path>) -> Result<Array<T>> {
     with_reader("read_npy", path.as_ref(), |reader| reader.read(device))
 }
 
 /// Reads a `.npy` file of bools, integers or floats, each rounded to the nearest `f64`.
 ///
-/// This also takes NumPy's `float16`. Does not wait for the device.
+/// Does not wait for the device.
 ///
 /// # Errors
 /// As for [`read_npy`], except that the element type need not match.
@@ -79,26 +82,33 @@ impl<'a> Reader<'a> {
         Ok(Self { source, header })
     }
 
-    pub(super) fn read<T: Element>(self, device: &Device) -> Result<Array<T>, Fault> {
-        let (held, wanted) = (self.header.stored, Stored::of(T::DTYPE));
-        if !held.is(T::DTYPE) {
+    pub(super) fn read<T: Primitive>(self, device: &Device) -> Result<Array<T>, Fault> {
+        let (held, wanted) = (self.header.stored, Stored::of(T::TYPE));
+        if !held.is(T::TYPE) {
             return Err(Fault::File(format!(
                 "the elements are {held}, not {wanted}; ask for that type, or convert with \
                  read_npy_as_f64 or Npz::read_as_f64"
             )));
         }
-        self.decode(device, bytemuck::checked::pod_read_unaligned)
+        self.decode(device, |bytes| from_portable(bytes).map_err(Fault::File))
     }
 
     pub(super) fn read_as_f64(self, device: &Device) -> Result<Array<f64>, Fault> {
         let stored = self.header.stored;
-        self.decode(device, |bytes| stored.to_f64(bytes))
+        if stored.is_complex() {
+            return Err(Fault::File(format!(
+                "the elements are {stored}, which f64 cannot hold; ask for that type"
+            )));
+        }
+        self.decode(device, |bytes| {
+            Ok(bytes.chunks_exact(stored.size).map(|it| stored.to_f64(it)).collect())
+        })
     }
 
-    fn decode<T: Element>(
+    fn decode<T: Primitive>(
         mut self,
         device: &Device,
-        element: impl Fn(&[u8]) -> T,
+        elements: impl Fn(&[u8]) -> Result<Vec<T>, Fault>,
     ) -> Result<Array<T>, Fault> {
         let mut array = device.zeros(&self.header.shape)?;
         // A Fortran-order file lists the elements of the transpose.
@@ -106,7 +116,7 @@ impl<'a> Reader<'a> {
         if self.header.fortran_order {
             axes.reverse();
         }
-        self.fill(&mut *array.permute_mut(&axes)?, &element)?;
+        self.fill(&mut *array.permute_mut(&axes)?, &elements)?;
         // An archive checks its checksum when it is read to the end.
         if self.source.read(&mut [0])? != 0 {
             return Err(Fault::File("there is more after the array".into()));
@@ -115,24 +125,23 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads the next elements into `block`, halving it until a piece is small enough.
-    fn fill<T: Element>(
+    fn fill<T: Primitive>(
         &mut self,
         block: &mut ArrayRef<T>,
-        element: &impl Fn(&[u8]) -> T,
+        elements: &impl Fn(&[u8]) -> Result<Vec<T>, Fault>,
     ) -> Result<(), Fault> {
         if block.size() > PIECE {
             let half = block.shape()[0] / 2;
             if half == 0 {
-                return self.fill(&mut *block.slice_mut(ix![0])?, element);
+                return self.fill(&mut *block.slice_mut(ix![0])?, elements);
             }
-            self.fill(&mut *block.slice_mut(ix![..half])?, element)?;
-            return self.fill(&mut *block.slice_mut(ix![half..])?, element);
+            self.fill(&mut *block.slice_mut(ix![..half])?, elements)?;
+            return self.fill(&mut *block.slice_mut(ix![half..])?, elements);
         }
         let stored = self.header.stored;
         let mut bytes = vec![0; block.size() * stored.size];
         self.source.read_exact(&mut bytes)?;
         stored.make_native(&mut bytes);
-        let values: Vec<T> = bytes.chunks_exact(stored.size).map(element).collect();
-        Ok(block.copy_from_host(&values)?)
+        Ok(block.copy_from_host(&elements(&bytes)?)?)
     }
 }

@@ -2,8 +2,10 @@
 
 use std::fmt;
 
-use crate::Dtype;
+use npyz::{Endianness, TypeChar, TypeStr};
+
 use crate::element::Kind;
+use crate::{Dtype, f16};
 
 #[derive(Clone, Copy)]
 pub(super) struct Stored {
@@ -13,39 +15,43 @@ pub(super) struct Stored {
     swapped: bool,
 }
 
-const NATIVE_ORDER: char = if cfg!(target_endian = "big") { '>' } else { '<' };
-
 impl Stored {
     pub(super) fn of(dtype: Dtype) -> Self {
-        Self { kind: dtype.kind(), size: dtype.size(), swapped: false }
+        Self { kind: dtype.kind(), size: dtype.portable().size(), swapped: false }
     }
 
-    /// Reads one of NumPy's type strings, such as `<f8`.
-    pub(super) fn parse(descr: &str) -> Option<Self> {
-        let (order, code) = match descr.as_bytes() {
-            [order @ (b'<' | b'>'), code @ ..] => (char::from(*order), code),
-            [b'|' | b'=', code @ ..] | code => (NATIVE_ORDER, code),
-        };
-        let (kind, size) = match *code {
-            [b'b', size @ b'1'] => (Kind::Bool, size),
-            [b'i', size @ (b'1' | b'2' | b'4' | b'8')] => (Kind::Signed, size),
-            [b'u', size @ (b'1' | b'2' | b'4' | b'8')] => (Kind::Unsigned, size),
-            [b'f', size @ (b'2' | b'4' | b'8')] => (Kind::Float, size),
+    pub(super) fn new(descr: &TypeStr) -> Option<Self> {
+        let size = descr.num_bytes()?;
+        let kind = match (descr.type_char(), size) {
+            (TypeChar::Bool, 1) => Kind::Bool,
+            (TypeChar::Int, 1 | 2 | 4 | 8) => Kind::Signed,
+            (TypeChar::Uint, 1 | 2 | 4 | 8) => Kind::Unsigned,
+            (TypeChar::Float, 2 | 4 | 8) => Kind::Float,
+            (TypeChar::Complex, 8 | 16) => Kind::Complex,
             _ => return None,
         };
-        Some(Self { kind, size: usize::from(size - b'0'), swapped: order != NATIVE_ORDER })
+        Some(Self {
+            kind,
+            size,
+            swapped: size > 1 && descr.endianness() != Endianness::of_machine(),
+        })
+    }
+
+    pub(super) fn is_complex(self) -> bool {
+        self.kind == Kind::Complex
     }
 
     /// NumPy's type string for this type, in this machine's byte order.
     pub(super) fn descr(self) -> String {
-        let order = if self.size == 1 { '|' } else { NATIVE_ORDER };
+        let order = if self.size == 1 { Endianness::Irrelevant } else { Endianness::of_machine() };
         let code = match self.kind {
             Kind::Bool => 'b',
             Kind::Signed => 'i',
             Kind::Unsigned => 'u',
             Kind::Float => 'f',
+            Kind::Complex => 'c',
         };
-        format!("{order}{code}{}", self.size)
+        format!("{}{code}{}", order.to_str(), self.size)
     }
 
     pub(super) fn is(self, dtype: Dtype) -> bool {
@@ -58,15 +64,16 @@ impl Stored {
         if self.kind == Kind::Bool {
             bytes.iter_mut().for_each(|byte| *byte = u8::from(*byte != 0));
         } else if self.swapped {
-            bytes.chunks_exact_mut(self.size).for_each(<[u8]>::reverse);
+            let part = if self.is_complex() { self.size / 2 } else { self.size };
+            bytes.chunks_exact_mut(part).for_each(<[u8]>::reverse);
         }
     }
 
-    /// The nearest f64 to one element, given in this machine's byte order.
+    /// The nearest f64 to one element that is not complex, given in this machine's byte order.
     pub(super) fn to_f64(self, bytes: &[u8]) -> f64 {
         use bytemuck::pod_read_unaligned as read;
         match (self.kind, self.size) {
-            (Kind::Float, 2) => half_to_f64(read(bytes)),
+            (Kind::Float, 2) => read::<f16>(bytes).into(),
             (Kind::Float, 4) => read::<f32>(bytes).into(),
             (Kind::Float, _) => read(bytes),
             (Kind::Signed, 1) => read::<i8>(bytes).into(),
@@ -88,19 +95,7 @@ impl fmt::Display for Stored {
             Kind::Signed => write!(f, "i{}", 8 * self.size),
             Kind::Unsigned => write!(f, "u{}", 8 * self.size),
             Kind::Float => write!(f, "f{}", 8 * self.size),
+            Kind::Complex => write!(f, "Complex<f{}>", 4 * self.size),
         }
     }
-}
-
-/// Widens an IEEE 754 half: a sign, 5 bits of exponent and 10 of fraction.
-fn half_to_f64(bits: u16) -> f64 {
-    let (exponent, fraction) = ((bits >> 10) & 0x1f, bits & 0x3ff);
-    let steps = match exponent {
-        0 => f64::from(fraction),
-        0x1f if fraction == 0 => f64::INFINITY,
-        0x1f => f64::NAN,
-        _ => f64::from(0x400 | fraction) * f64::from(1u32 << (exponent - 1)),
-    };
-    let magnitude = steps / f64::from(1u32 << 24);
-    if bits >> 15 == 1 { -magnitude } else { magnitude }
 }

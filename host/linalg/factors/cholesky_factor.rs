@@ -3,14 +3,12 @@
 use std::fmt;
 use std::ops::Deref;
 
-use super::cholesky::{as_lower, new_factor};
-use super::cholesky_inverse::invert_from_factor;
-use super::condition::{Condition, Inverse};
-use super::determinant::{Determinants, Diagonal};
-use crate::linalg::products::{Part, solve};
-use crate::linalg::square::Square;
-use crate::linalg::verdict::{Judgement, Verdict};
-use crate::{Array, ArrayRef, Deferred, Float, Result, Triangle, Triangular, Vector};
+use crate::engine::linalg::cholesky::{as_lower, judge, new_factor, substitute};
+use crate::engine::linalg::cholesky_inverse::invert_from_factor;
+use crate::engine::linalg::determinant::{Determinants, Diagonal};
+use crate::engine::linalg::square::Square;
+use crate::engine::linalg::verdict::{Judgement, Verdict};
+use crate::{Array, ArrayRef, Deferred, Field, Result, Triangle, Triangular, Vector};
 
 /// The Cholesky factor of a symmetric positive definite matrix A, or of each in a batch.
 ///
@@ -33,7 +31,7 @@ pub struct Cholesky<F> {
     judgement: Judgement,
 }
 
-impl<T: Float, R> ArrayRef<T, R> {
+impl<T: Field, R> ArrayRef<T, R> {
     /// The [`cholesky`](Self::cholesky) factor, as an object that solves, inverts and gives the
     /// determinant. Only the named triangle of A counts. Waits.
     ///
@@ -73,7 +71,7 @@ impl<T: Float, R> ArrayRef<T, R> {
     }
 }
 
-impl<T: Float, R, F: Deref<Target = ArrayRef<T, R>> + sealed::Holder> Cholesky<F> {
+impl<T: Field, R, F: Deref<Target = ArrayRef<T, R>> + sealed::Holder> Cholesky<F> {
     /// Takes an array or a view that holds a factor in `triangle`, such as one made by
     /// [`cholesky_in_place`](ArrayRef::cholesky_in_place) or read from a file. Waits.
     ///
@@ -105,7 +103,7 @@ impl<T: Float, R, F: Deref<Target = ArrayRef<T, R>> + sealed::Holder> Cholesky<F
     }
 }
 
-impl<T: Float, R, F: Deref<Target = ArrayRef<T, R>>> Cholesky<F> {
+impl<T: Field, R, F: Deref<Target = ArrayRef<T, R>>> Cholesky<F> {
     fn new(factor: F, triangle: Triangle) -> Result<Self> {
         let judgement = Judgement::new(factor.buffer(), || judge(factor.any_rank(), triangle))?;
         Ok(Self { factor, triangle, judgement })
@@ -149,7 +147,7 @@ impl<T: Float, R, F: Deref<Target = ArrayRef<T, R>>> Cholesky<F> {
     pub fn solve_deferred<Q>(&self, b: &ArrayRef<T, Q>) -> Result<Deferred<Array<T, Q>>> {
         let verdict = self.verdict_to_solve("solve", b.any_rank())?;
         let mut x = b.try_clone()?;
-        self.substitute(x.any_rank_mut())?;
+        substitute(self.factor.any_rank(), self.triangle, x.any_rank_mut())?;
         Ok(verdict.map(|()| x))
     }
 
@@ -159,7 +157,7 @@ impl<T: Float, R, F: Deref<Target = ArrayRef<T, R>>> Cholesky<F> {
     /// As `solve`. Nothing is then written.
     pub fn solve_in_place<Q>(&self, b: &mut ArrayRef<T, Q>) -> Result<()> {
         self.verdict_to_solve("solve_in_place", b.any_rank())?.wait()?;
-        self.substitute(b.any_rank_mut())
+        substitute(self.factor.any_rank(), self.triangle, b.any_rank_mut())
     }
 
     /// As [`solve_in_place`](Self::solve_in_place), but never waits.
@@ -168,7 +166,7 @@ impl<T: Float, R, F: Deref<Target = ArrayRef<T, R>>> Cholesky<F> {
     /// If `b` does not fit A. Whether A is singular is the verdict.
     pub fn solve_in_place_deferred<Q>(&self, b: &mut ArrayRef<T, Q>) -> Result<Deferred<()>> {
         let verdict = self.verdict_to_solve("solve_in_place", b.any_rank())?;
-        self.substitute(b.any_rank_mut()).map(|()| verdict)
+        substitute(self.factor.any_rank(), self.triangle, b.any_rank_mut()).map(|()| verdict)
     }
 
     /// The inverse of A, whole and exactly symmetric.
@@ -193,7 +191,7 @@ impl<T: Float, R, F: Deref<Target = ArrayRef<T, R>>> Cholesky<F> {
     ///
     /// # Errors
     /// If A is a batch.
-    pub fn log_det(&self) -> Result<T> {
+    pub fn log_det(&self) -> Result<T::Modulus> {
         self.logs(Square::single("log_det", self.factor.shape())?)?.item()
     }
 
@@ -201,11 +199,11 @@ impl<T: Float, R, F: Deref<Target = ArrayRef<T, R>>> Cholesky<F> {
     ///
     /// # Errors
     /// Only the [general ones](crate::Error#general-errors).
-    pub fn log_dets(&self) -> Result<Vector<T>> {
+    pub fn log_dets(&self) -> Result<Vector<T::Modulus>> {
         self.logs(Square::of("log_dets", self.factor.shape())?)
     }
 
-    fn logs(&self, square: Square) -> Result<Vector<T>> {
+    fn logs(&self, square: Square) -> Result<Vector<T::Modulus>> {
         Ok(Determinants::of_diagonal(square, self.factor.any_rank(), Diagonal::Cholesky)?.logs)
     }
 
@@ -218,24 +216,6 @@ impl<T: Float, R, F: Deref<Target = ArrayRef<T, R>>> Cholesky<F> {
         Square::of(op, self.factor.shape())?.sides(self.factor.device(), b)?;
         Ok(self.verdict()?.defer(op, ()))
     }
-
-    fn substitute(&self, b: &mut ArrayRef<T>) -> Result<()> {
-        let (dev, l) = (self.factor.device(), as_lower(&self.factor, self.triangle));
-        let x = Square::of("solve", self.factor.shape())?.sides(dev, b)?;
-        // SAFETY: the sides fit the factors, and are held mutably.
-        unsafe {
-            solve(dev, l.only(Part::LOWER), x)?;
-            solve(dev, l.t().only(Part::UPPER), x)
-        }
-    }
-}
-
-fn judge<T: Float>(factor: &ArrayRef<T>, triangle: Triangle) -> Result<Verdict> {
-    let (dev, square) = (factor.device(), Square::of("solve", factor.shape())?);
-    let (verdict, l) = (Verdict::new(dev, square)?, as_lower(factor, triangle));
-    verdict.require_pivots(l)?;
-    Condition::of_cholesky(dev, square, l)?.judge(Inverse::BySolving, &verdict)?;
-    Ok(verdict)
 }
 
 mod sealed {

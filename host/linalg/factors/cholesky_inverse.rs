@@ -1,14 +1,10 @@
 //! The inverse of a symmetric positive definite matrix, from its Cholesky factor.
 
-use super::cholesky::{as_lower, new_factor};
-use super::condition::{Condition, Inverse};
-use super::tuning::INVERSE_LEAF;
-use crate::layout::Layout;
-use crate::linalg::products::{Part, Window, gemm, solve, window};
-use crate::linalg::square::Square;
-use crate::{AnyRank, Array, ArrayRef, Deferred, Device, Float, Result, Triangle};
+use crate::engine::linalg::cholesky_inverse::factor_and_invert;
+use crate::engine::linalg::square::Square;
+use crate::{Array, ArrayRef, Deferred, Field, Result, Triangle};
 
-impl<T: Float, R> ArrayRef<T, R> {
+impl<T: Field, R> ArrayRef<T, R> {
     /// The inverse of a symmetric positive definite matrix, or of each in a batch of rank 3. Waits.
     ///
     /// It takes A itself, not its factor, and only the named triangle counts. The result is whole
@@ -42,81 +38,6 @@ impl<T: Float, R> ArrayRef<T, R> {
     /// # Ok::<(), warpmat::Error>(())
     /// ```
     pub fn inverse_cholesky_deferred(&self, triangle: Triangle) -> Result<Deferred<Array<T, R>>> {
-        let square = Square::of("inverse_cholesky", self.shape())?;
-        let (factor, verdict) = new_factor(square, self, triangle)?;
-        let (l, mut inverse) = (as_lower(&factor, triangle), factor);
-        // The factor is about to be overwritten, and its noise is all that the verdict needs of it.
-        let condition = Condition::of_cholesky(self.device(), square, l)?;
-        invert_from_factor(inverse.any_rank_mut(), triangle)?;
-        condition.judge(Inverse::Known(window(&inverse)), &verdict)?;
-        Ok(verdict.defer(square.op, inverse))
+        factor_and_invert(Square::of("inverse_cholesky", self.shape())?, self, triangle)
     }
-}
-
-/// Overwrites the square factors with A⁻¹ = L⁻ᵀ L⁻¹.
-pub(super) fn invert_from_factor<T: Float>(
-    factor: &mut ArrayRef<T>,
-    triangle: Triangle,
-) -> Result<()> {
-    if factor.is_empty() {
-        return Ok(());
-    }
-    let (dev, l) = (factor.device(), as_lower(factor, triangle));
-    let mut inverse: Array<T> = dev.zeros(factor.shape())?;
-    let x = window(&inverse);
-    let diagonals =
-        [(x.count as usize, x.batch_stride as isize), (x.rows as usize, x.rows as isize + 1)];
-    inverse.view_mut().with_layout::<AnyRank>(Layout::from_axes(0, diagonals)).fill(T::ONE)?;
-    // SAFETY: the two arrays have one shape, and are ours to write.
-    unsafe {
-        invert_lower(dev, l, x)?;
-        let x = x.only(Part::LOWER);
-        gemm(dev, T::ONE, x.t(), x, T::ZERO, window(factor).only(Part::LOWER))?;
-    }
-    factor.mirror(Triangle::Lower)
-}
-
-/// Turns the identity `x` into L⁻¹, and works in the upper triangle of `l`.
-///
-/// Small diagonal blocks are inverted by substitution. Then neighbours are joined, doubling their
-/// size each time: X₂₁ = -X₂₂ (L₂₁ X₁₁).
-///
-/// # Safety
-/// Both must be writable square matrices on `dev`, of one shape and apart.
-unsafe fn invert_lower<T: Float>(dev: &Device, l: Window<T>, x: Window<T>) -> Result<()> {
-    let blocks = |side| diagonal_blocks(l, side).into_iter().zip(diagonal_blocks(x, side));
-    for (l, x) in blocks(INVERSE_LEAF) {
-        // SAFETY: as the caller promises.
-        unsafe { solve(dev, l.only(Part::LOWER), x) }?;
-    }
-    let mut half = INVERSE_LEAF;
-    while half < l.rows {
-        for (l, x) in blocks(2 * half).filter(|(l, _)| l.rows > half) {
-            let (first, second) = (|| 0..half, || half..2 * half);
-            let [x11, x22] =
-                [first(), second()].map(|both| x.block(both.clone(), both).only(Part::LOWER));
-            let product = l.block(first(), second()).t();
-            // SAFETY: the blocks lie apart.
-            unsafe {
-                gemm(dev, T::ONE, l.block(second(), first()), x11, T::ZERO, product)?;
-                gemm(dev, -T::ONE, x22, product, T::ZERO, x.block(second(), first()))?;
-            }
-        }
-        half *= 2;
-    }
-    Ok(())
-}
-
-/// The blocks along the diagonal, in batches: the whole ones of a single matrix make one.
-fn diagonal_blocks<T: Float>(a: Window<T>, side: i64) -> Vec<Window<T>> {
-    let block =
-        |index: i64| a.block(index * side..(index + 1) * side, index * side..(index + 1) * side);
-    let whole = a.rows / side;
-    let mut blocks: Vec<_> = match a.count {
-        1 => vec![block(0).batched(whole, side * (a.row_stride + a.column_stride))],
-        _ => (0..whole).map(block).collect(),
-    };
-    blocks.push(block(whole));
-    blocks.retain(|block| !block.is_empty());
-    blocks
 }

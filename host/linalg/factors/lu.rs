@@ -3,19 +3,12 @@
 use std::fmt;
 use std::ops::Deref;
 
-use warpmat_kernels::linalg::factors::lu_small::MAX_ORDER;
-use warpmat_kernels::linalg::factors::scaling::Rescaling;
-use warpmat_std::Global;
-
-use super::balance::{balance, rescale};
-use super::condition::{Condition, Inverse};
-use super::determinant::{Determinants, Diagonal};
-use super::elimination::{Interchanges, eliminate};
-use super::solve;
-use crate::linalg::products::window;
-use crate::linalg::square::Square;
-use crate::linalg::verdict::{Judgement, Verdict};
-use crate::{Array, ArrayRef, ArrayView, Deferred, Float, Result};
+use crate::engine::linalg::determinant::{Determinants, Diagonal};
+use crate::engine::linalg::elimination::Interchanges;
+use crate::engine::linalg::lu::{factor, judge, new_factors, with_factors};
+use crate::engine::linalg::square::Square;
+use crate::engine::linalg::verdict::Judgement;
+use crate::{Array, ArrayRef, ArrayView, Deferred, Field, Result};
 
 /// The factors P A = L U of a square matrix, or of each in a batch, by partial pivoting.
 ///
@@ -37,7 +30,7 @@ pub struct Lu<F> {
     judgement: Judgement,
 }
 
-impl<T: Float, R> ArrayRef<T, R> {
+impl<T: Field, R> ArrayRef<T, R> {
     /// The LU factors of a square matrix, or of each in a batch of rank 3. Waits.
     ///
     /// # Errors
@@ -67,10 +60,7 @@ impl<T: Float, R> ArrayRef<T, R> {
     /// ```
     pub fn lu_deferred(&self) -> Result<Deferred<Lu<Array<T, R>>>> {
         let square = Square::of("lu", self.shape())?;
-        // SAFETY: `factor` writes every element.
-        let mut factors = unsafe { Array::uninit(square.op, self.device(), self.shape()) }?;
-        let (interchanges, verdict) =
-            factor(square, Some(self.any_rank()), factors.any_rank_mut())?;
+        let (factors, interchanges, verdict) = new_factors(square, self.any_rank())?;
         Ok(verdict.defer(square.op, Lu::new(factors, interchanges)?))
     }
 
@@ -109,27 +99,7 @@ impl<T: Float, R> ArrayRef<T, R> {
     }
 }
 
-/// Writes the factors of `source` to `target`, which with no source holds the matrices itself.
-fn factor<T: Float>(
-    square: Square,
-    source: Option<&ArrayRef<T>>,
-    target: &mut ArrayRef<T>,
-) -> Result<(Interchanges, Verdict)> {
-    // The kernel for small matrices balances them itself.
-    if square.order <= MAX_ORDER {
-        source.map_or(Ok(()), |source| target.copy_from(source))?;
-        return eliminate(square, target);
-    }
-    let units = balance(square, source, target, true)?;
-    let (interchanges, verdict) = eliminate(square, target)?;
-    let (factors, rescaling) =
-        (window(target), Rescaling::Factors(interchanges.permutation.data()));
-    // SAFETY: the factors are held mutably, and the rest was made for them.
-    unsafe { rescale(target.device(), factors, factors, &units, rescaling) }?;
-    Ok((interchanges, verdict))
-}
-
-impl<T: Float, R, F: Deref<Target = ArrayRef<T, R>>> Lu<F> {
+impl<T: Field, R, F: Deref<Target = ArrayRef<T, R>>> Lu<F> {
     fn new(factors: F, interchanges: Interchanges) -> Result<Self> {
         let judgement = Judgement::new(factors.buffer(), || judge(factors.any_rank()))?;
         Ok(Self { factors, interchanges, judgement })
@@ -189,7 +159,7 @@ impl<T: Float, R, F: Deref<Target = ArrayRef<T, R>>> Lu<F> {
     ///
     /// # Errors
     /// If A is a batch.
-    pub fn slogdet(&self) -> Result<(T, T)> {
+    pub fn slogdet(&self) -> Result<(T, T::Modulus)> {
         self.determinants(Square::single("slogdet", self.factors.shape())?)?.sign_and_log()
     }
 
@@ -201,23 +171,14 @@ impl<T: Float, R, F: Deref<Target = ArrayRef<T, R>>> Lu<F> {
     ) -> Result<Deferred<Array<T, Q>>> {
         let factors = self.factors.any_rank();
         let square = Square::of(op, factors.shape())?;
-        let x = solve::with_factors(square, factors, self.permutation(), b, None)?;
+        let x = with_factors(square, factors, self.permutation(), b, None)?;
         Ok(self.judgement.verdict(factors.device(), || judge(factors))?.defer(op, x))
     }
 
     fn determinants(&self, square: Square) -> Result<Determinants<T>> {
-        let diagonal =
-            Diagonal::Lu { swaps: &self.interchanges.swaps, units: Global::from_address(0) };
+        let diagonal = Diagonal::Lu { swaps: &self.interchanges.swaps, units: None };
         Determinants::of_diagonal(square, self.factors.any_rank(), diagonal)
     }
-}
-
-fn judge<T: Float>(factors: &ArrayRef<T>) -> Result<Verdict> {
-    let (dev, square) = (factors.device(), Square::of("solve", factors.shape())?);
-    let verdict = Verdict::new(dev, square)?;
-    verdict.require_pivots(window(factors))?;
-    Condition::of_lu(dev, square, window(factors), None)?.judge(Inverse::BySolving, &verdict)?;
-    Ok(verdict)
 }
 
 impl<F: fmt::Debug> fmt::Debug for Lu<F> {

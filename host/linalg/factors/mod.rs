@@ -2,16 +2,12 @@
 //!
 //! Each routine takes a matrix or a batch of them: its last two axes are the rows and columns.
 
-mod balance;
 mod cholesky;
 mod cholesky_factor;
 mod cholesky_inverse;
-mod condition;
 mod determinant;
-mod elimination;
 mod lu;
 mod solve;
-mod tuning;
 
 pub use cholesky_factor::Cholesky;
 pub use lu::Lu;

@@ -3,10 +3,10 @@
 use crate::error::ensure;
 use crate::layout::{AxisSet, Layout};
 use crate::{
-    Array, ArrayRef, ArrayView, Axis, Element, Float, Matrix, Number, Rank, RankMarker, Result,
+    Array, ArrayRef, ArrayView, Axis, Element, Inexact, Matrix, Numeric, Rank, RankMarker, Result,
 };
 
-impl<T: Number> ArrayRef<T, Rank<1>> {
+impl<T: Numeric> ArrayRef<T, Rank<1>> {
     /// The matrix of the products of each of these elements with each of `other`.
     ///
     /// # Errors
@@ -43,7 +43,7 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
     }
 }
 
-impl<T: Float, R: RankMarker> ArrayRef<T, R> {
+impl<T: Inexact, R: RankMarker> ArrayRef<T, R> {
     /// The sums of products over `pairs` of an axis of this array and one of `other`. The result has
     /// the other axes of this array, and then those of `other`.
     ///
@@ -91,7 +91,7 @@ struct Side<'a, T> {
     kept_axes: usize,
 }
 
-impl<'a, T: Float> Side<'a, T> {
+impl<'a, T: Inexact> Side<'a, T> {
     fn new(array: &'a ArrayRef<T>, summed: &[Axis]) -> Result<Self> {
         let set = AxisSet::new(OP, array.layout(), &summed)?;
         let kept = (0..array.rank()).filter(|&axis| !set.contains(axis));

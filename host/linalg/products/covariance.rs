@@ -6,15 +6,11 @@
 
 use std::ops::Range;
 
-use warpmat_kernels::linalg::products::Sweep;
-use warpmat_kernels::linalg::products::deviations::{Centring, deviations};
-use warpmat_kernels::reduce::Statistic;
-use warpmat_std::Global;
+use warpmat_kernels::ops::reducers::Statistic;
 
-use super::window;
+use crate::engine::linalg::deviations::{Columns, deviations};
 use crate::error::ensure;
-use crate::instances::Shipped;
-use crate::{Array, ArrayRef, Axis, Ddof, Float, Matrix, Norm, Rank, Result, Triangle, Vector, ix};
+use crate::{ArrayRef, Axis, Ddof, Float, Matrix, Norm, Rank, Result, Triangle, Vector, ix};
 
 /// Rows are centred in at most this many runs, which keeps the scratch small.
 const RUNS: usize = 12;
@@ -192,25 +188,16 @@ impl<'a, T: Float> Deviations<'a, T> {
     }
 
     fn run(&self, rows: Range<usize>) -> Result<Matrix<T>> {
-        let (dev, first) = (self.matrix.device(), rows.start);
-        let source = self.matrix.submatrix(rows, ..)?;
-        let centring = Centring {
-            centres: self.centres.data(),
-            offsets: self.offsets.data(),
-            units: self.units.as_ref().map_or(Global::from_address(0), |units| units.data()),
-            factors: self
-                .factors
-                .as_ref()
-                .map_or(Global::from_address(0), |all| all.data().at(first)),
-            scale: self.scale,
-        };
-        let sweep = Sweep::over(window(&source));
-        // SAFETY: the kernel writes every element, and the vectors are contiguous and fit the matrix.
-        unsafe {
-            let run: Matrix<T> = Array::uninit(self.op, dev, source.shape())?;
-            let arguments = (window(&run), window(&source), sweep, centring);
-            dev.launch(deviations::<T>::kernel(), sweep.blocks(), arguments).map(|()| run)
-        }
+        let factors = self.factors.as_ref().map(|all| all.slice(ix![rows.clone()])).transpose()?;
+        let columns =
+            Columns { centres: &self.centres, offsets: &self.offsets, units: self.units.as_ref() };
+        deviations(
+            self.op,
+            &self.matrix.submatrix(rows, ..)?,
+            columns,
+            factors.as_deref(),
+            self.scale,
+        )
     }
 
     fn for_each_run(&self, mut visit: impl FnMut(Matrix<T>) -> Result<()>) -> Result<()> {

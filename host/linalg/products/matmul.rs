@@ -1,8 +1,9 @@
 //! The methods that multiply matrices, vectors and batches.
 
-use super::{Part, Window, gemm, window};
+use crate::engine::linalg::Part;
+use crate::engine::linalg::product::Factors;
 use crate::error::ensure;
-use crate::{AnyRank, Array, ArrayRef, Float, Rank, RankMarker, Result, Triangle};
+use crate::{AnyRank, Array, ArrayRef, Float, Inexact, Rank, RankMarker, Result, Triangle};
 
 /// The rank of the product of an array of this rank and one of rank `Q`.
 ///
@@ -37,81 +38,13 @@ product_ranks! {
     AnyRank: Rank<1> => AnyRank, Rank<2> => AnyRank, Rank<3> => AnyRank, AnyRank => AnyRank;
 }
 
-/// Two arrays that can be multiplied.
-pub(super) struct Factors<'a, T> {
-    op: &'static str,
-    left: &'a ArrayRef<T>,
-    a: Window<T>,
-    b: Window<T>,
-    /// The batch, rows and columns of the product, where it has such an axis.
-    axes: [Option<usize>; 3],
-}
-
-impl<'a, T: Float> Factors<'a, T> {
-    pub fn new(op: &'static str, left: &'a ArrayRef<T>, right: &'a ArrayRef<T>) -> Result<Self> {
-        left.device().require_same(op, right.device())?;
-        let shapes = || format!("shapes {:?} and {:?}", left.shape(), right.shape());
-        let are_matrices = [left, right].iter().all(|array| (1..=3).contains(&array.rank()));
-        ensure!(are_matrices, Shape, op, "{} must each have 1, 2 or 3 axes", shapes());
-        let (a, b) =
-            (if left.rank() == 1 { window(left).t() } else { window(left) }, window(right));
-        let (columns, rows) = (a.columns, b.rows);
-        ensure!(
-            columns == rows,
-            Shape,
-            op,
-            "{} do not fit: {columns} columns meet {rows} rows",
-            shapes()
-        );
-        let counts_fit = a.count == b.count || a.count == 1 || b.count == 1;
-        ensure!(counts_fit, Shape, op, "{} are batches of different lengths", shapes());
-        let count = if a.count == 1 { b.count } else { a.count };
-        let axes = [
-            (left.rank() == 3 || right.rank() == 3).then_some(count as usize),
-            (left.rank() > 1).then_some(a.rows as usize),
-            (right.rank() > 1).then_some(b.columns as usize),
-        ];
-        Ok(Self { op, left, a, b, axes })
-    }
-
-    /// With only these parts of the two counting.
-    pub fn only(self, left: Part, right: Part) -> Self {
-        Self { a: self.a.only(left), b: self.b.only(right), ..self }
-    }
-
-    pub fn shape(&self) -> Vec<usize> {
-        self.axes.iter().flatten().copied().collect()
-    }
-
-    /// `R` must be the rank of the product.
-    pub fn product<R>(&self) -> Result<Array<T, R>> {
-        // SAFETY: with `beta` zero, every element is written and none read.
-        let mut out = unsafe { Array::uninit(self.op, self.left.device(), &self.shape()) }?;
-        self.update(T::ONE, T::ZERO, out.any_rank_mut(), Part::ALL)?;
-        Ok(out)
-    }
-
-    /// Sets `part` of `out` to `alpha` times the product plus `beta out`.
-    pub fn update(&self, alpha: T, beta: T, out: &mut ArrayRef<T>, part: Part) -> Result<()> {
-        out.require_output(self.op, self.left.device(), &self.shape())?;
-        let data = out.data_mut();
-        let mut strides = out.strides().iter().map(|&stride| stride as i64);
-        let [batch_stride, row_stride, column_stride] =
-            self.axes.map(|axis| axis.and_then(|_| strides.next()).unwrap_or(0));
-        let [count, rows, columns] = self.axes.map(|axis| axis.unwrap_or(1) as i64);
-        let c = Window::new(data, [rows, columns], [row_stride, column_stride]);
-        let c = c.batched(count, batch_stride).only(part);
-        // SAFETY: the shapes agree, and the borrows keep `out` apart from the factors.
-        unsafe { gemm(out.device(), alpha, self.a, self.b, beta, c) }
-    }
-}
-
-impl<T: Float, R: RankMarker> ArrayRef<T, R> {
+impl<T: Inexact, R: RankMarker> ArrayRef<T, R> {
     /// The matrix product, as NumPy's `@`. Does not wait.
     ///
     /// A vector is a row on the left and a column on the right. An array of rank 3 is a batch of
     /// matrices; a matrix, a vector or a batch of one goes with each of them. `f32` is multiplied
-    /// in `f32` or better, never in TF32.
+    /// in `f32` or better, never in TF32. Narrow floats are summed in `f32`, on tensor cores where the card
+    /// has them for the type.
     ///
     /// # Errors
     /// If the inner lengths or those of two batches differ, or a rank is not 1, 2 or 3.
@@ -179,7 +112,9 @@ impl<T: Float, R: RankMarker> ArrayRef<T, R> {
         let factors = Factors::new("gemm", a.any_rank(), b.any_rank())?;
         factors.update(alpha, beta, self.any_rank_mut(), Part::ALL)
     }
+}
 
+impl<T: Float, R: RankMarker> ArrayRef<T, R> {
     /// Overwrites one triangle of this matrix, or of each in a batch, with that of
     /// `alpha a a^T + beta self`: BLAS's `syrk`, at half the cost of [`gemm`](Self::gemm). The other
     /// triangle is neither read nor written. For `a^T a`, pass `a.t()`. Does not wait.

@@ -1,15 +1,10 @@
 //! The methods that multiply and solve with a triangular matrix.
 
-use warpmat_kernels::linalg::products::Sweep;
-use warpmat_kernels::linalg::products::triangle::mend_product;
-
-use super::matmul::Factors;
-use super::{Part, Window, solve, window};
+use crate::engine::linalg::square::Square;
+use crate::engine::linalg::verdict::Verdict;
+use crate::engine::linalg::{Part, window};
 use crate::error::ensure;
-use crate::instances::Shipped;
-use crate::linalg::square::Square;
-use crate::linalg::verdict::Verdict;
-use crate::{Array, ArrayRef, ArrayView, Deferred, Float, Result, Triangle};
+use crate::{Array, ArrayRef, ArrayView, Deferred, Field, Float, Result, Triangle};
 
 /// The vectors that an in-place product copies out at a time: enough to fill a card.
 const PANEL_WIDTH: usize = 1024;
@@ -40,12 +35,12 @@ pub enum Side {
 /// # Ok::<(), warpmat::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug)]
-pub struct Triangular<'a, T: Float> {
+pub struct Triangular<'a, T: Field> {
     pub(crate) matrix: ArrayView<'a, T>,
     pub(crate) part: Part,
 }
 
-impl<T: Float, R> ArrayRef<T, R> {
+impl<T: Field, R> ArrayRef<T, R> {
     /// Declares this matrix, or each in this batch, triangular. Nothing is copied.
     ///
     /// # Errors
@@ -66,7 +61,7 @@ impl<T: Float, R> ArrayRef<T, R> {
     }
 }
 
-impl<T: Float> Triangular<'_, T> {
+impl<T: Field> Triangular<'_, T> {
     /// The same triangle with ones on its diagonal, which is then not read.
     #[must_use]
     pub fn unit_diagonal(self) -> Self {
@@ -78,41 +73,6 @@ impl<T: Float> Triangular<'_, T> {
     pub fn t(self) -> Self {
         let batch = self.matrix.permute(&[0, 2, 1]);
         Self { matrix: batch.unwrap_or(self.matrix.t()), part: self.part.t() }
-    }
-
-    /// `A b` or `b A`: BLAS's `trmm`, at half the cost of a full product. Does not wait.
-    ///
-    /// # Errors
-    /// If the shape of `b` does not fit.
-    pub fn matmul<R>(&self, side: Side, b: &ArrayRef<T, R>) -> Result<Array<T, R>> {
-        const OP: &str = "matmul";
-        self.require_fit(OP, side, b.any_rank())?;
-        // SAFETY: the product writes every element.
-        let mut out = unsafe { Array::uninit(OP, b.device(), b.shape()) }?;
-        self.multiply(OP, side, b.any_rank(), out.any_rank_mut())?;
-        Ok(out)
-    }
-
-    /// As [`matmul`](Self::matmul), over `b`, with scratch for at most 1024 of the columns (or, on
-    /// the right, rows) of each matrix.
-    ///
-    /// # Errors
-    /// If the shape of `b` does not fit.
-    pub fn matmul_in_place<R>(&self, side: Side, b: &mut ArrayRef<T, R>) -> Result<()> {
-        const OP: &str = "matmul_in_place";
-        let b = b.any_rank_mut();
-        self.require_fit(OP, side, b)?;
-        if b.rank() == 1 || b.is_empty() {
-            return self.multiply(OP, side, &*b.try_clone()?, b);
-        }
-        let axis = b.rank() - if side == Side::Left { 1 } else { 2 };
-        let len = b.shape()[axis];
-        for start in (0..len).step_by(PANEL_WIDTH) {
-            let layout = b.layout().narrowed(axis, start, PANEL_WIDTH.min(len - start));
-            let mut panel = b.view_mut().with_layout(layout);
-            self.multiply(OP, side, &*panel.try_clone()?, &mut panel)?;
-        }
-        Ok(())
     }
 
     /// The `X` of `A X = b` or `X A = b`: BLAS's `trsm`. It is backward stable however badly `A` is
@@ -176,55 +136,40 @@ impl<T: Float> Triangular<'_, T> {
         verdict.require_pivots(window(&self.matrix))?;
         Ok(verdict.defer(op, ()))
     }
+}
 
-    /// `b` must fit.
-    fn substitute(&self, side: Side, b: &mut ArrayRef<T>) -> Result<()> {
-        let (a, x) = self.on_the_left(side, b);
-        // SAFETY: the shapes fit, and the borrows keep `b` apart from the triangle.
-        unsafe { solve(b.device(), a, x) }
+impl<T: Float> Triangular<'_, T> {
+    /// `A b` or `b A`: BLAS's `trmm`, at half the cost of a full product. Does not wait.
+    ///
+    /// # Errors
+    /// If the shape of `b` does not fit.
+    pub fn matmul<R>(&self, side: Side, b: &ArrayRef<T, R>) -> Result<Array<T, R>> {
+        const OP: &str = "matmul";
+        self.require_fit(OP, side, b.any_rank())?;
+        Array::written_by(OP, b.device(), b.shape(), |out| {
+            self.multiply(OP, side, b.any_rank(), out.any_rank_mut())
+        })
     }
 
-    /// The same problem with the triangle on the left: `X A` is the transpose of `A^T X^T`.
-    fn on_the_left(&self, side: Side, b: &ArrayRef<T>) -> (Window<T>, Window<T>) {
-        let a = window(&self.matrix).only(self.part);
-        match side {
-            Side::Left => (a, window(b)),
-            Side::Right => (a.t(), if b.rank() == 1 { window(b) } else { window(b).t() }),
+    /// As [`matmul`](Self::matmul), over `b`, with scratch for at most 1024 of the columns (or, on
+    /// the right, rows) of each matrix.
+    ///
+    /// # Errors
+    /// If the shape of `b` does not fit.
+    pub fn matmul_in_place<R>(&self, side: Side, b: &mut ArrayRef<T, R>) -> Result<()> {
+        const OP: &str = "matmul_in_place";
+        let b = b.any_rank_mut();
+        self.require_fit(OP, side, b)?;
+        if b.rank() == 1 || b.is_empty() {
+            return self.multiply(OP, side, &*b.try_clone()?, b);
         }
-    }
-
-    fn require_fit(&self, op: &'static str, side: Side, b: &ArrayRef<T>) -> Result<()> {
-        self.matrix.device().require_same(op, b.device())?;
-        let fits = matches!((self.matrix.rank(), b.rank()), (2, 1 | 2) | (_, 3)) && {
-            let (a, b) = self.on_the_left(side, b);
-            a.rows == b.rows && (a.count == 1 || a.count == b.count)
-        };
-        let side = if side == Side::Left { "left" } else { "right" };
-        let (own, other) = (self.matrix.shape(), b.shape());
-        ensure!(fits, Shape, op, "shape {own:?} does not fit on the {side} of shape {other:?}");
+        let axis = b.rank() - if side == Side::Left { 1 } else { 2 };
+        let len = b.shape()[axis];
+        for start in (0..len).step_by(PANEL_WIDTH) {
+            let layout = b.layout().narrowed(axis, start, PANEL_WIDTH.min(len - start));
+            let mut panel = b.view_mut().with_layout(layout);
+            self.multiply(OP, side, &*panel.try_clone()?, &mut panel)?;
+        }
         Ok(())
-    }
-
-    fn multiply(
-        &self,
-        op: &'static str,
-        side: Side,
-        b: &ArrayRef<T>,
-        out: &mut ArrayRef<T>,
-    ) -> Result<()> {
-        let factors = match side {
-            Side::Left => Factors::new(op, &self.matrix, b)?.only(self.part, Part::ALL),
-            Side::Right => Factors::new(op, b, &self.matrix)?.only(Part::ALL, self.part),
-        };
-        if self.part.unit {
-            out.copy_from(b)?;
-        }
-        factors.update(T::ONE, if self.part.unit { T::ONE } else { T::ZERO }, out, Part::ALL)?;
-        let ((a, b), (_, product)) = (self.on_the_left(side, b), self.on_the_left(side, out));
-        let sweep = Sweep::over(product);
-        // SAFETY: the shapes fit, and the borrows keep `out` apart from the factors.
-        unsafe {
-            out.device().launch(mend_product::<T>::kernel(), sweep.blocks(), (product, a, b, sweep))
-        }
     }
 }

@@ -3,10 +3,10 @@
 use crate::error::ensure;
 use crate::layout::{Layout, Pick};
 use crate::{
-    AnyRank, Array, ArrayRef, ArrayView, Axis, Device, Element, RankMarker, Result, Slice,
+    AnyRank, Array, ArrayRef, ArrayView, Axis, Device, RankMarker, Result, Slice, Storable,
 };
 
-fn join<T: Element, R>(
+fn join<T: Storable, R>(
     op: &'static str,
     device: &Device,
     parts: &[ArrayView<'_, T>],
@@ -29,15 +29,15 @@ fn join<T: Element, R>(
         );
         shape[axis] = shape[axis].saturating_add(part.shape()[axis]);
     }
-    // SAFETY: the parts cover it.
-    let mut joined: Array<T, R> = unsafe { Array::uninit(op, device, &shape) }?;
-    let mut start = 0;
-    for part in parts {
-        let place = joined.layout().narrowed(axis, start, part.shape()[axis]);
-        part.copy_into::<AnyRank>(op, &mut joined.view_mut().with_layout(place))?;
-        start += part.shape()[axis];
-    }
-    Ok(joined)
+    Array::written_by(op, device, &shape, |joined| {
+        let mut start = 0;
+        for part in parts {
+            let place = joined.layout().narrowed(axis, start, part.shape()[axis]);
+            part.copy_into::<AnyRank>(op, &mut joined.view_mut().with_layout(place))?;
+            start += part.shape()[axis];
+        }
+        Ok(())
+    })
 }
 
 impl Device {
@@ -53,7 +53,7 @@ impl Device {
     /// assert_eq!(wide.to_vec()?, [1, 2, 1, 3, 3, 4, 2, 4]);
     /// # Ok::<(), warpmat::Error>(())
     /// ```
-    pub fn concatenate<T: Element, R>(
+    pub fn concatenate<T: Storable, R>(
         &self,
         arrays: &[&ArrayRef<T, R>],
         axis: Axis,
@@ -66,7 +66,7 @@ impl Device {
     ///
     /// # Errors
     /// If there are none, or their shapes differ, or `axis` is past their rank.
-    pub fn stack<T: Element, R: RankMarker>(
+    pub fn stack<T: Storable, R: RankMarker>(
         &self,
         arrays: &[&ArrayRef<T, R>],
         axis: Axis,

@@ -4,7 +4,7 @@ use std::ops::RangeBounds;
 
 use crate::error::ensure;
 use crate::layout::{Layout, resolve_index};
-use crate::{ArrayRef, ArrayView, Element, Rank, Result, Triangle, Vector};
+use crate::{ArrayRef, ArrayView, Rank, Result, Storable, Triangle, Vector};
 
 /// The layout of row or column `index`, where `axis` is 0 for a row.
 fn line(op: &'static str, matrix: &Layout, axis: usize, index: usize) -> Result<Layout> {
@@ -58,7 +58,7 @@ macro_rules! lines {
     )*};
 }
 
-impl<T: Element> ArrayRef<T, Rank<2>> {
+impl<T: Storable> ArrayRef<T, Rank<2>> {
     lines! {
         0 "row": get_row, get_row_into, set_row, [3, 4];
         1 "column": get_col, get_col_into, set_col, [2, 4];
@@ -103,8 +103,7 @@ impl<T: Element> ArrayRef<T, Rank<2>> {
         const OP: &str = "copytile";
         let from = self.layout().block(OP, rows, columns)?;
         let to = block_at(OP, self.layout(), corner, from.shape())?;
-        let tile = self.view().with_layout::<Rank<2>>(from).try_clone()?;
-        self.overwrite(OP, to, &tile)
+        self.move_within(from, to)
     }
 
     /// Sets `self[r, j] = source[j * incx]` in the first `rows` rows and `columns` columns.

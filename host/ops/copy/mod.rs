@@ -4,45 +4,13 @@ mod join;
 mod matrix;
 mod repeat;
 mod shift;
-mod transpose;
 mod triangles;
 
-use warpmat_kernels::copy::strided::copy_strided;
+use crate::engine::copy::copy;
+use crate::engine::map::Argument;
+use crate::{Array, ArrayRef, Result, Storable};
 
-use super::elementwise::launch::{Argument, Map};
-use crate::instances::Shipped;
-use crate::{Array, ArrayRef, Element, Result};
-
-/// Overwrites `target` with `source`, broadcast to its shape.
-pub(crate) fn copy<T: Element>(
-    op: &'static str,
-    target: &mut ArrayRef<T>,
-    source: Argument<'_, T>,
-) -> Result<()> {
-    copy_words::<T::Word>(op, target.retyped_mut(), source.retyped())
-}
-
-fn copy_words<W: Element>(
-    op: &'static str,
-    target: &mut ArrayRef<W>,
-    source: Argument<'_, W>,
-) -> Result<()> {
-    if let Some(source) = source.array() {
-        target.device().require_same(op, source.device())?;
-        if let Some(tiling) =
-            transpose::Tiling::new(target.layout(), &source.layout().broadcast(op, target.shape())?)
-        {
-            // SAFETY: the tiling is of these two arrays, which the borrows keep apart.
-            return unsafe { tiling.launch(target, source) };
-        }
-    }
-    let mut map = Map::new(op, target);
-    let (output, input) = (map.output(), map.input(source)?);
-    // SAFETY: these are the map's output and input.
-    unsafe { map.launch::<W, _>(copy_strided::<W>::kernel(), |plan| (plan, output, input)) }
-}
-
-impl<T: Element, R> ArrayRef<T, R> {
+impl<T: Storable, R> ArrayRef<T, R> {
     /// A contiguous copy. Does not wait.
     ///
     /// # Errors
@@ -56,9 +24,7 @@ impl<T: Element, R> ArrayRef<T, R> {
     /// ```
     #[doc(alias("clone", "to_owned", "ascontiguousarray"))]
     pub fn try_clone(&self) -> Result<Array<T, R>> {
-        // SAFETY: the copy writes every element.
-        let mut clone = unsafe { Array::uninit("try_clone", self.device(), self.shape()) }?;
-        clone.copy_from(self).map(|()| clone)
+        Array::written_by("try_clone", self.device(), self.shape(), |clone| clone.copy_from(self))
     }
 
     /// Overwrites the elements with those of `source`. Does not wait.
@@ -107,7 +73,7 @@ impl<T: Element, R> ArrayRef<T, R> {
     /// # Ok::<(), warpmat::Error>(())
     /// ```
     pub fn zero(&mut self) -> Result<()> {
-        self.fill(T::ZERO)
+        self.fill(T::zeroed())
     }
 
     /// A copy with the axes in reverse order, where [`t`](Self::t) is a view. Does not wait.

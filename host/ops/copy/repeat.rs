@@ -2,16 +2,16 @@
 
 use warpmat_kernels::Scalar;
 
+use crate::engine::scan::offsets_from_counts;
+use crate::engine::segments::Segments;
 use crate::error::ensure;
 use crate::layout::{Layout, broadcast_shapes};
-use crate::ops::scan::offsets_from_counts;
-use crate::segments::Segments;
 use crate::{
-    AnyRank, Array, ArrayRef, ArrayView, Axis, Device, Element, IndexElement, Rank, RankMarker,
-    Result, Shape,
+    AnyRank, Array, ArrayRef, ArrayView, Axis, Device, IndexElement, Rank, RankMarker, Result,
+    Shape, Storable,
 };
 
-impl<T: Element, R: RankMarker> ArrayRef<T, R> {
+impl<T: Storable, R: RankMarker> ArrayRef<T, R> {
     /// Each slice along `axis`, `count` times in a row. Does not wait.
     ///
     /// # Errors
@@ -122,7 +122,7 @@ impl Device {
     /// assert_eq!((&i + &j).to_vec()?, [11, 21, 31, 12, 22, 32]);
     /// # Ok::<(), warpmat::Error>(())
     /// ```
-    pub fn meshgrid<'a, T: Element, const N: usize>(
+    pub fn meshgrid<'a, T: Storable, const N: usize>(
         &self,
         vectors: [&'a ArrayRef<T, Rank<1>>; N],
     ) -> Result<[ArrayView<'a, T, Rank<N>>; N]> {
@@ -149,7 +149,7 @@ impl Device {
     /// assert_eq!(dev.broadcast_arrays(&[&column, &row])?[0].shape(), [2, 3]);
     /// # Ok::<(), warpmat::Error>(())
     /// ```
-    pub fn broadcast_arrays<'a, T: Element, R: RankMarker>(
+    pub fn broadcast_arrays<'a, T: Storable, R: RankMarker>(
         &self,
         arrays: &[&'a ArrayRef<T, R>],
     ) -> Result<Vec<ArrayView<'a, T, R>>> {

@@ -1,9 +1,10 @@
 //! Copies that move elements along their own axes. None of them waits.
 
 use crate::array::ix::BasicRule;
-use crate::{AnyRank, Array, ArrayRef, Axis, Element, Ix, Number, RankMarker, Result};
+use crate::layout::Layout;
+use crate::{AnyRank, Array, ArrayRef, Axis, Element, Ix, Number, RankMarker, Result, Storable};
 
-impl<T: Element, R: RankMarker> ArrayRef<T, R> {
+impl<T: Storable, R: RankMarker> ArrayRef<T, R> {
     /// The slices along `axis`, moved on by `shift`. Those that pass the end come back at the start.
     ///
     /// # Errors
@@ -46,6 +47,11 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
         const OP: &str = "copy_within";
         let (from, to) = (*self.slice(from)?.layout(), *self.slice(to)?.layout());
         from.broadcast(OP, to.shape())?;
+        self.move_within(from, to)
+    }
+
+    /// Both layouts must pick among this array's elements, and `to` none of them twice.
+    pub(super) fn move_within(&mut self, from: Layout, to: Layout) -> Result<()> {
         let source = self.view().with_layout::<AnyRank>(from).try_clone()?;
         self.view_mut().with_layout::<AnyRank>(to).copy_from(&source)
     }
@@ -65,9 +71,16 @@ impl<T: Number, R: RankMarker> ArrayRef<T, R> {
     /// ```
     pub fn diff(&self, axis: Axis) -> Result<Array<T::Signed, R>> {
         let len = self.shape()[self.layout().axis("diff", axis)?];
-        let widened = (T::DTYPE != T::Signed::DTYPE).then(|| self.cast()).transpose()?;
-        let signed = widened.as_deref().unwrap_or_else(|| self.retyped());
-        let (earlier, _) = signed.split_at(axis, len.saturating_sub(1))?;
-        signed.split_at(axis, len.min(1))?.1.sub(&earlier)?.into_rank()
+        let (earlier, _) = self.split_at(axis, len.saturating_sub(1))?;
+        self.split_at(axis, len.min(1))?.1.signed_difference(&earlier)
+    }
+
+    /// The two have one shape.
+    pub(crate) fn signed_difference(&self, other: &Self) -> Result<Array<T::Signed, R>> {
+        if T::DTYPE == T::Signed::DTYPE {
+            return self.retyped().sub(other.retyped())?.into_rank();
+        }
+        let mut widened = self.cast()?;
+        widened.sub_in_place(&other.cast()?).map(|()| widened)
     }
 }

@@ -1,10 +1,9 @@
 //! Copies of the triangles of matrices. None of them waits.
 
-use crate::error::ensure;
 use crate::layout::Layout;
-use crate::{AnyRank, Array, ArrayRef, Element, RankMarker, Result, Triangle};
+use crate::{AnyRank, Array, ArrayRef, RankMarker, Result, Storable, Triangle};
 
-impl<T: Element, R: RankMarker> ArrayRef<T, R> {
+impl<T: Storable, R: RankMarker> ArrayRef<T, R> {
     /// Each matrix of the last two axes, with zeros above a [`diagonal`](Self::diagonal).
     ///
     /// # Errors
@@ -35,7 +34,7 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
 
     fn triangle(&self, op: &'static str, kept: Triangle, above: isize) -> Result<Array<T, R>> {
         let shape = self.shape();
-        ensure!(shape.len() >= 2, Shape, op, "shape {shape:?} has fewer than two axes");
+        self.layout().require_matrices(op)?;
         if self.is_empty() {
             return self.try_clone();
         }
@@ -48,6 +47,6 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
         };
         let by_diagonal =
             Layout::from_axes(rows as isize - 1, [(rows as usize, -1), (columns as usize, 1)]);
-        marks.view().with_layout::<AnyRank>(by_diagonal).select(self, T::ZERO)?.into_rank()
+        marks.view().with_layout::<AnyRank>(by_diagonal).select(self, T::zeroed())?.into_rank()
     }
 }

@@ -1,40 +1,13 @@
 //! Arithmetic.
 
-use warpmat_kernels::elementwise::arithmetic::{Arithmetic, Ternary, arithmetic, ternary};
+use warpmat_kernels::ops::arithmetic::{Arithmetic, Ternary};
 
-use super::launch::{Argument, Map, binary_methods, new_output, unary_methods};
+use super::methods::{binary_methods, compute, new_output, unary_methods};
+use crate::engine::map::{Argument, apply};
 use crate::error::ensure;
-use crate::instances::Shipped;
-use crate::{Array, ArrayRef, Element, Number, Operand, RankMarker, Result};
+use crate::{Array, ArrayRef, Number, Numeric, Operand, RankMarker, Result};
 
-pub(super) fn compute<T: Element>(
-    op: &'static str,
-    operation: Arithmetic,
-    output: &mut ArrayRef<T>,
-    a: Argument<'_, T>,
-    b: Argument<'_, T>,
-) -> Result<()> {
-    let mut map = Map::new(op, output.retyped_mut::<T::Numeric>());
-    let (output, a, b) = (map.output(), map.input(a.retyped())?, map.input(b.retyped())?);
-    let kernel = arithmetic::<T::Numeric>::kernel();
-    // SAFETY: these are the map's output and inputs.
-    unsafe { map.launch::<T, _>(kernel, |plan| (plan, output, a, b, operation)) }
-}
-
-fn compute_ternary<T: Element>(
-    op: &'static str,
-    operation: Ternary,
-    output: &mut ArrayRef<T>,
-    arguments: [Argument<'_, T>; 3],
-) -> Result<()> {
-    let mut map = Map::new(op, output.retyped_mut::<T::Numeric>());
-    let [a, b, c] = arguments.map(|argument| map.input(argument.retyped()));
-    let (kernel, output, inputs) = (ternary::<T::Numeric>::kernel(), map.output(), [a?, b?, c?]);
-    // SAFETY: these are the map's output and inputs.
-    unsafe { map.launch::<T, _>(kernel, |plan| (plan, output, inputs, operation)) }
-}
-
-fn compute_reversed<T: Element>(
+fn compute_reversed<T: Numeric>(
     op: &'static str,
     operation: Arithmetic,
     output: &mut ArrayRef<T>,
@@ -56,7 +29,7 @@ fn compute_reversed<T: Element>(
 /// assert_eq!(by_operators.to_vec()?, by_methods.to_vec()?);
 /// # Ok::<(), warpmat::Error>(())
 /// ```
-impl<T: Number, R: RankMarker> ArrayRef<T, R> {
+impl<T: Numeric, R: RankMarker> ArrayRef<T, R> {
     binary_methods! { compute for T:
         /// `self + other`.
         add, add_in_place -> T = Arithmetic::Add, [1, 5], 2 => [3, 7];
@@ -64,10 +37,6 @@ impl<T: Number, R: RankMarker> ArrayRef<T, R> {
         sub, sub_in_place -> T = Arithmetic::Subtract, [1, 5], 2 => [-1, 3];
         /// `self * other`, element by element.
         mul, mul_in_place -> T = Arithmetic::Multiply, [1, 5], 2 => [2, 10];
-        /// The smaller of each pair, or NaN if either is.
-        minimum, minimum_in_place -> T = Arithmetic::Minimum, [1, 5], 2 => [1, 2];
-        /// The larger of each pair, or NaN if either is.
-        maximum, maximum_in_place -> T = Arithmetic::Maximum, [1, 5], 2 => [2, 5];
     }
 
     binary_methods! { compute_reversed for T:
@@ -75,12 +44,12 @@ impl<T: Number, R: RankMarker> ArrayRef<T, R> {
         rsub, rsub_in_place -> T = Arithmetic::Subtract, [1, 5], 2 => [1, -3];
     }
 
-    unary_methods! { compute:
+    unary_methods! { compute for T:
         /// `-self`.
         neg, neg_in_place = Arithmetic::Negate, [-1, 5] => [1, -5];
-        /// The absolute values. That of the least signed integer wraps, as its negation does.
-        abs, abs_in_place = Arithmetic::Absolute, [-1, 5] => [1, 5];
-        /// -1, 0 or 1. NaN stays NaN.
+        /// The complex conjugates. Other numbers stay as they are.
+        conj, conj_in_place = Arithmetic::Conjugate, [Complex::new(1.0, 2.0)] => [Complex::new(1.0, -2.0)];
+        /// -1, 0 or 1, or a complex number over its absolute value. NaN stays NaN.
         sign, sign_in_place = Arithmetic::Sign, [-4, 0, 5] => [-1, 0, 1];
     }
 
@@ -101,7 +70,7 @@ impl<T: Number, R: RankMarker> ArrayRef<T, R> {
         })
     }
 
-    /// `self += alpha * x`, rounded once. `alpha` is a scalar or an array: one of rank 0 lets a loop
+    /// `self += alpha * x`, with a fused product. `alpha` is a scalar or an array: one of rank 0 lets a loop
     /// go on without waiting for it.
     ///
     /// # Errors
@@ -116,8 +85,23 @@ impl<T: Number, R: RankMarker> ArrayRef<T, R> {
     /// # Ok::<(), warpmat::Error>(())
     /// ```
     pub fn axpy<Q>(&mut self, alpha: impl Operand<T>, x: &ArrayRef<T, Q>) -> Result<()> {
-        let arguments = [Argument::Output, alpha.argument(), Argument::of(x)];
-        compute_ternary("axpy", Ternary::AddProduct, self.any_rank_mut(), arguments)
+        let arguments = (Argument::<T>::Output, alpha.argument(), Argument::of(x));
+        apply::<T, _, _>("axpy", Ternary::AddProduct, self.any_rank_mut(), arguments)
+    }
+}
+
+/// The arithmetic that needs an order. None of these waits.
+impl<T: Number, R: RankMarker> ArrayRef<T, R> {
+    binary_methods! { compute for T:
+        /// The smaller of each pair, or NaN if either is.
+        minimum, minimum_in_place -> T = Arithmetic::Minimum, [1, 5], 2 => [1, 2];
+        /// The larger of each pair, or NaN if either is.
+        maximum, maximum_in_place -> T = Arithmetic::Maximum, [1, 5], 2 => [2, 5];
+    }
+
+    unary_methods! { compute for T:
+        /// The absolute values. That of the least signed integer wraps, as its negation does.
+        abs, abs_in_place = Arithmetic::Absolute, [-1, 5] => [1, 5];
     }
 
     /// The elements, raised to `low` and then lowered to `high`, each a scalar or an array. NaN stays
@@ -166,5 +150,5 @@ fn clamp<T: Number>(
     if let [_, Argument::Scalar(low), Argument::Scalar(high)] = arguments {
         ensure!(low <= high, Argument, op, "there is nothing from {low} up to {high}");
     }
-    compute_ternary(op, Ternary::Clamp, output, arguments)
+    apply::<T, _, _>(op, Ternary::Clamp, output, (arguments[0], arguments[1], arguments[2]))
 }

@@ -1,9 +1,9 @@
 //! Logic, and operations on the bits of integers.
 
-use warpmat_kernels::elementwise::bits::{Bitwise, bitwise};
+use warpmat_kernels::ops::bits::Bitwise;
 
-use super::launch::{Argument, Map, binary_methods, new_output, unary_methods};
-use crate::instances::Shipped;
+use super::methods::{binary_methods, new_output, unary_methods};
+use crate::engine::map::{Argument, apply};
 use crate::{Array, ArrayRef, Integer, Logical, Operand, RankMarker, Result};
 
 fn on_bits<T: Logical>(
@@ -13,11 +13,8 @@ fn on_bits<T: Logical>(
     a: Argument<'_, T>,
     b: Argument<'_, T>,
 ) -> Result<()> {
-    let mut map = Map::new(op, output.retyped_mut::<T::Word>());
-    let (output, a, b) = (map.output(), map.input(a.retyped())?, map.input(b.retyped())?);
-    let kernel = bitwise::<T::Word>::kernel();
-    // SAFETY: these are the map's output and inputs. `bool`s are not shifted, and so stay 0 or 1.
-    unsafe { map.launch::<T, _>(kernel, |plan| (plan, output, a, b, operation)) }
+    // `bool`s are not shifted, and so stay 0 or 1.
+    apply::<T::Word, _, _>(op, operation, output, (a, b, Argument::NONE))
 }
 
 fn with_all_bits<T: Logical>(
@@ -53,7 +50,7 @@ impl<T: Logical, R: RankMarker> ArrayRef<T, R> {
         xor, xor_in_place -> T = Bitwise::Xor, [3, 5], 6 => [5, 3];
     }
 
-    unary_methods! { with_all_bits:
+    unary_methods! { with_all_bits for T:
         /// `!self`.
         #[doc(alias("logical_not", "bitwise_invert"))]
         not, not_in_place = Bitwise::Xor, [true, false] => [false, true];

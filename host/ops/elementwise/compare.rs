@@ -1,48 +1,38 @@
 //! Comparisons, and choices by a mask.
 
-use warpmat_kernels::elementwise::compare::{Outcomes, compare, select};
+use warpmat_kernels::Scalar;
+use warpmat_kernels::ops::compare::Outcomes;
 
-use super::launch::{Argument, Map, binary_methods, new_output};
-use crate::instances::Shipped;
-use crate::{Array, ArrayRef, Element, Float, Operand, RankMarker, Result};
+use super::methods::{binary_methods, compute, new_output};
+use crate::engine::copy::select;
+use crate::engine::map::Argument;
+use crate::layout::Max;
+use crate::{
+    Array, ArrayRef, Element, Floating, Inexact, Operand, Primitive, RankMarker, Result, Storable,
+};
 
 const DIFFERENT: Outcomes = Outcomes::LESS.or(Outcomes::GREATER).or(Outcomes::UNORDERED);
 
-fn test<T: Element>(
-    op: &'static str,
-    wanted: Outcomes,
-    output: &mut ArrayRef<bool>,
-    a: Argument<'_, T>,
-    b: Argument<'_, T>,
-) -> Result<()> {
-    let mut map = Map::new(op, output.retyped_mut::<u8>());
-    let (output, a, b) = (map.output(), map.input(a.retyped())?, map.input(b.retyped())?);
-    let kernel = compare::<T::Numeric>::kernel();
-    // SAFETY: these are the map's output and inputs, and the kernel writes only 0 or 1.
-    unsafe { map.launch::<T, _>(kernel, |plan| (plan, output, a, b, wanted)) }
-}
-
-fn choose<T: Element>(
-    op: &'static str,
-    output: &mut ArrayRef<T>,
-    mask: Argument<'_, bool>,
-    [yes, no]: [Argument<'_, T>; 2],
-) -> Result<()> {
-    let mut map = Map::new(op, output.retyped_mut::<T::Word>());
-    let (output, mask) = (map.output(), map.input(mask.retyped())?);
-    let (yes, no) = (map.input(yes.retyped())?, map.input(no.retyped())?);
-    // SAFETY: these are the map's output and inputs.
-    unsafe { map.launch::<T, _>(select::<T::Word>::kernel(), |plan| (plan, output, mask, yes, no)) }
-}
-
 /// Element-wise comparisons, with a scalar or with an array that broadcasts as in NumPy. NaN is
 /// unequal to everything, and neither less nor greater. None of these waits.
-impl<T: Element, R: RankMarker> ArrayRef<T, R> {
-    binary_methods! { test for T:
+impl<T: Primitive, R: RankMarker> ArrayRef<T, R> {
+    binary_methods! { compute for T:
         /// `self == other`.
         equal -> bool = Outcomes::EQUAL, [1, 2, 3], 2 => [false, true, false];
         /// `self != other`.
         not_equal -> bool = DIFFERENT, [1, 2, 3], 2 => [true, false, true];
+    }
+
+    fn test_against(&self, op: &'static str, wanted: Outcomes, value: T) -> Result<Array<bool, R>> {
+        new_output(op, self.device(), &[self.shape()], |output| {
+            compute(op, wanted, output, Argument::of(self), Argument::Scalar(value))
+        })
+    }
+}
+
+/// The same for types that have an order.
+impl<T: Element, R: RankMarker> ArrayRef<T, R> {
+    binary_methods! { compute for T:
         /// `self < other`.
         less -> bool = Outcomes::LESS, [1, 2, 3], 2 => [true, false, false];
         /// `self <= other`.
@@ -54,7 +44,9 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
         greater_equal -> bool = Outcomes::GREATER.or(Outcomes::EQUAL),
             [1, 2, 3], 2 => [false, true, true];
     }
+}
 
+impl<T: Storable, R: RankMarker> ArrayRef<T, R> {
     /// Overwrites the elements where `mask` is true by those of `source`, a scalar or an array.
     ///
     /// # Errors
@@ -73,22 +65,17 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
         mask: &ArrayRef<bool, Q>,
         source: impl Operand<T>,
     ) -> Result<()> {
-        choose(
+        select(
             "copy_where",
             self.any_rank_mut(),
             Argument::of(mask),
             [source.argument(), Argument::Output],
         )
     }
-
-    fn test_against(&self, op: &'static str, wanted: Outcomes, value: T) -> Result<Array<bool, R>> {
-        new_output(op, self.device(), &[self.shape()], |output| {
-            test(op, wanted, output, Argument::of(self), Argument::Scalar(value))
-        })
-    }
 }
 
-impl<T: Float, R: RankMarker> ArrayRef<T, R> {
+/// A complex number is NaN or infinite if either part is.
+impl<T: Inexact, R: RankMarker> ArrayRef<T, R> {
     /// Which elements are NaN. Does not wait.
     ///
     /// # Errors
@@ -116,9 +103,8 @@ impl<T: Float, R: RankMarker> ArrayRef<T, R> {
     /// # Ok::<(), warpmat::Error>(())
     /// ```
     pub fn is_finite(&self) -> Result<Array<bool, R>> {
-        let mut finite = self.test_against("is_finite", Outcomes::LESS, T::HIGHEST)?;
-        finite.and_in_place(&self.test_against("is_finite", Outcomes::GREATER, T::LOWEST)?)?;
-        Ok(finite)
+        let mut mask = self.any_part("is_finite", Outcomes::EQUAL.or(Outcomes::UNORDERED))?;
+        mask.not_in_place().map(|()| mask)
     }
 
     /// Which elements are infinite. Does not wait.
@@ -134,11 +120,25 @@ impl<T: Float, R: RankMarker> ArrayRef<T, R> {
     /// ```
     #[doc(alias = "isinf")]
     pub fn is_infinite(&self) -> Result<Array<bool, R>> {
-        let mut infinite = self.test_against("is_infinite", Outcomes::EQUAL, T::HIGHEST)?;
-        infinite.or_in_place(&self.test_against("is_infinite", Outcomes::EQUAL, T::LOWEST)?)?;
-        Ok(infinite)
+        self.any_part("is_infinite", Outcomes::EQUAL)
     }
 
+    /// Where any part of an element compares so with either infinity.
+    fn any_part(&self, op: &'static str, wanted: Outcomes) -> Result<Array<bool, R>> {
+        let test = |which: usize| {
+            let part = self.part::<T::Component>(which);
+            let mut found = part.test_against(op, wanted, Scalar::HIGHEST)?;
+            found.or_in_place(&part.test_against(op, wanted, Scalar::LOWEST)?).map(|()| found)
+        };
+        let mut found = test(0)?;
+        if T::IS_COMPLEX {
+            found.or_in_place(&test(1)?)?;
+        }
+        Ok(found)
+    }
+}
+
+impl<T: Floating, R: RankMarker> ArrayRef<T, R> {
     /// Which elements have their sign bit set, as -0 does. Does not wait.
     ///
     /// # Errors
@@ -159,7 +159,7 @@ impl<T: Float, R: RankMarker> ArrayRef<T, R> {
 }
 
 /// The rank marker of a broadcast of three.
-type Largest<A, B, C> = <<A as RankMarker>::Max<B> as RankMarker>::Max<C>;
+type Largest<A, B, C> = Max<Max<A, B>, C>;
 
 impl<R: RankMarker> ArrayRef<bool, R> {
     /// NumPy's `where`: `if_true` where this mask is true, else `if_false`. Each is a scalar or an
@@ -176,7 +176,7 @@ impl<R: RankMarker> ArrayRef<bool, R> {
     /// ```
     #[doc(alias = "where")]
     #[allow(clippy::type_complexity)]
-    pub fn select<T: Element, A: Operand<T>, B: Operand<T>>(
+    pub fn select<T: Storable, A: Operand<T>, B: Operand<T>>(
         &self,
         if_true: A,
         if_false: B,
@@ -184,7 +184,7 @@ impl<R: RankMarker> ArrayRef<bool, R> {
         let choices = [if_true.argument(), if_false.argument()];
         let shapes = [self.shape(), choices[0].shape(), choices[1].shape()];
         new_output("select", self.device(), &shapes, |output| {
-            choose("select", output, Argument::of(self), choices)
+            select("select", output, Argument::of(self), choices)
         })
     }
 }

@@ -1,17 +1,15 @@
 //! Conversion between element types.
 
-use warpmat_kernels::elementwise::convert::{Convertible, Typical, convert};
-use warpmat_std::GlobalMut;
+use super::methods::new_output;
+use crate::engine::map::convert;
+use crate::{Array, ArrayRef, CastTo, Primitive, Result};
 
-use super::launch::{Argument, Map, new_output};
-use crate::instances::Shipped;
-use crate::{Array, ArrayRef, Element, Result};
-
-impl<T: Element, R> ArrayRef<T, R> {
+impl<T: Primitive, R> ArrayRef<T, R> {
     /// A copy with elements of type `U`. Does not wait.
     ///
     /// They convert as by Rust's `as`: a float becomes an integer by rounding toward zero and
-    /// saturating, NaN becomes 0, and a narrowed integer wraps. All but zero become `true`.
+    /// saturating, NaN becomes 0, and a narrowed integer wraps. All but zero become `true`. A
+    /// float is the nearest to the number, and a complex number has it as its real part.
     ///
     /// # Errors
     /// Only the [general ones](crate::Error#general-errors).
@@ -22,7 +20,10 @@ impl<T: Element, R> ArrayRef<T, R> {
     /// # Ok::<(), warpmat::Error>(())
     /// ```
     #[doc(alias = "astype")]
-    pub fn cast<U: Element>(&self) -> Result<Array<U, R>> {
+    pub fn cast<U: Primitive>(&self) -> Result<Array<U, R>>
+    where
+        T: CastTo<U>,
+    {
         new_output("cast", self.device(), &[self.shape()], |output| self.copy_to_device(output))
     }
 
@@ -39,17 +40,22 @@ impl<T: Element, R> ArrayRef<T, R> {
     /// # Ok::<(), warpmat::Error>(())
     /// ```
     #[doc(alias = "cast_into")]
-    pub fn copy_to_device<U: Element, Q>(&self, out: &mut ArrayRef<U, Q>) -> Result<()> {
+    pub fn copy_to_device<U: Primitive, Q>(&self, out: &mut ArrayRef<U, Q>) -> Result<()>
+    where
+        T: CastTo<U>,
+    {
         const OP: &str = "copy_to_device";
         out.require_output(OP, self.device(), self.shape())?;
-        if U::DTYPE == T::DTYPE {
+        if U::TYPE == T::TYPE {
             return out.copy_from(self.retyped());
         }
-        let mut map = Map::new(OP, out.any_rank_mut());
-        map.input(Argument::of(self))?;
-        let input = T::Numeric::any_array(GlobalMut::from_address(self.data().address()));
-        let output = map.output();
-        // SAFETY: these are the map's output and input.
-        unsafe { map.launch::<Typical, _>(convert::<U>::kernel(), |plan| (plan, output, input)) }
+        if T::IS_COMPLEX {
+            return convert(
+                OP,
+                &mut out.parts_mut::<U::Component>(OP)?,
+                &*self.parts::<T::Component>(OP)?,
+            );
+        }
+        convert(OP, out.any_rank_mut(), self.any_rank().retyped::<T::Component>())
     }
 }

@@ -1,17 +1,15 @@
 //! Division. That of integers can fail, and so has a verdict.
 
-use warpmat_kernels::elementwise::arithmetic::Arithmetic;
-use warpmat_kernels::elementwise::divide::{BY_ZERO, Division, OVERFLOW, Written, divide};
-use warpmat_kernels::elementwise::maths::Rare;
-use warpmat_std::GlobalMut;
+use warpmat_kernels::Value;
+use warpmat_kernels::algorithms::map::divide::{BY_ZERO, OVERFLOW, Written};
+use warpmat_kernels::ops::arithmetic::Arithmetic;
+use warpmat_kernels::ops::division::Division;
+use warpmat_kernels::ops::maths::Rare;
 
-use super::arithmetic::compute;
-use super::launch::{Argument, Map, new_output};
-use super::maths::long;
-use crate::device::Scratch;
+use super::methods::{compute, new_output};
+use crate::engine::map::{Argument, apply, divide};
 use crate::error::ensure;
-use crate::instances::Shipped;
-use crate::{Array, ArrayRef, Deferred, Number, Operand, RankMarker, Result};
+use crate::{Array, ArrayRef, Deferred, Element, Number, Numeric, Operand, RankMarker, Result};
 
 /// Defines a division with its forms in place and deferred. `$order` makes the dividend and the
 /// divisor of the array and the operand. Each row ends in an example.
@@ -80,8 +78,8 @@ macro_rules! divisions {
 /// Element-wise division, with a scalar or with an array that broadcasts as in NumPy.
 ///
 /// `div` rounds integers toward zero. They wait for the verdict, unless the divisor is a scalar other than
-/// -1. Floats never wait.
-impl<T: Number, R: RankMarker> ArrayRef<T, R> {
+/// -1. Floats and complex numbers never wait, and overflow only where the quotient does.
+impl<T: Numeric, R: RankMarker> ArrayRef<T, R> {
     divisions! {
         /// `self / other`.
         div, div_deferred, div_in_place, div_in_place_deferred = TowardZero, |own, other| [own, other],
@@ -89,6 +87,12 @@ impl<T: Number, R: RankMarker> ArrayRef<T, R> {
         /// `other / self`, for a scalar on the left.
         rdiv, rdiv_deferred, rdiv_in_place, rdiv_in_place_deferred = TowardZero, |own, other| [other, own],
             15 => [2, -2];
+    }
+}
+
+/// Division that rounds down. It waits as [`div`](Self::div) does.
+impl<T: Number, R: RankMarker> ArrayRef<T, R> {
+    divisions! {
         /// The floor of `self / other`: Python's `//`.
         floor_divide, floor_divide_deferred, floor_divide_in_place, floor_divide_in_place_deferred =
             Floored, |own, other| [own, other], 2 => [3, -4];
@@ -103,8 +107,12 @@ impl<T: Number, R: RankMarker> ArrayRef<T, R> {
 /// The dividend and the divisor.
 type Pair<'a, T> = [Argument<'a, T>; 2];
 
+const fn is_integer<T: Value>() -> bool {
+    !T::IS_FLOAT && !T::IS_COMPLEX
+}
+
 /// Whether only the elements can tell if all quotients of integers exist.
-fn may_fail<T: Number>(op: &'static str, [_, divisor]: Pair<'_, T>) -> Result<bool> {
+fn may_fail<T: Element>(op: &'static str, [_, divisor]: Pair<'_, T>) -> Result<bool> {
     match divisor {
         Argument::Scalar(divisor) => {
             ensure!(divisor != T::ZERO, Arithmetic, op, "{} cannot be divided by zero", T::DTYPE);
@@ -114,54 +122,53 @@ fn may_fail<T: Number>(op: &'static str, [_, divisor]: Pair<'_, T>) -> Result<bo
     }
 }
 
-fn quotients<T: Number>(
+fn quotients<T: Numeric>(
     op: &'static str,
     division: Division,
     output: &mut ArrayRef<T>,
     pair: Pair<'_, T>,
 ) -> Result<Deferred<()>> {
-    if !T::IS_FLOAT {
+    if const { is_integer::<T>() } {
+        let (output, pair) = (output.retyped_mut::<T::Component>(), pair.map(Argument::retyped));
         return divide_integers(op, division, output, pair, Written::Results);
     }
-    let (output, [a, b]) = (output.retyped_mut::<T::Real>(), pair.map(Argument::retyped));
+    let [a, b] = pair;
+    let floored =
+        |output, function| apply::<T::AsFloat, _, _>(op, function, output, (a, b, Argument::NONE));
     match division {
         Division::TowardZero => compute(op, Arithmetic::Divide, output, a, b),
-        Division::Floored => long(op, Rare::FloorDivide, output, a, b),
-        Division::Remainder => long(op, Rare::Remainder, output, a, b),
+        Division::Floored => floored(output, Rare::FloorDivide),
+        Division::Remainder => floored(output, Rare::Remainder),
     }
     .map(Deferred::sure)
 }
 
 /// For a pair of which one is the output.
-fn quotients_if_all_exist<T: Number>(
+fn quotients_if_all_exist<T: Numeric>(
     op: &'static str,
     division: Division,
     output: &mut ArrayRef<T>,
     pair: Pair<'_, T>,
 ) -> Result<()> {
-    if !T::IS_FLOAT && may_fail(op, pair)? {
-        let is_dividend = matches!(pair[0], Argument::Output);
-        let unchanged = if is_dividend { Written::Dividends } else { Written::Divisors };
-        divide_integers(op, division, output, pair, unchanged)?.wait()?;
+    if const { is_integer::<T>() } {
+        let (output, pair) = (output.retyped_mut::<T::Component>(), pair.map(Argument::retyped));
+        if may_fail(op, pair)? {
+            let is_dividend = matches!(pair[0], Argument::Output);
+            let unchanged = if is_dividend { Written::Dividends } else { Written::Divisors };
+            divide_integers(op, division, output, pair, unchanged)?.wait()?;
+        }
     }
     quotients(op, division, output, pair).map(drop)
 }
 
-fn divide_integers<T: Number>(
+fn divide_integers<T: Element>(
     op: &'static str,
     division: Division,
     output: &mut ArrayRef<T>,
     pair: Pair<'_, T>,
     written: Written,
 ) -> Result<Deferred<()>> {
-    let verdict =
-        may_fail(op, pair)?.then(|| Scratch::filled(output.device(), 1, 0)).transpose()?;
-    let faults = verdict.as_ref().map_or(GlobalMut::from_address(0), Scratch::ptr_mut);
-    let mut map = Map::new(op, output.retyped_mut::<T::Numeric>());
-    let (a, b) = (map.input(pair[0].retyped())?, map.input(pair[1].retyped())?);
-    let (kernel, output) = (divide::<T::Numeric>::kernel(), map.output());
-    // SAFETY: these are the map's output and inputs, and there is a verdict if one is needed.
-    unsafe { map.launch::<T, _>(kernel, |plan| (plan, output, a, b, division, written, faults)) }?;
+    let verdict = divide(op, (division, written), output, pair, may_fail(op, pair)?)?;
     let Some(verdict) = verdict else { return Ok(Deferred::sure(())) };
     Ok(Deferred::new((), move || {
         let (faults, dtype) = (verdict.read(0..1)?[0], T::DTYPE);

@@ -1,69 +1,31 @@
-//! Functions of floats.
+//! Functions of floats and of complex numbers.
 
-use warpmat_kernels::elementwise::map::{Input, MapPlan};
-use warpmat_kernels::elementwise::maths::{
-    Long, Rare, Short, long_function, rare_function, short_function,
-};
-use warpmat_std::GlobalMut;
-use warpmat_std::launcher::Kernel;
+use warpmat_kernels::ops::Operation;
+use warpmat_kernels::ops::complex::OfComplex;
+use warpmat_kernels::ops::maths::{Long, Rare, Short};
 
-use super::launch::{Argument, Map, binary_methods, new_output, unary_methods};
-use crate::instances::Shipped;
-use crate::{Array, ArrayRef, Float, Operand, RankMarker, Result};
+use super::methods::{binary_methods, compute, new_output, unary_methods};
+use crate::engine::map::{Argument, apply};
+use crate::{Array, ArrayRef, Complex, Floating, Inexact, Operand, RankMarker, Result};
 
-fn short<T: Float>(
+fn real_or_complex<T: Inexact>(
     op: &'static str,
-    function: Short,
-    output: &mut ArrayRef<T>,
-    x: Argument<'_, T>,
-    _: Argument<'_, T>,
-) -> Result<()> {
-    let mut map = Map::new(op, output);
-    let (output, x) = (map.output(), map.input(x)?);
-    // SAFETY: these are the map's output and input.
-    unsafe { map.launch::<T, _>(short_function::<T>::kernel(), |plan| (plan, output, x, function)) }
-}
-
-/// The functions that one kernel of two arguments holds.
-pub(super) trait Functions: Copy + Send + Sync + 'static {
-    fn kernel<T: Float>() -> Kernel<Arguments<T, Self>>;
-}
-
-type Arguments<T, F> = (MapPlan, GlobalMut<T>, Input<T>, Input<T>, F);
-
-impl Functions for Long {
-    fn kernel<T: Float>() -> Kernel<Arguments<T, Self>> {
-        long_function::<T>::kernel()
-    }
-}
-
-impl Functions for Rare {
-    fn kernel<T: Float>() -> Kernel<Arguments<T, Self>> {
-        rare_function::<T>::kernel()
-    }
-}
-
-pub(super) fn long<T: Float, F: Functions>(
-    op: &'static str,
-    function: F,
+    (real, complex): (impl Operation<T::AsFloat>, OfComplex),
     output: &mut ArrayRef<T>,
     x: Argument<'_, T>,
     y: Argument<'_, T>,
 ) -> Result<()> {
-    let mut map = Map::new(op, output);
-    let (output, x, y) = (map.output(), map.input(x)?, map.input(y)?);
-    // SAFETY: these are the map's output and inputs.
-    unsafe { map.launch::<T, _>(F::kernel(), |plan| (plan, output, x, y, function)) }
+    if T::IS_COMPLEX {
+        apply::<Complex<T::AsReal>, _, _>(op, complex, output, (x, y, Argument::NONE))
+    } else {
+        apply(op, real, output, (x, y, Argument::NONE))
+    }
 }
 
 /// Element-wise functions of floats, right to 4 units in the last place. Outside its domain a
 /// function gives NaN. None of these waits.
-impl<T: Float, R: RankMarker> ArrayRef<T, R> {
-    unary_methods! { short:
-        /// e to the power of each element.
-        exp, exp_in_place = Short::Exp, [0.0, 1.0] => "[1.000, 2.718]";
-        /// The square roots.
-        sqrt, sqrt_in_place = Short::Sqrt, [4.0, 9.0] => [2.0, 3.0];
+impl<T: Floating, R: RankMarker> ArrayRef<T, R> {
+    unary_methods! { compute for T:
         /// The largest integers not above.
         floor, floor_in_place = Short::Floor, [-1.5, 2.5] => [-2.0, 2.0];
         /// The smallest integers not below.
@@ -74,17 +36,11 @@ impl<T: Float, R: RankMarker> ArrayRef<T, R> {
         trunc, trunc_in_place = Short::Trunc, [-1.5, 2.5] => [-1.0, 2.0];
     }
 
-    unary_methods! { long:
-        /// The natural logarithms.
-        ln, ln_in_place = Long::Ln, [1.0, 10.0] => "[0.000, 2.303]";
-        /// `ln(1 + x)`, accurate near zero.
-        ln_1p, ln_1p_in_place = Long::Ln1p, [0.0, 1.0] => "[0.000, 0.693]";
+    unary_methods! { compute for T:
         /// The logarithms to base 2.
         log2, log2_in_place = Long::Log2, [1.0, 8.0] => "[0.000, 3.000]";
         /// The logarithms to base 10.
         log10, log10_in_place = Long::Log10, [0.1, 100.0] => "[-1.000, 2.000]";
-        /// `exp(x) - 1`, accurate near zero.
-        exp_m1, exp_m1_in_place = Long::ExpM1, [0.0, 1.0] => "[0.000, 1.718]";
         /// The sines of angles in radians.
         sin, sin_in_place = Long::Sin, [0.0, 1.0] => "[0.000, 0.841]";
         /// The cosines of angles in radians.
@@ -105,16 +61,14 @@ impl<T: Float, R: RankMarker> ArrayRef<T, R> {
         tanh, tanh_in_place = Long::Tanh, [0.0, 1.0] => "[0.000, 0.762]";
     }
 
-    binary_methods! { long for T:
-        /// `self` to the power `other`.
-        pow, pow_in_place -> T = Long::Pow, [2.0, 3.0], 2.0 => [4.0, 9.0];
+    binary_methods! { compute for T:
         /// The angle of the point whose y is `self` and whose x is `other`.
         atan2, atan2_in_place -> T = Long::Atan2, [0.0, 1.0], 1.0 => "[0.000, 0.785]";
         /// `sqrt(self^2 + other^2)`, with no overflow on the way.
         hypot, hypot_in_place -> T = Long::Hypot, [0.0, 3.0], 4.0 => [4.0, 5.0];
     }
 
-    unary_methods! { long:
+    unary_methods! { compute for T:
         /// The inverse hyperbolic sines.
         asinh, asinh_in_place = Rare::Asinh, [0.0, 1.0] => "[0.000, 0.881]";
         /// The inverse hyperbolic cosines.
@@ -123,7 +77,7 @@ impl<T: Float, R: RankMarker> ArrayRef<T, R> {
         atanh, atanh_in_place = Rare::Atanh, [0.0, 0.5] => "[0.000, 0.549]";
     }
 
-    binary_methods! { long for T:
+    binary_methods! { compute for T:
         /// `ln(exp(self) + exp(other))`, with no overflow on the way. Its error is that of a sum of
         /// the greater and what the lesser adds.
         #[doc(alias = "logaddexp")]
@@ -135,6 +89,37 @@ impl<T: Float, R: RankMarker> ArrayRef<T, R> {
         #[doc(alias = "nextafter")]
         next_after, next_after_in_place -> T = Rare::NextAfter,
             [1.0, 2.0], 2.0 => [1.0 + f64::EPSILON, 2.0];
+    }
+}
+
+/// The functions that complex numbers have too, with the cuts of C and NumPy. Their errors are then a few
+/// units in the last place of the larger part. None of these waits.
+impl<T: Inexact, R: RankMarker> ArrayRef<T, R> {
+    unary_methods! { real_or_complex for T:
+        /// e to the power of each element.
+        exp, exp_in_place = (Short::Exp, OfComplex::Exp), [0.0, 1.0] => "[1.000, 2.718]";
+        /// `exp(x) - 1`, accurate near zero.
+        exp_m1, exp_m1_in_place = (Long::ExpM1, OfComplex::ExpM1), [0.0, 1.0] => "[0.000, 1.718]";
+        /// The natural logarithms.
+        ln, ln_in_place = (Long::Ln, OfComplex::Ln), [1.0, 10.0] => "[0.000, 2.303]";
+        /// `ln(1 + x)`, accurate near zero.
+        ln_1p, ln_1p_in_place = (Long::Ln1p, OfComplex::Ln1p), [0.0, 1.0] => "[0.000, 0.693]";
+        /// The square roots.
+        sqrt, sqrt_in_place = (Short::Sqrt, OfComplex::Sqrt), [4.0, 9.0] => [2.0, 3.0];
+    }
+
+    /// NumPy's name for [`ln`](Self::ln).
+    ///
+    /// # Errors
+    /// The same.
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// assert_eq!(dev.vector(&[1.0])?.log()?.to_vec()?, [0.0]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
+    pub fn log(&self) -> Result<Array<T, R>> {
+        self.ln()
     }
 
     /// `1 / self`.
@@ -150,19 +135,5 @@ impl<T: Float, R: RankMarker> ArrayRef<T, R> {
     #[doc(alias = "reciprocal")]
     pub fn recip(&self) -> Result<Array<T, R>> {
         self.rdiv(T::ONE)?.into_rank()
-    }
-
-    /// NumPy's name for [`ln`](Self::ln).
-    ///
-    /// # Errors
-    /// The same.
-    ///
-    /// ```
-    /// # let dev = warpmat::Device::from_env()?;
-    /// assert_eq!(dev.vector(&[1.0])?.log()?.to_vec()?, [0.0]);
-    /// # Ok::<(), warpmat::Error>(())
-    /// ```
-    pub fn log(&self) -> Result<Array<T, R>> {
-        self.ln()
     }
 }

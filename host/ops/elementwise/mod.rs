@@ -3,13 +3,14 @@
 mod arithmetic;
 mod bits;
 mod compare;
+mod complex;
 mod convert;
 mod divide;
-pub(crate) mod launch;
 mod maths;
+mod methods;
 mod operand;
 mod operators;
+mod power;
 mod sequence;
 
-pub(crate) use operand::Argument;
 pub use operand::Operand;

@@ -1,6 +1,7 @@
 //! The arguments of element-wise operations.
 
-use crate::{Array, ArrayRef, ArrayView, ArrayViewMut, Element, Rank, RankMarker};
+use crate::engine::map::Argument;
+use crate::{Array, ArrayRef, ArrayView, ArrayViewMut, Rank, RankMarker, Storable};
 
 /// An argument of an element-wise operation: a `T`, an array of them, or a reference to an array or
 /// view.
@@ -17,38 +18,7 @@ pub trait Operand<T> {
     fn argument(&self) -> Argument<'_, T>;
 }
 
-#[derive(Clone, Copy)]
-pub enum Argument<'a, T> {
-    Array(&'a ArrayRef<T>),
-    Scalar(T),
-    /// The output, before the operation.
-    Output,
-}
-
-impl<'a, T: Element> Argument<'a, T> {
-    pub(crate) fn of<R>(array: &'a ArrayRef<T, R>) -> Self {
-        Self::Array(array.any_rank())
-    }
-
-    pub(crate) fn array(self) -> Option<&'a ArrayRef<T>> {
-        if let Self::Array(array) = self { Some(array) } else { None }
-    }
-
-    pub(crate) fn shape(self) -> &'a [usize] {
-        self.array().map_or(&[], ArrayRef::shape)
-    }
-
-    /// The same bits as `U`: `T` itself, or its `Word`.
-    pub(crate) fn retyped<U: Element>(self) -> Argument<'a, U> {
-        match self {
-            Self::Array(array) => Argument::Array(array.retyped()),
-            Self::Scalar(value) => Argument::Scalar(bytemuck::checked::cast(value)),
-            Self::Output => Argument::Output,
-        }
-    }
-}
-
-impl<T: Element> Operand<T> for T {
+impl<T: Storable> Operand<T> for T {
     type Rank = Rank<0>;
     fn argument(&self) -> Argument<'_, T> {
         Argument::Scalar(*self)
@@ -57,7 +27,7 @@ impl<T: Element> Operand<T> for T {
 
 macro_rules! arrays {
     ($($array:ty),*) => {$(
-        impl<T: Element, R: RankMarker> Operand<T> for $array {
+        impl<T: Storable, R: RankMarker> Operand<T> for $array {
             type Rank = R;
             fn argument(&self) -> Argument<'_, T> {
                 Argument::Array(self.any_rank())

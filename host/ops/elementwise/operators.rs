@@ -7,8 +7,8 @@ use std::ops;
 
 use crate::layout::broadcast_shapes;
 use crate::{
-    Array, ArrayRef, ArrayView, ArrayViewMut, Element, Integer, Logical, Number, Operand,
-    RankMarker, Result,
+    Array, ArrayRef, ArrayView, ArrayViewMut, Complex, Integer, Logical, Numeric, Operand,
+    RankMarker, Result, Storable, bf16, f16,
 };
 
 #[track_caller]
@@ -19,7 +19,7 @@ fn or_panic<V>(result: Result<V>) -> V {
     }
 }
 
-fn has_shape_of_result<T: Element, R>(own: &ArrayRef<T, R>, other: &impl Operand<T>) -> bool {
+fn has_shape_of_result<T: Storable, R>(own: &ArrayRef<T, R>, other: &impl Operand<T>) -> bool {
     let shape = broadcast_shapes("", &[own.shape(), other.argument().shape()]);
     shape.is_ok_and(|shape| shape == own.shape())
 }
@@ -89,10 +89,10 @@ macro_rules! binary {
 }
 
 binary! {
-    Number: Add add add, AddAssign add_assign add_in_place;
-    Number: Sub sub sub, SubAssign sub_assign sub_in_place;
-    Number: Mul mul mul, MulAssign mul_assign mul_in_place;
-    Number: Div div div, DivAssign div_assign div_in_place;
+    Numeric: Add add add, AddAssign add_assign add_in_place;
+    Numeric: Sub sub sub, SubAssign sub_assign sub_in_place;
+    Numeric: Mul mul mul, MulAssign mul_assign mul_in_place;
+    Numeric: Div div div, DivAssign div_assign div_in_place;
     Logical: BitAnd bitand and, BitAndAssign bitand_assign and_in_place;
     Logical: BitOr bitor or, BitOrAssign bitor_assign or_in_place;
     Logical: BitXor bitxor xor, BitXorAssign bitxor_assign xor_in_place;
@@ -119,7 +119,7 @@ macro_rules! unary {
 }
 
 unary! {
-    Number: Neg neg;
+    Numeric: Neg neg;
     Logical: Not not;
 }
 
@@ -141,7 +141,12 @@ macro_rules! scalar_first {
             &ArrayRef<$t, R>, &Array<$t, R>, &ArrayView<'_, $t, R>, Array<$t, R>, ArrayView<'_, $t, R>);
     )*};
     ($($kind:ident [$($scalar:ident $details:tt)*])*) => {$($(
-        scalar_first!(@all $scalar: Add add add, Sub sub rsub, Mul mul mul, Div div rdiv);
+        scalar_first!($scalar);
     )*)*};
+    ($scalar:ty) => {
+        scalar_first!(@all $scalar: Add add add, Sub sub rsub, Mul mul mul, Div div rdiv);
+    };
 }
 warpmat_kernels::element_types!(scalar_first);
+scalar_first!(Complex<f32>);
+scalar_first!(Complex<f64>);

@@ -1,11 +1,10 @@
 //! Evenly spaced values.
 
-use warpmat_kernels::elementwise::sequence::{ITEMS, THREADS, sequence};
-use warpmat_kernels::{Real, Scalar};
+use warpmat_kernels::{Floating as _, Scalar};
 
+use crate::engine::map::sequence;
 use crate::error::ensure;
-use crate::instances::Shipped;
-use crate::{Array, ArrayRef, Device, Element, Float, Number, Rank, Result, Vector, ix};
+use crate::{Device, Floating, Number, Result, Vector, ix};
 
 const OP: &str = "arange";
 
@@ -24,7 +23,7 @@ fn count_floats<T: Number>(start: T, stop: T, step: T) -> Result<usize> {
     if from == to || (from < to) != (by > 0.0) {
         return Ok(0);
     }
-    let epsilon = T::Real::EPSILON.cast();
+    let epsilon = T::AsFloat::EPSILON.cast();
     let steps = if (to - from).is_finite() { (to - from) / by } else { to / by - from / by };
     let doubt = uncertainty(start, epsilon)
         + uncertainty(stop, epsilon)
@@ -71,37 +70,23 @@ fn count<T: Number>(start: T, stop: T, step: T) -> Result<usize> {
     Ok(((distance + step - step.signum()) / step).max(0) as usize)
 }
 
-fn write<T: Element, Exact: Scalar>(
-    output: &mut ArrayRef<T, Rank<1>>,
-    start: Exact,
-    step: Exact,
-) -> Result<()> {
-    let (len, data) = (output.size(), output.data_mut());
-    let blocks = len.div_ceil((THREADS * ITEMS) as usize);
-    // SAFETY: the output is a new, contiguous vector of this length.
-    unsafe {
-        output.device().launch(
-            sequence::<T, Exact>::kernel(),
-            blocks,
-            (data, len as u64, start, step),
-        )
-    }
-}
-
 /// Halves keep the multiples of a step in range.
 fn scale_between(start: f64, stop: f64) -> f64 {
     if (stop - start).is_finite() { 1.0 } else { 0.5 }
 }
 
 /// `start` and `step` are already multiplied by `scale`.
-fn write_scaled<T: Number>(
-    output: &mut Vector<T>,
-    start: f64,
-    step: f64,
-    scale: f64,
-) -> Result<()> {
-    write::<T, f64>(output, start, step)?;
-    if scale == 1.0 { Ok(()) } else { output.mul_in_place(T::from_f64(1.0 / scale)) }
+fn scaled_sequence<T: Number>(
+    op: &'static str,
+    device: &Device,
+    len: usize,
+    [start, step, scale]: [f64; 3],
+) -> Result<Vector<T>> {
+    let mut values = sequence(op, device, len, [start, step])?;
+    if scale != 1.0 {
+        values.mul_in_place(T::from_f64(1.0 / scale))?;
+    }
+    Ok(values)
 }
 
 impl Device {
@@ -115,7 +100,7 @@ impl Device {
     /// assert_eq!(dev.linspace(0.0, 1.0, 5)?.to_vec()?, [0.0, 0.25, 0.5, 0.75, 1.0]);
     /// # Ok::<(), warpmat::Error>(())
     /// ```
-    pub fn linspace<T: Float>(&self, start: T, stop: T, len: usize) -> Result<Vector<T>> {
+    pub fn linspace<T: Floating>(&self, start: T, stop: T, len: usize) -> Result<Vector<T>> {
         const OP: &str = "linspace";
         let [from, to] = [start, stop].map(T::cast::<f64>);
         ensure!(
@@ -124,11 +109,9 @@ impl Device {
             OP,
             "cannot go from {start} to {stop}"
         );
-        // SAFETY: the kernel writes every element.
-        let mut output = unsafe { Array::uninit(OP, self, &[len]) }?;
         let scale = scale_between(from, to);
         let step = (to * scale - from * scale) / (len.max(2) - 1) as f64;
-        write_scaled(&mut output, from * scale, step, scale)?;
+        let mut output = scaled_sequence(OP, self, len, [from * scale, step, scale])?;
         if len > 1 {
             output.slice_mut(ix![-1])?.fill(stop)?;
         }
@@ -148,16 +131,13 @@ impl Device {
     /// # Ok::<(), warpmat::Error>(())
     /// ```
     pub fn arange<T: Number>(&self, start: T, stop: T, step: T) -> Result<Vector<T>> {
-        // SAFETY: the kernel writes every element.
-        let mut output: Vector<T> =
-            unsafe { Array::uninit(OP, self, &[count(start, stop, step)?]) }?;
-        if T::IS_FLOAT {
-            let [start, stop, step] = [start, stop, step].map(T::cast::<f64>);
-            let scale = scale_between(start, stop);
-            write_scaled(&mut output, start * scale, step * scale, scale)?;
-        } else {
-            write::<T::Word, u64>(output.retyped_mut(), start.cast(), step.cast())?;
+        let len = count(start, stop, step)?;
+        if !T::IS_FLOAT {
+            let words = sequence::<T::Word, u64>(OP, self, len, [start.cast(), step.cast()])?;
+            return Ok(words.into_retyped());
         }
-        Ok(output)
+        let [start, stop, step] = [start, stop, step].map(T::cast::<f64>);
+        let scale = scale_between(start, stop);
+        scaled_sequence(OP, self, len, [start * scale, step * scale, scale])
     }
 }

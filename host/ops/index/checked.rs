@@ -2,8 +2,8 @@
 
 use std::ops::Deref;
 
-use super::index_array::{Check, IndexArray, IndexedAxis};
 use crate::array::ix::{Advanced, Item, Source};
+use crate::engine::index::check_indices_for;
 use crate::{AnyRank, Array, ArrayRef, IndexElement, IndexItem, Rank, Result};
 
 /// Indices that are known to be in range, so that calls which take them in an [`ix!`](crate::ix)
@@ -36,10 +36,7 @@ impl<R> CheckedIndices<R> {
     /// # Errors
     /// If one is not. The error calls the axis 0.
     pub fn new<I: IndexElement>(indices: &ArrayRef<I, R>, axis_len: usize) -> Result<Self> {
-        let axis = IndexedAxis { number: 0, len: axis_len.min(i64::MAX as usize), stride: 0 };
-        let arrays = [IndexArray::new(indices, axis)];
-        // SAFETY: the indices are borrowed.
-        unsafe { Check::queue("CheckedIndices::new", indices.device(), &arrays) }?.wait()?;
+        check_indices_for("CheckedIndices::new", indices.any_rank(), axis_len)?;
         Ok(Self { indices: indices.cast()?.into_fixed_indices_for(axis_len), axis_len })
     }
 }

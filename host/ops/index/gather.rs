@@ -1,17 +1,11 @@
 //! Copies of what an index selects.
 
-use super::lone_mask::LoneMask;
-use super::parsed::Parsed;
-use super::reader::Reader;
-use super::selection::Selection;
-use crate::array::Erased;
-use crate::array::ix::{Item, Rule};
+use crate::array::ix::Rule;
 use crate::{
-    Array, ArrayRef, Deferred, Device, Element, IndexElement, Ix, Matrix, Rank, RankMarker, Result,
-    ix,
+    Array, ArrayRef, Deferred, IndexElement, Ix, Matrix, Rank, RankMarker, Result, Storable, ix,
 };
 
-impl<T: Element, R: RankMarker> ArrayRef<T, R> {
+impl<T: Storable, R: RankMarker> ArrayRef<T, R> {
     /// A copy of the elements that `index` selects, by NumPy's rules for advanced indexing.
     ///
     /// Index arrays broadcast together, and a mask stands for the positions where it is true. The
@@ -58,8 +52,7 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
         &self,
         index: Ix<'_, K>,
     ) -> Result<Deferred<Array<T, K::Rank<R>>>> {
-        // SAFETY: the rule gives the result's rank.
-        unsafe { self.any_rank().gather_items("gather", &index.items) }
+        self.any_rank().gather_items("gather", &index.items)
     }
 
     /// As [`gather`](Self::gather), into `out`.
@@ -85,7 +78,7 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
     }
 }
 
-impl<T: Element> ArrayRef<T, Rank<2>> {
+impl<T: Storable> ArrayRef<T, Rank<2>> {
     /// The matrix whose column `j` is column `indices[j]` of this one: `gather(ix![.., indices])`.
     /// Waits as that does.
     ///
@@ -99,8 +92,7 @@ impl<T: Element> ArrayRef<T, Rank<2>> {
     /// # Ok::<(), warpmat::Error>(())
     /// ```
     pub fn copycols<I: IndexElement>(&self, indices: &ArrayRef<I, Rank<1>>) -> Result<Matrix<T>> {
-        // SAFETY: an axis and a vector of indices make a matrix.
-        unsafe { self.any_rank().gather_items("copycols", &ix![.., indices].items) }?.wait()
+        self.any_rank().gather_items("copycols", &ix![.., indices].items)?.wait()
     }
 
     /// As [`copycols`](Self::copycols), into `out`. For the leading rows only, call it on a slice.
@@ -129,42 +121,4 @@ impl<T: Element> ArrayRef<T, Rank<2>> {
             out.any_rank_mut(),
         )
     }
-}
-
-impl<T: Element> ArrayRef<T> {
-    /// # Safety
-    /// `Q` must fit the result.
-    unsafe fn gather_items<Q>(
-        &self,
-        op: &'static str,
-        items: &[Item<'_>],
-    ) -> Result<Deferred<Array<T, Q>>> {
-        let reader = reader(op, self.device(), Erased::of(self), items)?;
-        // SAFETY: the reader is of this array.
-        unsafe { self.read_new(op, &*reader) }
-    }
-
-    fn gather_items_into(
-        &self,
-        op: &'static str,
-        items: &[Item<'_>],
-        out: &mut Self,
-    ) -> Result<()> {
-        let reader = reader(op, self.device(), Erased::of(self), items)?;
-        // SAFETY: the reader is of this array.
-        unsafe { self.read_into(op, &*reader, out) }
-    }
-}
-
-fn reader(
-    op: &'static str,
-    device: &Device,
-    source: Erased,
-    items: &[Item<'_>],
-) -> Result<Box<dyn Reader>> {
-    let parsed = Parsed::new(op, &source.layout, items)?;
-    Ok(match LoneMask::new(op, device, &parsed, source.bytes())? {
-        Some(mask) => Box::new(mask),
-        None => Box::new(Selection::new(op, device, &parsed)?),
-    })
 }

@@ -1,23 +1,9 @@
 //! Indexing by arrays and masks.
-//!
-//! An index is first [`parsed`] against the array's layout, and then becomes a [`selection`]: index
-//! arrays on the device, broadcast together. Several of them are folded into one array of [`keys`].
 
 mod along_axis;
 mod checked;
-mod fetch;
 mod gather;
-mod index_array;
-mod keys;
-mod lone_mask;
-mod mask;
-mod parsed;
-mod pass;
-mod pieces;
-mod read;
-mod reader;
+mod nonzero;
 mod scatter;
-mod selection;
-mod write;
 
 pub use checked::CheckedIndices;

@@ -1,18 +1,12 @@
 //! Writes to what an index selects.
 
-use super::index_array::Check;
-use super::lone_mask::LoneMask;
-use super::parsed::Parsed;
-use super::pass::Update;
-use super::reader::Reader;
-use super::selection::Selection;
-use super::write::Writer;
-use crate::array::Erased;
-use crate::array::ix::Item;
-use crate::ops::elementwise::Argument;
-use crate::{ArrayRef, Deferred, Device, Element, Ix, Operand, Result};
+use warpmat_kernels::Scalar;
 
-impl<T: Element, R> ArrayRef<T, R> {
+use crate::engine::index::Update;
+use crate::engine::map::Argument;
+use crate::{ArrayRef, Deferred, Dtype, Element, Ix, Operand, Primitive, Result, Storable};
+
+impl<T: Storable, R> ArrayRef<T, R> {
     /// Overwrites the elements that [`gather`](Self::gather) would read with `values`, a scalar or an
     /// array that broadcasts to the shape it would give: NumPy's `a[index] = values`.
     ///
@@ -56,9 +50,12 @@ impl<T: Element, R> ArrayRef<T, R> {
     ) -> Result<Deferred<()>> {
         self.update("scatter", &index.items, values.argument(), Update::Overwrite)
     }
+}
 
+impl<T: Primitive, R> ArrayRef<T, R> {
     /// As [`scatter`](Self::scatter), but adds: NumPy's `add.at`. An element that is named several
-    /// times gets all its values. The sums are as accurate as any other, and repeat exactly.
+    /// times gets all its values. The sums are as accurate as any other, and repeat exactly. An
+    /// array of narrow floats passes through a copy as `f32`, so that each sum is rounded once.
     ///
     /// # Errors
     /// As [`scatter`](Self::scatter).
@@ -94,67 +91,21 @@ impl<T: Element, R> ArrayRef<T, R> {
         index: Ix<'_, K>,
         values: impl Operand<T>,
     ) -> Result<Deferred<()>> {
-        self.update("scatter_add", &index.items, values.argument(), Update::Add(T::DTYPE))
-    }
-
-    fn update(
-        &mut self,
-        op: &'static str,
-        items: &[Item<'_>],
-        values: Argument<'_, T>,
-        update: Update,
-    ) -> Result<Deferred<()>> {
-        let uploaded;
-        let values = match values {
-            Argument::Array(array) => array,
-            Argument::Scalar(value) => {
-                uploaded = self.device().full([], value)?;
-                uploaded.any_rank()
-            }
+        const OP: &str = "scatter_add";
+        if const { !matches!(T::TYPE, Dtype::F16 | Dtype::Bf16) } {
+            let update = Update::Add(T::Component::DTYPE);
+            return self.update(OP, &index.items, values.argument(), update);
+        }
+        let narrow = self.retyped_mut::<T::Component>();
+        let (mut sums, values) =
+            (narrow.cast::<f32>()?, values.argument().retyped::<T::Component>());
+        let terms = match values {
+            Argument::Array(terms) => terms.cast()?,
+            Argument::Scalar(term) => narrow.device().full(&[], term.cast())?,
             Argument::Output => unreachable!("no operand stands for the output"),
         };
-        self.device().require_same(op, values.device())?;
-        // SAFETY: both are borrowed, and this array mutably.
-        unsafe { queue(op, self.device(), Erased::of(self), items, Erased::of(values), update) }
+        let verdict =
+            sums.update(OP, &index.items, Argument::of(&terms), Update::Add(Dtype::F32))?;
+        sums.copy_to_device(narrow).map(|()| verdict)
     }
-}
-
-/// # Safety
-/// `target` and `values` are alive on `device`, and nothing else reaches `target`.
-unsafe fn queue(
-    op: &'static str,
-    device: &Device,
-    target: Erased,
-    items: &[Item<'_>],
-    values: Erased,
-    update: Update,
-) -> Result<Deferred<()>> {
-    let parsed = Parsed::new(op, &target.layout, items)?;
-    if update == Update::Overwrite
-        && let Some(mask) = LoneMask::new(op, device, &parsed, target.bytes())?
-    {
-        // SAFETY: as the caller promises.
-        unsafe { mask.write(target, broadcast(op, values, mask.shape())?) }?;
-        return Ok(Check::new(op, device, &[])?.defer(()));
-    }
-    let selection = &Selection::new(op, device, &parsed)?;
-    let values = broadcast(op, values, selection.shape())?;
-    // SAFETY: the index borrows its arrays; the caller vouches for the others.
-    unsafe {
-        let check = Check::queue(op, device, &selection.arrays)?;
-        if !selection.is_void() {
-            Writer { op, device, selection, update, verdict: check.verdict() }
-                .write(target, values)?;
-        }
-        Ok(check.defer(()))
-    }
-}
-
-/// As in NumPy's assignment, surplus leading axes of length 1 are dropped.
-fn broadcast(op: &'static str, values: Erased, shape: &[usize]) -> Result<Erased> {
-    let mut layout = values.layout;
-    while layout.rank() > shape.len() && layout.shape()[0] == 1 {
-        layout = layout.without_axis(0);
-    }
-    Ok(values.with(layout.broadcast(op, shape)?))
 }

@@ -1,28 +1,40 @@
 //! What each reduction runs, on arrays or on segments: a function for each row of the catalogue.
 
-use warpmat_kernels::reduce::*;
+use warpmat_kernels::ops::reducers::*;
 
-use super::job::{Job, Queued};
 use super::{Ddof, Norm};
-use crate::{Dtype, Element, Float, Result};
+use crate::engine::reduce::{Job, Queued};
+use crate::{Dtype, Element, Float, Floating, Primitive, Result};
 
 macro_rules! functions {
-    ($t:ident: $bound:ident; $(
+    ($group:ident<$t:ident: $bound:ident> for $item:ty; $(
         $(#[$doc:meta])*
         example $example:tt
         fn $name:ident, $along:ident, $into:ident($($argument:ident: $type:ty)?)
             -> $value:ty, $element:ty $(, unless $empty:ident)? = |$job:ident| $run:expr;
-    )*) => {$(
-        pub fn $name<$t: $bound>($job: impl Job $(, $argument: $type)?) -> Result<Queued> {
-            $run
+    )*) => {
+        pub mod $group {
+            use super::*;
+
+            $(pub fn $name<$t: $bound>($job: impl Job $(, $argument: $type)?) -> Result<Queued> {
+                $run
+            })*
         }
-    )*};
+    };
 }
 warpmat_kernels::reductions!(functions);
 
+fn nonzero<T: Primitive>(job: impl Job, question: Question) -> Result<Queued> {
+    if T::IS_COMPLEX {
+        job.run(CountNonzero::<T>::new(question))
+    } else {
+        job.run(CountNonzero::<<T::Component as Element>::Signless>::new(question))
+    }
+}
+
 /// The statistic, and the mean too if the job has a second target.
 pub fn moments<T: Element>(job: impl Job, statistic: Statistic, ddof: Ddof) -> Result<Queued> {
-    let moments = Moments::<T::Numeric>::new(statistic, ddof.0);
+    let moments = Moments::<T::AsNumber>::new(statistic, ddof.0);
     if const { matches!(T::DTYPE, Dtype::F32) } {
         let is_variance = statistic == Statistic::Variance;
         job.run_apart(moments, WidenedMoments { ddof: ddof.0 as f64, is_variance })

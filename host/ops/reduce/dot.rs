@@ -1,17 +1,16 @@
 //! Sums of products of two arrays.
 
-use warpmat_kernels::reduce::{ExactSum, Sum};
+use warpmat_kernels::Floating;
+use warpmat_kernels::ops::reducers::{ComplexSum, ExactSum, Sum};
 
-use super::job::Queued;
-use super::outputs::OverAxes;
-use super::{Axes, Task};
-use crate::array::Erased;
+use crate::engine::reduce::{OverAxes, Queued, Task};
 use crate::error::ensure;
-use crate::{Array, ArrayRef, Number, RankMarker, Result};
+use crate::{Array, ArrayRef, Axes, Complex, Numeric, RankMarker, Result};
 
-impl<T: Number, R: RankMarker> ArrayRef<T, R> {
+impl<T: Numeric, R: RankMarker> ArrayRef<T, R> {
     /// The dot product of two vectors, as accurate as a [`sum`](Self::sum). That of integers is
-    /// exact. Waits.
+    /// exact. As in NumPy, complex numbers are not conjugated: for the inner product, call it on the
+    /// [`conj`](Self::conj). Waits.
     ///
     /// ```
     /// # use warpmat::{Axis, Device};
@@ -25,7 +24,7 @@ impl<T: Number, R: RankMarker> ArrayRef<T, R> {
     ///
     /// # Errors
     /// Unless both are vectors of one length, or if integers give a result past the range of 64 bits.
-    pub fn dot<S>(&self, other: &ArrayRef<T, S>) -> Result<T::Sum> {
+    pub fn dot<S>(&self, other: &ArrayRef<T, S>) -> Result<T::Total> {
         ensure!(
             self.rank() == 1 && self.shape() == other.shape(),
             Shape,
@@ -35,8 +34,7 @@ impl<T: Number, R: RankMarker> ArrayRef<T, R> {
             self.shape(),
             other.shape()
         );
-        let second = self.partner("dot", other)?;
-        Task::new("dot", self, &..)?.value(|job| products::<T>(job, second))
+        Task::new("dot", self, &..)?.value(|job| products::<T>(job, other.any_rank()))
     }
 
     /// The sums of `self * other` over one axis, several or all: see [`Axes`]. `other` is broadcast
@@ -56,9 +54,8 @@ impl<T: Number, R: RankMarker> ArrayRef<T, R> {
         &self,
         other: &ArrayRef<T, S>,
         axes: A,
-    ) -> Result<Array<T::Sum, A::Left<R>>> {
-        let second = self.partner("dot_axis", other)?;
-        Task::new("dot_axis", self, &axes)?.array(|job| products::<T>(job, second))
+    ) -> Result<Array<T::Total, A::Left<R>>> {
+        Task::new("dot_axis", self, &axes)?.array(|job| products::<T>(job, other.any_rank()))
     }
 
     /// [`dot_axis`](Self::dot_axis) into an existing array or view.
@@ -79,22 +76,23 @@ impl<T: Number, R: RankMarker> ArrayRef<T, R> {
         &self,
         other: &ArrayRef<T, S>,
         axes: impl Axes,
-        out: &mut ArrayRef<T::Sum, Q>,
+        out: &mut ArrayRef<T::Total, Q>,
     ) -> Result<()> {
-        let second = self.partner("dot_axis_into", other)?;
-        Task::new("dot_axis_into", self, &axes)?.write(out, None, |job| products::<T>(job, second))
-    }
-
-    fn partner<S>(&self, op: &'static str, other: &ArrayRef<T, S>) -> Result<Erased> {
-        self.device().require_same(op, other.device())?;
-        Ok(Erased::of(other).with(other.layout().broadcast(op, self.shape())?))
+        Task::new("dot_axis_into", self, &axes)?
+            .write(out, None, |job| products::<T>(job, other.any_rank()))
     }
 }
 
-fn products<T: Number>(job: OverAxes<'_>, second: Erased) -> Result<Queued> {
-    if T::IS_FLOAT {
-        job.run_on_pairs::<T::Real, _>(second, Sum::<T::Real>::TOTAL)
+fn products<T: Numeric>(job: OverAxes<'_>, second: &ArrayRef<T>) -> Result<Queued> {
+    if T::IS_COMPLEX {
+        job.run_on_pairs(
+            second.retyped::<Complex<T::AsReal>>(),
+            ComplexSum(Sum::<T::AsReal>::TOTAL),
+        )
+    } else if T::IS_FLOAT {
+        let second = second.retyped::<T::AsFloat>();
+        job.run_on_pairs(second, Sum::<<T::AsFloat as Floating>::Wide>::TOTAL)
     } else {
-        job.run_on_pairs::<T, _>(second, ExactSum::<[T; 2]>::NEW)
+        job.run_on_pairs(second.retyped::<T::AsInteger>(), ExactSum::<[T::AsInteger; 2]>::NEW)
     }
 }

@@ -1,8 +1,11 @@
 //! The three forms of each reduction in the catalogue: to a host value, to a new array, and into an
 //! existing one.
 
-use super::{Axes, Ddof, Norm, Task, catalogue};
-use crate::{Array, ArrayRef, Element, Float, RankMarker, Result};
+use super::{Ddof, Norm, catalogue};
+use crate::engine::reduce::Task;
+use crate::{
+    Array, ArrayRef, Axes, Complex, Element, Float, Floating, Primitive, RankMarker, Result,
+};
 
 macro_rules! methods {
     (@task $name:ident, $array:ident, $axes:expr) => {
@@ -11,13 +14,13 @@ macro_rules! methods {
     (@task $name:ident, $array:ident, $axes:expr, empty) => {
         methods!(@task $name, $array, $axes).with_elements()?
     };
-    ($t:ident: $bound:ident; $(
+    ($group:ident<$t:ident: $bound:ident> for $item:ty; $(
         $(#[$doc:meta])*
         example { $values:tt ($($given:expr)?) => $of_all:expr, $of_rows:tt }
         fn $whole:ident, $along:ident, $into:ident($($argument:ident: $type:ty)?)
             -> $value:ty, $element:ty $(, unless $empty:ident)? = $run:expr;
     )*) => {
-        impl<$t: $bound, R: RankMarker> ArrayRef<$t, R> {$(
+        impl<$t: $bound, R: RankMarker> ArrayRef<$item, R> {$(
             $(#[$doc])*
             ///
             /// Waits.
@@ -30,7 +33,7 @@ macro_rules! methods {
             )]
             pub fn $whole(&self $(, $argument: $type)?) -> Result<$value> {
                 methods!(@task $whole, self, .. $(, $empty)?)
-                    .value(|job| catalogue::$whole::<$t>(job $(, $argument)?))
+                    .value(|job| catalogue::$group::$whole::<$t>(job $(, $argument)?))
             }
 
             #[doc = concat!("[`", stringify!($whole), "`](Self::", stringify!($whole), ") over one axis, several or all: see [`Axes`]. Does not wait.")]
@@ -47,7 +50,7 @@ macro_rules! methods {
                 $($argument: $type)?
             ) -> Result<Array<$element, A::Left<R>>> {
                 methods!(@task $along, self, axes $(, $empty)?)
-                    .array(|job| catalogue::$whole::<$t>(job $(, $argument)?))
+                    .array(|job| catalogue::$group::$whole::<$t>(job $(, $argument)?))
             }
 
             #[doc = concat!("[`", stringify!($along), "`](Self::", stringify!($along), ") into an existing array or view.")]
@@ -67,7 +70,7 @@ macro_rules! methods {
                 out: &mut ArrayRef<$element, Q>,
             ) -> Result<()> {
                 methods!(@task $into, self, axes $(, $empty)?)
-                    .write(out, None, |job| catalogue::$whole::<$t>(job $(, $argument)?))
+                    .write(out, None, |job| catalogue::$group::$whole::<$t>(job $(, $argument)?))
             }
         )*}
     };

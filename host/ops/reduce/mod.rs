@@ -1,17 +1,9 @@
-//! Reductions over any axes of any view, each in one launch and with no copy.
+//! Reductions over any axes of any view.
 
 pub(crate) mod catalogue;
 mod dot;
-pub(crate) mod job;
 mod methods;
-mod outputs;
-mod plan;
 mod spread;
-mod task;
-
-pub(crate) use task::{Companion, Task};
-
-use crate::Axes;
 
 /// The degrees of freedom that a variance gives up: its divisor is `n - ddof`.
 ///

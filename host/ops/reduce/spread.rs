@@ -1,9 +1,10 @@
 //! The mean and the standard deviation, from one pass.
 
-use warpmat_kernels::reduce::Statistic;
+use warpmat_kernels::ops::reducers::Statistic;
 
-use super::{Axes, Ddof, Task, catalogue};
-use crate::{Array, ArrayRef, Axis, Element, Float, RankMarker, Result, Vector};
+use super::{Ddof, catalogue};
+use crate::engine::reduce::Task;
+use crate::{Array, ArrayRef, Axes, Axis, Element, Float, RankMarker, Result, Vector};
 
 impl<T: Element, R: RankMarker> ArrayRef<T, R> {
     /// The [`mean`](Self::mean) and the [`sd`](Self::sd), for the cost of one. Waits.
@@ -22,11 +23,11 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
     /// ```
     pub fn mean_sd(&self, ddof: Ddof) -> Result<(f64, f64)> {
         let task = Task::new("mean_sd", self, &..)?;
-        // SAFETY: the job writes both elements.
-        let mut both: Vector<f64> = unsafe { Array::uninit("mean_sd", self.device(), &[2]) }?;
-        let (mut mean, mut sd) = both.split_at_mut(Axis(0), 1)?;
-        let outputs = [&mut *mean.squeeze_mut(..)?, &mut *sd.squeeze_mut(..)?];
-        means_and::<T, _, _>(&task, Statistic::Sd, ddof, outputs)?;
+        let both = Vector::<f64>::written_by("mean_sd", self.device(), &[2], |both| {
+            let (mut mean, mut sd) = both.split_at_mut(Axis(0), 1)?;
+            let outputs = [&mut *mean.squeeze_mut(..)?, &mut *sd.squeeze_mut(..)?];
+            means_and::<T, _, _>(&task, Statistic::Sd, ddof, outputs)
+        })?;
         let both = both.to_vec()?;
         Ok((both[0], both[1]))
     }
@@ -62,10 +63,7 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
         ddof: Ddof,
     ) -> Result<(Array<T::Real, A::Left<R>>, Array<T::Real, A::Left<R>>)> {
         let task = Task::new(op, self, &axes)?;
-        // SAFETY: the job writes every element of both.
-        let (mut means, mut others) = unsafe { (task.new_output()?, task.new_output()?) };
-        means_and::<T, _, _>(&task, statistic, ddof, [&mut *means, &mut *others])?;
-        Ok((means, others))
+        task.pair_written_by(|pair| means_and::<T, _, _>(&task, statistic, ddof, pair))
     }
 
     /// [`mean_sd_axis`](Self::mean_sd_axis) into existing arrays or views.
@@ -102,7 +100,7 @@ fn means_and<T: Element, F: Float, Q>(
 ) -> Result<()> {
     task.write(others, Some(means), |job| catalogue::moments::<T>(job, statistic, ddof))?;
     if const { catalogue::rounds_deviations::<T>() } {
-        task.write(means, None, |job| catalogue::mean::<T>(job))?;
+        task.write(means, None, |job| catalogue::of_elements::mean::<T>(job))?;
     }
     Ok(())
 }

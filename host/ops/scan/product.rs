@@ -1,14 +1,11 @@
 //! Cumulative products.
 
-use warpmat_kernels::scan::Operator;
-use warpmat_kernels::scan::product::{RunningProduct, WrappingProduct, multiply_lines};
+use warpmat_kernels::ops::scanners::{RunningComplexProduct, RunningProduct, WrappingProduct};
 
-use super::Lines;
-use crate::instances::Shipped;
-use crate::layout::Layout;
-use crate::{Array, ArrayRef, Axis, Element, Result, Vector};
+use crate::engine::scan::cumprod;
+use crate::{Array, ArrayRef, Axis, Primitive, Result, Vector};
 
-impl<T: Element, R> ArrayRef<T, R> {
+impl<T: Primitive, R> ArrayRef<T, R> {
     /// The cumulative product of all elements, in row-major order. Does not wait.
     ///
     /// Integers and `bool` are multiplied in 64 bits, which wrap. Floats overflow or underflow only
@@ -23,8 +20,8 @@ impl<T: Element, R> ArrayRef<T, R> {
     /// # Ok::<(), warpmat::Error>(())
     /// ```
     #[doc(alias = "cumulative_prod")]
-    pub fn cumprod(&self) -> Result<Vector<T::Sum>> {
-        self.products("cumprod", &[self.size()], Lines::flattened)
+    pub fn cumprod(&self) -> Result<Vector<T::Total>> {
+        self.products("cumprod", None)
     }
 
     /// The cumulative products along `axis`, as [`cumprod`](Self::cumprod) makes them.
@@ -39,39 +36,21 @@ impl<T: Element, R> ArrayRef<T, R> {
     /// assert_eq!(growth.cumprod_axis(Axis(0))?.to_vec()?, [1.0, 2.0, 0.5, 8.0]);
     /// # Ok::<(), warpmat::Error>(())
     /// ```
-    pub fn cumprod_axis(&self, axis: Axis) -> Result<Array<T::Sum, R>> {
+    pub fn cumprod_axis(&self, axis: Axis) -> Result<Array<T::Total, R>> {
         let axis = self.layout().axis("cumprod_axis", axis)?;
-        self.products("cumprod_axis", self.shape(), |from, to| Lines::along(from, to, axis))
+        self.products("cumprod_axis", Some(axis))
     }
 
-    fn products<Q>(
-        &self,
-        op: &'static str,
-        shape: &[usize],
-        lines: impl FnOnce(&Layout, &Layout) -> Lines,
-    ) -> Result<Array<T::Sum, Q>> {
-        // SAFETY: the scan writes every element.
-        let mut products: Array<T::Sum, Q> = unsafe { Array::uninit(op, self.device(), shape) }?;
-        let output = products.any_rank_mut();
-        if T::IS_FLOAT {
-            let input = self.any_rank().retyped();
-            multiply::<T::Real, RunningProduct<T::Real>>(input, output.retyped_mut(), lines)?;
+    fn products<Q>(&self, op: &'static str, axis: Option<usize>) -> Result<Array<T::Total, Q>> {
+        let input = self.any_rank();
+        Ok(if T::IS_COMPLEX {
+            cumprod::<_, RunningComplexProduct<T::AsReal>, _>(op, input.retyped(), axis)?
+                .into_retyped()
+        } else if T::IS_FLOAT {
+            cumprod::<_, RunningProduct<T::AsFloat>, _>(op, input.retyped(), axis)?.into_retyped()
         } else {
-            let widened = self.any_rank().cast()?;
-            multiply::<u64, WrappingProduct>(&widened, output.retyped_mut(), lines)?;
-        }
-        Ok(products)
+            cumprod::<_, WrappingProduct, _>(op, &*input.retyped::<T::AsInteger>().cast()?, axis)?
+                .into_retyped()
+        })
     }
-}
-
-fn multiply<T: Element, O: Operator<Input = T, Value = T, State: Send + Sync> + 'static>(
-    input: &ArrayRef<T>,
-    output: &mut ArrayRef<T>,
-    lines: impl FnOnce(&Layout, &Layout) -> Lines,
-) -> Result<()> {
-    let (device, lines) = (input.device(), lines(input.layout(), output.layout()));
-    // SAFETY: the lines are those of these two arrays, which the borrows keep apart.
-    lines.scan(device, input.data(), output.data_mut(), |blocks, arguments| unsafe {
-        device.launch(multiply_lines::<O>::kernel(), blocks, arguments)
-    })
 }

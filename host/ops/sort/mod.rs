@@ -1,13 +1,10 @@
 //! Sorting, and searching what is sorted.
 
-mod encoding;
-mod radix;
 mod search;
 
-pub(crate) use encoding::encoding;
-pub(crate) use radix::RadixSort;
 pub use search::SearchSide;
 
+use crate::engine::sort::RadixSort;
 use crate::{ArrayRef, Element, Rank, Result, Vector};
 
 /// Which way to sort. Either way ties keep their order, -0 ties with 0, and NaNs come last.

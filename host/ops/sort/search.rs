@@ -1,13 +1,6 @@
 //! Where values belong in a sorted vector.
 
-use warpmat_kernels::sort::search::{CHECKED, Haystack, THREADS, check_order, search_sorted};
-
-use super::encoding::encoding;
-use crate::device::Scratch;
-use crate::error::ensure;
-use crate::instances::Shipped;
-use crate::layout::Walk;
-use crate::{Array, ArrayRef, Deferred, Direction, Element, Rank, Result};
+use crate::{Array, ArrayRef, Deferred, Element, Rank, Result};
 
 /// Where a value goes among those equal to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -62,9 +55,9 @@ impl<T: Element> ArrayRef<T, Rank<1>> {
     ) -> Result<Deferred<Array<i64, R>>> {
         const OP: &str = "searchsorted";
         self.device().require_same(OP, needles.device())?;
-        // SAFETY: the search writes every element.
-        let mut out = unsafe { Array::uninit(OP, self.device(), needles.shape()) }?;
-        self.search(needles.any_rank(), side, out.any_rank_mut())?;
+        let out = Array::written_by(OP, self.device(), needles.shape(), |out| {
+            self.search(needles.any_rank(), side, out.any_rank_mut())
+        })?;
         Ok(self.check_order(OP)?.map(|()| out))
     }
 
@@ -125,50 +118,5 @@ impl<T: Element> ArrayRef<T, Rank<1>> {
         self.device().require_same(OP, needles.device())?;
         out.require_output(OP, self.device(), needles.shape())?;
         self.check_order(OP)
-    }
-
-    fn haystack(&self) -> Haystack<T::Word> {
-        Haystack {
-            keys: self.data().cast(),
-            step: self.strides()[0] as i64,
-            len: self.size() as u64,
-            encoding: encoding::<T>(Direction::Ascending),
-        }
-    }
-
-    fn check_order(&self, op: &'static str) -> Result<Deferred<()>> {
-        let first_fall = Scratch::filled(self.device(), 1, u8::MAX)?;
-        let distinct = if self.strides()[0] == 0 { 0 } else { self.size() };
-        let blocks = distinct.div_ceil(THREADS as usize * CHECKED);
-        let arguments = (first_fall.ptr_mut(), self.haystack());
-        // SAFETY: the haystack is this vector, which the blocks cover.
-        unsafe { self.device().launch(check_order::<T::Word>::kernel(), blocks, arguments) }?;
-        Ok(Deferred::new((), move || {
-            let position = first_fall.read(0..1)?[0];
-            ensure!(
-                position == u64::MAX,
-                Argument,
-                op,
-                "the vector is not sorted: element {position} belongs before the one ahead of it"
-            );
-            Ok(())
-        }))
-    }
-
-    /// Both must be on this device, and have one shape.
-    fn search(
-        &self,
-        needles: &ArrayRef<T>,
-        side: SearchSide,
-        out: &mut ArrayRef<i64>,
-    ) -> Result<()> {
-        let walk = Walk::new([out.layout(), needles.layout()]).in_memory_order();
-        let (count, passes_equals) = (walk.size(), side == SearchSide::Right);
-        let blocks = count.div_ceil(THREADS as usize);
-        let (out, needles) = (out.data_mut(), needles.data().cast());
-        let arguments =
-            (out, needles, walk.indexer(), count as u64, self.haystack(), passes_equals);
-        // SAFETY: the walk is over the output and the needles, and the haystack is this vector.
-        unsafe { self.device().launch(search_sorted::<T::Word>::kernel(), blocks, arguments) }
     }
 }

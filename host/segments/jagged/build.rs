@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use warpmat_kernels::segments::offsets::Bounds;
+use warpmat_kernels::algorithms::segments::offsets::Bounds;
 
-use super::check::{OffsetCheck, integer_at};
-use super::{Jagged, Segments};
+use super::Jagged;
+use crate::engine::scan::offsets_from_counts;
+use crate::engine::segments::{OffsetCheck, Segments, integer_at};
 use crate::error::ensure;
-use crate::ops::scan::offsets_from_counts;
-use crate::{ArrayRef, Device, Element, Error, IndexElement, Rank, Result, Vector};
+use crate::{ArrayRef, Device, Error, IndexElement, Rank, Result, Storable, Vector};
 
-impl<T: Element> Jagged<T> {
+impl<T: Storable> Jagged<T> {
     /// A segment for each of the `rows`.
     ///
     /// # Errors

@@ -2,14 +2,10 @@
 
 use std::ops::Deref;
 
-use warpmat_kernels::segments::cumsum::segment_cumsum;
-
 use super::Jagged;
-use crate::instances::Shipped;
-use crate::ops::scan::LookBackMemory;
-use crate::{ArrayRef, Element, Rank, Result};
+use crate::{Array, ArrayRef, Primitive, Rank, Result};
 
-impl<T: Element, V: Deref<Target = ArrayRef<T, Rank<1>>>> Jagged<T, V> {
+impl<T: Primitive, V: Deref<Target = ArrayRef<T, Rank<1>>>> Jagged<T, V> {
     /// The cumulative sum within each segment, as [`ArrayRef::cumsum`] makes it.
     ///
     /// # Errors
@@ -21,16 +17,15 @@ impl<T: Element, V: Deref<Target = ArrayRef<T, Rank<1>>>> Jagged<T, V> {
     /// assert_eq!(j.cumsum()?.to_rows()?, [vec![1, 3, 6], vec![4, 9]]);
     /// # Ok::<(), warpmat::Error>(())
     /// ```
-    pub fn cumsum(&self) -> Result<Jagged<T::Sum>> {
-        let (segments, device) = (&self.segments, self.device());
-        let memory = LookBackMemory::new(device, segments.tiles())?;
-        // SAFETY: the scan is that of this element type, and writes every sum.
-        unsafe {
-            let mut sums = segments.per_element::<T::Sum>("cumsum")?;
-            let (to, from) = (sums.data_mut().cast(), self.values.data().cast());
-            let arguments = (to, from, segments.tiling(), memory.tree());
-            device.launch(segment_cumsum::<T::Numeric>::kernel(), segments.tiles(), arguments)?;
-            self.with_values(sums)
+    pub fn cumsum(&self) -> Result<Jagged<T::Total>> {
+        if !T::IS_COMPLEX {
+            let sums = self.segments.cumsum(self.values.retyped::<T::Component>())?;
+            return self.with_values(sums.into_retyped());
         }
+        let sum_of_part =
+            |which| self.segments.cumsum(&self.values.part::<T::Component>(which).try_clone()?);
+        self.with_values(Array::written_by("cumsum", self.device(), self.values.shape(), |sums| {
+            (0..2).try_for_each(|which| sums.part_mut(which).copy_from(&sum_of_part(which)?))
+        })?)
     }
 }

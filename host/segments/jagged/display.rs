@@ -6,7 +6,7 @@ use std::ops::Deref;
 use super::Jagged;
 use crate::array::display::{EDGE, GAP, MAX_SHOWN, edges, wrap};
 use crate::array::number_text::aligned_texts;
-use crate::{ArrayRef, Element, Rank, Result, ix};
+use crate::{ArrayRef, Primitive, Rank, Result, ix};
 
 /// What is shown of a segment.
 struct Row<T> {
@@ -15,7 +15,7 @@ struct Row<T> {
     has_gap: bool,
 }
 
-impl<T: Element, V: Deref<Target = ArrayRef<T, Rank<1>>>> Jagged<T, V> {
+impl<T: Primitive, V: Deref<Target = ArrayRef<T, Rank<1>>>> Jagged<T, V> {
     fn shown_rows(&self) -> Result<Vec<Row<T>>> {
         if self.len().max(self.values.size()) <= MAX_SHOWN {
             let whole = |values| Row { values, has_gap: false };
@@ -36,7 +36,7 @@ impl<T: Element, V: Deref<Target = ArrayRef<T, Rank<1>>>> Jagged<T, V> {
 }
 
 /// A line for each segment. Over 1000 elements or segments, only three at each end are shown. Waits.
-impl<T: Element, V: Deref<Target = ArrayRef<T, Rank<1>>>> Display for Jagged<T, V> {
+impl<T: Primitive, V: Deref<Target = ArrayRef<T, Rank<1>>>> Display for Jagged<T, V> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let rows = match self.shown_rows() {
             Ok(rows) => rows,

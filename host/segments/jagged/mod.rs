@@ -3,7 +3,6 @@
 #[cfg(feature = "arrow")]
 mod arrow;
 mod build;
-mod check;
 mod cumsum;
 mod display;
 mod padded;
@@ -11,16 +10,18 @@ mod reduce;
 mod select;
 mod sort;
 
+#[cfg(feature = "arrow")]
+pub use self::arrow::ListValidity;
+
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
 use std::sync::Arc;
 
-#[cfg(feature = "arrow")]
-pub use self::arrow::ListValidity;
-use super::Segments;
+use crate::element::type_name;
+use crate::engine::segments::Segments;
 use crate::error::ensure;
-use crate::{ArrayRef, Device, Element, Rank, Result, Vector};
+use crate::{ArrayRef, Device, Rank, Result, Storable, Vector};
 
 /// A list of segments of different lengths, stored end to end with no padding.
 ///
@@ -44,10 +45,9 @@ pub struct Jagged<T, V = Vector<T>> {
     element: PhantomData<fn() -> T>,
 }
 
-impl<T: Element, V: Deref<Target = ArrayRef<T, Rank<1>>>> Jagged<T, V> {
+impl<T: Storable, V: Deref<Target = ArrayRef<T, Rank<1>>>> Jagged<T, V> {
     pub(crate) fn from_parts(segments: Arc<Segments>, values: V) -> Self {
-        assert!(values.is_contiguous() && values.size() == segments.elements());
-        assert!(values.device() == segments.device());
+        segments.assert_holds(&values);
         Self { segments, values, element: PhantomData }
     }
 
@@ -116,7 +116,7 @@ impl<T: Element, V: Deref<Target = ArrayRef<T, Rank<1>>>> Jagged<T, V> {
     /// assert_eq!(j.spread(&j.mean()?)?.to_rows()?, [vec![2.0, 2.0], vec![5.0]]);
     /// # Ok::<(), warpmat::Error>(())
     /// ```
-    pub fn spread<U: Element>(&self, values: &ArrayRef<U, Rank<1>>) -> Result<Jagged<U>> {
+    pub fn spread<U: Storable>(&self, values: &ArrayRef<U, Rank<1>>) -> Result<Jagged<U>> {
         self.with_values(self.segments.spread(values)?)
     }
 
@@ -125,7 +125,7 @@ impl<T: Element, V: Deref<Target = ArrayRef<T, Rank<1>>>> Jagged<T, V> {
     ///
     /// # Errors
     /// If `values` has another length.
-    pub fn with_values<U: Element>(&self, values: Vector<U>) -> Result<Jagged<U>> {
+    pub fn with_values<U: Storable>(&self, values: Vector<U>) -> Result<Jagged<U>> {
         const OP: &str = "with_values";
         self.device().require_same(OP, values.device())?;
         let (found, needed) = (values.size(), self.segments.elements());
@@ -144,7 +144,7 @@ impl<T: Element, V: Deref<Target = ArrayRef<T, Rank<1>>>> Jagged<T, V> {
     }
 }
 
-impl<T: Element> Jagged<T> {
+impl<T: Storable> Jagged<T> {
     /// The [`values`](Self::values), to change in place.
     pub fn values_mut(&mut self) -> &mut ArrayRef<T, Rank<1>> {
         &mut self.values
@@ -157,9 +157,9 @@ impl<T: Element> Jagged<T> {
 }
 
 /// Says what the array is, without its elements, and so never waits.
-impl<T: Element, V> fmt::Debug for Jagged<T, V> {
+impl<T: Storable, V> fmt::Debug for Jagged<T, V> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (segments, dtype) = (&self.segments, T::DTYPE);
+        let (segments, dtype) = (&self.segments, type_name::<T>());
         let (count, elements, device) = (segments.count(), segments.elements(), segments.device());
         write!(f, "jagged {dtype} array of {elements} elements in {count} segments on {device}")
     }

@@ -2,17 +2,15 @@
 
 use std::ops::Deref;
 
-use warpmat_kernels::segments::moves::{Steps, pad};
-use warpmat_kernels::segments::offsets::Bounds;
+use warpmat_kernels::algorithms::segments::offsets::Bounds;
 
 use super::Jagged;
-use super::check::{OffsetCheck, integer_at};
+use crate::engine::scan::offsets_from_counts;
+use crate::engine::segments::{OffsetCheck, integer_at};
 use crate::error::ensure;
-use crate::instances::Shipped;
-use crate::ops::scan::offsets_from_counts;
-use crate::{ArrayRef, Element, Error, IndexElement, Matrix, Rank, Result};
+use crate::{ArrayRef, Error, IndexElement, Matrix, Rank, Result, Storable};
 
-impl<T: Element> Jagged<T> {
+impl<T: Storable> Jagged<T> {
     /// Segment `k` is the first `lengths[k]` elements of row `k`. Waits for the check of the lengths.
     ///
     /// # Errors
@@ -34,13 +32,12 @@ impl<T: Element> Jagged<T> {
             return Err(Error::Offsets { op: OP, position: fault - 1, problem });
         }
         let segments = check.segments(offsets)?;
-        // SAFETY: each segment has a row, and is no longer than it.
-        let values = unsafe { segments.read(OP, padded, steps_of(padded)) }?;
+        let values = segments.unpadded(padded)?;
         Ok(Self::from_parts(segments, values))
     }
 }
 
-impl<T: Element, V: Deref<Target = ArrayRef<T, Rank<1>>>> Jagged<T, V> {
+impl<T: Storable, V: Deref<Target = ArrayRef<T, Rank<1>>>> Jagged<T, V> {
     /// A row for each segment, made up with `fill` to the length of the longest. Waits to learn
     /// that length.
     ///
@@ -54,17 +51,6 @@ impl<T: Element, V: Deref<Target = ArrayRef<T, Rank<1>>>> Jagged<T, V> {
     /// # Ok::<(), warpmat::Error>(())
     /// ```
     pub fn to_padded(&self, fill: T) -> Result<Matrix<T>> {
-        let check = OffsetCheck::of(self.segments.offsets(), Bounds::lengths_up_to(u64::MAX))?;
-        let mut padded = self.device().full([self.len(), check.longest], fill)?;
-        let (steps, segments) = (steps_of(&padded), &self.segments);
-        let arguments =
-            (padded.data_mut().cast(), self.values.data().cast(), steps, segments.tiling());
-        // SAFETY: each segment has a row, and is no longer than it.
-        unsafe { self.device().launch(pad::<T::Word>::kernel(), segments.tiles(), arguments) }?;
-        Ok(padded)
+        self.segments.padded(&self.values, fill)
     }
-}
-
-fn steps_of<T: Element>(matrix: &ArrayRef<T, Rank<2>>) -> Steps {
-    Steps { segment: matrix.strides()[0] as i64, place: matrix.strides()[1] as i64 }
 }

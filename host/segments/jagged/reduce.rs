@@ -2,79 +2,17 @@
 
 use std::ops::Deref;
 
-use warpmat_kernels::reduce::Statistic;
-use warpmat_kernels::segments::reduce_each;
-use warpmat_std::GlobalMut;
+use warpmat_kernels::ops::reducers::Statistic;
 
-use super::{Jagged, Segments};
-use crate::array::Erased;
-use crate::instances::Shipped;
+use super::Jagged;
+use crate::engine::segments::Segments;
 use crate::ops::reduce::catalogue;
-use crate::ops::reduce::job::{BuiltIn, Job, Queued, targets_for};
-use crate::{ArrayRef, Ddof, Element, Float, Norm, Nullable, Rank, Result, Vector};
-
-/// Contiguous values, and new vectors with an element for each segment.
-struct OverSegments<'a> {
-    segments: &'a Segments,
-    values: Erased,
-    results: Erased,
-    means: Option<Erased>,
-    /// Null if no result can be missing.
-    validity: GlobalMut<bool>,
-}
-
-impl OverSegments<'_> {
-    fn launch<R: BuiltIn>(self, reducer: R) -> Result<Queued> {
-        let Self { segments, values, results, means, validity } = self;
-        assert_eq!(size_of::<R::Item>(), values.bytes(), "a reducer does not fit its input");
-        let targets = targets_for::<R::Output>(&results, means.as_ref());
-        // SAFETY: the reducer fits the values and the results, and is launched as planned.
-        unsafe {
-            segments.reduce(|blocks, job| {
-                let arguments = (reducer, values.ptr(), targets, validity, job);
-                segments.device().launch(reduce_each::<R>::kernel(), blocks, arguments)
-            })?;
-            Ok(Queued::new())
-        }
-    }
-}
-
-impl Job for OverSegments<'_> {
-    fn run_apart(self, _: impl BuiltIn, for_segments: impl BuiltIn) -> Result<Queued> {
-        self.launch(for_segments)
-    }
-}
+use crate::{
+    ArrayRef, Complex, Ddof, Element, Float, Floating, Norm, Nullable, Primitive, Rank, Result,
+    Vector,
+};
 
 impl<T: Element, V: Deref<Target = ArrayRef<T, Rank<1>>>> Jagged<T, V> {
-    fn reduced<U: Element>(
-        &self,
-        op: &'static str,
-        run: impl FnOnce(OverSegments<'_>) -> Result<Queued>,
-    ) -> Result<Vector<U>> {
-        // SAFETY: the job writes every element.
-        let results = unsafe { self.segments.per_segment(op) }?;
-        let job = OverSegments {
-            segments: &self.segments,
-            values: Erased::of(&self.values),
-            results: Erased::of(&results),
-            means: None,
-            validity: GlobalMut::from_address(0),
-        };
-        run(job).map(|_| results)
-    }
-
-    fn reduced_unless_empty<U: Element>(
-        &self,
-        op: &'static str,
-        run: impl FnOnce(OverSegments<'_>) -> Result<Queued>,
-    ) -> Result<Nullable<U>> {
-        // SAFETY: the job writes every element.
-        let mut validity = unsafe { self.segments.per_segment(op) }?;
-        let results =
-            self.reduced(op, |job| run(OverSegments { validity: validity.data_mut(), ..job }))?;
-        Nullable::new(results, validity)
-    }
-
     /// The mean and the standard deviation of each segment, in one pass that is free of
     /// cancellation. The deviation is NaN unless the segment has more than `ddof` elements.
     ///
@@ -93,22 +31,18 @@ impl<T: Element, V: Deref<Target = ArrayRef<T, Rank<1>>>> Jagged<T, V> {
         if const { catalogue::rounds_deviations::<T>() } {
             return Ok((self.mean()?, self.sd(ddof)?));
         }
-        // SAFETY: the job writes every element.
-        let means = unsafe { self.segments.per_segment("mean_sd") }?;
-        let sds = self.reduced("mean_sd", |job| {
-            let job = OverSegments { means: Some(Erased::of(&means)), ..job };
+        self.segments.reduced_with_means("mean_sd", &self.values, |job| {
             catalogue::moments::<T>(job, Statistic::Sd, ddof)
-        })?;
-        Ok((means, sds))
+        })
     }
 }
 
 macro_rules! methods {
     (@results $element:ty) => { Vector<$element> };
     (@results $element:ty, empty) => { Nullable<$element> };
-    (@reduce) => { Self::reduced };
-    (@reduce empty) => { Self::reduced_unless_empty };
-    ($t:ident: $bound:ident; $(
+    (@reduce) => { Segments::reduced };
+    (@reduce empty) => { Segments::reduced_unless_empty };
+    ($group:ident<$t:ident: $bound:ident> for $item:ty; $(
         $(#[$doc:meta])*
         example $example:tt
         fn $name:ident, $along:ident, $into:ident($($argument:ident: $type:ty)?)
@@ -124,7 +58,7 @@ macro_rules! methods {
         /// assert_eq!(j.argmin()?.to_vec()?, [Some(1), None, Some(0)]);
         /// # Ok::<(), warpmat::Error>(())
         /// ```
-        impl<$t: $bound, V: Deref<Target = ArrayRef<$t, Rank<1>>>> Jagged<$t, V> {$(
+        impl<$t: $bound, V: Deref<Target = ArrayRef<$item, Rank<1>>>> Jagged<$item, V> {$(
             #[doc = concat!(
                 "The [`", stringify!($name), "`](ArrayRef::", stringify!($name), ") of each segment",
                 $(": missing if it is ", stringify!($empty),)? "."
@@ -133,8 +67,8 @@ macro_rules! methods {
             /// # Errors
             /// Only the [general ones](crate::Error#general-errors).
             pub fn $name(&self $(, $argument: $type)?) -> Result<methods!(@results $element $(, $empty)?)> {
-                methods!(@reduce $($empty)?)(self, stringify!($name), |job| {
-                    catalogue::$name::<$t>(job $(, $argument)?)
+                methods!(@reduce $($empty)?)(&self.segments, stringify!($name), &self.values, |job| {
+                    catalogue::$group::$name::<$t>(job $(, $argument)?)
                 })
             }
         )*}

@@ -2,18 +2,16 @@
 
 use std::ops::Deref;
 
-use warpmat_kernels::segments::moves::copy_segments;
-use warpmat_kernels::segments::offsets::Bounds;
+use warpmat_kernels::algorithms::segments::offsets::Bounds;
 
 use super::Jagged;
-use super::check::OffsetCheck;
 use crate::array::ix::Rule;
+use crate::engine::scan::offsets_from_counts;
+use crate::engine::segments::OffsetCheck;
 use crate::error::ensure;
-use crate::instances::Shipped;
-use crate::ops::scan::offsets_from_counts;
-use crate::{ArrayRef, Axis, Element, Ix, Rank, Result, Vector, ix};
+use crate::{ArrayRef, Axis, Ix, Rank, Result, Storable, Vector, ix};
 
-impl<T: Element, V: Deref<Target = ArrayRef<T, Rank<1>>>> Jagged<T, V> {
+impl<T: Storable, V: Deref<Target = ArrayRef<T, Rank<1>>>> Jagged<T, V> {
     /// A copy of the segments that `index` selects, as it would the elements of a vector: by
     /// indices, by a mask or by a range. Waits to learn their size.
     ///
@@ -38,18 +36,8 @@ impl<T: Element, V: Deref<Target = ArrayRef<T, Rank<1>>>> Jagged<T, V> {
         ensure!(check.fault.is_none(), Shape, OP, "the selection has more than 2^63 elements");
         let segments = check.segments(offsets)?;
         let starts = self.offsets().slice(ix![..-1])?.gather(index)?;
-        // SAFETY: each new segment is as long as the old one at its start; together they are all.
-        unsafe {
-            let mut values = segments.per_element::<T>(OP)?;
-            let (target, source) = (values.data_mut().cast(), self.values.data().cast());
-            let arguments = (target, source, starts.data().cast(), segments.tiling());
-            self.device().launch(
-                copy_segments::<T::Word>::kernel(),
-                segments.tiles(),
-                arguments,
-            )?;
-            Ok(Jagged::from_parts(segments, values))
-        }
+        let values = segments.copied_from(&self.values, &starts.into_rank()?)?;
+        Ok(Jagged::from_parts(segments, values))
     }
 
     /// Every segment, with only the elements at which `mask` is true. Waits to learn their number.

@@ -2,12 +2,9 @@
 
 use std::ops::Deref;
 
-use warpmat_kernels::segments::sort::sort_short_segments;
-
 use super::Jagged;
+use crate::engine::sort::RadixSort;
 use crate::error::ensure;
-use crate::instances::Shipped;
-use crate::ops::sort::{RadixSort, encoding};
 use crate::{ArrayRef, Direction, Element, Rank, Result, Vector, ix};
 
 /// With no segment longer than this, counting beats two radix sorts.
@@ -21,8 +18,7 @@ impl<T: Element, V: Deref<Target = ArrayRef<T, Rank<1>>>> Jagged<T, V> {
     pub fn sort(&self, direction: Direction) -> Result<Jagged<T>> {
         const OP: &str = "sort";
         self.with_values(if self.segments.length_bound() <= SHORT {
-            // SAFETY: it gives keys, which are of type `T`.
-            unsafe { self.sort_short(OP, direction, false) }?
+            self.segments.sort_by_counting(&self.values, direction)?
         } else {
             let order = self.order(OP, direction)?;
             // The order is in range, so its verdict is not worth a wait.
@@ -45,8 +41,7 @@ impl<T: Element, V: Deref<Target = ArrayRef<T, Rank<1>>>> Jagged<T, V> {
     pub fn argsort(&self, direction: Direction) -> Result<Jagged<i64>> {
         const OP: &str = "argsort";
         self.with_values(if self.segments.length_bound() <= SHORT {
-            // SAFETY: it gives places, which have 64 bits.
-            unsafe { self.sort_short(OP, direction, true) }?
+            self.segments.argsort_by_counting(&self.values, direction)?
         } else {
             let mut order = self.order(OP, direction)?;
             order.sub_in_place(&self.segments.spread(&self.offsets().slice(ix![..-1])?)?)?;
@@ -62,24 +57,5 @@ impl<T: Element, V: Deref<Target = ArrayRef<T, Rank<1>>>> Jagged<T, V> {
         let ids = self.segments.spread(&self.device().arange(0, count as u32, 1)?)?;
         let bits = usize::BITS - count.leading_zeros();
         RadixSort::new(op, &ids).bits(bits).starting_from(Some(&by_value)).order()
-    }
-
-    /// # Safety
-    /// `U` must be `i64` if it `gives_places`, and else `T`.
-    unsafe fn sort_short<U: Element>(
-        &self,
-        op: &'static str,
-        direction: Direction,
-        gives_places: bool,
-    ) -> Result<Vector<U>> {
-        let (tiles, tiling) = (self.segments.tiles(), self.segments.tiling());
-        // SAFETY: no two elements of a segment get the same position, so each is written.
-        unsafe {
-            let mut sorted = self.segments.per_element::<U>(op)?;
-            let (target, keys) = (sorted.data_mut().cast(), self.values.data().cast());
-            let arguments = (target, keys, encoding::<T>(direction), gives_places, tiling);
-            self.device().launch(sort_short_segments::<T::Word>::kernel(), tiles, arguments)?;
-            Ok(sorted)
-        }
     }
 }

@@ -1,6 +1,5 @@
 //! Vectors with missing values to and from Arrow's primitive and boolean arrays.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
@@ -9,6 +8,7 @@ use arrow_buffer::NullBuffer;
 use bytemuck::checked::cast_slice;
 
 use super::Nullable;
+use crate::element::{from_portable, to_portable};
 use crate::{Device, Dtype, Element, Error, Result, Vector};
 
 impl<T: Element> Nullable<T> {
@@ -51,24 +51,27 @@ pub(crate) fn upload_values<T: Element>(
     device: &Device,
     array: &dyn Array,
 ) -> Result<Vector<T>> {
-    let values: Option<Cow<'_, [T]>> = if T::DTYPE == Dtype::Bool {
-        let booleans = array.as_boolean_opt();
-        booleans.map(|array| array.values().iter().map(bytemuck::checked::cast).collect())
-    } else {
-        array.as_primitive_opt::<T::Arrow>().map(|array| cast_slice(array.values()).into())
-    };
+    let refusal = |problem| Error::Argument { op, problem };
     let mismatch = || {
-        let (found, wanted) = (array.data_type(), T::DTYPE);
-        let problem = format!("the Arrow array holds {found}, not {wanted}: cast it first");
-        Error::Argument { op, problem }
+        let (found, wanted) = (array.data_type(), T::DTYPE.portable());
+        refusal(format!("the Arrow array holds {found}, not {wanted}: cast it first"))
     };
-    device.vector(&values.ok_or_else(mismatch)?)
+    if T::DTYPE == Dtype::Bool {
+        let booleans = array.as_boolean_opt().ok_or_else(mismatch)?.values();
+        return device.vector(cast_slice(&Vec::from_iter(booleans)));
+    }
+    let numbers = array.as_primitive_opt::<T::Arrow>().ok_or_else(mismatch)?;
+    if T::DTYPE == T::DTYPE.portable() {
+        return device.vector(cast_slice(numbers.values()));
+    }
+    let present = Vec::from_iter(numbers.iter().map(Option::unwrap_or_default));
+    device.vector(&from_portable(cast_slice(&present)).map_err(refusal)?)
 }
 
 pub(crate) fn arrow_array<T: Element>(values: &[T], nulls: Option<NullBuffer>) -> ArrayRef {
     if T::DTYPE == Dtype::Bool {
-        Arc::new(BooleanArray::new(cast_slice::<T, bool>(values).into(), nulls))
-    } else {
-        Arc::new(PrimitiveArray::<T::Arrow>::new(cast_slice(values).to_vec().into(), nulls))
+        return Arc::new(BooleanArray::new(cast_slice::<T, bool>(values).into(), nulls));
     }
+    let numbers = bytemuck::pod_collect_to_vec(&to_portable(values));
+    Arc::new(PrimitiveArray::<T::Arrow>::new(numbers.into(), nulls))
 }

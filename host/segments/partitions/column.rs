@@ -1,7 +1,7 @@
 //! What the methods of `Partitions` take as values.
 
 use super::Nullable;
-use crate::{Array, ArrayRef, ArrayView, ArrayViewMut, Element, RankMarker, Result};
+use crate::{Array, ArrayRef, ArrayView, ArrayViewMut, RankMarker, Result, Storable};
 
 /// The values of a table's rows: an array, a view or a [`Nullable`]. Axis 0 counts the rows.
 ///
@@ -17,11 +17,11 @@ use crate::{Array, ArrayRef, ArrayView, ArrayViewMut, Element, RankMarker, Resul
 /// ```
 pub trait Column: sealed::Sealed {
     /// The element type.
-    type Element: Element;
+    type Element: Storable;
     /// The rank marker.
     type Rank: RankMarker;
     /// A new column that can have gaps only if this one can: an [`Array`] or a [`Nullable`].
-    type Like<U: Element>;
+    type Like<U: Storable>;
 
     /// The values, and their validity if any can be missing.
     #[doc(hidden)]
@@ -29,7 +29,7 @@ pub trait Column: sealed::Sealed {
 
     /// A column of `values`, whose validity, if this one has any, is made from it.
     #[doc(hidden)]
-    fn like<U: Element>(
+    fn like<U: Storable>(
         &self,
         values: Array<U, Self::Rank>,
         validity: impl FnOnce(&ArrayRef<bool, Self::Rank>) -> Result<Array<bool, Self::Rank>>,
@@ -44,17 +44,17 @@ mod sealed {
 
 macro_rules! without_gaps {
     ($($column:ty),*) => {$(
-        impl<T: Element, R: RankMarker> sealed::Sealed for $column {}
-        impl<T: Element, R: RankMarker> Column for $column {
+        impl<T: Storable, R: RankMarker> sealed::Sealed for $column {}
+        impl<T: Storable, R: RankMarker> Column for $column {
             type Element = T;
             type Rank = R;
-            type Like<U: Element> = Array<U, R>;
+            type Like<U: Storable> = Array<U, R>;
 
             fn parts(&self) -> Parts<'_, T, R> {
                 (self, None)
             }
 
-            fn like<U: Element>(
+            fn like<U: Storable>(
                 &self,
                 values: Array<U, R>,
                 _: impl FnOnce(&ArrayRef<bool, R>) -> Result<Array<bool, R>>,
@@ -67,17 +67,17 @@ macro_rules! without_gaps {
 // Not any `Deref`: a user's could show one array to the checks and another to the kernel.
 without_gaps!(ArrayRef<T, R>, &ArrayRef<T, R>, Array<T, R>, ArrayView<'_, T, R>, ArrayViewMut<'_, T, R>);
 
-impl<T: Element, R> sealed::Sealed for Nullable<T, R> {}
-impl<T: Element, R: RankMarker> Column for Nullable<T, R> {
+impl<T: Storable, R> sealed::Sealed for Nullable<T, R> {}
+impl<T: Storable, R: RankMarker> Column for Nullable<T, R> {
     type Element = T;
     type Rank = R;
-    type Like<U: Element> = Nullable<U, R>;
+    type Like<U: Storable> = Nullable<U, R>;
 
     fn parts(&self) -> Parts<'_, T, R> {
         (self.values(), Some(self.validity()))
     }
 
-    fn like<U: Element>(
+    fn like<U: Storable>(
         &self,
         values: Array<U, R>,
         validity: impl FnOnce(&ArrayRef<bool, R>) -> Result<Array<bool, R>>,

@@ -2,11 +2,11 @@
 
 use std::ops::Deref;
 
-use super::boundaries::Boundaries;
 use super::nullable::fill_gaps;
 use super::{Column, Partitions};
+use crate::engine::segments::Boundaries;
+use crate::engine::sort::RadixSort;
 use crate::error::ensure;
-use crate::ops::sort::RadixSort;
 use crate::{ArrayRef, Device, Element, Rank, Result, Vector};
 
 /// A reference to a vector of keys, or a tuple of up to six, whose element types may differ:
@@ -67,8 +67,8 @@ impl<K: Element, A: Deref<Target = ArrayRef<K, Rank<1>>>> KeyColumn for A {
     }
 }
 
-impl<C: Column<Rank = Rank<1>> + ?Sized> Keys for &C {}
-impl<C: Column<Rank = Rank<1>> + ?Sized> sealed::Keys for &C {
+impl<C: Column<Element: Element, Rank = Rank<1>> + ?Sized> Keys for &C {}
+impl<C: Column<Element: Element, Rank = Rank<1>> + ?Sized> sealed::Keys for &C {
     fn append_to<'a>(&'a self, sealed::Found(columns): &mut sealed::Found<'a>) -> Result<()> {
         match C::parts(self) {
             (values, None) => columns.push(Box::new(values)),

@@ -2,7 +2,6 @@
 
 #[cfg(feature = "arrow")]
 pub(crate) mod arrow;
-mod boundaries;
 mod column;
 mod keys;
 mod nullable;
@@ -11,18 +10,18 @@ mod running;
 mod shift;
 mod split;
 
-use std::fmt;
-use std::sync::{Arc, OnceLock};
-
-use boundaries::Boundaries;
 pub use column::Column;
-use keys::KeyColumns;
 pub use keys::Keys;
 pub use nullable::Nullable;
 
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use keys::KeyColumns;
+
+use crate::engine::segments::{Boundaries, Segments};
 use crate::error::ensure;
-use crate::segments::Segments;
-use crate::{ArrayRef, Device, Element, Result, Vector};
+use crate::{ArrayRef, Device, Result, Storable, Vector};
 
 /// The rows of a table, divided by their keys, as by SQL's `PARTITION BY`. Build it once, and use
 /// it for many columns.
@@ -141,7 +140,11 @@ impl Partitions {
         self.boundaries.offsets()
     }
 
-    fn require_rows<T: Element, R>(&self, op: &'static str, values: &ArrayRef<T, R>) -> Result<()> {
+    fn require_rows<T: Storable, R>(
+        &self,
+        op: &'static str,
+        values: &ArrayRef<T, R>,
+    ) -> Result<()> {
         ensure!(
             values.shape().first() == Some(&self.rows()),
             Shape,

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::array::display::write_with_gaps;
 use crate::error::ensure;
-use crate::{Array, ArrayRef, Device, Element, Rank, RankMarker, Result};
+use crate::{Array, ArrayRef, Device, Primitive, Rank, RankMarker, Result, Storable};
 
 /// An array in which any element may be missing, like a column with `NULL`s in SQL. By default it
 /// is a vector.
@@ -25,19 +25,21 @@ pub struct Nullable<T, R = Rank<1>> {
     validity: Array<bool, R>,
 }
 
-impl<T: Element> Nullable<T> {
+impl<T: Storable> Nullable<T> {
     /// A vector of `options`, in which `None` is missing. Does not wait.
     ///
     /// # Errors
     /// Only the [general ones](crate::Error#general-errors).
     pub fn from_options(device: &Device, options: &[Option<T>]) -> Result<Self> {
-        let (values, validity): (Vec<T>, Vec<bool>) =
-            options.iter().map(|option| (option.unwrap_or_default(), option.is_some())).unzip();
+        let (values, validity): (Vec<T>, Vec<bool>) = options
+            .iter()
+            .map(|option| (option.unwrap_or_else(T::zeroed), option.is_some()))
+            .unzip();
         Self::new(device.vector(&values)?, device.vector(&validity)?)
     }
 }
 
-impl<T: Element, R> Nullable<T, R> {
+impl<T: Storable, R> Nullable<T, R> {
     /// `values`, missing wherever `validity` is `false`. Copies nothing.
     ///
     /// # Errors
@@ -103,7 +105,7 @@ impl<T: Element, R> Nullable<T, R> {
     }
 }
 
-pub(super) fn fill_gaps<T: Element, R: RankMarker>(
+pub(super) fn fill_gaps<T: Storable, R: RankMarker>(
     values: &ArrayRef<T, R>,
     validity: &ArrayRef<bool, R>,
     fill: T,
@@ -112,14 +114,14 @@ pub(super) fn fill_gaps<T: Element, R: RankMarker>(
 }
 
 /// Says what the array is, without its elements, and so never waits.
-impl<T: Element, R> fmt::Debug for Nullable<T, R> {
+impl<T: Storable, R> fmt::Debug for Nullable<T, R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "nullable {:?}", self.values)
     }
 }
 
 /// As an array prints, with `--` for a missing element. Waits.
-impl<T: Element, R> fmt::Display for Nullable<T, R> {
+impl<T: Primitive, R> fmt::Display for Nullable<T, R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write_with_gaps(f, self.values.any_rank(), self.validity.any_rank())
     }

@@ -1,13 +1,8 @@
 //! Results that depend on the rows so far.
 
-use warpmat_kernels::segments::partitions::latest::find_latest;
-
 use super::nullable::fill_gaps;
-use super::split::LinedUp;
 use super::{Column, Nullable, Partitions};
-use crate::instances::Shipped;
-use crate::ops::scan::LookBackMemory;
-use crate::{ArrayRef, Element, Rank, Result, Vector, ix};
+use crate::{ArrayRef, Element, Rank, Result, Storable, Vector, ix};
 
 impl Partitions {
     /// Each row's number in its partition, from 1 as in SQL. Waits as [`count`](Self::count) does.
@@ -57,31 +52,11 @@ impl Partitions {
     /// assert_eq!(shops.forward_fill(&prices)?.to_vec()?, [Some(2.5), Some(2.5), None]);
     /// # Ok::<(), warpmat::Error>(())
     /// ```
-    pub fn forward_fill<T: Element>(&self, values: &Nullable<T>) -> Result<Nullable<T>> {
+    pub fn forward_fill<T: Storable>(&self, values: &Nullable<T>) -> Result<Nullable<T>> {
         const OP: &str = "forward_fill";
-        let (places, found) = self.latest_present(OP, &self.lined_up(OP, values.validity())?)?;
+        let (places, found) =
+            self.segments()?.latest_present(OP, &self.lined_up(OP, values.validity())?)?;
         let filled = self.lined_up(OP, values.values())?.gather(ix![&places])?;
         Nullable::new(self.in_row_order(OP, filled)?, self.in_row_order(OP, found)?)
-    }
-
-    /// For each place, the latest in its partition at which `validity` is true, and whether
-    /// there is one.
-    fn latest_present(
-        &self,
-        op: &'static str,
-        validity: &LinedUp<'_, bool>,
-    ) -> Result<(Vector<i64>, Vector<bool>)> {
-        let segments = self.segments()?;
-        let look_back = LookBackMemory::new(self.device(), segments.tiles())?;
-        // SAFETY: all three vectors are contiguous with an element for each row, and the kernel
-        // writes the two new ones whole.
-        unsafe {
-            let (mut places, mut found) = (segments.per_element(op)?, segments.per_element(op)?);
-            let (flags, validity) = (found.data_mut().cast(), validity.data().cast());
-            let arguments =
-                (places.data_mut(), flags, validity, segments.tiling(), look_back.tree());
-            self.device().launch(find_latest::kernel(), segments.tiles(), arguments)?;
-            Ok((places, found))
-        }
     }
 }

@@ -1,5 +1,7 @@
 //! Lead and lag.
 
+use bytemuck::Zeroable;
+
 use super::{Column, Nullable, Partitions};
 use crate::{Element, Number, Result};
 
@@ -75,13 +77,7 @@ impl Partitions {
         if let Some(validity) = validity {
             present.and_in_place(validity)?;
         }
-        let differences = if C::Element::DTYPE == <C::Element as Element>::Signed::DTYPE {
-            values.retyped().sub(earlier.retyped())?.into_rank()?
-        } else {
-            let mut widened = values.cast()?;
-            widened.sub_in_place(&earlier.cast()?).map(|()| widened)?
-        };
-        Nullable::new(differences, present)
+        Nullable::new(values.signed_difference(&earlier)?, present)
     }
 
     fn shift<C: Column + ?Sized>(
@@ -91,7 +87,7 @@ impl Partitions {
         offset: i64,
     ) -> Result<Nullable<C::Element, C::Rank>> {
         let (values, validity) = column.parts();
-        let shifted = self.shifted(op, values, offset, Default::default())?;
+        let shifted = self.shifted(op, values, offset, Zeroable::zeroed())?;
         let validity = match validity {
             Some(validity) => self.shifted(op, validity, offset, false)?,
             None => {

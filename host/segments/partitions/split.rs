@@ -4,9 +4,9 @@ use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
 use super::{Column, Partitions};
+use crate::engine::segments::Segments;
 use crate::error::ensure;
-use crate::segments::Segments;
-use crate::{ArrayRef, Element, Jagged, Rank, Result, Vector, ix};
+use crate::{ArrayRef, Jagged, Rank, Result, Storable, Vector, ix};
 
 /// A contiguous vector in the order of the partitions: the caller's own, where that will do.
 pub(super) enum LinedUp<'a, T> {
@@ -117,7 +117,7 @@ impl Partitions {
         Ok(segments)
     }
 
-    pub(super) fn lined_up<'a, T: Element>(
+    pub(super) fn lined_up<'a, T: Storable>(
         &self,
         op: &'static str,
         values: &'a ArrayRef<T, Rank<1>>,
@@ -129,7 +129,7 @@ impl Partitions {
         }
     }
 
-    pub(super) fn split_vector<'a, T: Element>(
+    pub(super) fn split_vector<'a, T: Storable>(
         &self,
         op: &'static str,
         values: &'a ArrayRef<T, Rank<1>>,
@@ -138,7 +138,7 @@ impl Partitions {
         Ok(Jagged::from_parts(self.segments()?, values))
     }
 
-    fn spread_vector<T: Element>(&self, values: &ArrayRef<T, Rank<1>>) -> Result<Vector<T>> {
+    fn spread_vector<T: Storable>(&self, values: &ArrayRef<T, Rank<1>>) -> Result<Vector<T>> {
         const OP: &str = "spread";
         let (found, count) = (values.size(), self.count()?);
         ensure!(found == count, Shape, OP, "there are {count} partitions, but {found} values");

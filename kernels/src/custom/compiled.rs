@@ -3,10 +3,11 @@
 use warpmat_std::launcher::{Kernel, SafeKernel};
 use warpmat_std::{Global, GlobalMut, Operator};
 
-use super::Adapter;
-use crate::reduce::Job;
-use crate::scan::{LookBack, Running, lines::LinesPlan};
-use crate::segments::balance::Reduction;
+use crate::algorithms::reduce::Job;
+use crate::algorithms::scan::lines::LinesPlan;
+use crate::algorithms::scan::{LookBack, Running};
+use crate::algorithms::segments::balance::Reduction;
+use crate::ops::Adapter;
 
 /// An [`Operator`] that `warpmat_kernels::operator_kernels!` has been used on.
 ///

@@ -1,10 +1,8 @@
 //! Lets a user's crate compile the built-in reduction and scan kernels with an operator of its own.
 
-mod adapter;
 #[cfg(not(target_os = "cuda"))]
 mod compiled;
 
-pub use adapter::{Adapter, OnElements};
 #[cfg(not(target_os = "cuda"))]
 pub use compiled::{CompiledOperator, Kernels};
 
@@ -17,11 +15,11 @@ macro_rules! operator_kernels {
     ($operator:ty) => {
         const _: () = {
             use $crate::__std::{Global, GlobalMut, kernel};
-            use $crate::custom::{Adapter, OnElements};
-            use $crate::segments::balance;
-            use $crate::{reduce, scan};
+            use $crate::algorithms::segments::balance;
+            use $crate::algorithms::{reduce, scan};
+            use $crate::ops::{Adapter, OnElements, reducers};
 
-            #[kernel(threads = reduce::THREADS, min_blocks = reduce::MIN_BLOCKS, for O in [$operator])]
+            #[kernel(threads = reduce::THREADS, min_blocks = reducers::MIN_BLOCKS, for O in [$operator])]
             unsafe fn reduce_with<O: OnElements>(
                 adapter: Adapter<O>,
                 values: Global<O::Value>,

@@ -3,37 +3,43 @@
 
 mod reductions;
 
-pub use warpmat_std::Pack;
+pub use warpmat_std::{Pack, bf16, f16};
 
-use crate::elementwise::arithmetic::Arithmetical;
-use crate::elementwise::convert::Convertible;
-pub use crate::linalg::products::{Fma32, Fma64, Fma128, Tensor32, Tensor64, Tensor128};
-pub use crate::reduce::reducers::*;
-use crate::scan::Summand;
-pub use crate::scan::product::{RunningProduct, WrappingProduct};
-pub use crate::{copy, elementwise, index, linalg, random, reduce, scan, segments, sort};
-
-/// What the instances for `numbers` ask of their type.
-pub trait Numeric: Arithmetical + Convertible + Measured + Summand {}
-
-impl<T: Arithmetical + Convertible + Measured + Summand> Numeric for T {}
+pub use crate::algorithms::*;
+pub use crate::linalg::products::{
+    Fma32, Fma64, Fma128, LargeTile, SmallTile, Tensor32, Tensor64, Tensor128,
+};
+pub use crate::ops::Identity;
+pub use crate::ops::arithmetic::{Arithmetic, Ternary};
+pub use crate::ops::bits::{Bitwise, Power};
+pub use crate::ops::compare::{Outcomes, Select};
+pub use crate::ops::complex::OfComplex;
+pub use crate::ops::maths::{Long, Rare, Short};
+pub use crate::ops::reducers::*;
+pub use crate::ops::scanners::{RunningComplexProduct, RunningProduct, WrappingProduct};
+pub use crate::{Complex, linalg};
 
 /// Calls a macro with some rows, after the sets of types that they may name.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! with_sets {
     (
-        floats [$($f:ident $_f:tt)*] signed [$($s:ident $_s:tt)*] unsigned [$($u:ident $_u:tt)*]
+        floats [$($f:ident $_f:tt)*] narrow [$($n:ident $_n:tt)*]
+        signed [$($s:ident $_s:tt)*] unsigned [$($u:ident $_u:tt)*]
         $then:path { $($rows:tt)* }
     ) => {
         $then! {
             let floats = [$($f),*];
+            let narrow = [$($n),*];
+            let all_floats = [$($f,)* $($n),*];
+            let complex = [$(Complex<$f>),*];
+            let fields = [$($f,)* $(Complex<$f>),*];
             let integers = [$($s,)* $($u),*];
-            let numbers = [$($f,)* $($s,)* $($u),*];
+            let numbers = [$($f,)* $($n,)* $($s,)* $($u),*];
             // For kernels that only move data, or that wrap.
             let words = [$($u),*];
             // For kernels to which a signed integer is its bits.
-            let signless = [$($f,)* $($u),*];
+            let signless = [$($f,)* $($n,)* $($u),*];
             $($rows)*
         }
     };
@@ -49,25 +55,22 @@ macro_rules! instances {
     ($then:path) => {
         $crate::reducer_instances!($then);
         $crate::with_sets!($then {
-            copy::strided::copy_strided<W> for W in words;
-            copy::transpose::mirror_triangle<W> for W in words;
-            copy::transpose::transpose_tiles<W, 1> for W in words;
-            copy::transpose::transpose_tiles<W, WIDTH>
-                for (W, WIDTH) in [(u8, 4), (u16, 4), (u32, 4), (u64, 2)];
+            map::apply<O, W> for O in [Identity, Select, Bitwise, Power] for W in words;
+            map::apply<O, T> for O in [Arithmetic, Ternary, Outcomes] for T in numbers;
+            map::apply<O, T> for O in [Short, Long, Rare] for T in all_floats;
+            map::apply<O, T> for O in [Arithmetic, Ternary, Outcomes, OfComplex] for T in complex;
+            map::apply<Outcomes, bool>;
+            map::convert::convert<T> for T in numbers;
+            map::convert::convert<T> for T in complex;
+            map::convert::convert<bool>;
+            map::divide::divide<T> for T in integers;
+            map::sequence::sequence<T, f64> for T in all_floats;
+            map::sequence::sequence<W, u64> for W in words;
 
-            elementwise::arithmetic::arithmetic<T> for T in numbers;
-            elementwise::arithmetic::ternary<T> for T in numbers;
-            elementwise::bits::bitwise<W> for W in words;
-            elementwise::compare::compare<T> for T in numbers;
-            elementwise::compare::select<W> for W in words;
-            elementwise::convert::convert<T> for T in numbers;
-            elementwise::convert::convert<bool>;
-            elementwise::divide::divide<T> for T in integers;
-            elementwise::maths::long_function<T> for T in floats;
-            elementwise::maths::rare_function<T> for T in floats;
-            elementwise::maths::short_function<T> for T in floats;
-            elementwise::sequence::sequence<T, f64> for T in floats;
-            elementwise::sequence::sequence<W, u64> for W in words;
+            transpose::mirror_triangle<W> for W in words;
+            transpose::transpose_tiles<W, 1> for W in words;
+            transpose::transpose_tiles<W, WIDTH>
+                for (W, WIDTH) in [(u8, 4), (u16, 4), (u32, 4), (u64, 2)];
 
             index::combine::add_to_keys<K> for K in [u32, u64];
             index::combine::check_indices;
@@ -98,27 +101,33 @@ macro_rules! instances {
                 linalg::factors::permute::pivoted_sides,
                 linalg::factors::scaling::find_peaks,
                 linalg::factors::scaling::rescale,
-                linalg::products::deviations::deviations,
                 linalg::products::direct::multiply_directly,
-                linalg::products::gemm::add_pieces,
                 linalg::products::gemv::gemv,
                 linalg::products::substitute::substitute,
+            ]<T> for T in fields;
+            [
+                linalg::products::deviations::deviations,
+                linalg::products::gemm::add_pieces,
                 linalg::products::triangle::mend_product,
             ]<T> for T in floats;
             linalg::factors::cholesky_panel::cholesky_panel<T, BELOW> for T in floats for BELOW in [2, 4];
             linalg::factors::cholesky_small::cholesky_small<T, SIDE, SPAN>
-                for T in floats for (SIDE, SPAN) in [(1, 4), (4, 8)];
+                for T in [f32, f64, Complex<f32>] for (SIDE, SPAN) in [(1, 4), (4, 8)];
+            linalg::factors::cholesky_small::cholesky_small<Complex<f64>, SIDE, 4> for SIDE in [1, 4];
             linalg::factors::scaling::choose_units;
             linalg::products::gemm::gemm<T, E> for T in floats for E in [Tensor32, Tensor64, Tensor128];
             linalg::products::gemm::gemm<T, E<T>> for T in floats for E in [Fma32, Fma64];
             linalg::products::gemm::gemm<f32, Fma128<f32>>;
+            linalg::products::narrow::multiply_narrow<T, E, IS_ROW_MAJOR>
+                for T in narrow for E in [SmallTile, LargeTile] for IS_ROW_MAJOR in [false, true];
 
             [random::fill_normal, random::fill_uniform]<T> for T in floats;
             random::fill_integers<W> for W in words;
 
             [scan::lines::sum_lines, scan::strips::sum_strips]<T> for T in numbers;
-            scan::product::multiply_lines<RunningProduct<T>> for T in floats;
-            scan::product::multiply_lines<WrappingProduct>;
+            scan::lines::multiply_lines<RunningProduct<T>> for T in all_floats;
+            scan::lines::multiply_lines<RunningComplexProduct<T>> for T in floats;
+            scan::lines::multiply_lines<WrappingProduct>;
 
             [
                 segments::balance::find_cuts,

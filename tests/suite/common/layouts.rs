@@ -1,6 +1,6 @@
 //! One logical array, stored in each of the ways that an operation must cope with.
 
-use warpmat::{Array, ArrayView, ArrayViewMut, Device, Element, Ix, Result, Slice};
+use warpmat::{Array, ArrayView, ArrayViewMut, Device, Ix, Result, Slice, Storable};
 
 /// An array's values, as a view into a larger or reordered one.
 pub struct Stored<T> {
@@ -10,7 +10,7 @@ pub struct Stored<T> {
     is_transposed: bool,
 }
 
-impl<T: Element> Stored<T> {
+impl<T: Storable> Stored<T> {
     fn index(&self) -> Ix<'static> {
         let mut index = Ix::new();
         self.slices.iter().for_each(|&slice| index.push(slice));
@@ -43,7 +43,7 @@ const LAYOUTS: [(&str, bool, Spacing); 6] = [
 
 /// `values` under `shape`: contiguous, offset, with padded rows, transposed, stepped and reversed.
 /// What lies between the elements is `filler`.
-pub fn in_every_layout<T: Element>(
+pub fn in_every_layout<T: Storable>(
     dev: &Device,
     shape: &[usize],
     values: &[T],

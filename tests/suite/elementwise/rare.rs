@@ -89,3 +89,15 @@ fn linspace_has_both_its_ends() -> Result<()> {
     assert_refused(dev.linspace(0.0, INF, 2), &["linspace", "inf"]);
     Ok(())
 }
+
+#[test]
+fn integer_powers_are_exact_or_wrap() -> Result<()> {
+    let dev = device();
+    let (bases, exponents) = (dev.vector(&[3i64, -7, 3, 0])?, dev.vector(&[39, 2, 65, 0])?);
+    let powers = [4052555153018976267, 49, 7752514261426648835, 1];
+    assert_eq!(bases.pow(&exponents)?.to_vec()?, powers);
+    assert_eq!(dev.vector(&[-2i8, 3])?.pow(7)?.to_vec()?, [i8::MIN, -117]);
+    crate::common::assert_refused(bases.pow(-1), &["no power of -1"]);
+    crate::common::assert_refused(bases.pow(&bases), &["no power of -7"]);
+    Ok(())
+}

@@ -110,9 +110,12 @@ fn a_wrong_name_or_type_is_named() {
     assert_refused(read_npy::<f32>(&dev, file_with(PLAIN)), "f64, not f32");
     assert_refused(read_npy::<f32>(&dev, &file), "Npz::open");
     let mut archive = Npz::open(&file).unwrap();
-    for (name, cause) in
-        [("complex", "<c16"), ("text", "<U1"), ("records", "structured"), ("nope", "\"halves\"")]
-    {
+    for (name, cause) in [
+        ("complex", "Complex<f64>"),
+        ("text", "<U1"),
+        ("records", "structured"),
+        ("nope", "\"halves\""),
+    ] {
         assert_refused(archive.read_as_f64(&dev, name), cause);
     }
 }

@@ -4,7 +4,7 @@ mod products;
 mod rounding;
 
 use warpmat::{Axis, Device, Element, Result, ix};
-use warpmat_kernels::Scalar;
+use warpmat_kernels::{Scalar, Value};
 
 use crate::common::{self, Sample, around, assert_refused, assert_same, for_each_element};
 

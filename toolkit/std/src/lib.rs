@@ -63,6 +63,7 @@ pub use operator::Operator;
 pub use pack::Pack;
 #[cfg(not(target_os = "cuda"))]
 pub use target::launcher;
+pub use target::{bf16, f16};
 pub use warpmat_macros::{address_space, kernel};
 
 /// The names that most kernels use.

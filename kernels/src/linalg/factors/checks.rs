@@ -4,8 +4,8 @@ use warpmat_std::prelude::*;
 
 use super::Status;
 use super::pivot::is_usable;
-use crate::Real;
 use crate::linalg::products::{Sweep, Window};
+use crate::{Field, Scalar};
 
 pub const THREADS: u32 = 256;
 
@@ -14,7 +14,7 @@ pub const THREADS: u32 = 256;
 /// # Safety
 /// `order` must be that of the matrices.
 #[kernel(unlisted, threads = THREADS)]
-pub unsafe fn check_diagonal<T: Real>(a: Window<T>, order: Divisor, status: Status) {
+pub unsafe fn check_diagonal<T: Field>(a: Window<T>, order: Divisor, status: Status) {
     let (matrix, index) = order.div_rem(grid::thread_index());
     if matrix < a.count as u64 && !is_usable(a.matrix(matrix).get(index as u32, index as u32)) {
         status.report(matrix, index as u32);
@@ -26,7 +26,7 @@ pub unsafe fn check_diagonal<T: Real>(a: Window<T>, order: Divisor, status: Stat
 #[repr(C, u32)]
 pub enum Upper {
     Zero,
-    /// Their mirror images, to within this fraction of the geometric mean of the two elements on
+    /// The conjugates of their mirror images, to within this fraction of the geometric mean of the two elements on
     /// the diagonal in their row and column.
     Mirrored(f64),
 }
@@ -36,23 +36,24 @@ pub enum Upper {
 /// # Safety
 /// `sweep` must be over the matrices, which must be square.
 #[kernel(unlisted, threads = Sweep::THREADS)]
-pub unsafe fn check_upper<T: Real>(a: Window<T>, sweep: Sweep, upper: Upper, status: Status) {
+pub unsafe fn check_upper<T: Field>(a: Window<T>, sweep: Sweep, upper: Upper, status: Status) {
     let Some(share) = sweep.share() else { return };
     let (a, column) = (a.of_batch(share.matrix), share.column);
     let get = |row, column| a.at(row, column).load(0);
-    let root = |index| get(index, index).abs().sqrt().cast::<f64>();
-    let mut first_bad = column;
+    let root = |index| get(index, index).largest_part().sqrt().cast::<f64>();
+    let mut first_bad = i64::MAX;
     share.for_each(
         |row| match upper {
-            _ if row >= column => [T::ZERO; 2],
-            Upper::Zero => [get(row, column), T::ZERO],
-            Upper::Mirrored(_) => [get(row, column), get(column, row)],
+            Upper::Zero if row < column => [get(row, column), T::ZERO],
+            Upper::Mirrored(_) if row <= column => [get(row, column), get(column, row).conjugate()],
+            _ => [T::ZERO; 2],
         },
         |row, [found, wanted]| {
             let is_near = || match upper {
                 Upper::Zero => false,
                 Upper::Mirrored(tolerance) => {
-                    (found - wanted).abs().cast::<f64>() <= tolerance * root(row) * root(column)
+                    found.minus(wanted).largest_part().cast::<f64>()
+                        <= tolerance * root(row) * root(column)
                 }
             };
             // A NaN on both sides is for the factorisation to refuse.
@@ -61,7 +62,7 @@ pub unsafe fn check_upper<T: Real>(a: Window<T>, sweep: Sweep, upper: Upper, sta
             }
         },
     );
-    if first_bad < column {
+    if first_bad <= column {
         status.report(share.matrix as u64, first_bad as u32);
     }
 }

@@ -10,18 +10,18 @@ use warpmat_std::prelude::*;
 
 use super::Status;
 use super::root::{reciprocal_root, root};
-use crate::Real;
 use crate::linalg::products::Window;
+use crate::{Field, Scalar, Value};
 
 pub const THREADS: u32 = 128;
 
 /// Writes the factor of the lower triangle of `source` to `target`, which may be the same, with
-/// zeros above it.
+/// zeros above it. Of the diagonal, only the real parts count.
 ///
 /// # Safety
 /// Both must be batches of the same squares, of order at most `SIDE * SPAN`.
 #[kernel(unlisted, threads = THREADS, min_blocks = 3)]
-pub unsafe fn cholesky_small<T: Real, const SIDE: u32, const SPAN: usize>(
+pub unsafe fn cholesky_small<T: Field, const SIDE: u32, const SPAN: usize>(
     target: Window<T>,
     source: Window<T>,
     status: Status,
@@ -59,7 +59,7 @@ struct Share<T, const SIDE: u32, const SPAN: usize> {
     order: u32,
 }
 
-impl<T: Real, const SIDE: u32, const SPAN: usize> Share<T, SIDE, SPAN> {
+impl<T: Field, const SIDE: u32, const SPAN: usize> Share<T, SIDE, SPAN> {
     fn step(index: usize) -> u32 {
         index as u32 * SIDE
     }
@@ -84,7 +84,7 @@ impl<T: Real, const SIDE: u32, const SPAN: usize> Share<T, SIDE, SPAN> {
     /// The warp must call it, and `posts` be the team's own.
     unsafe fn factor_group(&mut self, group: usize, posts: Shared<T>, order: u32) {
         let first = Self::step(group);
-        let (mut own_pivot, mut own_scale) = (T::ONE, T::ONE);
+        let (mut own_pivot, mut own_scale) = (T::Part::ONE, T::Part::ONE);
         for owner in 0..thread::opaque(order.saturating_sub(first).min(SIDE)) {
             let turn = (first + owner) % 2 * Self::step(SPAN);
             // Hidden from the optimiser, which would keep each element's address in a register.
@@ -96,22 +96,27 @@ impl<T: Real, const SIDE: u32, const SPAN: usize> Share<T, SIDE, SPAN> {
                 }
             }
             Self::sync();
-            let pivot = posts.load(turn + first + owner);
+            let pivot = posts.load(turn + first + owner).parts().0;
             let read = |post: Shared<T>| {
                 from_fn(|i| if i >= group { post.load(Self::step(i)) } else { T::ZERO })
             };
             let (down, across): ([T; SPAN], [T; SPAN]) = (read(of_row), read(of_column));
             let scale = reciprocal_root(pivot);
-            self.subtract(group, owner, down.map(|x| x * scale), across.map(|x| x * scale));
+            self.subtract(
+                group,
+                owner,
+                down.map(|x| x.scaled(scale)),
+                across.map(|x| x.conjugate().scaled(scale)),
+            );
             if self.column == owner {
                 (own_pivot, own_scale) = (pivot, scale);
             }
         }
         for i in 0..SPAN {
-            self.elements[i][group] *= own_scale;
+            self.elements[i][group] = self.elements[i][group].scaled(own_scale);
         }
         if self.row == self.column {
-            self.elements[group][group] = root(own_pivot, own_scale);
+            self.elements[group][group] = root(own_pivot, own_scale).cast();
         }
     }
 
@@ -120,7 +125,7 @@ impl<T: Real, const SIDE: u32, const SPAN: usize> Share<T, SIDE, SPAN> {
         for k in 0..SPAN {
             for i in 0..SPAN {
                 if i >= k && (k > group || (k == group && self.column > owner)) {
-                    self.elements[i][k] = (-down[i]).mul_add(across[k], self.elements[i][k]);
+                    self.elements[i][k] = self.elements[i][k].minus_product(down[i], across[k]);
                 }
             }
         }

@@ -17,9 +17,10 @@ use warpmat_std::random::Generator;
 
 use super::Status;
 use super::access::every;
-use crate::Real;
+use crate::algorithms::reduce::{self, Teams};
 use crate::linalg::products::Window;
-use crate::reduce::{self, Batch, EuclideanNorm, Reducer, Teams};
+use crate::ops::reducers::{Batch, EuclideanNorm, Reducer};
+use crate::{Field, Floating, Real, Scalar};
 
 pub const THREADS: u32 = reduce::THREADS;
 /// The random right-hand sides that stand for the noise, where the inverse is not at hand.
@@ -28,8 +29,8 @@ pub const PROBES: usize = 8;
 pub const BATCH: usize = 4;
 
 /// Noise is taken to be this large, not epsilon, which keeps two rounds within the range of `T`.
-pub fn nudge<T: Real>() -> f64 {
-    T::EPSILON.sqrt().cast()
+pub fn nudge<T: Field>() -> f64 {
+    T::Part::EPSILON.sqrt().cast()
 }
 
 /// What is made of the norm of a row.
@@ -65,8 +66,8 @@ pub struct Rows<T> {
 ///
 /// # Safety
 /// `norms` must have a place for each row, and `rows` hold what its fields name.
-#[kernel(unlisted, threads = THREADS)]
-pub unsafe fn row_norms<T: Real>(norms: GlobalMut<f64>, rows: Rows<T>) {
+#[kernel(unlisted, threads = THREADS, min_blocks = if T::IS_COMPLEX { 4 } else { 0 })]
+pub unsafe fn row_norms<T: Field>(norms: GlobalMut<f64>, rows: Rows<T>) {
     let (member, reducer) = (rows.teams.member(), EuclideanNorm::<f64>::default());
     let line = u64::from(block::index()) * u64::from(rows.teams.per_block) + u64::from(member.team);
     let (matrix, row) = rows.order.div_rem(line);
@@ -89,14 +90,15 @@ pub unsafe fn row_norms<T: Real>(norms: GlobalMut<f64>, rows: Rows<T>) {
     }
 }
 
-impl<T: Real> Rows<T> {
+impl<T: Field> Rows<T> {
     /// # Safety
     /// The part must have that element.
     unsafe fn term(&self, matrix: u64, row: u32, column: u32) -> f64 {
         let is_one = self.a.part.unit && row == column;
-        let mut value = if is_one { T::ONE } else { self.a.matrix(matrix).get(row, column).abs() };
+        let mut value =
+            if is_one { T::ONE } else { self.a.matrix(matrix).get(row, column) }.modulus();
         if matches!(self.role, Role::UpperNoise | Role::LowerNoise) {
-            value = value.greatest(T::MIN_POSITIVE);
+            value = value.greatest(T::Part::MIN_POSITIVE);
         }
         match self.weights.address() {
             0 => value.cast(),
@@ -108,7 +110,8 @@ impl<T: Real> Rows<T> {
     }
 
     fn finish(&self, norm: f64) -> f64 {
-        let (least, greatest) = (T::MIN_POSITIVE / T::EPSILON, T::MAX * T::EPSILON);
+        let (least, greatest) =
+            (T::Part::MIN_POSITIVE / T::Part::EPSILON, T::Part::MAX * T::Part::EPSILON);
         match self.role {
             Role::Response | Role::UpperNoise => norm,
             Role::Start => (1.0 / norm).max(least.cast()).min(greatest.cast()),
@@ -123,7 +126,7 @@ impl<T: Real> Rows<T> {
 /// # Safety
 /// `noise` must have `lines` elements, and `probes` as many rows.
 #[kernel(unlisted, threads = THREADS)]
-pub unsafe fn draw_probes<T: Real>(
+pub unsafe fn draw_probes<T: Field>(
     probes: GlobalMut<T>,
     noise: Global<f64>,
     lines: u64,
@@ -195,14 +198,14 @@ impl Sensitivity {
     ///
     /// Exactly singular matrices come to twice one of the limits, or more. The first rises with the
     /// order, because the more errors there are, the surer is their average.
-    pub fn singular_column<T: Real>(self, order: u32) -> Option<u32> {
+    pub fn singular_column<T: Field>(self, order: u32) -> Option<u32> {
         const GROWTH_LIMITS: (f64, f64) = (1.0 / 32.0, 1.0 / 4.0);
         const LIMIT_PER_ROOT_OF_ORDER: f64 = 1.0 / 128.0;
         const COHERENT_LIMIT: f64 = 0.1;
         let limit = GpuFloat::sqrt(f64::from(order)) * LIMIT_PER_ROOT_OF_ORDER;
         let limit = limit.max(GROWTH_LIMITS.0).min(GROWTH_LIMITS.1);
         let is_sound = self.growth * nudge::<T>() < limit
-            && GpuFloat::sqrt(self.coherent) * T::EPSILON.cast::<f64>() < COHERENT_LIMIT;
+            && GpuFloat::sqrt(self.coherent) * T::Part::EPSILON.cast::<f64>() < COHERENT_LIMIT;
         (!is_sound).then_some(self.worst)
     }
 }
@@ -227,7 +230,7 @@ pub struct Rounds {
 /// # Safety
 /// `rounds` must have the rows of a matrix of `status` for each block.
 #[kernel(unlisted, threads = THREADS, min_blocks = 2)]
-pub unsafe fn judge<T: Real>(rounds: Rounds, is_cholesky: bool, status: Status) {
+pub unsafe fn judge<T: Field>(rounds: Rounds, is_cholesky: bool, status: Status) {
     let (matrix, order) = (u64::from(block::index()), status.order as u32);
     let first = matrix * status.order;
     let mut own = Sensitivity::NONE;

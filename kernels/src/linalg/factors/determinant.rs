@@ -4,70 +4,51 @@ use warpmat_std::prelude::*;
 
 use super::pivot::across_team;
 use super::scaling::Units;
-use crate::Real;
-use crate::exponent::{split, times_two_to};
 use crate::linalg::products::Window;
+use crate::ops::exponent::Scaled;
+use crate::{Field, Scalar, Value};
 
 pub const THREADS: u32 = 128;
 
-/// `mantissa * 2^exponent`. The mantissa's magnitude is from 1 to 2, or it is zero or not finite.
-#[derive(Clone, Copy)]
-pub(super) struct Product {
-    mantissa: f64,
-    exponent: i64,
-}
+/// A product of pivots.
+type Product<T> = Scaled<<T as Field>::Double>;
 
-impl Product {
-    pub fn of<T: Real>(value: T) -> Self {
-        let (mantissa, exponent) = split(value);
-        Self { mantissa, exponent: exponent.into() }
-    }
-
-    /// For a pivot of a matrix whose row and column of that number were measured in `units`.
-    pub fn in_units(self, units: Units) -> Self {
-        Self { exponent: self.exponent + i64::from(units.row + units.column), ..self }
-    }
-
-    /// -1 to the power `swaps`.
-    pub fn sign_of(swaps: u32) -> Self {
-        Self { mantissa: if swaps.is_multiple_of(2) { 1.0 } else { -1.0 }, exponent: 0 }
-    }
-
-    pub fn times(self, other: Self) -> Self {
-        let mantissa = self.mantissa * other.mantissa;
-        let carries = mantissa.abs() >= 2.0;
-        Self {
-            mantissa: if carries { mantissa * 0.5 } else { mantissa },
-            exponent: self.exponent + other.exponent + i64::from(carries),
-        }
-    }
+/// A pivot of a matrix whose row and column of that number were measured in `units`.
+pub(super) fn in_units<T: Field>(pivot: T, units: Units) -> Product<T> {
+    let scaled = Scaled::of(pivot);
+    Scaled { exponent: scaled.exponent + i64::from(units.row + units.column), ..scaled }
 }
 
 /// The forms of each matrix's determinant.
 #[derive(Clone, Copy)]
 #[repr(C)]
-pub struct Determinants<T> {
+pub struct Determinants<T: Field> {
     pub values: GlobalMut<T>,
     pub signs: GlobalMut<T>,
     /// Of the magnitudes.
-    pub logs: GlobalMut<T>,
+    pub logs: GlobalMut<T::Part>,
 }
 
-impl<T: Real> Determinants<T> {
+impl<T: Field> Determinants<T> {
     /// # Safety
     /// Each array must have a place for `matrix`, which is this thread's own.
-    pub(super) unsafe fn store(self, matrix: u64, product: Product) {
+    pub(super) unsafe fn store(self, matrix: u64, product: Product<T>, swaps: u32) {
+        let sign = if swaps.is_multiple_of(2) { 1.0 } else { -1.0 };
         // Adding zero turns -0 into 0.
-        let (mantissa, exponent) = (product.mantissa + 0.0, product.exponent);
-        let sign = if mantissa.abs() > 0.0 { 1f64.copysign(mantissa) } else { mantissa };
-        let log = GpuFloat::mul_add(
-            exponent as f64,
-            core::f64::consts::LN_2,
-            GpuFloat::ln(mantissa.abs()),
-        );
-        self.values.store(matrix, T::from_f64(times_two_to(mantissa, exponent)));
-        self.signs.store(matrix, T::from_f64(sign));
-        self.logs.store(matrix, T::from_f64(log));
+        let fraction = product.fraction.map_parts(|part| sign * part + 0.0);
+        let length = fraction.modulus();
+        let direction = match length {
+            f64::INFINITY => {
+                fraction.map_parts(|part| if part == 0.0 { part } else { part.signum() })
+            }
+            0.0 => fraction,
+            _ => fraction.map_parts(|part| part / length),
+        };
+        let log =
+            GpuFloat::ln(length).plus_product(product.exponent as f64, core::f64::consts::LN_2);
+        self.values.store(matrix, Scaled { fraction, ..product }.value());
+        self.signs.store(matrix, Scaled { fraction: direction, exponent: 0 }.value());
+        self.logs.store(matrix, log.cast());
     }
 }
 
@@ -103,7 +84,7 @@ impl Teams {
 /// # Safety
 /// `teams` must describe `factors`, and the other arrays have a place for each matrix.
 #[kernel(unlisted, threads = THREADS)]
-pub unsafe fn diagonal_product<T: Real>(
+pub unsafe fn diagonal_product<T: Field>(
     determinants: Determinants<T>,
     factors: Window<T>,
     teams: Teams,
@@ -112,19 +93,20 @@ pub unsafe fn diagonal_product<T: Real>(
     is_squared: bool,
 ) {
     let (matrix, member) = teams.place();
-    let (mut product, mut index) = (Product::of(T::ONE), member);
+    let (mut product, mut index) = (Scaled::ONE, member);
     while matrix < teams.matrices && index < teams.order {
-        product = product.times(Product::of(factors.matrix(matrix).get(index, index)));
-        if units.address() != 0 {
-            let line = matrix * u64::from(teams.order) + u64::from(index);
-            product = product.in_units(units.load(line));
-        }
+        let line = matrix * u64::from(teams.order) + u64::from(index);
+        let units = if units.address() == 0 { Units::default() } else { units.load(line) };
+        product = product.times(in_units(factors.matrix(matrix).get(index, index), units));
         index += teams.lanes;
     }
-    product = across_team(product, teams.lanes, Product::times);
+    product = across_team(product, teams.lanes, Scaled::times);
     if matrix < teams.matrices && member == 0 {
         let swaps = if swaps.address() == 0 { 0 } else { swaps.load(matrix) };
-        let other = if is_squared { product } else { Product::sign_of(swaps) };
-        determinants.store(matrix, product.times(other));
+        determinants.store(
+            matrix,
+            if is_squared { product.times(product) } else { product },
+            swaps,
+        );
     }
 }

@@ -9,11 +9,13 @@ use warpmat_std::prelude::*;
 
 use super::lu_panel::MAX_WIDTH;
 use super::pivot::Claim;
-use crate::Real;
+use crate::{Field, Scalar};
 
+/// Two for each part of a complex number.
+const ELEMENT_WORDS: usize = 4;
 const BLOCKS_PER_LANE: usize = Exchange::MAX_BLOCKS / WARP_SIZE as usize;
-/// A block's claim, and the halves of its row's elements.
-const BOXES_PER_BLOCK: usize = Claim::WORDS + 2 * MAX_WIDTH as usize;
+/// A block's claim, and the words of its row's elements.
+const BOXES_PER_BLOCK: usize = Claim::WORDS + ELEMENT_WORDS * MAX_WIDTH as usize;
 
 /// The boxes of the blocks that share a matrix. Whole warps call the methods, a thread for each column.
 #[derive(Clone, Copy)]
@@ -40,11 +42,10 @@ impl Exchange {
         set.at((word * Self::MAX_BLOCKS) as u32 + block)
     }
 
-    /// For half of this thread's element of the row.
-    fn row_box(self, block: u32, half: usize) -> GlobalMut<u64> {
-        let halves =
-            self.claim_box(0, Claim::WORDS).at(block * 2 * MAX_WIDTH + thread::thread_idx_x());
-        halves.at(half * MAX_WIDTH as usize)
+    /// For a word of this thread's element of the row.
+    fn row_box(self, block: u32, word: usize) -> GlobalMut<u64> {
+        let own = block * ELEMENT_WORDS as u32 * MAX_WIDTH + thread::thread_idx_x();
+        self.claim_box(0, Claim::WORDS).at(own).at(word * MAX_WIDTH as usize)
     }
 
     /// # Safety
@@ -87,10 +88,15 @@ impl Exchange {
 
     /// # Safety
     /// As for [`post_claim`](Self::post_claim), in one of the first [`MAX_WIDTH`] threads.
-    pub(super) unsafe fn post_element<T: Real>(self, value: T) {
-        let bits = value.cast::<f64>().to_bits();
-        self.post(self.row_box(block::index(), 0), bits as u32);
-        self.post(self.row_box(block::index(), 1), (bits >> 32) as u32);
+    pub(super) unsafe fn post_element<T: Field>(self, value: T) {
+        let (re, im) = value.parts();
+        let bits = [re, im].map(|part| part.cast::<f64>().to_bits());
+        for word in 0..words::<T>() {
+            self.post(
+                self.row_box(block::index(), word),
+                (bits[word / 2] >> (word % 2 * 32)) as u32,
+            );
+        }
     }
 
     /// Which of the `count` blocks from `first` on has the best claim.
@@ -125,13 +131,17 @@ impl Exchange {
     ///
     /// # Safety
     /// As for [`post_element`](Self::post_element), and `block` must post in this round.
-    pub(super) unsafe fn element_of<T: Real>(self, block: u32) -> (T, u32) {
-        let boxes = [
-            self.row_box(block, 0),
-            self.row_box(block, 1),
-            self.claim_box(block, Claim::WORDS - 1),
-        ];
-        let [low, high, last_word] = self.collect(|i| (true, boxes[i]));
-        (T::from_f64(f64::from_bits(u64::from(high) << 32 | u64::from(low))), !last_word)
+    pub(super) unsafe fn element_of<T: Field>(self, block: u32) -> (T, u32) {
+        let [parts @ .., last_word] = self.collect::<{ ELEMENT_WORDS + 1 }>(|word| match word {
+            ELEMENT_WORDS => (true, self.claim_box(block, Claim::WORDS - 1)),
+            _ => (word < words::<T>(), self.row_box(block, word)),
+        });
+        let bits = |first: usize| u64::from(parts[first + 1]) << 32 | u64::from(parts[first]);
+        let [re, im] = [0, 2].map(|first| f64::from_bits(bits(first)).cast());
+        (T::from_parts(re, im), !last_word)
     }
+}
+
+const fn words<T: Field>() -> usize {
+    if T::IS_COMPLEX { ELEMENT_WORDS } else { ELEMENT_WORDS / 2 }
 }

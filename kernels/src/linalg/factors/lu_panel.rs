@@ -12,7 +12,7 @@ use warpmat_std::prelude::*;
 use super::access::every;
 use super::pivot::{Claim, interchanged, is_usable, multiplier};
 use super::{Exchange, Status};
-use crate::Real;
+use crate::Field;
 use crate::linalg::products::Window;
 
 pub const THREADS: u32 = 512;
@@ -57,12 +57,13 @@ pub struct Pivoting {
 
 /// The dynamic shared memory of a block.
 pub const fn shared_bytes<T>(rows: usize, width: usize) -> usize {
-    FIXED_BYTES + rows * ((width | 1) * size_of::<T>() + 2 * size_of::<u32>())
+    fixed_bytes::<T>() + rows * ((width | 1) * size_of::<T>() + 2 * size_of::<u32>())
 }
 
 /// The warps' claims, the pivot's position, and two pivot rows.
-const FIXED_BYTES: usize =
-    (WARPS as usize + 1) * size_of::<Claim>() + 2 * MAX_WIDTH as usize * size_of::<f64>();
+const fn fixed_bytes<T>() -> usize {
+    (WARPS as usize + 1) * size_of::<Claim>() + 2 * MAX_WIDTH as usize * size_of::<T>()
+}
 
 /// Factors the panel at the corner of `a`. Lists `2 * MAX_WIDTH` `moves` for each matrix, which the
 /// other columns must follow.
@@ -72,7 +73,7 @@ const FIXED_BYTES: usize =
 /// pivoting and its moves. A block needs [`shared_bytes`] and at least one row. With several blocks
 /// a matrix, the launch must be cooperative and fit the exchange.
 #[kernel(unlisted, threads = THREADS, min_blocks = 1)]
-pub unsafe fn eliminate_panel<T: Real>(
+pub unsafe fn eliminate_panel<T: Field>(
     a: Window<T>,
     panel: Panel,
     pivoting: Pivoting,
@@ -153,12 +154,12 @@ struct OwnRows<T> {
     width: u32,
 }
 
-impl<T: Real> OwnRows<T> {
+impl<T: Field> OwnRows<T> {
     fn new(panel: Panel, part: u32) -> Self {
         let first_row = part * panel.rows_per_block;
         let rows = (panel.height - first_row).min(panel.rows_per_block);
         let claims = shared::dynamic::<Claim>();
-        let elements = claims.cast::<u8>().at(FIXED_BYTES).cast::<T>();
+        let elements = claims.cast::<u8>().at(fixed_bytes::<T>()).cast::<T>();
         let positions = elements.at(rows * (panel.width | 1)).cast();
         Self {
             claims,
@@ -250,7 +251,7 @@ impl<T: Real> OwnRows<T> {
                 self.positions.store(slot, position);
                 if position >= column {
                     let factor = multiplier(below, pivot);
-                    value = (-factor).mul_add(above, value);
+                    value = value.minus_product(factor, above);
                     row.store(previous, factor);
                     if column < self.width {
                         row.store(column, value);
@@ -285,8 +286,9 @@ impl<T: Real> OwnRows<T> {
         for slot in every(block::warp_index() - MESSENGERS, self.rows, WARPS - MESSENGERS) {
             if slot != but_slot && self.positions.load(slot) >= column {
                 let row = self.row(slot);
-                let (factor, values) = (-row.load(column - 1), self.read_from(column + 1, row));
-                let values = core::array::from_fn(|item| factor.mul_add(above[item], values[item]));
+                let (factor, values) = (row.load(column - 1), self.read_from(column + 1, row));
+                let values =
+                    core::array::from_fn(|item| values[item].minus_product(factor, above[item]));
                 self.write_from(column + 1, row, values);
             }
         }
@@ -318,7 +320,7 @@ impl<T: Real> OwnRows<T> {
             value = row.load(own);
             if column > 0 && own > column {
                 value =
-                    (-row.load(column - 1)).mul_add(self.pivot_row(column - 1).load(own), value);
+                    value.minus_product(row.load(column - 1), self.pivot_row(column - 1).load(own));
                 row.store(own, value);
             }
         }

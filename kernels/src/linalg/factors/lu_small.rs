@@ -8,7 +8,7 @@ use warpmat_std::prelude::*;
 
 use super::Status;
 use super::condition::{Round, Sensitivity};
-use super::determinant::{Determinants, Product, Teams};
+use super::determinant::{Determinants, Teams, in_units};
 use super::lu_panel::Pivoting;
 use super::permute::Sides;
 use super::pivot::{Claim, across_team, interchanged, is_usable, multiplier};
@@ -16,7 +16,8 @@ use super::scaling::{
     ByDiagonal, Candidates, Peak, Span, Units, Votes, divided, to_restore, widest_spread,
 };
 use crate::linalg::products::Window;
-use crate::{Real, Scalar};
+use crate::ops::exponent::Scaled;
+use crate::{Field, Floating, Scalar};
 
 pub const THREADS: u32 = 64;
 pub const MAX_ORDER: usize = WARP_SIZE as usize;
@@ -26,7 +27,7 @@ const COLUMN_PITCH: u32 = THREADS + 1;
 /// What the kernel writes.
 #[derive(Clone, Copy)]
 #[repr(C)]
-pub enum Goal<T> {
+pub enum Goal<T: Field> {
     /// The factors, over the matrices.
     Factors(Pivoting),
     /// The solutions, contiguous; and which matrices are singular to working precision.
@@ -35,7 +36,7 @@ pub enum Goal<T> {
 }
 
 /// The dynamic shared memory of a block: a row for each thread and, to solve, a column too.
-pub fn shared_bytes<T>(order: usize, goal: &Goal<T>) -> usize {
+pub fn shared_bytes<T: Field>(order: usize, goal: &Goal<T>) -> usize {
     let column = if matches!(goal, Goal::Solutions(..)) { order } else { 0 };
     (THREADS as usize * (order | 1) + COLUMN_PITCH as usize * column) * size_of::<T>()
 }
@@ -44,7 +45,7 @@ pub fn shared_bytes<T>(order: usize, goal: &Goal<T>) -> usize {
 /// `teams` must describe `a`, of order at most [`MAX_ORDER`], and the goal have room for each
 /// matrix. A block needs [`shared_bytes`].
 #[kernel(unlisted, threads = THREADS)]
-pub unsafe fn eliminate_small<T: Real>(a: Window<T>, teams: Teams, goal: Goal<T>, status: Status) {
+pub unsafe fn eliminate_small<T: Field>(a: Window<T>, teams: Teams, goal: Goal<T>, status: Status) {
     let (matrix, member) = teams.place();
     let (n, is_real) = (teams.order, matrix < teams.matrices);
     let first_thread = thread::thread_idx_x() - member;
@@ -84,10 +85,9 @@ pub unsafe fn eliminate_small<T: Real>(a: Window<T>, teams: Teams, goal: Goal<T>
             tile.solve(x, sides, matrix, units, origin);
         }
         Goal::Determinants(determinants) => {
-            let own = Product::of(pivot).in_units(units);
-            let product = across_team(own, teams.lanes, Product::times);
+            let product = across_team(in_units(pivot, units), teams.lanes, Scaled::times);
             if is_real && member == 0 {
-                determinants.store(matrix, product.times(Product::sign_of(swaps)));
+                determinants.store(matrix, product, swaps);
             }
         }
     }
@@ -105,7 +105,7 @@ struct Tile<T> {
     has_line: bool,
 }
 
-impl<T: Real> Tile<T> {
+impl<T: Field> Tile<T> {
     fn at(self, row: u32, column: u32) -> Shared<T> {
         self.elements.at(row * (self.teams.order | 1) + column)
     }
@@ -238,7 +238,7 @@ impl<T: Real> Tile<T> {
                 let factor = multiplier(row.load(column), above.load(column));
                 row.store(column, factor);
                 for later in column + 1..n {
-                    row.store(later, (-factor).mul_add(above.load(later), row.load(later)));
+                    row.store(later, row.load(later).minus_product(factor, above.load(later)));
                 }
             }
             warp::sync();
@@ -254,14 +254,14 @@ impl<T: Real> Tile<T> {
         let (n, own) = (self.teams.order, |row| self.own(row, self.member));
         let remainder = |row: u32, known: core::ops::Range<u32>| {
             known.fold(own(row).load(0), |rest, k| {
-                (-self.at(row, k).load(0)).mul_add(own(k).load(0), rest)
+                rest.minus_product(self.at(row, k).load(0), own(k).load(0))
             })
         };
         for row in 0..n {
             own(row).store(0, remainder(row, 0..row));
         }
         for row in (0..n).rev() {
-            own(row).store(0, remainder(row, row + 1..n) / self.at(row, row).load(0));
+            own(row).store(0, remainder(row, row + 1..n).over(self.at(row, row).load(0)));
         }
     }
 
@@ -272,8 +272,7 @@ impl<T: Real> Tile<T> {
     unsafe fn squares(self, weight: f64, element: impl Fn(u32) -> T) -> f64 {
         let mut sum = 0.0;
         self.for_each_line(weight, |column, weight| {
-            let value: f64 = element(column).cast();
-            sum = GpuFloat::mul_add(value * value, weight, sum);
+            sum = GpuFloat::mul_add(square(element(column)), weight, sum);
         });
         sum
     }
@@ -295,12 +294,12 @@ impl<T: Real> Tile<T> {
         let (mut size, mut noise, mut response) = (1.0, 1.0, 1.0);
         for _ in 0..thread::opaque(2) {
             size = response;
-            noise = self.squares(self.squares(size, upper), lower) * T::EPSILON.cast::<f64>();
+            noise = self.squares(self.squares(size, upper), lower) * T::Part::EPSILON.cast::<f64>();
             response = self.squares(noise, |column| self.own(row, column).load(0));
         }
         warp::sync();
         let [size, noise, response] = [size, noise, response].map(GpuFloat::sqrt);
-        let round = Round { start: 1.0, size, noise, response, pivot: pivot.cast() };
+        let round = Round { start: 1.0, size, noise, response, pivot: pivot.modulus().cast() };
         let own = if self.has_line { Sensitivity::of(row, round) } else { Sensitivity::NONE };
         across_team(own, self.teams.lanes, Sensitivity::join).singular_column::<T>(n)
     }
@@ -340,4 +339,10 @@ impl<T: Real> Tile<T> {
             column += u64::from(self.teams.lanes);
         }
     }
+}
+
+/// That of the absolute value.
+fn square<T: Field>(value: T) -> f64 {
+    let (re, im): (f64, f64) = (value.parts().0.cast(), value.parts().1.cast());
+    if T::IS_COMPLEX { re * re + im * im } else { re * re }
 }

@@ -4,7 +4,7 @@ use warpmat_std::prelude::*;
 
 use super::lu_panel::{MAX_WIDTH, Move, Panel};
 use super::scaling::{Units, divided};
-use crate::Real;
+use crate::Field;
 use crate::linalg::products::Window;
 
 pub const THREADS: u32 = 256;
@@ -18,7 +18,7 @@ const MOVES_PER_THREAD: usize = (2 * MAX_WIDTH * STRIP / THREADS) as usize;
 /// # Safety
 /// `moves` must be those that the panel's elimination listed for these matrices.
 #[kernel(unlisted, threads = THREADS)]
-pub unsafe fn move_rows<T: Real>(a: Window<T>, panel: Panel, moves: Global<Move>, strips: u32) {
+pub unsafe fn move_rows<T: Field>(a: Window<T>, panel: Panel, moves: Global<Move>, strips: u32) {
     let (matrix, strip) = (u64::from(block::index() / strips), block::index() % strips);
     let (first_move, offset) = (thread::thread_idx_x() / STRIP, thread::thread_idx_x() % STRIP);
     let beside = strip * STRIP + offset;
@@ -55,7 +55,7 @@ pub struct Sides<T> {
     pub is_identity: bool,
 }
 
-impl<T: Real> Sides<T> {
+impl<T: Field> Sides<T> {
     pub fn columns(self) -> u64 {
         self.b.columns as u64
     }
@@ -76,7 +76,7 @@ impl<T: Real> Sides<T> {
 /// # Safety
 /// `x` and the sides must have `len` elements, and `origins` and `units` one for each of their rows.
 #[kernel(unlisted, threads = THREADS)]
-pub unsafe fn pivoted_sides<T: Real>(
+pub unsafe fn pivoted_sides<T: Field>(
     x: GlobalMut<T>,
     len: u64,
     sides: Sides<T>,

@@ -2,7 +2,7 @@
 
 use warpmat_std::prelude::*;
 
-use crate::Real;
+use crate::{Field, Real, Scalar, Value};
 
 /// A row's claim to be the pivot. Claims compare word by word, and NaN beats every number.
 #[derive(Clone, Copy)]
@@ -18,9 +18,12 @@ impl Claim {
     /// Loses to every row.
     pub const NONE: Self = Self { words: [0; Self::WORDS], slot: u32::MAX };
 
-    pub fn new<T: Real>(value: T, position: u32, slot: u32) -> Self {
+    pub fn new<T: Field>(value: T, position: u32, slot: u32) -> Self {
+        let (re, im) = value.parts();
+        // LAPACK's measure of a complex pivot.
+        let size = if T::IS_COMPLEX { re.abs() + im.abs() } else { re };
         // A set sign bit hides the sign, and lifts the claim above `NONE`.
-        let bits = value.cast::<f64>().to_bits() | 1 << 63;
+        let bits = size.cast::<f64>().to_bits() | 1 << 63;
         Self { words: [(bits >> 32) as u32, bits as u32, !position], slot }
     }
 
@@ -74,13 +77,13 @@ pub unsafe fn across_team<V: Copy>(mut value: V, width: u32, combine: impl Fn(V,
 }
 
 /// Whether elimination can divide by it.
-pub fn is_usable<T: Real>(pivot: T) -> bool {
-    pivot.abs() > T::ZERO
+pub fn is_usable<T: Field>(pivot: T) -> bool {
+    pivot.largest_part() > Value::ZERO
 }
 
 /// The element of L. Below a zero pivot all is zero, and stays so.
-pub fn multiplier<T: Real>(value: T, pivot: T) -> T {
-    value / if pivot == T::ZERO { T::ONE } else { pivot }
+pub fn multiplier<T: Field>(value: T, pivot: T) -> T {
+    value.over(if pivot == T::ZERO { T::ONE } else { pivot })
 }
 
 /// Where the row at `position` is once rows `first` and `second` have changed places.

@@ -9,9 +9,9 @@
 use warpmat_std::prelude::*;
 
 use super::access::every;
-use crate::Real;
-use crate::exponent::{split, times_two_to};
 use crate::linalg::products::{Sweep, Window};
+use crate::ops::exponent::{split, times_two_to};
+use crate::{Field, Real, Scalar};
 
 pub const THREADS: u32 = 256;
 /// A warp of [`find_peaks()`] takes a square of this side.
@@ -29,8 +29,8 @@ pub struct Units {
     pub column: i32,
 }
 
-pub fn divided<T: Real>(value: T, exponent: i32) -> T {
-    T::from_f64(times_two_to(value.cast(), (-exponent).into()))
+pub fn divided<T: Field>(value: T, exponent: i32) -> T {
+    value.map_parts(|part| times_two_to(part.cast(), (-exponent).into()).cast())
 }
 
 /// The exponent of a line's largest element, kept so that zero stands for a line of zeros.
@@ -41,8 +41,8 @@ impl Peak {
     const BIAS: i32 = 1 << 14;
 
     /// Of one element.
-    pub fn of<T: Real>(value: T) -> Self {
-        Self(if value == T::ZERO { 0 } else { (split(value).1 + Self::BIAS) as u32 })
+    pub fn of<T: Field>(value: T) -> Self {
+        Self(if value == T::ZERO { 0 } else { (split(value.largest_part()).1 + Self::BIAS) as u32 })
     }
 
     pub fn in_unit(self, unit: i32) -> Self {
@@ -165,8 +165,8 @@ impl Span {
 
 /// How far apart the units of rows may lie, for factors that are [restored](Rescaling::Factors) or
 /// not. An element of L then grows by as much, and must not overflow.
-pub fn widest_spread<T: Real>(is_restored: bool) -> i32 {
-    if is_restored { split(T::MAX).1 - 1 } else { Peak::BIAS }
+pub fn widest_spread<T: Field>(is_restored: bool) -> i32 {
+    if is_restored { split(T::Part::MAX).1 - 1 } else { Peak::BIAS }
 }
 
 /// The [`Peak`] of each row and column of a batch.
@@ -215,7 +215,7 @@ pub enum Pass {
 /// The matrices must be square, with a warp for each of their `squares` by `squares` parts, and the
 /// peaks have a place for each line.
 #[kernel(unlisted, threads = THREADS)]
-pub unsafe fn find_peaks<T: Real>(peaks: Peaks, pass: Pass, a: Window<T>, squares: Divisor) {
+pub unsafe fn find_peaks<T: Field>(peaks: Peaks, pass: Pass, a: Window<T>, squares: Divisor) {
     let (band, across) = squares.div_rem(grid::thread_index() / u64::from(WARP_SIZE));
     let (matrix, down) = squares.div_rem(band);
     if matrix >= a.count as u64 {
@@ -303,7 +303,7 @@ pub fn to_restore(is_in_l: bool, row_unit: i32, pivot_row_unit: i32, column_unit
 /// # Safety
 /// `sweep` must be over both batches, which may be the same, and `units` have a place for each row.
 #[kernel(unlisted, threads = Sweep::THREADS)]
-pub unsafe fn rescale<T: Real>(
+pub unsafe fn rescale<T: Field>(
     target: Window<T>,
     source: Window<T>,
     sweep: Sweep,

@@ -4,7 +4,7 @@ use core::array::from_fn;
 
 use warpmat_std::prelude::*;
 
-use crate::Real;
+use crate::Field;
 
 /// Evenly spaced elements.
 pub struct Run<T> {
@@ -12,7 +12,7 @@ pub struct Run<T> {
     stride: i64,
 }
 
-impl<T: Real> Run<T> {
+impl<T: Field> Run<T> {
     pub fn new(first: GlobalMut<T>, stride: i64) -> Self {
         Self { next: first.read_only(), stride }
     }
@@ -34,7 +34,7 @@ impl<T: Real> Run<T> {
 ///
 /// # Safety
 /// Each run must have that many elements, which this launch does not write.
-pub unsafe fn dot<T: Real, const ITEMS: usize>(
+pub unsafe fn dot<T: Field, const ITEMS: usize>(
     mut a: Run<T>,
     mut x: Option<Run<T>>,
     mut terms: i64,
@@ -44,7 +44,7 @@ pub unsafe fn dot<T: Real, const ITEMS: usize>(
         let count = terms.min(ITEMS as i64) as u32;
         let (a, x) =
             (a.take::<ITEMS>(count), x.as_mut().map_or([T::ONE; ITEMS], |x| x.take(count)));
-        sum += (0..ITEMS).fold(T::ZERO, |sum, i| a[i].mul_add(x[i], sum));
+        sum = sum.plus((0..ITEMS).fold(T::ZERO, |sum, i| sum.plus_product(a[i], x[i])));
         terms -= ITEMS as i64;
     }
     sum

@@ -9,7 +9,7 @@ use core::ops::Range;
 use warpmat_std::prelude::*;
 
 use super::{MAX_DEPTH, Submatrix, Tile, TileOrder, Window, depth_slice};
-use crate::Real;
+use crate::{Field, Real};
 
 /// The threads of [`add_pieces()`], one to an element.
 pub const ADD_THREADS: u32 = 128;
@@ -18,12 +18,12 @@ const CACHE_LINE_BYTES: u32 = 128;
 /// `c = alpha a b + beta c`, for each matrix of the batch `c`.
 #[derive(Clone, Copy)]
 #[repr(C)]
-pub struct Product<T> {
+pub struct Product<T: Field> {
     pub a: Window<T>,
     pub b: Window<T>,
     pub c: Window<T>,
-    pub alpha: T,
-    pub beta: T,
+    pub alpha: T::Part,
+    pub beta: T::Part,
 }
 
 /// How the tiles of all matrices are shared out.
@@ -41,10 +41,16 @@ pub struct GemmPlan {
     pub pieces: Divisor,
 }
 
-impl<T: Real> Product<T> {
+impl<T: Field> Product<T> {
     /// The same work, with every matrix transposed.
     pub fn t(self) -> Self {
         Self { a: self.b.t(), b: self.a.t(), c: self.c.t(), ..self }
+    }
+
+    /// What an element of `c` becomes, given its sum and what it held.
+    pub fn result(self, sum: T, old: T) -> T {
+        let part = |sum, old| self.alpha.mul_add(sum, self.beta * old);
+        T::from_parts(part(sum.parts().0, old.parts().0), part(sum.parts().1, old.parts().1))
     }
 
     /// The rows of `a`, the columns of `b` as rows, and the square of `c`, of one tile.

@@ -7,7 +7,7 @@ use warpmat_std::prelude::*;
 
 use super::dot::{Run, dot};
 use super::gemm::Product;
-use crate::Real;
+use crate::{Field, Value};
 
 pub const THREADS: u32 = 256;
 /// The elements that a thread has in flight.
@@ -30,8 +30,8 @@ pub struct GemvPlan {
 /// # Safety
 /// The windows must describe matrices of matching shapes, with a column of the result for each
 /// piece. The grid must be the blocks of all matrices by the pieces.
-#[kernel(unlisted, threads = THREADS, min_blocks = 4)]
-pub unsafe fn gemv<T: Real>(product: Product<T>, plan: GemvPlan) {
+#[kernel(unlisted, threads = THREADS, min_blocks = if size_of::<T>() > 8 { 2 } else { 4 })]
+pub unsafe fn gemv<T: Field>(product: Product<T>, plan: GemvPlan) {
     let (lanes, rows_log2) = (1 << plan.lanes_log2, THREADS.ilog2() - plan.lanes_log2);
     let thread = thread::thread_idx_x();
     let (row, lane, lane_step) = if plan.is_row_major {
@@ -43,7 +43,7 @@ pub unsafe fn gemv<T: Real>(product: Product<T>, plan: GemvPlan) {
     let (matrix, piece) = (i64::from(matrix), i64::from(thread::block_idx_y()));
     let row = (i64::from(block) << rows_log2) + i64::from(row);
 
-    let Product { a, b: x, c: y, alpha, beta } = product;
+    let Product { a, b: x, c: y, beta, .. } = product;
     let first = piece * plan.piece_len + i64::from(lane);
     let end = if row < a.rows { a.columns.min((piece + 1) * plan.piece_len) } else { 0 };
     let terms = (end - first + i64::from(lanes - 1)) >> plan.lanes_log2;
@@ -58,8 +58,8 @@ pub unsafe fn gemv<T: Real>(product: Product<T>, plan: GemvPlan) {
     let sum = add_lanes(sum, lane, lanes, lane_step);
     if lane == 0 && row < a.rows {
         let y = y.of_batch(matrix).at(row, piece);
-        let old = if beta == T::ZERO { T::ZERO } else { y.load(0) };
-        y.store(0, alpha.mul_add(sum, beta * old));
+        let old = if beta == Value::ZERO { T::ZERO } else { y.load(0) };
+        y.store(0, product.result(sum, old));
     }
 }
 
@@ -67,7 +67,7 @@ pub unsafe fn gemv<T: Real>(product: Product<T>, plan: GemvPlan) {
 ///
 /// # Safety
 /// The block must call it, once.
-unsafe fn add_lanes<T: Real>(mut sum: T, lane: u32, mut lanes: u32, lane_step: u32) -> T {
+unsafe fn add_lanes<T: Field>(mut sum: T, lane: u32, mut lanes: u32, lane_step: u32) -> T {
     let slot = shared![T; THREADS].at(thread::thread_idx_x());
     while lanes > 1 {
         lanes /= 2;
@@ -76,7 +76,7 @@ unsafe fn add_lanes<T: Real>(mut sum: T, lane: u32, mut lanes: u32, lane_step: u
         }
         block::sync();
         if lane < lanes {
-            sum += slot.load(lanes * lane_step);
+            sum = sum.plus(slot.load(lanes * lane_step));
         }
     }
     sum

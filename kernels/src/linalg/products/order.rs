@@ -22,18 +22,19 @@ pub struct TileOrder {
 }
 
 impl TileOrder {
-    /// For `c = a b`. If a factor is triangular, the tiles with the longest sums come first.
-    pub fn new<T: Copy>(side: u32, a: Window<T>, b: Window<T>, c: Window<T>) -> Self {
+    /// For `c = a b`. If a factor is triangular, the tiles with the longest sums come first. If `c`
+    /// is, the tiles must be square.
+    pub fn new<T: Copy>(tile: [u32; 2], a: Window<T>, b: Window<T>, c: Window<T>) -> Self {
         let is_triangle = |window: Window<T>| window.part.above != window.part.below;
         // A diagonal that misses the corner only masks the stores.
         let is_lower = is_triangle(c) && c.diagonal == 0;
         let is_transposed = if is_lower { c.part.above } else { is_triangle(b) && !is_triangle(a) };
-        let c = if is_transposed { c.t() } else { c };
-        let tiles = |len: i64| (len as u64).div_ceil(side.into()) as u32;
+        let (c, tile) = if is_transposed { (c.t(), [tile[1], tile[0]]) } else { (c, tile) };
+        let tiles = |len: i64, side: u32| (len as u64).div_ceil(side.into()) as u32;
         let is_reversed = !a.part.above || !b.part.below;
         Self {
-            rows: tiles(c.rows),
-            columns: tiles(c.columns),
+            rows: tiles(c.rows, tile[0]),
+            columns: tiles(c.columns, tile[1]),
             is_lower,
             is_transposed,
             is_reversed,

@@ -4,6 +4,8 @@ use core::ops::Range;
 
 use warpmat_std::GlobalMut;
 
+use crate::Field;
+
 /// The elements of a matrix that count. The others are never read or written, and multiply as zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C)]
@@ -42,13 +44,27 @@ pub struct Window<T> {
     /// The column in which the diagonal that bounds `part` crosses the first row.
     pub diagonal: i64,
     pub part: Part,
+    /// Whether a product or a triangular solve is to read the conjugates of its elements.
+    pub is_conjugate: bool,
 }
 
 impl<T: Copy> Window<T> {
     pub fn new(data: GlobalMut<T>, shape: [i64; 2], strides: [i64; 2]) -> Self {
         let ([rows, columns], [row_stride, column_stride]) = (shape, strides);
         let (count, batch_stride, diagonal, part) = (1, 0, 0, Part::ALL);
-        Self { data, rows, columns, row_stride, column_stride, count, batch_stride, diagonal, part }
+        let is_conjugate = false;
+        Self {
+            data,
+            rows,
+            columns,
+            row_stride,
+            column_stride,
+            count,
+            batch_stride,
+            diagonal,
+            part,
+            is_conjugate,
+        }
     }
 
     /// The batch that starts with this matrix.
@@ -108,5 +124,30 @@ impl<T: Copy> Window<T> {
     /// Whether the elements of a row are closer together than those of a column.
     pub fn is_row_major(self) -> bool {
         self.column_stride.unsigned_abs() <= self.row_stride.unsigned_abs()
+    }
+}
+
+impl<T: Field> Window<T> {
+    pub fn conjugate(self) -> Self {
+        Self { is_conjugate: T::IS_COMPLEX && !self.is_conjugate, ..self }
+    }
+
+    /// The conjugate transpose of each matrix.
+    pub fn adjoint(self) -> Self {
+        self.t().conjugate()
+    }
+
+    /// What an element stands for.
+    pub fn meaning(self, element: T) -> T {
+        if T::IS_COMPLEX && self.is_conjugate { element.conjugate() } else { element }
+    }
+
+    /// The real parts as they are stored, or with 1 the imaginary ones.
+    pub fn of_parts(self, which: i64) -> Window<T::Part> {
+        let parts = (size_of::<T>() / size_of::<T::Part>()) as i64;
+        let strides = [self.row_stride * parts, self.column_stride * parts];
+        let plain = Window::new(self.data.cast().at(which), [self.rows, self.columns], strides);
+        Window { diagonal: self.diagonal, part: self.part, ..plain }
+            .batched(self.count, self.batch_stride * parts)
     }
 }

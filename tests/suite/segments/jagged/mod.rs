@@ -12,7 +12,7 @@ mod sort;
 
 use fastrand::Rng;
 use warpmat::{Device, Element, Jagged, Result};
-use warpmat_kernels::segments::balance::{CHUNK, SLOTS, THREADS};
+use warpmat_kernels::algorithms::segments::balance::{CHUNK, SLOTS, THREADS};
 
 use crate::common::{Sample, around, assert_same, values};
 

@@ -6,6 +6,7 @@
 use core::arch::asm;
 use core::mem::MaybeUninit;
 
+use crate::mma::{Narrow, Square};
 use crate::target::Shuffle;
 
 /// A register's worth of a value, which may hold padding.
@@ -100,4 +101,64 @@ pub unsafe fn mma<const A: usize, const B: usize>(
         }
     }
     c
+}
+
+/// Keeps the run of [`mma_narrow`] after it in place, as for [`mma`].
+///
+/// # Safety
+/// All 32 lanes must make the same call.
+#[inline(always)]
+pub unsafe fn before_mma() {
+    // SAFETY: as the caller promises.
+    unsafe { sync_warp(u32::MAX) }
+}
+
+/// # Safety
+/// As for [`crate::mma::m16n16k16`], with no branch since [`before_mma`].
+#[inline(always)]
+pub unsafe fn mma_narrow<T: Narrow>(a: [Square; 4], b: [Square; 2], mut c: [f32; 4]) -> [f32; 4] {
+    macro_rules! mma {
+        ($form:literal, $operands:literal, [$($i:literal)*], [$($j:literal)*]) => {
+            asm!(
+                concat!("mma.sync.aligned.", $form, ".f32 {{{0}, {1}, {2}, {3}}}, ", $operands, ", {{{0}, {1}, {2}, {3}}};"),
+                inout(reg32) c[0], inout(reg32) c[1], inout(reg32) c[2], inout(reg32) c[3],
+                $(in(reg32) a[$i],)* $(in(reg32) b[$j],)*
+                options(nomem, nostack),
+            )
+        };
+    }
+    // SAFETY: as the caller promises.
+    unsafe {
+        if T::IS_BF16 {
+            mma!("m16n8k16.row.col.f32.bf16.bf16", "{{{4}, {5}, {6}, {7}}}, {{{8}, {9}}}", [0 1 2 3], [0 1]);
+        } else if super::arch() >= 80 {
+            mma!("m16n8k16.row.col.f32.f16.f16", "{{{4}, {5}, {6}, {7}}}, {{{8}, {9}}}", [0 1 2 3], [0 1]);
+        } else {
+            mma!("m16n8k8.row.col.f32.f16.f16", "{{{4}, {5}}}, {{{6}}}", [0 1], [0]);
+            mma!("m16n8k8.row.col.f32.f16.f16", "{{{4}, {5}}}, {{{6}}}", [2 3], [1]);
+        }
+    }
+    c
+}
+
+/// # Safety
+/// As for [`crate::mma::load_squares`].
+#[inline(always)]
+pub unsafe fn load_squares<const TRANSPOSES: bool>(address: u32) -> [Square; 4] {
+    let (a, b, c, d);
+    macro_rules! load {
+        ($form:literal) => {
+            asm!(
+                concat!("ldmatrix.sync.aligned.m8n8.x4", $form, ".shared.b16 {{{}, {}, {}, {}}}, [{}];"),
+                out(reg32) a, out(reg32) b, out(reg32) c, out(reg32) d, in(reg32) address,
+                options(nostack),
+            )
+        };
+    }
+    // SAFETY: as the caller promises.
+    unsafe {
+        sync_warp(u32::MAX);
+        if TRANSPOSES { load!(".trans") } else { load!("") }
+    }
+    [a, b, c, d]
 }

@@ -8,6 +8,7 @@ mod place;
 mod sync;
 
 pub use atomic::*;
+pub use half::{bf16, f16};
 pub use maths::*;
 pub use memory::*;
 pub use place::*;

@@ -4,6 +4,8 @@ use core::mem::MaybeUninit;
 
 use warpmat_sim::intrinsics::{self as sim, Lanes, lane};
 
+use crate::Shared;
+use crate::mma::{Narrow, Square};
 use crate::target::Shuffle;
 
 pub fn active_lanes() -> u32 {
@@ -94,6 +96,46 @@ pub unsafe fn mma<const A: usize, const B: usize>(
                 a.mul_add(held(4 * (2 * t + i % 2) + k % 4).1[k / 4], sum)
             };
             (0..4 * B).fold(c[i], term)
+        })
+    })
+}
+
+/// # Safety
+/// Only on a GPU: here it does nothing.
+pub unsafe fn before_mma() {}
+
+/// # Safety
+/// As for [`barrier`].
+#[track_caller]
+pub unsafe fn mma_narrow<T: Narrow>(a: [Square; 4], b: [Square; 2], c: [f32; 4]) -> [f32; 4] {
+    let (g, t) = (lane() as usize / 4, lane() as usize % 4);
+    let pair = |square: Square| [square as u16, (square >> 16) as u16].map(T::widened);
+    sim::warp_collective(u32::MAX, (a.map(pair), b.map(pair)), move |lanes| {
+        let held = |lane: usize| lanes[lane].as_ref().expect("all 32 lanes take part in an mma");
+        core::array::from_fn(|i| {
+            let term = |sum, k: usize| {
+                let a = held(4 * g + k % 8 / 2).0[i / 2 + 2 * (k / 8)][k % 2];
+                sum + a * held(4 * (2 * t + i % 2) + k % 8 / 2).1[k / 8][k % 2]
+            };
+            (0..16).fold(c[i], term)
+        })
+    })
+}
+
+/// # Safety
+/// As for [`crate::mma::load_squares`].
+#[track_caller]
+pub unsafe fn load_squares<const TRANSPOSES: bool>(address: u32) -> [Square; 4] {
+    let (g, t) = (lane() as usize / 4, lane() as usize % 4);
+    // SAFETY: as the caller promises.
+    let line: [u16; 8] = unsafe { Shared::from_address(address).load_array(0) };
+    sim::warp_collective(u32::MAX, line, move |lanes| {
+        core::array::from_fn(|square| {
+            let element = |column: usize| {
+                let (line, along) = if TRANSPOSES { (column, g) } else { (g, column) };
+                u32::from(lanes[8 * square + line].expect("all 32 lanes load squares")[along])
+            };
+            element(2 * t) | element(2 * t + 1) << 16
         })
     })
 }

@@ -1,0 +1,7 @@
+//! Launches the kernels of users.
+
+mod operators;
+mod returned;
+mod run;
+
+pub use returned::Returned;

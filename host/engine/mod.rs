@@ -1,0 +1,26 @@
+//! Plans and launches each algorithm, for any instance of it: the library's or a user's.
+//!
+//! The public calls validate what users give them, and then come here. Beside the device, this is the
+//! only place with `unsafe` code. Its safe functions assert whatever a kernel's bounds rest on.
+
+pub(crate) mod copy;
+pub(crate) mod custom;
+mod erased;
+mod header;
+pub(crate) mod index;
+mod instances;
+pub(crate) mod linalg;
+pub(crate) mod map;
+mod memory;
+pub(crate) mod random;
+pub(crate) mod reduce;
+pub(crate) mod scan;
+pub(crate) mod segments;
+pub(crate) mod sort;
+mod transpose;
+mod words;
+
+pub(crate) use header::{Header, IndexBound};
+
+use erased::Erased;
+use instances::Shipped;

@@ -1,0 +1,12 @@
+//! Reductions over any axes of any view, each in one launch and with no copy, and over segments.
+
+mod job;
+mod outputs;
+mod plan;
+mod segments;
+mod task;
+
+pub(crate) use job::{Job, Queued};
+pub(crate) use outputs::OverAxes;
+pub(super) use task::Companion;
+pub(crate) use task::Task;

@@ -1,0 +1,267 @@
+//! Chooses how a reduction is cut into batches, teams and blocks.
+
+use warpmat_kernels::algorithms::reduce::{
+    Access, Line, ReducePlan, Short, Source, THREADS, Teams,
+};
+use warpmat_kernels::ops::reducers::Reducer;
+use warpmat_std::Divisor;
+use warpmat_std::warp::WARP_SIZE;
+
+use crate::Device;
+use crate::device::Limits;
+use crate::layout::Walk;
+
+// Tuned on an H100.
+/// The batches that a thread should fold, to make up for merging its state.
+const TURNS: usize = 8;
+/// The columns that a block reduces side by side.
+const TILE_COLUMNS: usize = 64;
+/// A grid that does not fit the card at once should fill it this often, so that its end is short.
+const WAVES: usize = 8;
+/// Runs of memory this long are worth fetching ahead in.
+const DENSE_RUN_BYTES: usize = 1024;
+/// Memory is fetched in pieces of this size anyway, so a smaller gap does not end a run.
+const GAP_BYTES: usize = 32;
+const CACHE_LINE_BYTES: usize = 128;
+/// A line with fewer batches gains less from packs than its edges cost.
+const BATCHES_FOR_EDGES: usize = 32;
+const MAX_SCRATCH_BYTES: usize = 8 << 20;
+
+const BLOCK: usize = THREADS as usize;
+const WARP: usize = WARP_SIZE as usize;
+
+/// What a plan must know of its kernel.
+#[derive(Clone, Copy)]
+pub(super) struct Needs {
+    element_bytes: usize,
+    slots: usize,
+    pack: usize,
+    state_bytes: usize,
+    min_blocks: usize,
+    is_commutative: bool,
+}
+
+impl Needs {
+    pub fn of<R: Reducer, S: Source>() -> Self {
+        Self {
+            element_bytes: S::BYTES,
+            slots: S::SLOTS,
+            pack: S::PACK,
+            state_bytes: size_of::<R::State>(),
+            min_blocks: R::MIN_BLOCKS as usize,
+            is_commutative: R::IS_COMMUTATIVE,
+        }
+    }
+}
+
+/// Where the elements and results are, with strides in the order that [`ReducePlan`] has them.
+pub(super) struct Problem {
+    /// In memory order.
+    pub kept: Walk<4>,
+    /// In row-major order.
+    pub reduced: Walk<2>,
+    pub address: u64,
+    pub second_address: Option<u64>,
+}
+
+impl Problem {
+    pub fn plan(mut self, needs: Needs, limits: Limits) -> ReducePlan {
+        if needs.is_commutative {
+            self.reduced = self.reduced.in_memory_order();
+        }
+        let line_axis = self.line_axis(needs);
+        let along = self.reduced.axes().nth(line_axis).unwrap_or((1, [0, 0]));
+        let access = self.access(line_axis, along, needs);
+        let line = Line::new(along, access, (needs.slots, needs.pack), needs.is_commutative);
+        let batches = Walk::from_axes(self.reduced.axes().enumerate().map(
+            |(axis, (len, [first, second]))| {
+                if axis == line_axis {
+                    (line.batches(), [0, 0, 1])
+                } else {
+                    (len, [first, second, 0])
+                }
+            },
+        ));
+        let (outputs, count) = (self.kept.size(), self.reduced.size());
+        let batch_count = if count == 0 { 0 } else { batches.size() };
+
+        let resident = limits.multiprocessors * needs.min_blocks;
+        // Outputs that are too few to fill the card get a thread for every batch.
+        let lanes_to_fill = (resident * BLOCK / outputs.max(1)).min(batch_count);
+        let lanes = (batch_count / TURNS).max(lanes_to_fill).clamp(1, BLOCK);
+        let short = self.short(needs, resident);
+        let teams = match self.columns() {
+            _ if short.is_some() => Teams::along_rows(1),
+            Some(columns) => column_teams(columns, lanes),
+            None => row_teams(lanes, batch_count, access, needs),
+        };
+        let tiles = short
+            .map_or(outputs, |short| short.spacing as usize)
+            .div_ceil(teams.per_block as usize);
+        let turns = batch_count.div_ceil(teams.lanes as usize);
+        let room = MAX_SCRATCH_BYTES / (outputs * needs.state_bytes).max(1);
+        let splits = splits(tiles, turns, resident).min(room).max(1);
+        ReducePlan {
+            outputs: self.kept.indexer(),
+            output_count: outputs as u64,
+            batches: batches.indexer(),
+            batch_count: batch_count as u64,
+            count: count as u64,
+            line,
+            teams,
+            tiles: Divisor::new(tiles as u64),
+            splits: splits as u32,
+            turns: turns.div_ceil(splits) as u64,
+            short: short.unwrap_or_default(),
+        }
+    }
+
+    /// Several outputs for each thread, if they are that short and enough to fill the card.
+    fn short(&self, needs: Needs, resident: usize) -> Option<Short> {
+        let (further_axes, (count, strides)) = self.reduced.split_inner();
+        let per_thread = Short::outputs_per_thread(count, needs.slots);
+        let (outputs, (len, steps)) = (self.kept.size(), self.kept.axes().next()?);
+        let apart = len.div_ceil(per_thread.max(1));
+        (further_axes.size() == 1 && per_thread > 1 && outputs > resident * BLOCK).then(|| Short {
+            spacing: (outputs / len * apart) as u64,
+            steps: steps.map(|step| (step * apart as isize) as i64),
+            strides: strides.map(|stride| stride as i64),
+        })
+    }
+
+    /// The reduced axis that batches run along: the innermost that fills over half of one, or else
+    /// the longest.
+    fn line_axis(&self, needs: Needs) -> usize {
+        let lens = self.reduced.axes().map(|(len, _)| len.min(needs.slots / 2 + 1));
+        let best =
+            lens.enumerate().max_by_key(|&(_, len)| if needs.is_commutative { len } else { 0 });
+        best.map_or(0, |(axis, _)| axis)
+    }
+
+    fn access(
+        &self,
+        line_axis: usize,
+        (len, strides): (usize, [isize; 2]),
+        needs: Needs,
+    ) -> Access {
+        let pack = needs.pack as isize;
+        let kept = self.kept.axes().map(|(_, [first, second, ..])| [first, second]);
+        let reduced = self.reduced.axes().enumerate().filter(|&(axis, _)| axis != line_axis);
+        // All the steps from one line to another, starting from address zero.
+        let start = [self.address, self.second_address.unwrap_or(0)]
+            .map(|address| (address / needs.element_bytes as u64) as isize);
+        let steps = kept.chain(reduced.map(|(_, (_, strides))| strides)).chain([start]);
+        let second_is_in_step = self.second_address.is_none()
+            || strides[1] == 1 && steps.clone().all(|[a, b]| (a - b) % pack == 0);
+        if pack > 1 && strides[0] == 1 && second_is_in_step {
+            if len % needs.pack == 0 && steps.clone().all(|[step, _]| step % pack == 0) {
+                return Access::Packs;
+            } else if len >= BATCHES_FOR_EDGES * needs.slots {
+                return Access::PacksAndEdges;
+            }
+        }
+        if self.is_dense(needs) { Access::DenseElements } else { Access::Elements }
+    }
+
+    /// Whether the input lies in long runs of memory.
+    fn is_dense(&self, needs: Needs) -> bool {
+        let kept = self.kept.axes().map(|(len, [stride, ..])| (len, [stride]));
+        let reduced = self.reduced.axes().map(|(len, [stride, _])| (len, [stride]));
+        let axes = Walk::from_axes(kept.chain(reduced)).in_memory_order();
+        let run = axes.axes().rev().fold(needs.element_bytes, |run, (len, [stride])| {
+            let step = stride.unsigned_abs() * needs.element_bytes;
+            if step <= run + GAP_BYTES { run + step * len.saturating_sub(1) } else { run }
+        });
+        run >= DENSE_RUN_BYTES
+    }
+
+    /// The length of the innermost axis in memory, if it is kept.
+    fn columns(&self) -> Option<usize> {
+        let (len, [stride, ..]) = self.kept.axes().next_back()?;
+        let mut reduced = self.reduced.axes().map(|(_, [stride, _])| stride.unsigned_abs());
+        reduced.all(|other| other == 0 || stride.unsigned_abs() < other).then_some(len)
+    }
+}
+
+/// At least `lanes` an output, and enough that together they read whole lines of the cache.
+fn row_teams(lanes: usize, batches: usize, access: Access, needs: Needs) -> Teams {
+    let neighbours = if access == Access::Packs {
+        (CACHE_LINE_BYTES / (needs.pack * needs.element_bytes)).min(batches)
+    } else {
+        // Short rows leave these batches half empty, so a thread takes two.
+        (CACHE_LINE_BYTES / needs.element_bytes).min(WARP).min(batches / 2)
+    };
+    let neighbours = 1 << neighbours.max(1).ilog2();
+    Teams::along_rows(lanes.next_power_of_two().max(neighbours) as u32)
+}
+
+/// Even tiles of the columns, widened if there is work for no more than `lanes` an output.
+fn column_teams(columns: usize, lanes: usize) -> Teams {
+    let width = columns.div_ceil((columns / TILE_COLUMNS).max(1));
+    Teams::down_columns(width.max(BLOCK / lanes.next_power_of_two()) as u32)
+}
+
+/// How many blocks share a tile that would take one block `turns` turns.
+fn splits(tiles: usize, turns: usize, resident: usize) -> usize {
+    if tiles == 0 || tiles > Device::COUNTERS {
+        return 1;
+    }
+    let one_wave_is_nearly_full = resident % tiles <= resident / 4;
+    if one_wave_is_nearly_full {
+        (resident / tiles).min(turns / 2)
+    } else {
+        (WAVES * resident).div_ceil(tiles).min(turns / TURNS)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use warpmat_kernels::ops::reducers::Sum;
+    use warpmat_std::Global;
+
+    use super::*;
+
+    /// The sums of `outputs` rows of `len` floats, or of such columns.
+    fn plan(outputs: usize, len: usize, by_rows: bool, limits: Limits) -> ReducePlan {
+        let (across, along) = if by_rows { (len as isize, 1) } else { (1, outputs as isize) };
+        let kept = Walk::from_axes([(outputs, [across, 0, 1, 1])]);
+        let problem = Problem {
+            kept,
+            reduced: Walk::from_axes([(len, [along, 0])]),
+            address: 256,
+            second_address: None,
+        };
+        problem.plan(Needs::of::<Sum<f32>, Global<f32>>(), limits)
+    }
+
+    #[test]
+    fn every_batch_has_a_thread_and_the_scratch_is_bounded() {
+        let sizes = [1, 3, 100, 4097, 1 << 20];
+        for (limits, outputs, len) in Limits::CARDS
+            .into_iter()
+            .flat_map(|card| sizes.map(|it| (card, it)))
+            .flat_map(|(card, outputs)| sizes.map(|len| (card, outputs, len)))
+        {
+            for plan in [true, false].map(|by_rows| plan(outputs, len, by_rows, limits)) {
+                let threads = u64::from(plan.splits * plan.teams.lanes);
+                assert!(threads * plan.turns >= plan.batch_count, "{plan:?}");
+                let places = plan.tiles.get() * u64::from(plan.teams.per_block);
+                assert!(
+                    places
+                        >= if plan.short.spacing > 0 { plan.short.spacing } else { outputs as u64 }
+                );
+                let states = plan.splits as usize * outputs * size_of::<f64>();
+                let has_room =
+                    states <= MAX_SCRATCH_BYTES && plan.tiles.get() as usize <= Device::COUNTERS;
+                assert!(plan.splits == 1 || has_room, "{plan:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn one_long_sum_fills_each_card_once() {
+        for limits in Limits::CARDS {
+            assert_eq!(plan(1, 1 << 28, true, limits).splits as usize, 4 * limits.multiprocessors);
+        }
+    }
+}

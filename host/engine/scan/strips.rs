@@ -1,0 +1,125 @@
+//! Plans the cumulative sums of lines that lie side by side.
+
+use warpmat_kernels::algorithms::scan::strips::{BATCH, StripsPlan, THREADS, sum_strips};
+use warpmat_kernels::ops::scanners::{Carry, Summand};
+use warpmat_std::warp::WARP_SIZE;
+use warpmat_std::{Divisor, Global, GlobalMut};
+
+use super::Lines;
+use crate::device::{Limits, Scratch};
+use crate::engine::Shipped;
+use crate::layout::{Layout, Walk};
+use crate::{Device, Result};
+
+/// The elements of a thread. Fewer would spend too much on their carries.
+const MIN_STRIP: usize = 4 * BATCH;
+/// More would gather too much rounding error.
+const MAX_STRIP: usize = 64 * BATCH;
+/// So many threads keep the memory busy.
+const THREADS_PER_MULTIPROCESSOR: usize = 1024;
+
+pub(super) struct Strips {
+    /// Across the lines, in the input and the output.
+    lines: Walk<2>,
+    steps: [i64; 2],
+    line_len: usize,
+    strip_len: usize,
+    /// The lanes that share a strip.
+    team: usize,
+}
+
+impl Strips {
+    /// The plan, if in either layout some other axis has closer neighbours than `axis`.
+    pub fn side_by_side(
+        input: &Layout,
+        output: &Layout,
+        axis: usize,
+        limits: Limits,
+    ) -> Option<Self> {
+        let layouts = [input, output];
+        let steps = layouts.map(|layout| layout.strides()[axis] as i64);
+        let across = Walk::new(layouts.map(|layout| layout.without_axis(axis)).each_ref());
+        let gap = |strides: [isize; 2], array: usize| strides[array].unsigned_abs() as u64;
+        let has_closer_axis = |&array: &usize| {
+            let closer = 1..steps[array].unsigned_abs();
+            across.axes().any(|(_, strides)| closer.contains(&gap(strides, array)))
+        };
+        // Scattered writes cost more than scattered reads, so the output has the first say.
+        let leader = [1, 0].into_iter().find(has_closer_axis).filter(|_| input.size() > 0)?;
+        let mut axes: Vec<_> = across.axes().collect();
+        axes.sort_by_key(|&(_, strides)| std::cmp::Reverse(gap(strides, leader)));
+
+        let (line_len, threads) =
+            (input.shape()[axis], limits.multiprocessors * THREADS_PER_MULTIPROCESSOR);
+        let is_wide = across.size() >= threads / 2;
+        let share = if is_wide { line_len } else { input.size() / (4 * threads) };
+        let team = (WARP_SIZE as usize / across.size().next_power_of_two()).max(1);
+        let strip_len = team * share.next_multiple_of(BATCH).clamp(MIN_STRIP, MAX_STRIP);
+        Some(Self { lines: Walk::from_axes(axes), steps, line_len, strip_len, team })
+    }
+
+    /// # Safety
+    /// The pointers must be those of the two layouts, and the arrays must not overlap.
+    pub unsafe fn sum<T: Summand>(
+        &self,
+        device: &Device,
+        input: Global<T>,
+        output: GlobalMut<T::Sum>,
+    ) -> Result<()> {
+        let (lines, strips_per_line) = (self.lines.size(), self.line_len.div_ceil(self.strip_len));
+        let width = if self.team > 1 { lines.next_power_of_two() } else { lines };
+        let plan = StripsPlan {
+            lines: self.lines.indexer(),
+            line_count: lines as u64,
+            width: Divisor::new(width as u64),
+            team: self.team as u32,
+            steps: self.steps,
+            line_len: self.line_len as u64,
+            strips_per_line: strips_per_line as u64,
+            strip_len: self.strip_len as u32,
+        };
+        let strips = lines * strips_per_line;
+        let landings = Scratch::new(device, if strips_per_line == 1 { 0 } else { strips })?;
+        let walk = |carries: &Scratch<T::Carry>, only_totals| {
+            let arguments =
+                (input, output, plan, carries.ptr_mut(), landings.ptr_mut(), only_totals);
+            let blocks = (width * self.team * strips_per_line).div_ceil(THREADS as usize);
+            // SAFETY: there is a carry and a landing for each strip, unless no line has two.
+            unsafe { device.launch(sum_strips::<T>::kernel(), blocks, arguments) }
+        };
+        if strips_per_line == 1 {
+            return walk(&Scratch::new(device, 0)?, false);
+        }
+        let (totals, carries) = (Scratch::new(device, strips)?, Scratch::new(device, strips)?);
+        walk(&totals, true)?;
+        let table = Layout::row_major("cumsum", &[lines, strips_per_line, T::Carry::PARTS])?;
+        let rows = Lines::new(&table, &table, Some(1));
+        // SAFETY: both tables have this layout, and the totals are written.
+        unsafe {
+            rows.sum::<<T::Carry as Carry>::Part>(
+                device,
+                totals.ptr().cast(),
+                carries.ptr_mut().cast(),
+            )
+        }?;
+        walk(&carries, false)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_go_in_strips_and_rows_do_not() {
+        for limits in Limits::CARDS {
+            for columns in [2, 17, 1 << 20] {
+                let matrix = Layout::row_major("", &[1 << 16, columns]).unwrap();
+                let strips = Strips::side_by_side(&matrix, &matrix, 0, limits).unwrap();
+                assert!((MIN_STRIP..=MAX_STRIP).contains(&(strips.strip_len / strips.team)));
+                assert_eq!(strips.team, if columns == 2 { 16 } else { 1 });
+                assert!(Strips::side_by_side(&matrix, &matrix, 1, limits).is_none());
+            }
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! Sorting, and searching what is sorted.
+
+mod encoding;
+mod radix;
+mod search;
+
+pub(super) use encoding::encoding;
+pub(crate) use radix::RadixSort;

@@ -1,0 +1,56 @@
+//! Conversion between element types. The input's type is a run-time argument, so that there is one
+//! kernel for each type and not for each pair.
+
+use warpmat_std::prelude::*;
+use warpmat_std::{bf16, f16};
+
+use super::{Code, MapPlan, Piece, Source, THREADS, map};
+use crate::{Scalar, Value};
+
+/// A type that [`convert()`] reads.
+pub trait Convertible: Scalar {
+    fn any_array(array: GlobalMut<Self>) -> AnyArray;
+}
+
+#[derive(Clone, Copy)]
+struct Converted<U>(AnyArray, core::marker::PhantomData<U>);
+
+macro_rules! sources {
+    ($($kind:ident [$($number:ident { $dtype:ident, $($rest:tt)* })*])*) => {
+        /// An array of any element type. One of `bool` is one of `u8`.
+        #[derive(Clone, Copy)]
+        #[repr(C, u32)]
+        pub enum AnyArray {
+            $($($dtype(GlobalMut<$number>),)*)*
+        }
+
+        $($(impl Convertible for $number {
+            fn any_array(array: GlobalMut<Self>) -> AnyArray {
+                AnyArray::$dtype(array)
+            }
+        })*)*
+
+        impl<U: Value> Source for Converted<U> {
+            type Item = U;
+            unsafe fn load<const LEN: usize>(self, piece: Piece) -> [U; LEN] {
+                match self.0 {
+                    $($(AnyArray::$dtype(array) => piece.load(array, Value::ZERO).map(Scalar::cast),)*)*
+                }
+            }
+        }
+    };
+}
+crate::element_types!(sources);
+
+/// The type that sizes a conversion's pieces: a fair middle, as the input's is not known.
+pub type Typical = f32;
+
+/// # Safety
+/// As for [`map`], with pieces sized for [`Typical`].
+#[kernel(unlisted, threads = THREADS)]
+pub unsafe fn convert<U: Value>(plan: MapPlan, output: GlobalMut<U>, input: AnyArray) {
+    let input = Converted(input, core::marker::PhantomData);
+    map::<Typical, _, _, _, _>(&plan, output, (input, (), ()), Code::Unrolled, |value, (), ()| {
+        value
+    });
+}

@@ -1,0 +1,205 @@
+//! The one algorithm behind every reduction of an array, over any axes, in one launch.
+//!
+//! 1. The elements of each output are cut into batches along one axis (see [`Line`]).
+//! 2. A team of threads (see [`Teams`]) takes the batches in turn; each thread folds its own.
+//! 3. The team merges its states in a tree.
+//! 4. If outputs are too few to fill the card, several blocks share each. They store their states,
+//!    and the last to finish merges them, in a fixed order, so results repeat to the bit.
+//!
+//! Outputs of very few elements take a shorter way (see [`Short`]).
+
+use warpmat_std::prelude::*;
+
+use super::short::reduce_short;
+use super::team::Member;
+use super::{Line, Reducer, Short, Sink, Source, Teams};
+use crate::Indexer;
+
+pub const THREADS: u32 = 256;
+
+/// Offsets come in pairs: into the input, and into a second input or among the reduced positions.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct ReducePlan {
+    /// From an output to the pair of offsets of its elements, and to its offsets in two results.
+    pub outputs: Indexer<4>,
+    pub output_count: u64,
+    /// From one of an output's batches to the pair of offsets of its line, and its number there.
+    pub batches: Indexer<3>,
+    pub batch_count: u64,
+    /// The elements that make one output.
+    pub count: u64,
+    pub line: Line,
+    pub teams: Teams,
+    /// The groups of outputs that fill a block; at least one.
+    pub tiles: Divisor,
+    /// The blocks that share a tile.
+    pub splits: u32,
+    /// The batches that a thread folds, at most.
+    pub turns: u64,
+    pub short: Short,
+}
+
+/// The last parameter of a reduction's kernel.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Job {
+    pub plan: ReducePlan,
+    /// Room for a state per split and output, if there are several splits.
+    pub partials: GlobalMut<u8>,
+    /// One per tile, if there are several splits.
+    pub counters: GlobalMut<u32>,
+}
+
+/// The body of a kernel.
+///
+/// # Safety
+/// Every thread must call it, in `tiles * splits` blocks of [`THREADS`]. The plan must describe
+/// `source` and `sink`, and the job have the room that its fields name.
+#[inline]
+pub unsafe fn reduce<R, S, K>(reducer: R, source: S, sink: K, job: Job)
+where
+    R: Reducer,
+    S: Source<Item = R::Item>,
+    K: Sink<R::Output>,
+{
+    let plan = &job.plan;
+    let (split, tile) = plan.tiles.div_rem_u32(block::index());
+    let member = plan.teams.member();
+    let output = u64::from(tile) * u64::from(plan.teams.per_block) + u64::from(member.team);
+    let is_active = member.lane < plan.teams.lanes && output < plan.output_count;
+    let is_leader = is_active && member.lane == 0;
+    let offsets @ [first, second, results @ ..] = plan.outputs.offsets(output);
+    if plan.short.spacing > 0 {
+        if output < plan.short.spacing {
+            reduce_short((reducer, source, sink), plan, output, offsets);
+        }
+        return;
+    }
+
+    let share = Share { plan, origin: [first, second], split, member, is_active };
+    let mut state = if R::IS_COMMUTATIVE {
+        share.fold_interleaved(&reducer, source)
+    } else {
+        share.fold_in_order(&reducer, source)
+    };
+    // A loop of one or two turns, so that the tree is compiled once.
+    let mut is_whole = plan.splits == 1;
+    loop {
+        state = plan.teams.merge(&reducer, member, state);
+        if is_whole {
+            break;
+        }
+        let partials = job.partials.cast::<R::State>().at(output);
+        if is_leader {
+            partials.store(u64::from(split) * plan.output_count, state);
+        }
+        if !grid::is_last_to_arrive(job.counters.at(tile), plan.splits) {
+            return;
+        }
+        (state, is_whole) = (share.merge_partials(&reducer, partials), true);
+    }
+    if is_leader {
+        sink.store(results, reducer.finish(state, plan.count));
+    }
+}
+
+/// One thread's part in one output.
+struct Share<'a> {
+    plan: &'a ReducePlan,
+    origin: [i64; 2],
+    split: u32,
+    member: Member,
+    is_active: bool,
+}
+
+impl Share<'_> {
+    /// This thread's place among all that work on the output.
+    #[inline]
+    fn rank(&self) -> u64 {
+        u64::from(self.split * self.plan.teams.lanes + self.member.lane)
+    }
+
+    /// # Safety
+    /// `batch` must be one of the output's, in the source that the plan describes.
+    #[inline]
+    unsafe fn fold_batch<R: Reducer>(
+        &self,
+        reducer: &R,
+        source: impl Source<Item = R::Item>,
+        state: R::State,
+        batch: u64,
+    ) -> R::State {
+        let [first, second, number] = self.plan.batches.offsets(batch);
+        let start = [self.origin[0] + first, self.origin[1] + second];
+        self.plan.line.fold(reducer, source, state, start, number)
+    }
+
+    /// Neighbouring threads take neighbouring batches, and all move on together.
+    ///
+    /// # Safety
+    /// The plan must describe `source`.
+    #[inline]
+    unsafe fn fold_interleaved<R: Reducer>(
+        &self,
+        reducer: &R,
+        source: impl Source<Item = R::Item>,
+    ) -> R::State {
+        let threads = u64::from(self.plan.splits * self.plan.teams.lanes);
+        let (mut state, mut batch) = (reducer.identity(), self.rank());
+        while self.is_active && batch < self.plan.batch_count {
+            state = self.fold_batch(reducer, source, state, batch);
+            batch += threads;
+        }
+        state
+    }
+
+    /// The lanes of a team that share a warp take a run of batches, and merge after every turn.
+    ///
+    /// # Safety
+    /// The warp must call it, and the plan describe `source`.
+    #[inline]
+    unsafe fn fold_in_order<R: Reducer>(
+        &self,
+        reducer: &R,
+        source: impl Source<Item = R::Item>,
+    ) -> R::State {
+        let width = self.plan.teams.lanes_in_warp();
+        let place = u64::from(self.member.lane & (width - 1));
+        let first = (self.rank() - place) * self.plan.turns + place;
+        let mut state = reducer.identity();
+        for turn in 0..self.plan.turns {
+            let batch = first + turn * u64::from(width);
+            let mut own = reducer.identity();
+            if self.is_active && batch < self.plan.batch_count {
+                own = self.fold_batch(reducer, source, own, batch);
+            }
+            let of_turn = warp::reduce_groups(own, width, |a, b| reducer.merge(a, b));
+            if place == 0 {
+                state = reducer.merge(state, of_turn);
+            }
+        }
+        state
+    }
+
+    /// Merges this lane's run of the states that the splits stored.
+    ///
+    /// # Safety
+    /// `partials` must be this output's, and every split have stored its own.
+    #[inline]
+    unsafe fn merge_partials<R: Reducer>(
+        &self,
+        reducer: &R,
+        partials: GlobalMut<R::State>,
+    ) -> R::State {
+        let ReducePlan { splits, output_count, teams, .. } = *self.plan;
+        let run = splits.div_ceil(teams.lanes.max(1));
+        let (mut state, mut split) = (reducer.identity(), self.member.lane * run);
+        let end = splits.min(split + run);
+        while self.is_active && split < thread::opaque(end) {
+            state = reducer.merge(state, partials.load_from_l2(u64::from(split) * output_count));
+            split += 1;
+        }
+        state
+    }
+}

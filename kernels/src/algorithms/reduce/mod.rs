@@ -1,0 +1,20 @@
+//! Reductions of arrays, with any [`Reducer`].
+
+mod algorithm;
+mod entries;
+mod line;
+mod outcomes;
+mod short;
+mod sink;
+mod source;
+mod team;
+
+pub use algorithm::{Job, ReducePlan, THREADS, reduce};
+pub use entries::{reduce_axes, reduce_pairs};
+pub use line::{Access, Line};
+pub use short::Short;
+pub use sink::{Form, Outcome, Sink, Target, Targets};
+pub use source::{Joined, Pairs, Source};
+pub use team::Teams;
+
+use crate::ops::reducers::{Batch, Reducer};

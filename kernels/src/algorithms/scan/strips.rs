@@ -1,0 +1,129 @@
+//! Cumulative sums of lines that lie side by side, such as a matrix's columns.
+//!
+//! Each thread walks a strip of one line, and its neighbours walk the lines beside it. Where there
+//! are too few lines to fill a warp, a team of its lanes shares each strip, taking turns.
+//!
+//! Lines of several strips take two launches: the first finds the total of each strip, and the
+//! second starts from the cumulative sums of those totals.
+
+use warpmat_std::prelude::*;
+
+use super::lanes::scan_lanes;
+use super::{Carry, Landing, RunningSum, Scanner, Summand};
+use crate::Indexer;
+
+pub const THREADS: u32 = 256;
+/// Loads in flight. Each batch is summed apart from the carry, which keeps the error small.
+pub const BATCH: usize = 16;
+
+/// As many blocks as have the registers for a batch.
+const fn min_blocks<T: Summand>() -> u32 {
+    match (size_of::<T>(), T::Carry::PARTS) {
+        (..=4, _) => 4,
+        (_, 1) => 3,
+        _ => 2,
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct StripsPlan {
+    /// The first element of each line, in the input and the output.
+    pub lines: Indexer<2>,
+    pub line_count: u64,
+    /// Threads side by side: one for each line, or with teams the next power of two.
+    pub width: Divisor,
+    /// The lanes that share a strip: as many as fill the warp.
+    pub team: u32,
+    /// The step along a line, in the input and the output.
+    pub steps: [i64; 2],
+    pub line_len: u64,
+    pub strips_per_line: u64,
+    pub strip_len: u32,
+}
+
+/// `carries` and `landings` have an element for each strip, line by line. If `only_totals`, they are
+/// written and the output is not; else all but the last of each line are read.
+///
+/// # Safety
+/// The plan must describe both arrays, and those two be that long.
+#[kernel(unlisted, threads = THREADS, min_blocks = min_blocks::<T>())]
+pub unsafe fn sum_strips<T: Summand>(
+    input: Global<T>,
+    output: GlobalMut<T::Sum>,
+    plan: StripsPlan,
+    carries: GlobalMut<T::Carry>,
+    landings: GlobalMut<Landing>,
+    only_totals: bool,
+) {
+    let (row, line) = plan.width.div_rem(grid::thread_index());
+    let (strip, member) = (row >> plan.team.trailing_zeros(), row as u32 & (plan.team - 1));
+    if strip >= plan.strips_per_line {
+        return;
+    }
+    let first = strip * u64::from(plan.strip_len);
+    let len = (plan.line_len - first).min(plan.strip_len.into()) as u32;
+    let has_line = line < plan.line_count;
+    let ([from, to], [step_in, step_out]) =
+        (plan.lines.offsets(line.min(plan.line_count - 1)), plan.steps);
+    let input = input.at(from + first as i64 * step_in);
+    let output = output.at(to + first as i64 * step_out);
+    let written = if has_line && !only_totals { len } else { 0 };
+    let own = line * plan.strips_per_line + strip;
+
+    let (zero, add) = (T::Carry::ZERO, T::Carry::plus);
+    let mut carry = if written > 0 && strip > 0 { carries.load(own - 1) } else { zero };
+    let (mut landing, mut end) =
+        (if T::IS_FLOAT && only_totals { Landing::LEVEL } else { Landing::FREE }, zero);
+    if T::IS_FLOAT && written > 0 && strip + 1 < plan.strips_per_line {
+        (landing, end) = (landings.load(own), carries.load(own));
+    }
+    let end = T::sum(end);
+    for batch in 0..len.div_ceil(plan.team * BATCH as u32) {
+        let place = |i: usize| (batch * BATCH as u32 + i as u32) * plan.team + member;
+        // Past the end the last element stands in, and spoils only a total that nothing uses.
+        let values: [T; BATCH] =
+            core::array::from_fn(|i| input.load(i64::from(place(i).min(len - 1)) * step_in));
+        let (mut total, mut place) = (zero, thread::opaque(place(0)));
+        for i in 0..BATCH {
+            let value = RunningSum::<T>::read(values[i]);
+            let sum;
+            (sum, total) = add_turn(total, T::carry(value), plan.team);
+            if place < written {
+                let result = T::sum(add(carry, sum));
+                let result = if landing.has_landed::<RunningSum<T>>(place, result, end) {
+                    end
+                } else {
+                    result
+                };
+                output.store(i64::from(place) * step_out, result);
+            } else if only_totals {
+                landing = landing.with::<RunningSum<T>>(place, value);
+            }
+            place += plan.team;
+        }
+        carry = add(carry, total);
+    }
+    if only_totals {
+        let width = WARP_SIZE >> plan.team.trailing_zeros();
+        let landing = scan_lanes(landing, width, Landing::join);
+        if has_line && member == plan.team - 1 {
+            carries.store(own, carry);
+            landings.store(own, landing);
+        }
+    }
+}
+
+/// Adds a `value` from each member of a team to `total`. Returns the sum up to this member, and the
+/// new total.
+///
+/// # Safety
+/// The warp must call it.
+unsafe fn add_turn<C: Carry>(total: C, value: C, team: u32) -> (C, C) {
+    if team == 1 {
+        return (total.plus(value), total.plus(value));
+    }
+    let width = WARP_SIZE >> team.trailing_zeros();
+    let sum = total.plus(scan_lanes(value, width, C::plus));
+    (sum, warp::shuffle(sum, warp::lane_id() | (WARP_SIZE - width)))
+}

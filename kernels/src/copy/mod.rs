@@ -1,4 +1,0 @@
-//! Kernels that only move data, and so go by element size.
-
-pub mod strided;
-pub mod transpose;

@@ -1,0 +1,127 @@
+//! Addition, as the operator of a scan.
+
+use core::cmp::Ordering;
+use core::marker::PhantomData;
+
+use warpmat_std::{GpuFloat, bf16, f16};
+
+use super::Scanner;
+use crate::ops::exponent::two_to;
+use crate::{Scalar, Value};
+
+/// A sum on its way, in parts that are added up apart.
+pub trait Carry: Copy + 'static {
+    type Part: Summand<Sum = Self::Part>;
+    const PARTS: usize;
+    const ZERO: Self;
+
+    #[must_use]
+    fn plus(self, other: Self) -> Self;
+}
+
+macro_rules! carries {
+    ($($part:ty: $zero:literal),*) => {$(
+        impl<const N: usize> Carry for [$part; N] {
+            type Part = $part;
+            const PARTS: usize = N;
+            const ZERO: Self = [$zero; N];
+
+            fn plus(self, other: Self) -> Self {
+                core::array::from_fn(|part| self[part].plus(other[part]))
+            }
+        }
+    )*};
+}
+// Adding plus zero would lose the sign of a minus zero.
+carries!(f64: -0.0, u64: 0);
+
+/// An element that can be summed. Sums of integers wrap, so a `u64` serves both signs.
+pub trait Summand: Scalar {
+    type Sum: Scalar;
+    type Carry: Carry;
+
+    fn carry(value: Self::Sum) -> Self::Carry;
+    fn sum(carry: Self::Carry) -> Self::Sum;
+}
+
+macro_rules! summands {
+    ($($element:ty),*) => {
+        summands!($($element),* => u64, u64);
+    };
+    ($($element:ty),* => $sum:ty, $part:ty) => {$(
+        impl Summand for $element {
+            type Sum = $sum;
+            type Carry = [$part; 1];
+
+            fn carry(value: $sum) -> [$part; 1] {
+                [value.cast()]
+            }
+
+            fn sum([carry]: [$part; 1]) -> $sum {
+                carry.cast()
+            }
+        }
+    )*};
+}
+crate::element::for_types!(integers, summands);
+
+/// Sums of these are carried in `f64`, and so rounded once.
+macro_rules! carried_in_f64 {
+    ($($float:ty),*) => { $(summands!($float => $float, f64);)* };
+}
+carried_in_f64!(f32);
+crate::element::for_types!(narrow, carried_in_f64);
+
+/// No array is long enough for values to add up to 2 to this power times the largest of them.
+const HEADROOM: i32 = 64;
+
+/// Huge values are carried apart, scaled down. Otherwise the total of some stretch could overflow
+/// although no prefix does.
+impl Summand for f64 {
+    type Sum = f64;
+    type Carry = [f64; 2];
+
+    fn carry(value: f64) -> [f64; 2] {
+        const HUGE: f64 = two_to(f64::MAX_EXP - HEADROOM);
+        let is_huge = value.abs() >= HUGE;
+        let part = |is_own, value| if is_own { value } else { -0.0 };
+        [part(!is_huge, value), part(is_huge, value * two_to(-HEADROOM))]
+    }
+
+    fn sum([plain, huge]: [f64; 2]) -> f64 {
+        GpuFloat::mul_add(huge, two_to(HEADROOM), plain)
+    }
+}
+
+pub struct RunningSum<T>(PhantomData<T>);
+
+impl<T: Summand> Scanner for RunningSum<T> {
+    type Input = T;
+    type Value = T::Sum;
+    type State = T::Carry;
+    const IS_ROUNDED: bool = T::IS_FLOAT;
+
+    fn identity() -> T::Carry {
+        Carry::ZERO
+    }
+
+    fn read(input: T) -> T::Sum {
+        input.cast()
+    }
+
+    fn lift(value: T::Sum) -> T::Carry {
+        T::carry(value)
+    }
+
+    fn combine(earlier: T::Carry, later: T::Carry) -> T::Carry {
+        earlier.plus(later)
+    }
+
+    fn finish(state: T::Carry) -> T::Sum {
+        T::sum(state)
+    }
+
+    fn compare(value: T::Sum, other: T::Sum) -> Option<Ordering> {
+        value.partial_cmp(&other)
+    }
+}
