@@ -67,6 +67,15 @@ impl<T: Storable, R> Array<T, R> {
     /// # Errors
     /// If it has another number of axes. The array is then dropped; to keep it, use
     /// [`as_rank`](ArrayRef::as_rank).
+    ///
+    /// ```
+    /// # use warpmat::*;
+    /// # let dev = Device::from_env()?;
+    /// let shape = vec![2, 3]; // of a length that only the run knows
+    /// let m: Matrix<f64> = dev.zeros(&shape)?.into_rank()?;
+    /// assert_eq!(m.shape(), [2, 3]);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn into_rank<Q: RankMarker>(self) -> Result<Array<T, Q>> {
         self.header.layout.require_rank::<Q>("into_rank")?;
         let layout = self.header.layout;
@@ -78,6 +87,14 @@ impl<T: Storable, R> Array<T, R> {
     /// # Errors
     /// If `shape` has another number of elements. The array is then dropped; to keep it, use
     /// [`reshape`](ArrayRef::reshape).
+    ///
+    /// ```
+    /// # use warpmat::*;
+    /// # let dev = Device::from_env()?;
+    /// let m = dev.arange(0, 6, 1)?.into_shape([2, 3])?;
+    /// assert_eq!(m.slice(ix![1])?.to_vec()?, [3, 4, 5]);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn into_shape<S: Shape>(self, shape: S) -> Result<Array<T, S::Rank>> {
         let layout = self.header.layout.reshaped("into_shape", shape.as_ref())?;
         Ok(self.relabelled(layout))

@@ -318,6 +318,16 @@ impl<'a, T: Storable, R: RankMarker> ArrayViewMut<'a, T, R> {
     ///
     /// # Errors
     /// As [`ArrayRef::slice`].
+    ///
+    /// ```
+    /// # use warpmat::*;
+    /// # let dev = Device::from_env()?;
+    /// let mut m = dev.matrix([2, 2], &[1, 2, 3, 4])?;
+    /// let mut column = m.t_mut().into_slice(ix![0])?;
+    /// column.fill(0)?;
+    /// assert_eq!(m.to_vec()?, [0, 2, 0, 4]);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn into_slice<K: BasicRule>(
         self,
         index: Ix<'_, K>,

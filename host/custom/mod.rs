@@ -11,12 +11,11 @@
 //!
 //! [`Argument`] lists what each kind of parameter takes.
 
-mod argument;
+pub(crate) mod argument;
 mod arrays;
 mod operators;
 mod segments;
 
-pub(crate) use argument::Call;
 pub use argument::{Argument, Arguments};
 #[doc(inline)]
 pub use warpmat_kernels::custom::CompiledOperator;

@@ -31,6 +31,11 @@ pub enum Source<'a, T> {
 }
 
 /// Something that may stand in an index: see [`ix!`](crate::ix). Only this crate implements it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot stand in an index",
+    note = "if this is the `Result` of a call, add `?`",
+    note = "an index holds integers, ranges, and references to arrays of indices or `bool`"
+)]
 pub trait IndexItem<'a> {
     #[doc(hidden)]
     type Effect;

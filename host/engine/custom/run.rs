@@ -5,7 +5,8 @@ use warpmat_std::GlobalMut;
 use warpmat_std::launcher::{Entry, Kernel, Parameters, SafeKernel, SafeParameters};
 
 use super::Returned;
-use crate::custom::{Arguments, Call, Grid};
+use crate::custom::argument::{Arguments, Call};
+use crate::device::Grid;
 use crate::error::ensure;
 use crate::layout::Layout;
 use crate::{Array, ArrayRef, Device, Error, Result, Shape, Storable};

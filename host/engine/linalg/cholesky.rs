@@ -10,7 +10,7 @@ use super::square::Square;
 use super::tuning::first_step;
 use super::verdict::{Check, Verdict};
 use super::{Part, Window, gemm, solve, window};
-use crate::device::Grid;
+use crate::device::{Grid, Limits};
 use crate::engine::Shipped;
 use crate::{Array, ArrayRef, Device, Field, Float, Result, Triangle};
 
@@ -143,6 +143,10 @@ unsafe fn factor_columns<T: Float>(
     unsafe { factor_panel(dev, a, a, status) }
 }
 
+fn short_blocks_fit_one_wave(matrices: usize, rows: usize, limits: Limits) -> bool {
+    rows.div_ceil(2 * SIDE as usize) * matrices <= limits.multiprocessors
+}
+
 /// Picks the kernel that spreads the panel best.
 ///
 /// # Safety
@@ -153,12 +157,10 @@ unsafe fn factor_panel<T: Float>(
     source: Window<T>,
     status: Status,
 ) -> Result<()> {
-    let below = (target.rows - target.columns) as usize;
-    let fits_one_wave =
-        below.div_ceil(2 * SIDE as usize) * target.count as usize <= dev.limits().multiprocessors;
+    let (matrices, below) = (target.count as usize, (target.rows - target.columns) as usize);
     let launch = match target.rows {
         rows if rows <= small_order::<T>() => factor_small,
-        _ if fits_one_wave => launch_panel::<T, 2>,
+        _ if short_blocks_fit_one_wave(matrices, below, dev.limits()) => launch_panel::<T, 2>,
         _ => launch_panel::<T, 4>,
     };
     // SAFETY: as the caller promises.
@@ -224,5 +226,17 @@ pub(crate) fn substitute<T: Field>(
     unsafe {
         solve(dev, l.only(Part::LOWER), x)?;
         solve(dev, l.adjoint().only(Part::UPPER), x)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_small_card_gets_tall_blocks_sooner() {
+        let fit = |rows| Limits::CARDS.map(|limits| short_blocks_fit_one_wave(1, rows, limits));
+        assert_eq!(fit(SIDE as usize), [true; 3]);
+        assert_eq!(fit(100 * SIDE as usize), [false, false, true]);
     }
 }

@@ -6,7 +6,7 @@ use warpmat_kernels::linalg::products::gemv::{self as kernels, GemvPlan, ITEMS, 
 use warpmat_std::Divisor;
 
 use super::Window;
-use crate::device::{Grid, Scratch};
+use crate::device::{Grid, Limits, Scratch};
 use crate::engine::Shipped;
 use crate::{Device, Field, Result};
 
@@ -33,6 +33,14 @@ fn plan<T: Field>(a: Window<T>) -> GemvPlan {
     GemvPlan { lanes_log2, is_row_major, only_sums: false, blocks_per_matrix, piece_len: a.columns }
 }
 
+/// The columns of a row that one block takes, where whole rows would make so many `blocks`.
+fn piece_len(columns: u64, blocks: u64, lanes_log2: u32, limits: Limits) -> u64 {
+    let wanted_blocks = limits.multiprocessors as u64 * BLOCKS_PER_MULTIPROCESSOR;
+    let shortest = FEWEST_TERMS << lanes_log2;
+    let pieces = (wanted_blocks / blocks).min(columns / shortest);
+    columns.div_ceil(pieces.max(1)).next_multiple_of(shortest)
+}
+
 /// Queues a product whose `b` and `c` have one column.
 ///
 /// # Safety
@@ -46,11 +54,8 @@ pub(super) unsafe fn gemv<T: Field>(device: &Device, product: Product<T>) -> Res
     };
     let Product { a, c, .. } = product;
     let whole = plan(a);
-    let wanted_blocks = device.limits().multiprocessors as u64 * BLOCKS_PER_MULTIPROCESSOR;
-    let pieces = wanted_blocks / (whole.blocks_per_matrix.get() * c.count as u64);
-    let shortest = FEWEST_TERMS << whole.lanes_log2;
-    let pieces = pieces.min(a.columns as u64 / shortest);
-    let piece_len = (a.columns as u64).div_ceil(pieces.max(1)).next_multiple_of(shortest);
+    let blocks = whole.blocks_per_matrix.get() * c.count as u64;
+    let piece_len = piece_len(a.columns as u64, blocks, whole.lanes_log2, device.limits());
     let pieces = (a.columns as u64).div_ceil(piece_len) as i64;
     if pieces <= 1 {
         return launch(product, whole);
@@ -61,4 +66,21 @@ pub(super) unsafe fn gemv<T: Field>(device: &Device, product: Product<T>) -> Res
     let in_pieces = GemvPlan { piece_len: piece_len as i64, ..whole };
     launch(Product { c: partial, alpha: Value::ONE, beta: Value::ZERO, ..product }, in_pieces)?;
     launch(Product { a: partial, ..product }, GemvPlan { only_sums: true, ..plan(partial) })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rows_are_cut_only_to_fill_the_card() {
+        const COLUMNS: u64 = 1 << 24;
+        for limits in Limits::CARDS {
+            let pieces = |blocks| COLUMNS.div_ceil(piece_len(COLUMNS, blocks, 8, limits));
+            let wanted = limits.multiprocessors as u64 * BLOCKS_PER_MULTIPROCESSOR;
+            assert!((wanted / 4..=wanted).contains(&pieces(1)));
+            assert_eq!(pieces(wanted), 1);
+            assert!(piece_len(100, 1, 8, limits) >= 100);
+        }
+    }
 }

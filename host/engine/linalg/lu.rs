@@ -1,6 +1,6 @@
 //! LU of balanced matrices, and the solutions and inverses that follow from it.
 
-use warpmat_kernels::linalg::factors::lu_small::{Goal, MAX_ORDER};
+use warpmat_kernels::linalg::factors::lu_small::{Goal, MAX_ORDER, max_solved_order};
 use warpmat_kernels::linalg::factors::permute::{Sides, THREADS, pivoted_sides};
 use warpmat_kernels::linalg::factors::scaling::{Rescaling, Units};
 use warpmat_std::Global;
@@ -70,7 +70,7 @@ pub(crate) fn factor_and_solve<T: Field, Q>(
     b: Option<&ArrayRef<T>>,
 ) -> Result<Deferred<Array<T, Q>>> {
     let (sides, shape) = sides(square, a, b)?;
-    if square.order.max(sides.columns() as usize) > MAX_ORDER {
+    if square.order > max_solved_order::<T>() || sides.columns() as usize > MAX_ORDER {
         return balance_and_solve(square, a, b);
     }
     let verdict = Verdict::new(a.device(), square)?;

@@ -21,6 +21,7 @@ mod tiling;
 pub(crate) mod triangular;
 mod tuning;
 pub(crate) mod verdict;
+mod wide;
 
 pub(crate) use warpmat_kernels::linalg::products::{Part, Window};
 

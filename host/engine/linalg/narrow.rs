@@ -5,7 +5,7 @@ use warpmat_kernels::linalg::products::{LargeTile, MAX_DEPTH, SmallTile, TileOrd
 use warpmat_std::Divisor;
 use warpmat_std::mma::Narrow;
 
-use super::product::{Batch, multiply};
+use super::wide::{Batch, multiply};
 use super::{Part, Window, window};
 use crate::device::{Grid, Limits};
 use crate::engine::Shipped;

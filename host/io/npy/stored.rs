@@ -75,15 +75,16 @@ impl Stored {
         match (self.kind, self.size) {
             (Kind::Float, 2) => read::<f16>(bytes).into(),
             (Kind::Float, 4) => read::<f32>(bytes).into(),
-            (Kind::Float, _) => read(bytes),
+            (Kind::Float, 8) => read(bytes),
             (Kind::Signed, 1) => read::<i8>(bytes).into(),
             (Kind::Signed, 2) => read::<i16>(bytes).into(),
             (Kind::Signed, 4) => read::<i32>(bytes).into(),
-            (Kind::Signed, _) => read::<i64>(bytes) as f64,
-            (_, 1) => bytes[0].into(),
-            (_, 2) => read::<u16>(bytes).into(),
-            (_, 4) => read::<u32>(bytes).into(),
-            (_, _) => read::<u64>(bytes) as f64,
+            (Kind::Signed, 8) => read::<i64>(bytes) as f64,
+            (Kind::Unsigned | Kind::Bool, 1) => bytes[0].into(),
+            (Kind::Unsigned, 2) => read::<u16>(bytes).into(),
+            (Kind::Unsigned, 4) => read::<u32>(bytes).into(),
+            (Kind::Unsigned, 8) => read::<u64>(bytes) as f64,
+            _ => unreachable!("{self} is no real type"),
         }
     }
 }

@@ -3,7 +3,7 @@
 use crate::error::ensure;
 use crate::layout::{AxisSet, Layout};
 use crate::{
-    Array, ArrayRef, ArrayView, Axis, Element, Inexact, Matrix, Numeric, Rank, RankMarker, Result,
+    Array, ArrayRef, ArrayView, Axis, Inexact, Matrix, Numeric, Primitive, Rank, RankMarker, Result,
 };
 
 impl<T: Numeric> ArrayRef<T, Rank<1>> {
@@ -26,7 +26,7 @@ impl<T: Numeric> ArrayRef<T, Rank<1>> {
 /// A rank with two axes fewer.
 type WithoutMatrix<R> = <<R as RankMarker>::Smaller as RankMarker>::Smaller;
 
-impl<T: Element, R: RankMarker> ArrayRef<T, R> {
+impl<T: Primitive, R: RankMarker> ArrayRef<T, R> {
     /// The sum of the main diagonal of each matrix of the last two axes, left on the device.
     ///
     /// # Errors
@@ -37,7 +37,7 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
     /// assert_eq!(dev.matrix([2, 2], &[1.0f64, 2.0, 3.0, 4.0])?.trace()?.item()?, 5.0);
     /// # Ok::<(), warpmat::Error>(())
     /// ```
-    pub fn trace(&self) -> Result<Array<T::Sum, WithoutMatrix<R>>> {
+    pub fn trace(&self) -> Result<Array<T::Total, WithoutMatrix<R>>> {
         let diagonals = self.view().with_layout::<R::Smaller>(self.layout().diagonal("trace", 0)?);
         diagonals.sum_axis(Axis(diagonals.rank() - 1))
     }
@@ -67,7 +67,7 @@ impl<T: Inexact, R: RankMarker> ArrayRef<T, R> {
     ) -> Result<Array<T>> {
         let (own, theirs): (Vec<_>, Vec<_>) = pairs.iter().copied().unzip();
         let (left, right) =
-            (Side::new(self.any_rank(), &own)?, Side::new(other.any_rank(), &theirs)?);
+            (Factor::new(self.any_rank(), &own)?, Factor::new(other.any_rank(), &theirs)?);
         ensure!(
             left.summed() == right.summed(),
             Shape,
@@ -86,12 +86,12 @@ impl<T: Inexact, R: RankMarker> ArrayRef<T, R> {
 const OP: &str = "tensordot";
 
 /// An array with the axes that are summed moved to the back.
-struct Side<'a, T> {
+struct Factor<'a, T> {
     view: ArrayView<'a, T>,
     kept_axes: usize,
 }
 
-impl<'a, T: Inexact> Side<'a, T> {
+impl<'a, T: Inexact> Factor<'a, T> {
     fn new(array: &'a ArrayRef<T>, summed: &[Axis]) -> Result<Self> {
         let set = AxisSet::new(OP, array.layout(), &summed)?;
         let kept = (0..array.rank()).filter(|&axis| !set.contains(axis));

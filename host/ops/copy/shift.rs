@@ -2,7 +2,10 @@
 
 use crate::array::ix::BasicRule;
 use crate::layout::Layout;
-use crate::{AnyRank, Array, ArrayRef, Axis, Element, Ix, Number, RankMarker, Result, Storable};
+use crate::{
+    AnyRank, Array, ArrayRef, ArrayView, Axis, Complex, Element, Float, Ix, Number, RankMarker,
+    Result, Storable,
+};
 
 impl<T: Storable, R: RankMarker> ArrayRef<T, R> {
     /// The slices along `axis`, moved on by `shift`. Those that pass the end come back at the start.
@@ -50,6 +53,12 @@ impl<T: Storable, R: RankMarker> ArrayRef<T, R> {
         self.move_within(from, to)
     }
 
+    /// All slices along `axis` but the last, and all but the first.
+    fn neighbours(&self, axis: Axis) -> Result<[ArrayView<'_, T, R>; 2]> {
+        let len = self.shape()[self.layout().axis("diff", axis)?];
+        Ok([self.split_at(axis, len.saturating_sub(1))?.0, self.split_at(axis, len.min(1))?.1])
+    }
+
     /// Both layouts must pick among this array's elements, and `to` none of them twice.
     pub(super) fn move_within(&mut self, from: Layout, to: Layout) -> Result<()> {
         let source = self.view().with_layout::<AnyRank>(from).try_clone()?;
@@ -58,7 +67,8 @@ impl<T: Storable, R: RankMarker> ArrayRef<T, R> {
 }
 
 impl<T: Number, R: RankMarker> ArrayRef<T, R> {
-    /// Each slice along `axis` but the first, less the one before it. Unsigned integers give `i64`.
+    /// Each slice along `axis` but the first, less the one before it. Unsigned integers give `i64`, and
+    /// all integers wrap, as in a subtraction.
     ///
     /// # Errors
     /// If there is no such axis.
@@ -70,9 +80,8 @@ impl<T: Number, R: RankMarker> ArrayRef<T, R> {
     /// # Ok::<(), warpmat::Error>(())
     /// ```
     pub fn diff(&self, axis: Axis) -> Result<Array<T::Signed, R>> {
-        let len = self.shape()[self.layout().axis("diff", axis)?];
-        let (earlier, _) = self.split_at(axis, len.saturating_sub(1))?;
-        self.split_at(axis, len.min(1))?.1.signed_difference(&earlier)
+        let [earlier, later] = self.neighbours(axis)?;
+        later.signed_difference(&earlier)
     }
 
     /// The two have one shape.
@@ -82,5 +91,24 @@ impl<T: Number, R: RankMarker> ArrayRef<T, R> {
         }
         let mut widened = self.cast()?;
         widened.sub_in_place(&other.cast()?).map(|()| widened)
+    }
+}
+
+impl<F: Float, R: RankMarker> ArrayRef<Complex<F>, R> {
+    /// Each slice along `axis` but the first, less the one before it.
+    ///
+    /// # Errors
+    /// If there is no such axis.
+    ///
+    /// ```
+    /// # use warpmat::{Axis, Complex};
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let z = dev.vector(&[Complex::new(1.0, 2.0), Complex::new(4.0, 1.0)])?;
+    /// assert_eq!(z.diff(Axis(0))?.to_vec()?, [Complex::new(3.0, -1.0)]);
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
+    pub fn diff(&self, axis: Axis) -> Result<Array<Complex<F>, R>> {
+        let [earlier, later] = self.neighbours(axis)?;
+        later.sub(&earlier)?.into_rank()
     }
 }

@@ -1,6 +1,6 @@
 //! Evenly spaced values.
 
-use warpmat_kernels::{Floating as _, Scalar};
+use warpmat_kernels::{Floating as _, Scalar, Value as _};
 
 use crate::engine::map::sequence;
 use crate::error::ensure;
@@ -15,7 +15,14 @@ fn uncertainty<T: Number>(value: T, epsilon: f64) -> f64 {
     let magnitude = value.cast::<f64>().abs();
     let in_halvings = magnitude * 2f64.powi(decimals as i32);
     let is_exact = in_halvings.fract() == 0.0 && in_halvings * epsilon <= 2.0;
-    if is_exact { 0.0 } else { magnitude * epsilon }
+    if is_exact {
+        0.0
+    } else if size_of::<T>() < size_of::<f32>() {
+        // Narrow floats are so sparse that room for more than one rounding would swallow a value.
+        (magnitude - T::AsFloat::from_f64(magnitude).next_down().cast::<f64>()) / 2.0
+    } else {
+        magnitude * epsilon
+    }
 }
 
 fn count_floats<T: Number>(start: T, stop: T, step: T) -> Result<usize> {

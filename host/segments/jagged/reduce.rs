@@ -35,6 +35,22 @@ impl<T: Element, V: Deref<Target = ArrayRef<T, Rank<1>>>> Jagged<T, V> {
             catalogue::moments::<T>(job, Statistic::Sd, ddof)
         })
     }
+
+    /// NumPy's other name for [`amin`](Self::amin).
+    ///
+    /// # Errors
+    /// The same.
+    pub fn min(&self) -> Result<Nullable<T>> {
+        self.amin()
+    }
+
+    /// NumPy's other name for [`amax`](Self::amax).
+    ///
+    /// # Errors
+    /// The same.
+    pub fn max(&self) -> Result<Nullable<T>> {
+        self.amax()
+    }
 }
 
 macro_rules! methods {

@@ -146,6 +146,18 @@ impl Narrowed for i32 {
     }
 }
 
+/// `sum + a * b` of narrow floats, whose product is exact, [rounded to odd](Narrowed::rounded_to_odd).
+#[inline]
+fn plus_product_to_odd(sum: f32, a: f32, b: f32) -> f32 {
+    let nearest = sum.plus_product(a, b);
+    let added = nearest - sum;
+    let lost = (sum - (nearest - added)) + (a * b - added);
+    if lost == 0.0 || !lost.is_finite() {
+        return nearest;
+    }
+    f32::from_bits((nearest.to_bits() - u32::from((lost < 0.0) != (nearest < 0.0))) | 1)
+}
+
 macro_rules! narrow_floats {
     ($($narrow:ident),*) => {$(
         impl Value for $narrow {
@@ -157,7 +169,7 @@ macro_rules! narrow_floats {
 
             #[inline]
             fn plus_product(self, a: Self, b: Self) -> Self {
-                self.widened().plus_product(a.widened(), b.widened()).cast()
+                plus_product_to_odd(self.widened(), a.widened(), b.widened()).cast()
             }
         }
 

@@ -32,9 +32,15 @@ impl<F: Real> Operation<Complex<F>> for OfComplex {
     }
 }
 
-/// `z` over its absolute value, or zero.
+/// `z` over its absolute value, or zero. Beside an infinite part, a finite one counts for nothing.
 pub fn direction<F: Real>(z: Complex<F>) -> Complex<F> {
-    let near_one = shifted(z, -split(z.largest_part()).1);
+    let near_one = if z.largest_part() == F::HIGHEST {
+        z.map_parts(|part| {
+            if part.abs() == F::HIGHEST { part.greatest(-F::ONE).least(F::ONE) } else { F::ZERO }
+        })
+    } else {
+        shifted(z, -split(z.largest_part()).1)
+    };
     let length = (near_one.re * near_one.re + near_one.im * near_one.im).sqrt();
     if z == Value::ZERO { z } else { near_one.map_parts(|part| part / length) }
 }
@@ -53,7 +59,9 @@ fn exp<F: Real>(z: Complex<F>, takes_one_off: bool) -> Complex<F> {
         _ if root == F::ZERO && of_circle.is_nan() => root,
         _ => of_circle * root * root,
     };
-    let real = if !takes_one_off {
+    let real = if z.re == F::HIGHEST && cos.is_nan() {
+        z.re
+    } else if !takes_one_off {
         part(cos)
     } else if z.re.abs() < one && cos > half {
         z.re.exp_m1().mul_add(cos, -sin * sin / (one + cos))

@@ -62,7 +62,11 @@ impl<W: Field<Part = f64>> Scaled<W> {
 
     #[inline]
     pub fn times(self, other: Self) -> Self {
-        let product = self.fraction.times(other.fraction);
+        // The zero in a complex one would make NaN of an infinity.
+        let product = match (self.fraction, other.fraction) {
+            (one, factor) | (factor, one) if W::IS_COMPLEX && one == W::ONE => factor,
+            (left, right) => left.times(right),
+        };
         let (real, carry) =
             split_normal(if W::IS_COMPLEX { product.largest_part() } else { product.parts().0 });
         let fraction =

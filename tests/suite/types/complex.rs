@@ -180,3 +180,22 @@ fn they_print_and_are_saved_as_in_numpy() -> Result<()> {
     assert_eq!(io::to_ndarray(&z)?[[0, 1]], Z::new(-3.25, -10.0));
     Ok(())
 }
+
+#[test]
+fn an_infinity_keeps_its_direction() -> Result<()> {
+    const INFINITY: f64 = f64::INFINITY;
+    let dev = device();
+    let z = dev.vector(&[Z::new(INFINITY, 0.0), Z::new(3.0, -INFINITY)])?;
+    assert_eq!(z.cumprod()?.to_vec()?[0], Z::new(INFINITY, 0.0));
+    assert_eq!(z.sign()?.to_vec()?, [Z::new(1.0, 0.0), Z::new(0.0, -1.0)]);
+    let lost = dev.vector(&[Z::new(INFINITY, INFINITY), Z::new(INFINITY, f64::NAN)])?;
+    assert!(lost.exp()?.to_vec()?.iter().all(|w| w.re == INFINITY && w.im.is_nan()));
+    Ok(())
+}
+
+#[test]
+fn a_trace_adds_both_parts() -> Result<()> {
+    let all = numbers(4, 1);
+    assert_near(&device().matrix([2, 2], &all)?.trace()?.to_vec()?, &[all[0] + all[3]], 1e-15, ());
+    Ok(())
+}

@@ -74,7 +74,9 @@ fn a_large_product_agrees_with_its_rows() -> Result<()> {
 
 #[test]
 fn lu_multiplies_back_and_solves() -> Result<()> {
-    for shape in [&[1, 1][..], &[7, 7], &[3, 32, 32], &[2, 45, 45], &[large_or(210, 70); 2]] {
+    for shape in
+        [&[1, 1][..], &[7, 7], &[31, 31], &[3, 32, 32], &[2, 45, 45], &[large_or(210, 70); 2]]
+    {
         let (dev, n) = (if shape[0] > 45 { unchecked_device() } else { device() }, shape[1]);
         let (a, b) = (
             random(&dev, shape, 1)?,

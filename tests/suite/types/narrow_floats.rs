@@ -161,3 +161,31 @@ fn arrow_holds_them_exactly() -> Result<()> {
     round_trip::<f16>(&DataType::Float16)?;
     round_trip::<bf16>(&DataType::Float32)
 }
+
+#[test]
+fn arange_keeps_the_float_next_to_stop() -> Result<()> {
+    fn last<T: Floating>(stop: f64, step: f64) -> Result<f64> {
+        let values = device().arange(T::ZERO, T::from_f64(stop), T::from_f64(step))?;
+        Ok(values.slice(ix![-1])?.item()?.cast())
+    }
+    assert_eq!(last::<f16>(4100.0, 1024.0)?, 4096.0);
+    assert_eq!(last::<f16>(100.0, 0.3)?, 99.9375);
+    assert_eq!(last::<bf16>(1024.0, 68.0)?, 1020.0);
+    assert_eq!(last::<f16>(0.3, 0.1)?, f16::from_f64(0.2).to_f64());
+    Ok(())
+}
+
+#[test]
+fn axpy_rounds_once() -> Result<()> {
+    // Three times `x` lies midway between two floats, so the least `y` decides.
+    fn sums<T: Floating>(least: f64) -> Result<Vec<f64>> {
+        let epsilon: f64 = T::EPSILON.cast();
+        let x = device().vector(&narrowed::<T>(&[1.0 + epsilon; 2]))?;
+        let mut y = x.device().vector(&narrowed::<T>(&[-least, least]))?;
+        y.axpy(T::from_f64(3.0), &x)?;
+        Ok(widened(y.to_vec()?).iter().map(|sum| (sum - 3.0) / epsilon).collect())
+    }
+    assert_eq!(sums::<f16>(2f64.powi(-24))?, [2.0, 4.0]);
+    assert_eq!(sums::<bf16>(1e-30)?, [2.0, 4.0]);
+    Ok(())
+}

@@ -22,7 +22,7 @@ pub fn target_flags(arch: Arch) -> Vec<String> {
     fixed.map(str::to_owned).into_iter().chain([format!("-Ctarget-cpu={arch}")]).collect()
 }
 
-const KERNEL_FLAGS: [&str; 13] = [
+const KERNEL_FLAGS: [&str; 14] = [
     // As under rust-cuda, a crate need not say so itself.
     "-Zcrate-attr=no_std",
     // The host's build of the same code shows its lints.
@@ -42,6 +42,8 @@ const KERNEL_FLAGS: [&str; 13] = [
     "-Cllvm-args=-unroll-allow-partial=false",
     "-Cllvm-args=-unroll-runtime=false",
     "-Cno-vectorize-slp",
+    // On a GPU a jump through a table takes longer than a few comparisons.
+    "-Cllvm-args=-min-jump-table-entries=1000",
 ];
 
 /// Given in the environment, which outranks the user's own `.cargo/config.toml`.

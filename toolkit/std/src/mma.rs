@@ -70,9 +70,9 @@ pub unsafe fn load_squares<T: Narrow, const TRANSPOSES: bool>(line: Shared<T>) -
 #[track_caller]
 pub unsafe fn m16n16k16<T: Narrow>(a: [Square; 4], b: &[[Square; 4]], c: &mut [[[f32; 4]; 2]]) {
     assert!(target::arch() >= T::SINCE, "these tensor cores do not take that type");
+    target::stay_converged();
     // SAFETY: as the caller promises.
     unsafe {
-        target::before_mma();
         for (b, c) in b.iter().zip(c) {
             c[0] = target::mma_narrow::<T>(a, [b[0], b[1]], c[0]);
             c[1] = target::mma_narrow::<T>(a, [b[2], b[3]], c[1]);

@@ -68,49 +68,88 @@ pub unsafe fn sum_strips<T: Summand>(
         (plan.lines.offsets(line.min(plan.line_count - 1)), plan.steps);
     let input = input.at(from + first as i64 * step_in);
     let output = output.at(to + first as i64 * step_out);
-    let written = if has_line && !only_totals { len } else { 0 };
-    let own = line * plan.strips_per_line + strip;
+    let (own, share) =
+        (line * plan.strips_per_line + strip, Share { len, team: plan.team, member });
 
-    let (zero, add) = (T::Carry::ZERO, T::Carry::plus);
-    let mut carry = if written > 0 && strip > 0 { carries.load(own - 1) } else { zero };
-    let (mut landing, mut end) =
-        (if T::IS_FLOAT && only_totals { Landing::LEVEL } else { Landing::FREE }, zero);
-    if T::IS_FLOAT && written > 0 && strip + 1 < plan.strips_per_line {
+    if only_totals {
+        let (total, landing) = share.total(input, step_in);
+        if has_line && member == plan.team - 1 {
+            carries.store(own, total);
+            landings.store(own, landing);
+        }
+        return;
+    }
+    let zero = T::Carry::ZERO;
+    let mut carry = if has_line && strip > 0 { carries.load(own - 1) } else { zero };
+    let (mut landing, mut end) = (Landing::FREE, zero);
+    if T::IS_FLOAT && has_line && strip + 1 < plan.strips_per_line {
         (landing, end) = (landings.load(own), carries.load(own));
     }
-    let end = T::sum(end);
-    for batch in 0..len.div_ceil(plan.team * BATCH as u32) {
-        let place = |i: usize| (batch * BATCH as u32 + i as u32) * plan.team + member;
-        // Past the end the last element stands in, and spoils only a total that nothing uses.
-        let values: [T; BATCH] =
-            core::array::from_fn(|i| input.load(i64::from(place(i).min(len - 1)) * step_in));
-        let (mut total, mut place) = (zero, thread::opaque(place(0)));
+    let (end, written) = (T::sum(end), if has_line { len } else { 0 });
+    for batch in 0..share.batches() {
+        let values = share.load(input, step_in, batch);
+        let (mut total, mut place) = (zero, thread::opaque(share.place(batch, 0)));
         for i in 0..BATCH {
-            let value = RunningSum::<T>::read(values[i]);
             let sum;
-            (sum, total) = add_turn(total, T::carry(value), plan.team);
+            (sum, total) = add_turn(total, T::carry(RunningSum::<T>::read(values[i])), plan.team);
             if place < written {
-                let result = T::sum(add(carry, sum));
-                let result = if landing.has_landed::<RunningSum<T>>(place, result, end) {
-                    end
-                } else {
-                    result
-                };
-                output.store(i64::from(place) * step_out, result);
-            } else if only_totals {
-                landing = landing.with::<RunningSum<T>>(place, value);
+                let result = T::sum(carry.plus(sum));
+                let has_landed = landing.has_landed::<RunningSum<T>>(place, result, end);
+                output.store(i64::from(place) * step_out, if has_landed { end } else { result });
             }
             place += plan.team;
         }
-        carry = add(carry, total);
+        carry = carry.plus(total);
     }
-    if only_totals {
-        let width = WARP_SIZE >> plan.team.trailing_zeros();
-        let landing = scan_lanes(landing, width, Landing::join);
-        if has_line && member == plan.team - 1 {
-            carries.store(own, carry);
-            landings.store(own, landing);
+}
+
+/// One thread's part in a strip of `len` elements.
+#[derive(Clone, Copy)]
+struct Share {
+    len: u32,
+    team: u32,
+    member: u32,
+}
+
+impl Share {
+    fn batches(self) -> u32 {
+        self.len.div_ceil(self.team * BATCH as u32)
+    }
+
+    fn place(self, batch: u32, i: usize) -> u32 {
+        (batch * BATCH as u32 + i as u32) * self.team + self.member
+    }
+
+    /// Past the end the last element stands in, and spoils only a total that nothing uses.
+    ///
+    /// # Safety
+    /// The strip must start at `input`, and have its elements `step` apart.
+    unsafe fn load<T: Copy>(self, input: Global<T>, step: i64, batch: u32) -> [T; BATCH] {
+        core::array::from_fn(|i| {
+            input.load(i64::from(self.place(batch, i).min(self.len - 1)) * step)
+        })
+    }
+
+    /// What the last member gets is that of the whole strip.
+    ///
+    /// # Safety
+    /// As for [`load`](Self::load), and the warp must call it.
+    unsafe fn total<T: Summand>(self, input: Global<T>, step: i64) -> (T::Carry, Landing) {
+        let mut total = T::Carry::ZERO;
+        let mut landing = if T::IS_FLOAT { Landing::LEVEL } else { Landing::FREE };
+        for batch in 0..self.batches() {
+            let (values, mut sum) = (self.load(input, step, batch), T::Carry::ZERO);
+            let mut place = thread::opaque(self.place(batch, 0));
+            for i in 0..BATCH {
+                let value = RunningSum::<T>::read(values[i]);
+                (sum, landing) =
+                    (sum.plus(T::carry(value)), landing.with::<RunningSum<T>>(place, value));
+                place += self.team;
+            }
+            total = total.plus(sum);
         }
+        let width = WARP_SIZE >> self.team.trailing_zeros();
+        (scan_lanes(total, width, T::Carry::plus), scan_lanes(landing, width, Landing::join))
     }
 }
 

@@ -24,6 +24,11 @@ pub const MAX_ORDER: usize = WARP_SIZE as usize;
 /// From one element of a thread's own column to the next. It is odd, so that rows can be read too.
 const COLUMN_PITCH: u32 = THREADS + 1;
 
+/// The largest order whose solutions fit the shared memory of every card.
+pub const fn max_solved_order<T>() -> usize {
+    if size_of::<T>() > size_of::<f64>() { MAX_ORDER - 1 } else { MAX_ORDER }
+}
+
 /// What the kernel writes.
 #[derive(Clone, Copy)]
 #[repr(C)]

@@ -122,7 +122,7 @@ impl<T: Ordered> Reducer for Extreme<T> {
 
     #[inline]
     fn fold<const N: usize>(&self, state: T, batch: Batch<T, N>, _: impl Fn(u32) -> u64) -> T {
-        let mut keys = batch.map(|item| item.flipped(self.mask));
+        let mut keys = batch.map(|item| item.flipped(self.mask)).padded(state);
         if T::IS_FLOAT && self.of_magnitudes {
             keys = keys.map(T::magnitude);
         }

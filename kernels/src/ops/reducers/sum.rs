@@ -41,7 +41,7 @@ impl<T: Accumulated> Reducer for Sum<T> {
         batch: Batch<T, N>,
         _: impl Fn(u32) -> u64,
     ) -> T::Total {
-        let mut terms = batch.map(T::widened);
+        let mut terms = batch.map(T::widened).padded(Value::ZERO);
         if self.skips_nan {
             terms = terms.map(|term| if term.is_nan() { Value::ZERO } else { term });
         } else if self.of_magnitudes {

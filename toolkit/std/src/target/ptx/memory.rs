@@ -23,11 +23,12 @@ macro_rules! ld {
             (8, false) => words!(".v2.b32 {{{}, {}}}", reg32, u32, 2, [0 1]),
             (4, _) => words!(".b32 {}", reg32, u32, 1, [0]),
             (2, _) => words!(".b16 {}", reg16, u16, 1, [0]),
-            _ => {
+            (1, _) => {
                 let byte: u16;
                 asm!(concat!($op, ".u8 {}, [{}];"), out(reg16) byte, in($class) $address, options(nostack));
                 $to.write(byte as u8);
             }
+            _ => unreachable!(),
         }
     }};
     (@words $op:expr, $form:literal, $class:ident $address:expr, $register:ident, $word:ty, $n:literal, [$($i:literal)*], $to:expr) => {{
@@ -51,8 +52,9 @@ macro_rules! st {
             (8, false) => words!(".v2.b32 [{}], {{{}, {}}};", reg32, u32, 2, [0 1]),
             (4, _) => words!(".b32 [{}], {};", reg32, u32, 1, [0]),
             (2, _) => words!(".b16 [{}], {};", reg16, u16, 1, [0]),
-            _ if $is_lone => asm!(concat!($op, ".u8 [{}], {};"), in($class) $address, in(reg16) u16::from($from.read()), options(nostack)),
-            _ => asm!(concat!($op, ".u8 [{}], {};"), in($class) $address, in(reg16) $from.cast::<Word<u8>>().read(), options(nostack)),
+            (1, _) if $is_lone => asm!(concat!($op, ".u8 [{}], {};"), in($class) $address, in(reg16) u16::from($from.read()), options(nostack)),
+            (1, _) => asm!(concat!($op, ".u8 [{}], {};"), in($class) $address, in(reg16) $from.cast::<Word<u8>>().read(), options(nostack)),
+            _ => unreachable!(),
         }
     }};
     (@words $op:expr, $form:literal, $class:ident $address:expr, $register:ident, $word:ty, $n:literal, [$($i:literal)*], $from:expr) => {{

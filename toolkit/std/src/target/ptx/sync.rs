@@ -103,18 +103,15 @@ pub unsafe fn mma<const A: usize, const B: usize>(
     c
 }
 
-/// Keeps the run of [`mma_narrow`] after it in place, as for [`mma`].
-///
-/// # Safety
-/// All 32 lanes must make the same call.
+/// Keeps the `asm!` after it from being copied into branches. Unlike a warp sync, it leaves ptxas free
+/// to put loads between the products.
 #[inline(always)]
-pub unsafe fn before_mma() {
-    // SAFETY: as the caller promises.
-    unsafe { sync_warp(u32::MAX) }
+pub fn stay_converged() {
+    active_lanes();
 }
 
 /// # Safety
-/// As for [`crate::mma::m16n16k16`], with no branch since [`before_mma`].
+/// As for [`crate::mma::m16n16k16`], with no branch since [`stay_converged`].
 #[inline(always)]
 pub unsafe fn mma_narrow<T: Narrow>(a: [Square; 4], b: [Square; 2], mut c: [f32; 4]) -> [f32; 4] {
     macro_rules! mma {
@@ -155,10 +152,8 @@ pub unsafe fn load_squares<const TRANSPOSES: bool>(address: u32) -> [Square; 4] 
             )
         };
     }
+    stay_converged();
     // SAFETY: as the caller promises.
-    unsafe {
-        sync_warp(u32::MAX);
-        if TRANSPOSES { load!(".trans") } else { load!("") }
-    }
+    unsafe { if TRANSPOSES { load!(".trans") } else { load!("") } }
     [a, b, c, d]
 }

@@ -100,9 +100,7 @@ pub unsafe fn mma<const A: usize, const B: usize>(
     })
 }
 
-/// # Safety
-/// Only on a GPU: here it does nothing.
-pub unsafe fn before_mma() {}
+pub fn stay_converged() {}
 
 /// # Safety
 /// As for [`barrier`].
