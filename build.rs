@@ -5,7 +5,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     #[cfg(feature = "cuda")]
     {
         let kernels = std::env::var("DEP_WARPMAT_KERNELS_DIR")?;
-        warpmat_builder::CudaBuilder::new(kernels).embedded().build()?;
+        // These use newer instructions where a card has them. The rest are compiled once.
+        let specialised = "::gemm_,multiply_narrow,eliminate_,find_peaks,gather_staged";
+        warpmat_builder::CudaBuilder::new(kernels).specialising(specialised).embedded().build()?;
         // A dependent's build script sees this as DEP_WARPMAT_CUDA.
         println!("cargo::metadata=cuda=1");
     }

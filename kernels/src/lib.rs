@@ -4,6 +4,9 @@
 //! This crate is internal. Its only API is [`operator_kernels!`]: the rest is public for `warpmat`
 //! alone, and any release may change it.
 //!
+//! The body of an algorithm with many instances is `#[inline(always)]`: the compiler would otherwise
+//! optimise all of it again in each caller.
+//!
 //! # Safety
 //! A tuned kernel is unchecked from its first line to its last, so it is an `unsafe fn` as a whole
 //! and holds no `unsafe` blocks. Each such function states what it needs. Unless it says otherwise:
@@ -18,6 +21,7 @@
 
 #[doc(hidden)]
 pub mod algorithms;
+mod array;
 #[doc(hidden)]
 pub mod custom;
 mod element;

@@ -41,13 +41,13 @@ pub fn clippy() -> Result {
 
 /// Lints the half of `warpmat-std` that only a GPU compiles, against the `core` of the PTX build.
 pub fn clippy_for_gpu() -> Result {
-    let sysroot = in_workspace("target/nvptx/sm_90/sysroot");
+    let sysroot = in_workspace("target/nvptx/sysroot");
     if !sysroot.join("stamp").exists() {
         steps::build_ptx()?;
     }
     let flags = [
         &format!("--sysroot={}", sysroot.display()),
-        "-Ctarget-cpu=sm_90",
+        "-Ctarget-cpu=sm_75",
         "-Zunstable-options",
         "-Cpanic=immediate-abort",
         "-Zcrate-attr=feature(abi_ptx,asm_experimental_arch)",

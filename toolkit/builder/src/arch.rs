@@ -22,6 +22,14 @@ impl Arch {
             Self::Sm90 => 90,
         }
     }
+
+    /// The most that a load can ask the L2 cache to fetch, as PTX writes it.
+    pub(crate) fn widest_fetch(self) -> &'static str {
+        match self {
+            Self::Sm75 => "128B",
+            Self::Sm90 => "256B",
+        }
+    }
 }
 
 impl fmt::Display for Arch {

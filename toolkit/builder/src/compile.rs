@@ -6,12 +6,17 @@ use std::process::Command;
 
 use crate::compiler::Compiler;
 use crate::error::{At, Result};
-use crate::{Arch, FILTER_VARIABLE, tool, wrapper};
+use crate::module::Module;
+use crate::{Arch, FILTER_VARIABLE, check, frame, tool, wrapper};
 
 pub const TARGET: &str = "nvptx64-nvidia-cuda";
 
+/// What the compiler is told for every architecture, so that one `core` serves them all. Newer
+/// instructions come from `asm!` in `warpmat-std`.
+pub const LLVM_ARCH: Arch = Arch::Sm75;
+
 /// The flags of everything that is compiled for the GPU, `core` included.
-pub fn target_flags(arch: Arch) -> Vec<String> {
+pub fn target_flags() -> Vec<String> {
     let fixed = [
         "-Ctarget-feature=+ptx78",
         // This pass copies a barrier into both arms of a branch, which is undefined on a GPU.
@@ -19,7 +24,7 @@ pub fn target_flags(arch: Arch) -> Vec<String> {
         "-Zunstable-options",
         "-Cpanic=immediate-abort",
     ];
-    fixed.map(str::to_owned).into_iter().chain([format!("-Ctarget-cpu={arch}")]).collect()
+    fixed.map(str::to_owned).into_iter().chain([format!("-Ctarget-cpu={LLVM_ARCH}")]).collect()
 }
 
 const KERNEL_FLAGS: [&str; 14] = [
@@ -49,7 +54,7 @@ const KERNEL_FLAGS: [&str; 14] = [
 /// Given in the environment, which outranks the user's own `.cargo/config.toml`.
 const PROFILE: [(&str, &str); 7] = [
     ("CARGO_PROFILE_RELEASE_LTO", "fat"),
-    ("CARGO_PROFILE_RELEASE_CODEGEN_UNITS", "1"),
+    ("CARGO_PROFILE_RELEASE_CODEGEN_UNITS", "16"),
     ("CARGO_PROFILE_RELEASE_OPT_LEVEL", "3"),
     ("CARGO_PROFILE_RELEASE_DEBUG", "false"),
     ("CARGO_PROFILE_RELEASE_DEBUG_ASSERTIONS", "false"),
@@ -66,11 +71,23 @@ pub struct Cargo<'a> {
     pub sysroot: &'a Path,
     pub arch: Arch,
     pub filter: Option<&'a str>,
+    /// Which part of the kernels falls to this cargo, as `warpmat-std` reads it.
+    pub share: Option<String>,
 }
 
 impl Cargo<'_> {
+    pub fn module(&self) -> Result<Module> {
+        self.fetch()?;
+        let mut module = Module::parse(&self.emit("asm")?);
+        module.items.iter_mut().for_each(frame::drop_if_unread);
+        if check::has_core_atomics(&module) {
+            check::atomic_orderings(&self.emit("llvm-ir")?)?;
+        }
+        Ok(module)
+    }
+
     /// Sees to the dependencies. As a rule the outer build has fetched them, so the network is last.
-    pub fn fetch(&self) -> Result<()> {
+    fn fetch(&self) -> Result<()> {
         let task = "fetching the kernel crate's dependencies";
         let fetch = |options: &[&str]| tool::run(self.command("fetch").args(options), task);
         if fetch(&["--offline"]).is_ok() {
@@ -86,7 +103,7 @@ impl Cargo<'_> {
     }
 
     /// Returns the wrapper compiled to one of the `kind`s of text that rustc emits: `asm` is PTX.
-    pub fn emit(&self, kind: &str) -> Result<String> {
+    fn emit(&self, kind: &str) -> Result<String> {
         let stem = if self.filter.is_some() { "filtered" } else { "all" };
         let text = self.wrapper.join(stem).with_extension(kind);
         let emit = format!("--emit={kind}={}", text.display());
@@ -100,7 +117,7 @@ impl Cargo<'_> {
     }
 
     fn command(&self, subcommand: &str) -> Command {
-        let mut flags = target_flags(self.arch);
+        let mut flags = target_flags();
         flags.extend(KERNEL_FLAGS.map(str::to_owned));
         flags.extend(self.compiler.flag.map(str::to_owned));
         flags.push(format!("--sysroot={}", self.sysroot.display()));
@@ -116,6 +133,7 @@ impl Cargo<'_> {
             // In the user's `build-dir` it would wait for ever for the outer build's lock.
             .env("CARGO_BUILD_BUILD_DIR", self.target_dir)
             .env("WARPMAT_BUILD_ARCH", self.arch.number().to_string())
+            .envs(self.share.as_ref().map(|share| ("WARPMAT_BUILD_SHARE", share)))
             .envs(self.filter.map(|filter| (FILTER_VARIABLE, filter)));
         cargo
     }

@@ -28,6 +28,7 @@ mod compile;
 mod compiler;
 mod error;
 mod frame;
+mod kernel;
 mod module;
 mod outer;
 mod output;
@@ -44,7 +45,7 @@ pub use arch::Arch;
 use compiler::Compiler;
 pub use error::Error;
 use error::{At, Result};
-use module::Module;
+use kernel::Kernel;
 pub use output::{KernelPtx, Ptx};
 use split::Part;
 
@@ -72,6 +73,7 @@ pub struct CudaBuilder {
     out_dir: Option<PathBuf>,
     architectures: Vec<Arch>,
     filter: Option<String>,
+    specialised: Option<String>,
     copy: Option<PathBuf>,
     embeds: bool,
 }
@@ -85,6 +87,7 @@ impl CudaBuilder {
             out_dir: env::var_os("OUT_DIR").map(PathBuf::from),
             architectures: Arch::ALL.to_vec(),
             filter: env::var(FILTER_VARIABLE).ok(),
+            specialised: None,
             copy: None,
             embeds: false,
         }
@@ -117,6 +120,14 @@ impl CudaBuilder {
     #[doc(hidden)]
     pub fn embedded(self) -> Self {
         Self { embeds: true, ..self }
+    }
+
+    /// Compiles only these kernels, named as for [`only`](Self::only), once for each architecture. The
+    /// others are compiled once for all, and refused if they ask which it is. It is no API, and does not
+    /// go with [`copy_to`](Self::copy_to).
+    #[doc(hidden)]
+    pub fn specialising(self, filter: impl Into<String>) -> Self {
+        Self { specialised: Some(filter.into()), ..self }
     }
 
     /// Compiles and checks the kernels, and writes a PTX file for each of them and each architecture.
@@ -172,58 +183,55 @@ impl CudaBuilder {
     }
 
     fn build_all(&self, out_dir: &Path) -> Result<Ptx> {
-        let build_dir = match env::var_os(BUILD_DIR_VARIABLE) {
-            Some(dir) => std::path::absolute(&dir).at(dir)?,
-            None => outer::target_dir(out_dir).unwrap_or(out_dir).join("nvptx"),
-        };
-        let build_dir = &build_dir;
-        thread::scope(|scope| {
-            let build = |&arch| scope.spawn(move || self.build_for(arch, build_dir, out_dir));
-            let builds: Vec<_> = self.architectures.iter().map(build).collect();
-            builds.into_iter().try_fold(Ptx::empty(), |all, build| {
-                build.join().expect("a build thread panicked").map(|ptx| all.join(ptx))
-            })
-        })
-    }
-
-    fn build_for(&self, arch: Arch, build_dir: &Path, out_dir: &Path) -> Result<Ptx> {
-        let module = self.compile(arch, &build_dir.join(arch.to_string()), out_dir)?;
-        let (folder, mut ptx) = (out_dir.join("ptx").join(arch.to_string()), Ptx::empty());
-        for entry in module.entries() {
-            let part = Part::new(&module, vec![entry]);
-            check::kernel(entry, &part)?;
-            ptx.warnings.extend(check::local_memory(entry, &part));
-            let path = folder.join(format!("{}.ptx", entry.name));
-            tool::write_if_changed(&path, &part.text())?;
-            ptx.kernels.push(KernelPtx { name: entry.name.clone(), arch, path });
-        }
-        let is_oldest = self.architectures.first() == Some(&arch);
-        if let (true, Some(file)) = (is_oldest, &self.copy) {
-            tool::write_if_changed(file, &Part::new(&module, module.entries().collect()).text())?;
+        let builds = self.compile_all(out_dir)?;
+        let mut ptx = Ptx::empty();
+        for &arch in &self.architectures {
+            for kernel in kernel::choose(&builds, arch)? {
+                let path = out_dir.join(format!("ptx/{arch}/{}.ptx", kernel.name));
+                tool::write_if_changed(&path, &split::retargeted(&kernel.text, arch))?;
+                ptx.warnings.extend(kernel.warning.clone());
+                ptx.kernels.push(KernelPtx { name: kernel.name.clone(), arch, path });
+            }
         }
         Ok(ptx)
     }
 
-    fn compile(&self, arch: Arch, build_dir: &Path, out_dir: &Path) -> Result<Module> {
+    /// Runs a nested cargo for each architecture, all at once.
+    fn compile_all(&self, out_dir: &Path) -> Result<Vec<Kernel>> {
+        let build_dir = &match env::var_os(BUILD_DIR_VARIABLE) {
+            Some(dir) => std::path::absolute(&dir).at(dir)?,
+            None => outer::target_dir(out_dir).unwrap_or(out_dir).join("nvptx"),
+        };
         fs::create_dir_all(build_dir).at(build_dir)?;
         let _lock = File::create(build_dir.join("lock"))
             .and_then(|file| file.lock().map(|()| file))
             .at(build_dir)?;
-        let (compiler, target_dir) = (Compiler::probe(build_dir)?, &build_dir.join("target"));
-        let cargo = compile::Cargo {
-            compiler: &compiler,
-            sysroot: &sysroot::build(build_dir, target_dir, arch, &compiler)?,
-            wrapper: &wrapper::generate(build_dir, &self.crate_dir, out_dir)?,
-            target_dir,
-            arch,
-            filter: self.filter.as_deref(),
+        let compiler = &Compiler::probe(build_dir)?;
+        let sysroot = &sysroot::build(build_dir, compiler)?;
+        let compile = &|index: usize| {
+            let (arch, count) = (self.architectures[index], self.architectures.len());
+            let folder = build_dir.join(arch.to_string());
+            let cargo = compile::Cargo {
+                compiler,
+                sysroot,
+                wrapper: &wrapper::generate(&folder, &self.crate_dir, out_dir)?,
+                target_dir: &folder.join("target"),
+                arch,
+                filter: self.filter.as_deref(),
+                share: self.specialised.as_ref().map(|names| format!("{index}/{count},{names}")),
+            };
+            let module = cargo.module()?;
+            if let (0, Some(file)) = (index, &self.copy) {
+                let all = Part::new(&module, module.entries().collect());
+                tool::write_if_changed(file, &split::retargeted(&all.text(), arch))?;
+            }
+            module.entries().map(|entry| Kernel::new(&module, entry, arch)).collect()
         };
-        cargo.fetch()?;
-        let mut module = Module::parse(&cargo.emit("asm")?);
-        module.items.iter_mut().for_each(frame::drop_if_unread);
-        if check::has_core_atomics(&module) {
-            check::atomic_orderings(&cargo.emit("llvm-ir")?)?;
-        }
-        Ok(module)
+        let builds: Result<Vec<Vec<_>>> = thread::scope(|scope| {
+            let start = |index| scope.spawn(move || compile(index));
+            let builds: Vec<_> = (0..self.architectures.len()).map(start).collect();
+            builds.into_iter().map(|build| build.join().expect("a build thread panicked")).collect()
+        });
+        Ok(builds?.into_iter().flatten().collect())
     }
 }

@@ -2,6 +2,7 @@
 
 /// Comments that `warpmat-std` leaves for the builder.
 pub const DIRECTIVE: &str = "// warpmat directive:";
+pub const ASKS_FOR_ARCH: &str = "// warpmat asks for the architecture";
 const UNWANTED: &str = "// warpmat unwanted";
 /// What the compiler puts around an `asm!`.
 const ASM_MARKS: [&str; 2] = ["// begin inline asm", "// end inline asm"];
@@ -47,7 +48,7 @@ impl Item {
 }
 
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !(c.is_ascii_alphanumeric() || "_$.%".contains(c)))
+    text.split(|c: char| !matches!(c, 'a'..='z' | 'A'..='Z' | '0'..='9' | '_' | '$' | '.' | '%'))
         .filter(|word| !word.is_empty())
 }
 
@@ -57,7 +58,8 @@ impl Module {
         let (mut lines, mut depth, mut is_from_asm) = (Vec::new(), 0, false);
         for line in ptx.lines().map(str::trim) {
             is_from_asm = (is_from_asm || line == ASM_MARKS[0]) && line != ASM_MARKS[1];
-            let is_marker = line.starts_with(DIRECTIVE) || line.starts_with(UNWANTED);
+            let is_marker =
+                [DIRECTIVE, ASKS_FOR_ARCH, UNWANTED].iter().any(|it| line.starts_with(it));
             let line =
                 if is_marker { line } else { line.split("//").next().unwrap_or(line).trim_end() };
             if [".version", ".target", ".address_size"].iter().any(|it| line.starts_with(it)) {

@@ -1,6 +1,6 @@
 //! What a build made, and the Rust files through which a crate includes it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -11,7 +11,7 @@ use crate::{Arch, tool};
 #[derive(Clone, Debug)]
 pub struct Ptx {
     pub(crate) kernels: Vec<KernelPtx>,
-    pub(crate) warnings: Vec<String>,
+    pub(crate) warnings: BTreeSet<String>,
 }
 
 /// One kernel for one architecture.
@@ -38,15 +38,7 @@ impl Ptx {
     }
 
     pub(crate) fn empty() -> Self {
-        Self { kernels: Vec::new(), warnings: Vec::new() }
-    }
-
-    pub(crate) fn join(mut self, other: Self) -> Self {
-        self.kernels.extend(other.kernels);
-        self.warnings.extend(other.warnings);
-        self.warnings.sort();
-        self.warnings.dedup();
-        self
+        Self { kernels: Vec::new(), warnings: BTreeSet::new() }
     }
 
     /// Writes the table of all kernels.

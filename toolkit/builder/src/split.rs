@@ -1,14 +1,18 @@
 //! Makes a module of some kernels alone, and completes what `warpmat-std` left in them: shared
-//! arrays get their declarations, and launch bounds move to the head of their kernel.
+//! arrays get their declarations, launch bounds move to the head of their kernel, and the
+//! architecture is filled in.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use crate::Arch;
+use crate::compile::LLVM_ARCH;
 use crate::module::{DIRECTIVE, Item, Line, Module};
 
 const SHARED_ARRAY: &str = "__warpmat_shared_";
 const DYNAMIC_SHARED: &str = "__warpmat_dynamic_shared";
 /// The names that `#[address_space(shared)]` gives.
 const SHARED_STATIC: &str = "__warpmat_static_";
+const WIDEST_FETCH: &str = "__warpmat_widest_fetch";
 
 /// Some kernels, with all that they use.
 pub struct Part<'a> {
@@ -60,6 +64,12 @@ impl<'a> Part<'a> {
         let items = self.items().map(|item| completed(item, has_statics));
         [self.header.to_owned()].into_iter().chain(declarations).chain(items).collect()
     }
+}
+
+/// The [text](Part::text) of a part, as a module for `arch`.
+pub fn retargeted(text: &str, arch: Arch) -> String {
+    let text = text.replacen(&format!(".target {LLVM_ARCH}"), &format!(".target {arch}"), 1);
+    text.replace(WIDEST_FETCH, arch.widest_fetch())
 }
 
 fn completed(item: &Item, has_shared_statics: bool) -> String {

@@ -39,26 +39,23 @@ fn rust_source() -> Result<PathBuf> {
 }
 
 /// Returns the sysroot under `build_dir`, after building it if the compiler or the flags are new.
-/// `dependents` is then emptied, as cargo would take what was built on the old one to be fresh.
-pub fn build(
-    build_dir: &Path,
-    dependents: &Path,
-    arch: Arch,
-    compiler: &Compiler,
-) -> Result<PathBuf> {
+/// Each architecture's folder is then emptied, as cargo would take what was built on the old one to
+/// be fresh.
+pub fn build(build_dir: &Path, compiler: &Compiler) -> Result<PathBuf> {
     let sysroot = build_dir.join("sysroot");
     let stamp_path = sysroot.join("stamp");
-    let stamp = compiler.description.clone() + &target_flags(arch).join(" ");
+    let stamp = compiler.description.clone() + &target_flags().join(" ");
     if fs::read_to_string(&stamp_path).is_ok_and(|old| old == stamp) {
         return Ok(sysroot);
     }
     let library = rust_source()?;
-    for stale in [&sysroot, dependents].into_iter().filter(|folder| folder.exists()) {
+    let dependents = Arch::ALL.map(|arch| build_dir.join(arch.to_string()));
+    for stale in dependents.iter().chain([&sysroot]).filter(|folder| folder.exists()) {
         fs::remove_dir_all(stale).at(stale)?;
     }
     for (name, root, features) in CRATES {
         let mut rustc = tool::command("rustc");
-        rustc.args(target_flags(arch)).arg("--sysroot").arg(&sysroot);
+        rustc.args(target_flags()).arg("--sysroot").arg(&sysroot);
         rustc.args(["--target", TARGET, "--edition=2024", "--crate-type=rlib", "-O"]);
         rustc.args(["-Zforce-unstable-if-unmarked", "--cap-lints=allow", "--crate-name", name]);
         rustc.args(features.iter().map(|feature| format!("--cfg=feature=\"{feature}\"")));

@@ -118,7 +118,10 @@ impl Entry {
                 unsafe extern "ptx-kernel" fn __entry(#(#inputs),*) {
                     // SAFETY: the `asm!` are comments, and whoever launches keeps the contract.
                     unsafe {
-                        if const { #std::__private::is_wanted(concat!(module_path!(), "::", #path)) } {
+                        if const {
+                            let path = concat!(module_path!(), "::", #path);
+                            #std::__private::is_wanted(path, option_env!("WARPMAT_BUILD_SHARE"))
+                        } {
                             #directives
                             if const { #this::MIN_BLOCKS > 0 } {
                                 #min_blocks

@@ -67,7 +67,7 @@ pub fn run() -> Result {
         let programs = [project.program, projects::README_PROGRAM];
         let programs = programs.map(|name| home.join("built/debug").join(name));
         without_features(project, &programs)?;
-        lend_sysroots(&home.join("built"))?;
+        lend_sysroot(&home.join("built"))?;
         with_cuda(project, &programs)?;
     }
     Ok(())
@@ -101,13 +101,11 @@ fn without_features(project: &Project, programs: &[PathBuf; 2]) -> Result {
 }
 
 /// Spares the projects the compiling of `core`, where the checkout's own build has done it.
-fn lend_sysroots(target_dir: &Path) -> Result {
-    for arch in ["nvptx/sm_75", "nvptx/sm_90"] {
-        let (ours, theirs) = (in_workspace("target").join(arch), target_dir.join(arch));
-        if ours.join("sysroot/stamp").exists() && !theirs.exists() {
-            fs::create_dir_all(&theirs)?;
-            command("cp").arg("-r").args([ours.join("sysroot"), theirs]).run()?;
-        }
+fn lend_sysroot(target_dir: &Path) -> Result {
+    let (ours, theirs) = (in_workspace("target/nvptx/sysroot"), target_dir.join("nvptx"));
+    if ours.join("stamp").exists() && !theirs.exists() {
+        fs::create_dir_all(&theirs)?;
+        command("cp").arg("-r").args([ours, theirs]).run()?;
     }
     Ok(())
 }

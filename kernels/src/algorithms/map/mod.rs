@@ -12,6 +12,7 @@ pub mod sequence;
 use warpmat_std::prelude::*;
 
 use crate::Indexer;
+use crate::array::from_fn;
 use crate::ops::{Inputs, Operation};
 
 pub const THREADS: u32 = 256;
@@ -72,11 +73,7 @@ impl Piece {
         if self.is_packed::<T, LEN>(start) {
             return start.load_array(0);
         }
-        core::array::from_fn(
-            |i| {
-                if self.holds(i) { start.load(i as i64 * self.step) } else { filler }
-            },
-        )
+        from_fn(|i| if self.holds(i) { start.load(i as i64 * self.step) } else { filler })
     }
 
     /// # Safety
@@ -112,7 +109,7 @@ impl MapPlan {
         } else {
             0
         };
-        core::array::from_fn(|array| {
+        from_fn(|array| {
             let step = self.steps[array];
             Piece { offset: offsets[array] + start * step, step, first, end }
         })
@@ -202,6 +199,7 @@ pub unsafe fn apply<O: Operation<T>, T: 'static>(
 /// # Safety
 /// The plan must describe the output and every input that is an array. An input may overlap the
 /// output only in the very same layout.
+#[inline(always)]
 pub unsafe fn map<Widest, U: Copy + Default, A: Source, B: Source, C: Source>(
     plan: &MapPlan,
     output: GlobalMut<U>,
@@ -220,6 +218,7 @@ pub unsafe fn map<Widest, U: Copy + Default, A: Source, B: Source, C: Source>(
 
 /// # Safety
 /// As for [`map`], with pieces of `LEN` elements.
+#[inline(always)]
 unsafe fn map_pieces<const LEN: usize, U: Copy + Default, A: Source, B: Source, C: Source>(
     plan: &MapPlan,
     output: GlobalMut<U>,
@@ -232,12 +231,11 @@ unsafe fn map_pieces<const LEN: usize, U: Copy + Default, A: Source, B: Source, 
     if first >= plan.pieces {
         return;
     }
-    let pieces: [_; PIECES] = core::array::from_fn(|i| {
-        plan.piece::<U, LEN>(first + i as u64 * u64::from(THREADS), output)
-    });
+    let pieces: [_; PIECES] =
+        from_fn(|i| plan.piece::<U, LEN>(first + i as u64 * u64::from(THREADS), output));
     let mut arguments = pieces.map(|[_, in_a, in_b, in_c]| {
         let (a, b, c) = (a.load::<LEN>(in_a), b.load::<LEN>(in_b), c.load::<LEN>(in_c));
-        core::array::from_fn::<_, LEN, _>(|i| (a[i], b[i], c[i]))
+        from_fn::<_, LEN>(|i| (a[i], b[i], c[i]))
     });
     let mut results = [[U::default(); LEN]; PIECES];
     let count = (PIECES * LEN) as u32;

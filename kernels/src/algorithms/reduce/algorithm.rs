@@ -56,7 +56,7 @@ pub struct Job {
 /// # Safety
 /// Every thread must call it, in `tiles * splits` blocks of [`THREADS`]. The plan must describe
 /// `source` and `sink`, and the job have the room that its fields name.
-#[inline]
+#[inline(always)]
 pub unsafe fn reduce<R, S, K>(reducer: R, source: S, sink: K, job: Job)
 where
     R: Reducer,
@@ -139,7 +139,7 @@ impl Share<'_> {
     ///
     /// # Safety
     /// The plan must describe `source`.
-    #[inline]
+    #[inline(always)]
     unsafe fn fold_interleaved<R: Reducer>(
         &self,
         reducer: &R,

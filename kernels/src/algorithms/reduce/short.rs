@@ -6,6 +6,7 @@
 use warpmat_std::thread;
 
 use super::{Batch, ReducePlan, Reducer, Sink, Source};
+use crate::array::from_fn;
 
 const CELL: usize = 4;
 const MAX_CELLS: usize = 4;
@@ -53,7 +54,7 @@ pub(super) unsafe fn reduce_short<R: Reducer, S: Source<Item = R::Item>>(
         let skipped = if has_two_cells { cell % 2 * CELL as u32 } else { 0 };
         (skipped, (count - skipped).min(CELL as u32))
     };
-    let mut loaded: [[R::Item; CELL]; MAX_CELLS] = core::array::from_fn(|cell| {
+    let mut loaded: [[R::Item; CELL]; MAX_CELLS] = from_fn(|cell| {
         let (skipped, len) = extent(cell as u32);
         let later = if has_two_cells { cell / 2 } else { cell } as i64;
         let exists = cell < cells(S::SLOTS) && output + later as u64 * spacing < plan.output_count;

@@ -6,6 +6,7 @@ use warpmat_std::memory::Hint;
 use warpmat_std::prelude::*;
 
 use super::Batch;
+use crate::array::from_fn;
 use crate::{Complex, Floating, Real, Scalar, Value};
 
 /// Loads that one test skips, when a batch is not full.
@@ -147,7 +148,7 @@ impl<T: Value, U: Joined<T>> Pairs<T, U> {
 
     #[inline]
     fn join<const N: usize>(a: [T; N], b: [T; N]) -> [U; N] {
-        core::array::from_fn(|slot| U::of(a[slot], b[slot]))
+        from_fn(|slot| U::of(a[slot], b[slot]))
     }
 }
 

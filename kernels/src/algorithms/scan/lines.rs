@@ -102,6 +102,7 @@ pub unsafe fn multiply_lines<O: Scanner>(
 /// # Safety
 /// Every thread must call it, in a block of [`THREADS`] for each `THREADS * items` elements. The
 /// plan must describe both arrays, and `look_back` be fresh, with a tile for each block.
+#[inline(always)]
 pub unsafe fn scan_lines<O: Scanner>(
     input: Global<O::Input>,
     output: GlobalMut<O::Value>,

@@ -3,6 +3,7 @@
 use core::hint::select_unpredictable;
 
 use crate::Value;
+use crate::array::from_fn;
 
 /// Up to 32 elements in registers. Work that is done once a batch costs little per element.
 #[derive(Clone, Copy, Debug)]
@@ -49,16 +50,14 @@ impl<T: Copy, const N: usize> Batch<T, N> {
 
     #[inline]
     pub fn map<U: Copy>(&self, change: impl Fn(T) -> U) -> Batch<U, N> {
-        let items = core::array::from_fn(|slot| change(self.items[slot]));
+        let items = from_fn(|slot| change(self.items[slot]));
         Batch { items, present: self.present }
     }
 
     /// A full batch, with `filler` in the absent slots.
     #[inline]
     pub fn padded(&self, filler: T) -> Self {
-        Self::full(core::array::from_fn(|slot| {
-            select_unpredictable(self.has(slot), self.items[slot], filler)
-        }))
+        Self::full(from_fn(|slot| select_unpredictable(self.has(slot), self.items[slot], filler)))
     }
 
     /// Only the elements that pass `test`.
@@ -87,7 +86,7 @@ impl<T: Copy, const N: usize> Batch<T, N> {
     #[inline]
     pub fn tree<U: Copy>(&self, neutral: U, term: impl Fn(T) -> U, join: impl Fn(U, U) -> U) -> U {
         let leaf = |slot| if self.has(slot) { term(self.items[slot]) } else { neutral };
-        let mut nodes: [U; N] = core::array::from_fn(leaf);
+        let mut nodes: [U; N] = from_fn(leaf);
         for level in 0..N.next_power_of_two().ilog2() {
             for left in 0..N {
                 if left % (2 << level) == 0 && left + (1 << level) < N {

@@ -49,6 +49,7 @@ pub struct Reduction<S> {
 /// # Safety
 /// Every thread must call it, in blocks of [`THREADS`] on the grid of its [`Pass`], and the passes
 /// must come in order. The tiling must be [valid](Tiling), with a head and a tail for each tile.
+#[inline(always)]
 pub unsafe fn reduce_segments<R: Reducer<Item: Default>>(
     reduction: Reduction<R::State>,
     reducer: R,
@@ -67,6 +68,7 @@ pub unsafe fn reduce_segments<R: Reducer<Item: Default>>(
 
 /// # Safety
 /// As for [`reduce_segments`].
+#[inline(always)]
 unsafe fn within_tile<R: Reducer<Item: Default>>(
     Reduction { tiling, heads, tails, .. }: Reduction<R::State>,
     reducer: R,
@@ -132,6 +134,7 @@ unsafe fn fold<R: Reducer<Item: Default>>(
 
 /// # Safety
 /// As for [`reduce_segments`].
+#[inline(always)]
 unsafe fn across_tiles<R: Reducer>(
     Reduction { tiling, heads, tails, .. }: Reduction<R::State>,
     reducer: R,

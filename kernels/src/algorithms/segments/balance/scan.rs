@@ -17,6 +17,7 @@ use crate::ops::scanners::Scanner;
 /// # Safety
 /// Every thread must call it, in a block of [`THREADS`] for each tile of a [valid](Tiling) tiling.
 /// `look_back` must be fresh, with as many tiles.
+#[inline(always)]
 pub unsafe fn scan_segments<O: Scanner>(
     tiling: Tiling,
     look_back: LookBack<Running<O::State>>,

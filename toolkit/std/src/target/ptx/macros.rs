@@ -29,12 +29,24 @@ macro_rules! __for_target {
     (gpu { $($gpu:item)* } host { $($host:tt)* }) => { $(#[cfg(warpmat_entries)] $gpu)* };
 }
 
-/// Whether the builder's filter, a list of substrings, wants the kernel at this path.
-pub const fn is_wanted(path: &str) -> bool {
-    let Some(filter) = option_env!("WARPMAT_ONLY_KERNELS") else {
-        return true;
+/// Whether this build should compile the kernel at `path`. Builds may share the work: `0/2,gemm` is
+/// the first of two, and both compile `gemm`.
+pub const fn is_wanted(path: &str, share: Option<&str>) -> bool {
+    if let Some(filter) = option_env!("WARPMAT_ONLY_KERNELS")
+        && !matches_any(path.as_bytes(), filter.as_bytes())
+    {
+        return false;
+    }
+    let Some(share) = share else { return true };
+    let [index, b'/', count, b',', common @ ..] = share.as_bytes() else {
+        panic!("warpmat-builder names a share as `index/count,filter`");
     };
-    let (path, filter) = (path.as_bytes(), filter.as_bytes());
+    let lot = (crate::__private::digest(path, &[]) >> 16) % (*count - b'0') as u32;
+    lot == (*index - b'0') as u32 || matches_any(path.as_bytes(), common)
+}
+
+/// Whether `path` holds one of the comma-separated substrings of `filter`.
+const fn matches_any(path: &[u8], filter: &[u8]) -> bool {
     let (mut pattern, mut start, mut matched) = (0, 0, 0);
     while pattern <= filter.len() {
         if pattern + matched == filter.len() || filter[pattern + matched] == b',' {

@@ -90,11 +90,9 @@ unsafe fn load_piece(load: Load, address: u64, width: usize, wide: bool, to: *mu
             Load::Hinted(Hint::Sparse) => {
                 ld!("ld.global.nc.L1::no_allocate.L2::64B", reg64 address, width, wide, to)
             }
-            Load::Hinted(Hint::Dense) if super::arch() >= 80 => {
-                ld!("ld.global.nc.L2::256B", reg64 address, width, wide, to)
-            }
             Load::Hinted(Hint::Dense) => {
-                ld!("ld.global.nc.L2::128B", reg64 address, width, wide, to)
+                // The builder fills in the size, so that one compilation serves every architecture.
+                ld!("ld.global.nc.L2::__warpmat_widest_fetch", reg64 address, width, wide, to)
             }
             Load::Global => ld!("ld.global", reg64 address, width, wide, to),
             Load::L2 => ld!("ld.global.cg", reg64 address, width, wide, to),

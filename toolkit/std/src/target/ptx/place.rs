@@ -29,12 +29,13 @@ pub fn lane() -> u32 {
 
 #[inline(always)]
 pub fn arch() -> u32 {
-    const {
-        match u32::from_str_radix(env!("WARPMAT_BUILD_ARCH"), 10) {
-            Ok(arch) => arch,
-            Err(_) => panic!("warpmat-builder names the architecture as a number"),
-        }
-    }
+    const ARCH: u32 = match u32::from_str_radix(env!("WARPMAT_BUILD_ARCH"), 10) {
+        Ok(arch) => arch,
+        Err(_) => panic!("warpmat-builder names the architecture as a number"),
+    };
+    // SAFETY: it is a comment, which tells the builder that this code suits no other.
+    unsafe { core::arch::asm!("// warpmat asks for the architecture", options(nomem, nostack)) };
+    ARCH
 }
 
 #[inline(always)]

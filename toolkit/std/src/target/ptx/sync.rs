@@ -30,8 +30,6 @@ llvm_intrinsics! {
     pub fn ballot(mask: u32, vote: bool) -> u32;
     #[link_name = "llvm.nvvm.match.any.sync.i32"]
     pub fn match_any(mask: u32, value: u32) -> u32;
-    #[link_name = "llvm.nvvm.redux.sync.umax"]
-    pub fn warp_max(value: u32, mask: u32) -> u32;
     #[link_name = "llvm.nvvm.activemask"]
     pub safe fn active_lanes() -> u32;
 }
@@ -108,6 +106,22 @@ pub unsafe fn mma<const A: usize, const B: usize>(
 #[inline(always)]
 pub fn stay_converged() {
     active_lanes();
+}
+
+/// # Safety
+/// The lanes of `mask` must make the same call, on sm_80 or later.
+#[inline(always)]
+pub unsafe fn warp_max(value: u32, mask: u32) -> u32 {
+    let max;
+    stay_converged();
+    // SAFETY: as the caller promises.
+    unsafe {
+        asm!(
+            "redux.sync.max.u32 {}, {}, {};",
+            out(reg32) max, in(reg32) value, in(reg32) mask, options(nomem, nostack),
+        );
+    }
+    max
 }
 
 /// # Safety
