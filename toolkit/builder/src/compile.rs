@@ -54,7 +54,7 @@ const KERNEL_FLAGS: [&str; 14] = [
 /// Given in the environment, which outranks the user's own `.cargo/config.toml`.
 const PROFILE: [(&str, &str); 7] = [
     ("CARGO_PROFILE_RELEASE_LTO", "fat"),
-    ("CARGO_PROFILE_RELEASE_CODEGEN_UNITS", "16"),
+    ("CARGO_PROFILE_RELEASE_CODEGEN_UNITS", "1"),
     ("CARGO_PROFILE_RELEASE_OPT_LEVEL", "3"),
     ("CARGO_PROFILE_RELEASE_DEBUG", "false"),
     ("CARGO_PROFILE_RELEASE_DEBUG_ASSERTIONS", "false"),

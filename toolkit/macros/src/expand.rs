@@ -29,12 +29,9 @@ pub fn kernel(options: &Options, function: &ItemFn) -> Result<TokenStream> {
     } else {
         entries(&std, options, &signature, function)?
     };
-    // Or the whole kernel is optimised here, and again in its entry.
-    let inline = options.is_unlisted.then(|| quote!(#[inline(always)]));
     let summary = format!("The kernel [`{name}()`], as the host knows it.");
     Ok(quote! {
         #[allow(clippy::too_many_arguments)]
-        #inline
         #function
 
         #[doc = #summary]

@@ -10,7 +10,7 @@
 use std::collections::BTreeMap;
 
 use proc_macro2::{Group, TokenStream, TokenTree};
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, quote};
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
 use syn::{AngleBracketedGenericArguments, Path, Result, Token, bracketed, token};
@@ -68,13 +68,8 @@ impl Table {
 
     pub fn on_gpu(&self) -> TokenStream {
         let std = context::std_path();
-        // The compiler optimises modules in parallel.
-        let modules = self.0.iter().map(|(kernel, entries)| {
-            let module = format_ident!("{kernel}_entries");
-            let entries = entries.iter().map(|entry| entry.unlisted_on_gpu(&std));
-            quote!(mod #module { use super::*; #(#entries)* })
-        });
-        quote!(#std::__for_target! { gpu { #(#modules)* } host {} })
+        let entries = self.0.values().flatten().map(|entry| entry.unlisted_on_gpu(&std));
+        quote!(#std::__for_target! { gpu { #(#entries)* } host {} })
     }
 
     /// Implements the caller's trait `Listed` for each kernel's family.
