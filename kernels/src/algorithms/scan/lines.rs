@@ -25,9 +25,13 @@ pub const fn items<V>() -> u32 {
 }
 
 /// On an H100, five keep the memory busy while some of them look back. A carry of two parts has the
-/// registers for four, as has one that is rounded to a narrow float.
+/// registers for four, and one that is rounded to a narrow float for three.
 const fn min_blocks<T: Summand>() -> u32 {
-    if T::Carry::PARTS == 1 && size_of::<T::Sum>() > 2 { 5 } else { 4 }
+    match (size_of::<T::Sum>(), T::Carry::PARTS) {
+        (2, _) => 3,
+        (_, 1) => 5,
+        _ => 4,
+    }
 }
 
 /// Where the elements lie in one array.

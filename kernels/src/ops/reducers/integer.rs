@@ -182,7 +182,7 @@ impl<T: Scalar> Reducer for IntegerProduct<T> {
     type Item = T;
     type State = Estimated;
     type Output = Total;
-    const MIN_BLOCKS: u32 = 3;
+    const MIN_BLOCKS: u32 = if size_of::<T>() < 4 { 2 } else { 3 };
 
     #[inline]
     fn identity(&self) -> Estimated {
