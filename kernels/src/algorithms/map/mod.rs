@@ -233,10 +233,12 @@ unsafe fn map_pieces<const LEN: usize, U: Copy + Default, A: Source, B: Source, 
     }
     let pieces: [_; PIECES] =
         from_fn(|i| plan.piece::<U, LEN>(first + i as u64 * u64::from(THREADS), output));
-    let mut arguments = pieces.map(|[_, in_a, in_b, in_c]| {
-        let (a, b, c) = (a.load::<LEN>(in_a), b.load::<LEN>(in_b), c.load::<LEN>(in_c));
-        from_fn::<_, LEN>(|i| (a[i], b[i], c[i]))
-    });
+    // Input by input: where the GPU waits for a load at a branch, the first input has all of its under way.
+    let a: [_; PIECES] = from_fn(|i| a.load::<LEN>(pieces[i][1]));
+    let b: [_; PIECES] = from_fn(|i| b.load::<LEN>(pieces[i][2]));
+    let c: [_; PIECES] = from_fn(|i| c.load::<LEN>(pieces[i][3]));
+    let mut arguments: [[_; LEN]; PIECES] =
+        from_fn(|piece| from_fn(|i| (a[piece][i], b[piece][i], c[piece][i])));
     let mut results = [[U::default(); LEN]; PIECES];
     let count = (PIECES * LEN) as u32;
     // Registers cannot be indexed, so the elements move past the operation as on a belt.
