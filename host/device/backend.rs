@@ -20,6 +20,8 @@ pub(crate) struct Limits {
     pub shared_bytes: usize,
     /// Whether `mma` on f64 exists and beats plain arithmetic, which on consumer cards it does not.
     pub f64_tensor_cores: bool,
+    /// Whether [`warpmat_std::wgmma`] runs.
+    pub warp_groups: bool,
 }
 
 impl Limits {
@@ -28,11 +30,25 @@ impl Limits {
 
     /// One multiprocessor of the oldest card, a laptop's card, and an H100.
     #[cfg(test)]
-    pub const CARDS: [Self; 3] = [
-        Self { arch: 75, multiprocessors: 1, shared_bytes: 64 << 10, f64_tensor_cores: false },
-        Self { arch: 75, multiprocessors: 20, shared_bytes: 99 << 10, f64_tensor_cores: false },
-        Self { arch: 90, multiprocessors: 132, shared_bytes: 227 << 10, f64_tensor_cores: true },
-    ];
+    pub const CARDS: [Self; 3] = {
+        let (arch, f64_tensor_cores, warp_groups) = (75, false, false);
+        let oldest = Self {
+            arch,
+            multiprocessors: 1,
+            shared_bytes: 64 << 10,
+            f64_tensor_cores,
+            warp_groups,
+        };
+        let (arch, f64_tensor_cores, warp_groups) = (90, true, true);
+        let h100 = Self {
+            arch,
+            multiprocessors: 132,
+            shared_bytes: 227 << 10,
+            f64_tensor_cores,
+            warp_groups,
+        };
+        [oldest, Self { multiprocessors: 20, shared_bytes: 99 << 10, ..oldest }, h100]
+    };
 }
 
 /// How many blocks and threads run a kernel, within the limits of every device.

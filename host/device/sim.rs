@@ -103,6 +103,7 @@ impl Backend for Sim {
             multiprocessors: MULTIPROCESSORS,
             shared_bytes,
             f64_tensor_cores: is_hopper,
+            warp_groups: is_hopper,
         }
     }
 

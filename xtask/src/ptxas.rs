@@ -68,13 +68,15 @@ pub fn assemble(kernels: &[Kernel]) -> Result<Vec<Assembled>> {
     let cache = in_workspace("target/ptxas-cache");
     fs::create_dir_all(&cache)?;
     parallel_map(kernels, |kernel| {
-        let mut hasher = DefaultHasher::new();
-        (&version, &kernel.arch, fs::read(&kernel.path)?).hash(&mut hasher);
+        let (mut hasher, text) = (DefaultHasher::new(), fs::read_to_string(&kernel.path)?);
+        (&version, &text).hash(&mut hasher);
+        let target =
+            text.lines().find_map(|line| line.strip_prefix(".target ")).ok_or("no target")?;
         let cubin = cache.join(format!("{:016x}.cubin", hasher.finish()));
         let report = cubin.with_extension("txt");
         if !report.exists() {
             let output = command(&ptxas)
-                .args(["--verbose", "--gpu-name", &kernel.arch, "--output-file"])
+                .args(["--verbose", "--gpu-name", target, "--output-file"])
                 .args([&cubin, &kernel.path])
                 .capture()?;
             fs::write(&report, [output.stdout, output.stderr].concat())?;

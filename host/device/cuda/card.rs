@@ -71,6 +71,9 @@ impl Card {
             multiprocessors: attribute(DeviceAttribute::MultiprocessorCount)?,
             shared_bytes,
             f64_tensor_cores: arch == 90 && matches!(capability, 90 | 100),
+            warp_groups: arch == 90
+                && capability == 90
+                && cust::CudaApiVersion::get()?.major() >= 12,
         };
         let context = Context::new(device)?;
         // SAFETY: the context is now current. It is only a hint, which a driver may refuse.

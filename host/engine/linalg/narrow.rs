@@ -42,14 +42,10 @@ impl Method {
         {
             return Self::Widened;
         }
-        // A large tile does its share in about two thirds of the time.
+        // A large tile does its share in about half of the time.
         let waves = large.div_ceil(limits.multiprocessors);
-        let is_quicker = 2 * waves * limits.multiprocessors * small_in_large <= 3 * small;
-        if is_quicker && LargeTile::SHARED_BYTES <= limits.shared_bytes {
-            Self::LargeTiles
-        } else {
-            Self::SmallTiles
-        }
+        let is_quicker = waves * limits.multiprocessors * small_in_large <= 2 * small;
+        if is_quicker && limits.warp_groups { Self::LargeTiles } else { Self::SmallTiles }
     }
 }
 
@@ -151,6 +147,8 @@ mod tests {
         };
         assert_eq!(large(75), [Method::SmallTiles, Method::SmallTiles, Method::LargeTiles]);
         assert_eq!(large(80), [Method::Widened, Method::Widened, Method::LargeTiles]);
+        let after_hopper = Limits { warp_groups: false, ..Limits::CARDS[2] };
+        assert_eq!(Method::choose([1, 8192, 8192], 8192, 80, after_hopper), Method::SmallTiles);
     }
 
     #[test]

@@ -52,6 +52,23 @@ fn enough_large_tiles_to_fill_the_card() -> Result<()> {
 }
 
 #[test]
+fn large_tiles_of_a_batch_add_to_a_transposed_result() -> Result<()> {
+    let dev = unchecked_device();
+    let count = if has_few_multiprocessors(&dev) { 3 } else { 132 };
+    let shape @ [rows, depth, columns] = [127, 72, 255];
+    let (left, right) =
+        (small_integers::<f16>(rows * depth, 1), small_integers(depth * columns, 2));
+    let a = dev.array([count, rows, depth], &left.repeat(count))?;
+    let b = dev.array([count, depth, columns], &right.repeat(count))?;
+    let mut c = dev.ones::<f16, _>([count, columns, rows])?;
+    let mut c = c.matrix_transpose_mut()?;
+    c.gemm(f16::from_f32(0.5), &a, &b, f16::from_f32(-2.0))?;
+    let sums = expected(&left, &right, shape).into_iter().map(|sum| 0.5 * sum - 2.0);
+    assert_same(&c.to_vec()?, &rounded(&Vec::from_iter(sums)).repeat(count), "a batch");
+    Ok(())
+}
+
+#[test]
 fn any_layouts_and_scalars() -> Result<()> {
     let (dev, shape @ [rows, depth, columns]) = (device(), [18, 24, 16]);
     let [left, right, old] = [(rows * depth, 1), (depth * columns, 2), (rows * columns, 3)]

@@ -20,7 +20,10 @@ pub fn kernel(entry: &Item, part: &Part<'_>) -> Result<()> {
                 "uses `{name}`, which does not exist on a GPU: for float maths, use `GpuFloat` or `libm`"
             ));
         }
-        if item.has("mma.") || CONVERGENT.iter().any(|instruction| item.has(instruction)) {
+        if item.has("mma.")
+            || item.has("wgmma.")
+            || CONVERGENT.iter().any(|instruction| item.has(instruction))
+        {
             return refuse(format!(
                 "calls `{name}`, which holds a barrier or warp operation and was not inlined, so the call may be copied into \
                  branches: mark it `#[inline(always)]`, and do not recurse"

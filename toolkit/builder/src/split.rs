@@ -68,7 +68,11 @@ impl<'a> Part<'a> {
 
 /// The [text](Part::text) of a part, as a module for `arch`.
 pub fn retargeted(text: &str, arch: Arch) -> String {
-    let text = text.replacen(&format!(".target {LLVM_ARCH}"), &format!(".target {arch}"), 1);
+    let mut text = text.replacen(&format!(".target {LLVM_ARCH}"), &format!(".target {arch}"), 1);
+    if text.contains("\nwgmma.") {
+        // It is newer than the rest, and no later card has it.
+        text = text.replacen(".version 7.8\n.target sm_90", ".version 8.0\n.target sm_90a", 1);
+    }
     text.replace(WIDEST_FETCH, arch.widest_fetch())
 }
 

@@ -55,6 +55,7 @@ pub mod shared;
 mod target;
 pub mod thread;
 pub mod warp;
+pub mod wgmma;
 
 pub use divisor::Divisor;
 pub use float::{GpuFloat, approx};

@@ -13,7 +13,6 @@ mod reader;
 mod submatrix;
 pub mod substitute;
 mod sweep;
-mod swizzled;
 mod tensor;
 mod tile;
 pub mod triangle;

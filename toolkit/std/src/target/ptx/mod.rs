@@ -21,6 +21,7 @@ mod narrow;
 mod place;
 mod print;
 mod sync;
+mod wgmma;
 
 pub use atomic::*;
 pub use maths::*;
@@ -29,3 +30,4 @@ pub use narrow::{bf16, f16};
 pub use place::*;
 pub use print::print;
 pub use sync::*;
+pub use wgmma::*;

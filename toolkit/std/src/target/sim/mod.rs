@@ -6,6 +6,7 @@ mod maths;
 mod memory;
 mod place;
 mod sync;
+mod wgmma;
 
 pub use atomic::*;
 pub use half::{bf16, f16};
@@ -13,6 +14,7 @@ pub use maths::*;
 pub use memory::*;
 pub use place::*;
 pub use sync::*;
+pub use wgmma::*;
 
 /// Prints where the host does.
 pub fn print(text: core::fmt::Arguments<'_>) {

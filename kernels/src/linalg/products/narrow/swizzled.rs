@@ -7,7 +7,7 @@
 use warpmat_std::mma::{self, Narrow, Square};
 use warpmat_std::prelude::*;
 
-use super::Submatrix;
+use crate::linalg::products::Submatrix;
 
 /// The columns of a slice, and the elements of a line.
 pub const DEPTH: u32 = 64;
