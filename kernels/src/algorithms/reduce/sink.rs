@@ -58,12 +58,15 @@ impl Target {
     /// It must hold floats or be unwanted, and the place be this thread's own.
     #[inline]
     pub unsafe fn store_float(self, offset: i64, value: f64) {
+        // Short segments feel each test, so the commonest form comes first.
+        if self.bytes as usize == size_of::<f32>() {
+            return self.array.cast().store(offset, value as f32);
+        }
         match self.form {
-            Form::F32 => self.array.cast().store(offset, value as f32),
             Form::F64 => self.array.cast().store(offset, value),
             Form::F16 => self.array.cast::<f16>().store(offset, value.cast()),
             Form::Bf16 => self.array.cast::<bf16>().store(offset, value.cast()),
-            Form::Unwanted | Form::Complex | Form::Integers | Form::CheckedTotal => {}
+            Form::Unwanted | Form::F32 | Form::Complex | Form::Integers | Form::CheckedTotal => {}
         }
     }
 }

@@ -18,9 +18,10 @@ use warpmat_std::random::Generator;
 use super::Status;
 use super::access::every;
 use crate::algorithms::reduce::{self, Teams};
+use crate::array::from_fn;
 use crate::linalg::products::Window;
 use crate::ops::reducers::{Batch, EuclideanNorm, Reducer};
-use crate::{Field, Floating, Real, Scalar};
+use crate::{Field, Floating, Real, Scalar, Value};
 
 pub const THREADS: u32 = reduce::THREADS;
 /// The random right-hand sides that stand for the noise, where the inverse is not at hand.
@@ -66,7 +67,7 @@ pub struct Rows<T> {
 ///
 /// # Safety
 /// `norms` must have a place for each row, and `rows` hold what its fields name.
-#[kernel(unlisted, threads = THREADS, min_blocks = if T::IS_COMPLEX { 4 } else { 0 })]
+#[kernel(unlisted, threads = THREADS, min_blocks = if T::IS_COMPLEX { 3 } else { 0 })]
 pub unsafe fn row_norms<T: Field>(norms: GlobalMut<f64>, rows: Rows<T>) {
     let (member, reducer) = (rows.teams.member(), EuclideanNorm::<f64>::default());
     let line = u64::from(block::index()) * u64::from(rows.teams.per_block) + u64::from(member.team);
@@ -77,10 +78,7 @@ pub unsafe fn row_norms<T: Field>(norms: GlobalMut<f64>, rows: Rows<T>) {
 
     let (mut squares, lanes) = (reducer.identity(), rows.teams.lanes);
     for start in every(first + member.lane, if exists { end } else { 0 }, lanes * BATCH as u32) {
-        let terms: [f64; BATCH] = core::array::from_fn(|i| {
-            let column = start + i as u32 * lanes;
-            if column < end { rows.term(matrix, row, column) } else { 0.0 }
-        });
+        let terms = rows.terms(matrix, row, from_fn(|i| start + i as u32 * lanes), end);
         squares = reducer.fold(squares, Batch::full(terms), u64::from);
     }
     let norm = reducer.finish(rows.teams.merge(&reducer, member, squares), 0);
@@ -91,22 +89,25 @@ pub unsafe fn row_norms<T: Field>(norms: GlobalMut<f64>, rows: Rows<T>) {
 }
 
 impl<T: Field> Rows<T> {
+    /// Zero for the columns from `end` on. All loads come first, so that they are in flight together.
+    ///
     /// # Safety
-    /// The part must have that element.
-    unsafe fn term(&self, matrix: u64, row: u32, column: u32) -> f64 {
-        let is_one = self.a.part.unit && row == column;
-        let mut value =
-            if is_one { T::ONE } else { self.a.matrix(matrix).get(row, column) }.modulus();
-        if matches!(self.role, Role::UpperNoise | Role::LowerNoise) {
-            value = value.greatest(T::Part::MIN_POSITIVE);
-        }
-        match self.weights.address() {
-            0 => value.cast(),
-            _ => {
-                let weight = self.weights.load(matrix * self.a.columns as u64 + u64::from(column));
-                value.cast::<f64>() * weight
-            }
-        }
+    /// The part must have the other columns of that row, and the one before `end`.
+    unsafe fn terms(&self, matrix: u64, row: u32, columns: [u32; BATCH], end: u32) -> [f64; BATCH] {
+        let is_one = |i: usize| self.a.part.unit & (columns[i].min(end - 1) == row);
+        let (a, weights) = (self.a.matrix(matrix), self.weights.at(matrix * self.a.columns as u64));
+        let values: [T; BATCH] =
+            from_fn(|i| if is_one(i) { T::ONE } else { a.get(row, columns[i].min(end - 1)) });
+        let weights: [f64; BATCH] = match self.weights.address() {
+            0 => [1.0; BATCH],
+            _ => from_fn(|i| weights.load(columns[i].min(end - 1))),
+        };
+        let is_noise = matches!(self.role, Role::UpperNoise | Role::LowerNoise);
+        let least = if is_noise { T::Part::MIN_POSITIVE } else { T::Part::ZERO };
+        from_fn(|i| {
+            let term = values[i].modulus().greatest(least).cast::<f64>() * weights[i];
+            if columns[i] < end { term } else { 0.0 }
+        })
     }
 
     fn finish(&self, norm: f64) -> f64 {

@@ -42,10 +42,11 @@ impl<T: Accumulated> Reducer for Sum<T> {
         _: impl Fn(u32) -> u64,
     ) -> T::Total {
         let mut terms = batch.map(T::widened).padded(Value::ZERO);
-        if self.skips_nan {
-            terms = terms.map(|term| if term.is_nan() { Value::ZERO } else { term });
-        } else if self.of_magnitudes {
-            terms = terms.map(Real::abs);
+        // One branch keeps both options out of the way of a plain sum.
+        if self.skips_nan | self.of_magnitudes {
+            terms =
+                terms.map(|term| if self.skips_nan & term.is_nan() { Value::ZERO } else { term });
+            terms = terms.map(|term| if self.of_magnitudes { term.abs() } else { term });
         }
         let rescaled = |factor: f64| terms.fold(0.0, |sum, term| sum + term.cast::<f64>() * factor);
         state.add_batch(terms.sum(|term| term), rescaled)
