@@ -59,6 +59,10 @@ impl<T: Accumulated> Reducer for Sum<T> {
 
     #[inline]
     fn finish(&self, state: T::Total, count: u64) -> f64 {
-        if self.is_mean { state.mean(count) } else { state.total() }
+        if !self.is_mean {
+            return state.total();
+        }
+        // Without `opaque` the compiler divides for a total too, which short segments feel.
+        state.mean(count + u64::from(warpmat_std::thread::opaque(0)))
     }
 }
