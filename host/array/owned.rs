@@ -9,7 +9,8 @@ use crate::engine::{Header, IndexBound};
 use crate::layout::Layout;
 use crate::{AnyRank, ArrayRef, Rank, RankMarker, Result, Shape, Storable};
 
-/// An array that owns its elements, contiguous and in row-major order, on a [`Device`].
+/// An array that owns its elements, contiguous and in row-major order, on a
+/// [`Device`](crate::Device).
 ///
 /// Its methods are those of [`ArrayRef`]. Dropping it gives its memory back to the device's pool
 /// once the work queued on it is done. Copying can fail, so it has

@@ -23,7 +23,8 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
     /// No elements give its identity. Waits.
     ///
     /// # Errors
-    /// If the operator panics or, on a GPU, its crate has not built it: as for [`Device::run`].
+    /// If the operator panics or, on a GPU, its crate has not built it: as for
+    /// [`Device::run`](crate::Device::run).
     ///
     /// ```
     /// struct Or;

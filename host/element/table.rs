@@ -44,9 +44,6 @@ macro_rules! numbers {
             type AsField = Self;
             type AsNarrow = f16;
         }
-        impl Field for $type {
-            type Modulus = Self;
-        }
         impl Float for $type {}
     };
     (@narrow $type:ty, $word:ty, $row:tt) => {
@@ -99,6 +96,10 @@ impl<F: Float> Numeric for Complex<F> {}
 impl<F: Float> Inexact for Complex<F> {
     type AsField = Self;
     type AsNarrow = f16;
+}
+// For all floats at once, so that the modulus of a literal's type is known before that type is.
+impl<F: Float> Field for F {
+    type Modulus = F;
 }
 impl<F: Float> Field for Complex<F> {
     type Modulus = F;

@@ -19,7 +19,7 @@ impl<T: Primitive, R> ArrayRef<T, R> {
     pub fn nonzero(&self) -> Result<Vec<Vector<i64>>> {
         match T::TYPE {
             Dtype::Bool => positions(self.any_rank().retyped()),
-            _ => positions(&*self.any_rank().not_equal(T::ZERO)?),
+            _ => positions(&self.any_rank().not_equal(T::ZERO)?.view()),
         }
     }
 }

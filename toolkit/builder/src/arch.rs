@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-/// A GPU architecture. Its PTX also runs on every later one. It prints as `sm_75` does.
+/// A GPU architecture. Its PTX also runs on every later one, unless it uses `warpmat_std::wgmma`. It
+/// prints as `sm_75` does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Arch {

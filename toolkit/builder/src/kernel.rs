@@ -42,7 +42,8 @@ pub fn choose(builds: &[Kernel], arch: Arch) -> Result<Vec<&Kernel>> {
         None => Ok(chosen.into_values().collect()),
         Some(kernel) => Err(Error::BadPtx {
             kernel: kernel.name.clone(),
-            problem: "asks for the architecture: name it in `CudaBuilder::specialising`".to_owned(),
+            problem: "asks for the architecture: add it to those that `build.rs` specialises"
+                .to_owned(),
         }),
     }
 }

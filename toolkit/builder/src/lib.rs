@@ -221,11 +221,13 @@ impl CudaBuilder {
                 share: self.specialised.as_ref().map(|names| format!("{index}/{count},{names}")),
             };
             let module = cargo.module()?;
+            let kernels = module.entries().map(|entry| Kernel::new(&module, entry, arch));
+            let kernels = kernels.collect::<Result<_>>()?;
             if let (0, Some(file)) = (index, &self.copy) {
                 let all = Part::new(&module, module.entries().collect());
                 tool::write_if_changed(file, &split::retargeted(&all.text(), arch))?;
             }
-            module.entries().map(|entry| Kernel::new(&module, entry, arch)).collect()
+            Ok(kernels)
         };
         let builds: Result<Vec<Vec<_>>> = thread::scope(|scope| {
             let start = |index| scope.spawn(move || compile(index));

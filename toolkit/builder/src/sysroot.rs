@@ -39,8 +39,8 @@ fn rust_source() -> Result<PathBuf> {
 }
 
 /// Returns the sysroot under `build_dir`, after building it if the compiler or the flags are new.
-/// Each architecture's folder is then emptied, as cargo would take what was built on the old one to
-/// be fresh.
+/// Each architecture's target folder is then emptied, as cargo would take what was built on the old
+/// one to be fresh.
 pub fn build(build_dir: &Path, compiler: &Compiler) -> Result<PathBuf> {
     let sysroot = build_dir.join("sysroot");
     let stamp_path = sysroot.join("stamp");
@@ -49,8 +49,10 @@ pub fn build(build_dir: &Path, compiler: &Compiler) -> Result<PathBuf> {
         return Ok(sysroot);
     }
     let library = rust_source()?;
-    let dependents = Arch::ALL.map(|arch| build_dir.join(arch.to_string()));
-    for stale in dependents.iter().chain([&sysroot]).filter(|folder| folder.exists()) {
+    tool::write_if_changed(&stamp_path, "")?; // A build that is cut short must not pass for the old one.
+    let libraries = sysroot.join("lib/rustlib").join(TARGET).join("lib");
+    let dependents = Arch::ALL.map(|arch| build_dir.join(format!("{arch}/target")));
+    for stale in dependents.iter().chain([&libraries]).filter(|folder| folder.exists()) {
         fs::remove_dir_all(stale).at(stale)?;
     }
     for (name, root, features) in CRATES {
@@ -59,7 +61,7 @@ pub fn build(build_dir: &Path, compiler: &Compiler) -> Result<PathBuf> {
         rustc.args(["--target", TARGET, "--edition=2024", "--crate-type=rlib", "-O"]);
         rustc.args(["-Zforce-unstable-if-unmarked", "--cap-lints=allow", "--crate-name", name]);
         rustc.args(features.iter().map(|feature| format!("--cfg=feature=\"{feature}\"")));
-        rustc.arg("--out-dir").arg(sysroot.join("lib/rustlib").join(TARGET).join("lib"));
+        rustc.arg("--out-dir").arg(&libraries);
         let task = format!("building `{name}` for the GPU from {}", library.display());
         tool::run(rustc.arg(library.join(root)), task).map_err(|error| {
             compiler.refusal(format!("{error}\nThat source must be of the same version"))

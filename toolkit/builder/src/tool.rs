@@ -7,7 +7,7 @@ use std::{env, fmt, fs};
 use crate::error::{At, Error, Result};
 
 /// What the outer build sets for its own target, which must not reach the GPU's.
-const OUTER_SETTINGS: [&str; 10] = [
+const OUTER_SETTINGS: [&str; 11] = [
     "RUSTFLAGS",
     "CARGO_ENCODED_RUSTFLAGS",
     "CARGO_BUILD_",
@@ -17,6 +17,7 @@ const OUTER_SETTINGS: [&str; 10] = [
     "CARGO_TARGET_",
     "CARGO_INCREMENTAL",
     "RUSTC_WORKSPACE_WRAPPER",
+    "WARPMAT_BUILD_SHARE",
     "WARPMAT_ONLY_KERNELS",
 ];
 

@@ -66,6 +66,14 @@ fn a_warp_operation_is_neither_copied_nor_moved_into_a_branch() {
     assert_once_for_all_threads("shuffle", "shfl.sync");
     assert_once_for_all_threads("vote", "vote.sync");
     assert_once_for_all_threads("tensor_product", "mma.sync");
+    assert_once_for_all_threads("warp_max", "redux.sync");
+    assert_once_for_all_threads("group_product", "wgmma.commit_group");
+}
+
+#[test]
+fn only_a_kernel_with_warp_groups_is_tied_to_one_card() {
+    assert_holds("group_product", &[".version 8.0\n.target sm_90a\n"], &[]);
+    assert_holds("tensor_product", &[".version 7.8\n.target sm_90\n"], &[]);
 }
 
 #[track_caller]

@@ -1,8 +1,9 @@
 //! Matrix products by a group of four warps, from shared memory, while their threads go on.
 //!
-//! Only cards of compute capability 9.0 have them, with driver 525 or later: on any other, a kernel
-//! that uses this module does not load. The simulator multiplies at once, so it does not notice an
-//! operand that is overwritten too early.
+//! Only cards of compute capability 9.0 have them, with driver 525 or later. On older cards each
+//! function here panics. On newer ones a kernel that holds one does not load, whatever
+//! [`arch`](crate::thread::arch) it tests for: launching it is an error, so give it a twin without them.
+//! The simulator multiplies at once, so it does not notice an operand that is overwritten too early.
 //!
 //! An operand is a stack of squares of 64 x 64 floats of 16 bits, aligned to [`ALIGNMENT`]. A square is
 //! 64 lines, and a line eight packs of eight elements. Pack `p` of line `i` lies in place `p ^ (i % 8)`.
@@ -27,15 +28,12 @@ pub type Sums = [[f32; 4]; COLUMNS as usize / 8];
 #[inline(always)]
 #[track_caller]
 pub fn publish_writes() {
-    assert!(target::arch() >= 90, "warp groups need sm_90");
+    require_warp_groups();
     target::publish_to_warp_groups();
 }
 
 /// Starts to add `a * b^T` to `sums`. `a` is one square and `b` four, one below the other. Their lines
 /// are rows, or in `b` columns unless it `IS_ROW_MAJOR`.
-///
-/// # Panics
-/// If [`arch`](crate::thread::arch) is below 90.
 ///
 /// # Safety
 /// The whole group must make the same call, on [published](publish_writes) operands that stay as they
@@ -47,7 +45,7 @@ pub unsafe fn start<T: Narrow, const IS_ROW_MAJOR: bool>(
     b: Shared<T>,
     sums: &mut Sums,
 ) {
-    assert!(target::arch() >= 90, "warp groups need sm_90");
+    require_warp_groups();
     // SAFETY: as the caller promises.
     unsafe {
         target::start_group_product::<T, IS_ROW_MAJOR>(a.address() as u32, b.address() as u32, sums)
@@ -59,7 +57,9 @@ pub unsafe fn start<T: Narrow, const IS_ROW_MAJOR: bool>(
 /// # Safety
 /// The whole group must make the same call, after [`start`].
 #[inline(always)]
+#[track_caller]
 pub unsafe fn wait_for_earlier() {
+    require_warp_groups();
     // SAFETY: as the caller promises.
     unsafe { target::wait_for_group_products::<1>(&mut []) }
 }
@@ -69,7 +69,16 @@ pub unsafe fn wait_for_earlier() {
 /// # Safety
 /// The whole group must make the same call, after [`start`].
 #[inline(always)]
+#[track_caller]
 pub unsafe fn finish(sums: &mut Sums) {
+    require_warp_groups();
     // SAFETY: as the caller promises.
     unsafe { target::wait_for_group_products::<0>(sums.as_flattened_mut()) }
+}
+
+/// It also keeps the instructions out of the PTX of older cards.
+#[inline(always)]
+#[track_caller]
+fn require_warp_groups() {
+    assert!(target::arch() >= 90, "warp groups need sm_90");
 }

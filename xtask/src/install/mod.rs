@@ -39,8 +39,8 @@ lto = "off"
 const OUR_SETTINGS: [&str; 4] =
     ["CUDA_LIBRARY_PATH", "LIBRARY_PATH", "WARPMAT_BUILD_DIR", "CARGO_TARGET_DIR"];
 
-/// One of the library's own kernels.
-const BUILT_IN_KERNEL: &str = "copy_strided";
+/// One of the library's own kernels, which the README's program uses.
+const BUILT_IN_KERNEL: &str = "reduce_axes_Sum_f64";
 
 pub fn run() -> Result {
     let home = tempfile::Builder::new().prefix("warpmat user ").tempdir()?;
@@ -125,7 +125,8 @@ fn with_cuda(project: &Project, programs: &[PathBuf; 2]) -> Result {
             .run()?;
     }
     programs.iter().try_for_each(|program| on_simulator(&mut command(program))?.run())?;
-    [project.kernel, BUILT_IN_KERNEL].iter().try_for_each(|it| require_ptx(&programs[0], it))
+    require_ptx(&programs[0], project.kernel)?;
+    require_ptx(&programs[1], BUILT_IN_KERNEL)
 }
 
 fn require_ptx(program: &Path, kernel: &str) -> Result {
