@@ -40,7 +40,7 @@ const OUR_SETTINGS: [&str; 4] =
     ["CUDA_LIBRARY_PATH", "LIBRARY_PATH", "WARPMAT_BUILD_DIR", "CARGO_TARGET_DIR"];
 
 /// One of the library's own kernels, which the README's program uses.
-const BUILT_IN_KERNEL: &str = "reduce_axes_Sum_f64";
+const BUILT_IN_KERNEL: &str = "reduce_axes_Sum_f32";
 
 pub fn run() -> Result {
     let home = tempfile::Builder::new().prefix("warpmat user ").tempdir()?;

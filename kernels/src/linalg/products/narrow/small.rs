@@ -31,7 +31,7 @@ pub struct SmallTile;
 impl NarrowTile for SmallTile {
     const SHAPE: [u32; 2] = [SIDE; 2];
     const THREADS: u32 = WARPS * WARPS * WARP_SIZE;
-    const MIN_BLOCKS: u32 = 4;
+    const MIN_BLOCKS: u32 = 3;
     const SHARED_BYTES: usize = (STAGES * STAGE_LEN) as usize * size_of::<u16>();
 
     unsafe fn multiply<T: Narrow, const IS_ROW_MAJOR: bool>(
