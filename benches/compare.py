@@ -4,101 +4,98 @@ TIMES.tsv is what the benchmark program writes to WARPMAT_BENCH_TIMES. With WARP
 no peer is run, and the reference times in bars.csv stand in for them.
 """
 
-import csv
 import json
 import os
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
-
-@dataclass(frozen=True)
-class Bar:
-    ratio: float
-    reference: dict[str, float]
+from bars import COMPILERS, EAGER, Bar, Check, Times, Timings, among, fastest, read_bars
 
 
 @dataclass
 class Case:
     name: str
-    ms: float | None
-    """None if the case failed."""
+    ours: Timings
+    """Empty if the case failed."""
     error: str
-    peers: dict[str, float] = field(default_factory=dict)
+    peers: Timings = field(default_factory=Timings)
     """The times measured in this run."""
 
+    @property
+    def ms(self) -> float | None:
+        return self.ours.rounds.get("warpmat")
 
-def read_bars() -> dict[str, Bar]:
-    lines = Path(__file__).with_name("bars.csv").read_text().splitlines()
-    return {
-        row["case"]: Bar(float(row["bar"]), {row["reference_peer"]: float(row["reference_ms"])})
-        for row in csv.DictReader(line for line in lines if not line.startswith("#"))
-    }
+    def beside(self, peers: Timings) -> Timings:
+        return Timings(self.ours.rounds | peers.rounds, self.ours.single | peers.single)
 
 
-def read_cases(path: Path) -> list[Case]:
-    rows = (line.split("\t") for line in path.read_text().splitlines())
-    return [Case(name, float(ms) if ms else None, error) for name, ms, error in rows]
+def read_case(line: str) -> Case:
+    name, rounds, single, error = line.split("\t")
+    ours = Timings({"warpmat": float(rounds)}, {"warpmat": float(single)}) if rounds else Timings()
+    return Case(name, ours, error)
 
 
 def time_peers(cases: list[Case]) -> None:
     import peers  # Importing PyTorch takes seconds, so only a run that uses it does.
 
-    for case in cases:
-        if case.ms is not None and case.name in peers.CASES:
-            case.peers = peers.measure(case.name)
+    chosen = {case.name: case for case in cases if case.ms and case.name in peers.CASES}
+    for name, times in peers.measure(list(chosen)):
+        chosen[name].peers = times
 
 
-def against_peers(ms: float, times: dict[str, float], bar: Bar | None) -> str:
-    peer = min(times, key=times.__getitem__)
-    ratio = times[peer] / ms
-    text = f"{times[peer]:>9.4f} {peer:<12} {ratio:>7.3f}"
-    if bar is None:
-        return text
-    return f"{text} {bar.ratio:>5g}  {'met' if ratio >= bar.ratio else 'MISSED'}"
+def verdict(check: Check) -> str:
+    if check.ratio is None:
+        return f"{check.against} NOT JUDGED"
+    return f"{check.against} {check.ratio:.3f} {'>=' if check.is_met else 'MISSED'} {check.bar:g}"
 
 
 def print_table(cases: list[Case], bars: dict[str, Bar], use_reference: bool) -> None:
     ours = {case.name: case.ms for case in cases}
     width = max(len(name) for name in ["case", *ours])
-    print(f"\n{'case':<{width}} {'ours, ms':>9} {'fastest peer, ms':>22} {'ratio':>7} {'bar':>5}")
+    print(f"\n{'case':<{width}} {'ours, ms':>9} {'fastest peer, ms':>23} {'ratio':>7}  bars")
     for case in cases:
         if case.ms is None:
             print(f"{case.name:<{width}}    FAILED {case.error}")
             continue
         bar = bars.get(case.name)
-        times = bar.reference if bar and use_reference else case.peers
+        times = case.beside(bar.reference if bar and use_reference else case.peers)
         base, _, variant = case.name.partition("/")
-        if times:
-            comparison = against_peers(case.ms, times, bar)
+        comparison = ""
+        if peer := fastest(times.rounds):
+            comparison = f"{peer[1]:>9.4f} {peer[0]:<13} {peer[1] / case.ms:>7.3f}"
         elif variant and (base_ms := ours.get(base)):
             comparison = f"  {case.ms / base_ms:.3f} times as long as {base}"
-        else:
-            comparison = "  NOT JUDGED: no peer ran" if bar else ""
-        print(f"{case.name:<{width}} {case.ms:>9.4f} {comparison}".rstrip())
+        verdicts = ", ".join(map(verdict, bar.checks(times))) if bar else ""
+        print(f"{case.name:<{width}} {case.ms:>9.4f} {comparison}  {verdicts}".rstrip())
+    print("\nTimes are in rounds. The bars against `eager` judge single calls.")
     if use_reference:
-        print("\nNo peer was run: the peers' times above are the H100 reference times of bars.csv.")
+        print("No peer was run: the peers' times above are the H100 reference times of bars.csv.")
 
 
-def record(case: Case) -> dict[str, str | float | None]:
+def by_library(times: Times, libraries: tuple[str, ...]) -> dict[str, float | None]:
     """Each library gets the time of its fastest call, or None if none was measured."""
-    row: dict[str, str | float | None] = {"case": case.name, "warpmat": case.ms}
-    for library in ("torch", "cupy"):
-        times = (ms for peer, ms in case.peers.items() if peer.startswith(library))
-        row[library] = min(times, default=None)
-    if case.ms is None:
-        row["error"] = case.error
-    return row
+    return {it: min(among(times, (it,)).values(), default=None) for it in ("warpmat", *libraries)}
+
+
+def record(case: Case) -> dict[str, object]:
+    times = case.beside(case.peers)
+    return {
+        "case": case.name,
+        **by_library(times.rounds, EAGER + COMPILERS),
+        "single": by_library(times.single, EAGER),
+        **({"error": case.error} if case.ms is None else {}),
+    }
 
 
 def main(times: Path, out: Path) -> None:
-    cases = read_cases(times)
+    cases = [read_case(line) for line in times.read_text().splitlines()]
     use_reference = os.environ.get("WARPMAT_BENCH_PEERS") == "0"
     try:
         if not use_reference:
             time_peers(cases)
     except ImportError as error:
-        sys.exit(f"error: {error}. Install PyTorch and CuPy, or set WARPMAT_BENCH_PEERS=0.")
+        sys.exit(f"error: {error}. Install PyTorch, CuPy and JAX, or set WARPMAT_BENCH_PEERS=0.")
     finally:  # Whatever befalls the peers, our own times are kept.
         print_table(cases, read_bars(), use_reference)
         out.write_text(json.dumps([record(case) for case in cases], indent=1) + "\n")

@@ -1,22 +1,40 @@
-"""The list of the peers' cases, and how one is timed: medians by device events, in ms."""
+"""The two ways to time a peer, in ms. cases/harness/timer.rs times us in the same two."""
 
-import gc
+import math
 import statistics
-import sys
-from collections.abc import Callable
-from functools import partial
+import time
 
-import cupy as cp
+import jax
 import torch
 
-type Call = Callable[[], object]
-type Calls = dict[str, Call]
+from peer_compilers import Call
 
-CASES: dict[str, tuple[Callable[[], Calls], int]] = {}
-"""For each name, what makes its calls, and how often each is timed."""
+ROUNDS, ROUND_MS, MOST_CALLS = 5, 20, 20
+SLOW_MS = 500
+"""A call that takes longer is timed once."""
 
 
-def median_ms(call: Call, repeats: int) -> float:
+def round_ms(call: Call, count: int) -> float:
+    start = time.perf_counter()
+    for _ in range(count):
+        result = call()
+    jax.block_until_ready(result)
+    torch.cuda.synchronize()
+    return (time.perf_counter() - start) * 1e3 / count
+
+
+def rounds_ms(call: Call) -> float:
+    """By the wall clock, in rounds of calls back to back with one wait: the median round."""
+    round_ms(call, 1)
+    first = round_ms(call, 1)
+    if first > SLOW_MS:
+        return first
+    count = min(MOST_CALLS, math.ceil(ROUND_MS / first))
+    return statistics.median(round_ms(call, count) for _ in range(ROUNDS))
+
+
+def single_ms(call: Call, repeats: int) -> float:
+    """The median of single calls between two device events. JAX's stream is beyond their reach."""
     call()
     call()
     torch.cuda.synchronize()
@@ -29,37 +47,3 @@ def median_ms(call: Call, repeats: int) -> float:
         end.synchronize()
         times.append(start.elapsed_time(end))
     return statistics.median(times)
-
-
-def measure(name: str) -> dict[str, float]:
-    """The time of each peer. One that fails is reported and left out."""
-    gc.collect()
-    torch.cuda.empty_cache()
-    cp.get_default_memory_pool().free_all_blocks()
-    make_calls, repeats = CASES[name]
-    try:
-        calls = make_calls()
-    except Exception as error:
-        print(f"{name}: the peers' inputs FAILED: {error!r}", file=sys.stderr)
-        return {}
-    times = {}
-    for peer, call in calls.items():
-        try:
-            times[peer] = round(median_ms(call, repeats), 4)
-        except Exception as error:
-            print(f"{name}: {peer} FAILED: {error!r}", file=sys.stderr)
-    return times
-
-
-def add(name: str, make_calls: Callable[..., Calls], *args: object, repeats: int = 9) -> None:
-    CASES[name] = (partial(make_calls, *args), repeats)
-
-
-def case(repeats: int = 9) -> Callable[[Callable[[], Calls]], Callable[[], Calls]]:
-    """Adds a case under the name of its function."""
-
-    def register(make_calls: Callable[[], Calls]) -> Callable[[], Calls]:
-        add(make_calls.__name__, make_calls, repeats=repeats)
-        return make_calls
-
-    return register

@@ -9,28 +9,30 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from compare import read_bars
+from bars import COMPILERS, EAGER, Check, Times, Timings, among, fastest, read_bars
 
 DOCS = Path(__file__).parent.parent / "docs"
 START, END = "<!-- report.py writes from here -->", "<!-- to here -->"
-PEERS = {"torch": "PyTorch", "cupy": "CuPy"}
+PEERS = {"torch": "PyTorch", "cupy": "CuPy", "compile": "torch.compile", "jax": "JAX"}
 
-ROW_HEIGHT, LABEL_WIDTH, DOUBLING_WIDTH, MARGIN = 15, 270, 72, 34
-TICKS = [1, 2, 4, 8, 16, 32, 64]
+ROW_HEIGHT, LABEL_WIDTH, DOUBLING_WIDTH, MARGIN = 15, 220, 90, 34
 
 
 @dataclass(frozen=True)
 class Row:
     case: str
     ms: float
-    peer: str
-    peer_ms: float
-    bar: float
-    variants: dict[str, float]
+    peers: Times
+    checks: list[Check]
+    variants: Times
 
     @property
     def ratio(self) -> float:
-        return self.peer_ms / self.ms
+        return min(self.peers.values()) / self.ms
+
+
+def measured(result: dict[str, float | None]) -> Times:
+    return {name: ms for name in ["warpmat", *PEERS] if (ms := result.get(name))}
 
 
 def read_rows(path: Path) -> list[Row]:
@@ -38,49 +40,70 @@ def read_rows(path: Path) -> list[Row]:
     rows = []
     for case, bar in read_bars().items():
         result, prefix = results[case], f"{case}/"
-        peer_ms, peer = min((result[key], name) for key, name in PEERS.items() if result[key])
+        times = Timings(measured(result), measured(result["single"]))
         variants = {
             name.removeprefix(prefix): variant["warpmat"]
             for name, variant in results.items()
             if name.startswith(prefix)
         }
-        rows.append(Row(case, result["warpmat"], peer, peer_ms, bar.ratio, variants))
+        peers = among(times.rounds, EAGER + COMPILERS)
+        rows.append(Row(case, result["warpmat"], peers, bar.checks(times), variants))
     return rows
+
+
+def peer_cell(times: Times) -> str:
+    peer = fastest(times)
+    return f"{PEERS[peer[0]]} {peer[1]:.3g}" if peer else ""
+
+
+def bar_cell(checks: list[Check]) -> str:
+    """The case's own bar, with the ratio that it judges if the table lacks that, and any miss."""
+    own, *others = checks
+    text = f"{own.bar:g}" + (f" (eager: {own.ratio:.2f})" if own.against == "eager" else "")
+    misses = [] if own.is_met else ["**missed**"]
+    misses += [f"**under {check.bar:g}**" for check in others if not check.is_met]
+    return ", ".join([text, *misses])
 
 
 def table(rows: list[Row]) -> str:
     lines = [
-        "| Case | Ours, ms | Fastest peer, ms | Ratio | Bar | Variants, ms |",
-        "|---|--:|--:|--:|--:|---|",
+        "| Case | Ours, ms | Eager, ms | Compiled, ms | Ratio | Bar | Variants, ms |",
+        "|---|--:|--:|--:|--:|---|---|",
     ]
     for row in rows:
-        bar = f"{row.bar:g}" + ("" if row.ratio >= row.bar else ", **missed**")
-        variants = ", ".join(f"{name} {ms:.3g}" for name, ms in row.variants.items())
-        peer = f"{row.peer} {row.peer_ms:.3g}"
-        lines.append(
-            f"| `{row.case}` | {row.ms:.3g} | {peer} | {row.ratio:.2f} | {bar} | {variants} |"
-        )
+        cells = [
+            f"`{row.case}`",
+            f"{row.ms:.3g}",
+            *(peer_cell(among(row.peers, libraries)) for libraries in (EAGER, COMPILERS)),
+            f"{row.ratio:.2f}",
+            bar_cell(row.checks),
+            ", ".join(f"{name} {ms:.3g}" for name, ms in row.variants.items()),
+        ]
+        lines.append(f"| {' | '.join(cells)} |")
     return "\n".join(lines)
 
 
 def chart(rows: list[Row]) -> str:
-    def x(ratio: float) -> float:
-        return round(LABEL_WIDTH + DOUBLING_WIDTH * math.log2(ratio), 1)
+    least, most = min(1, *(row.ratio for row in rows)), max(8, *(row.ratio for row in rows))
+    ticks = [2**power for power in range(int(math.log2(most)) + 1)]
 
-    width, bottom = x(2 * TICKS[-1]), MARGIN + ROW_HEIGHT * len(rows)
+    def x(ratio: float) -> float:
+        return round(LABEL_WIDTH + DOUBLING_WIDTH * math.log2(ratio / least), 1)
+
+    width, bottom = x(2 * most), MARGIN + ROW_HEIGHT * len(rows)
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{bottom + 8}"'
         ' font-family="sans-serif" font-size="11">',
         '<rect width="100%" height="100%" fill="white"/>',
         f'<text x="{x(1)}" y="13" font-weight="bold">Times as fast as the fastest peer</text>',
     ]
-    for tick in TICKS:
+    for tick in ticks:
         parts.append(f'<path d="M{x(tick)} {MARGIN - 3}V{bottom}" stroke="#ccc"/>')
         parts.append(f'<text x="{x(tick)}" y="{MARGIN - 6}" text-anchor="middle">{tick}</text>')
     for place, row in enumerate(sorted(rows, key=lambda row: -row.ratio)):
         y, colour = MARGIN + ROW_HEIGHT * place, "#2b7bba" if row.ratio >= 1 else "#d9822b"
         parts += [
-            f'<text x="{x(1) - 30}" y="{y + 11}" text-anchor="end">{row.case}</text>',
+            f'<text x="{LABEL_WIDTH - 6}" y="{y + 11}" text-anchor="end">{row.case}</text>',
             f'<path d="M{x(1)} {y + 7}H{x(row.ratio)}" stroke="{colour}" stroke-width="11"/>',
             f'<text x="{x(max(row.ratio, 1)) + 4}" y="{y + 11}">{row.ratio:.2f}</text>',
         ]

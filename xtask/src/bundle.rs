@@ -25,10 +25,16 @@ const PROJECT: &str = "--bins";
 const RANKS: &str = "--test ranks";
 
 /// Bundled as they are.
-const SCRIPTS: [&str; 5] = [
+const SCRIPTS: [&str; 11] = [
     "xtask/run",
     "benches/bars.csv",
+    "benches/bars.py",
     "benches/compare.py",
+    "benches/peer_cases.py",
+    "benches/peer_compilers.py",
+    "benches/peer_precompile.py",
+    "benches/peer_programs.py",
+    "benches/peer_runner.py",
     "benches/peer_timing.py",
     "benches/peers.py",
 ];

@@ -1,5 +1,6 @@
 //! Choosing cases, running each whatever befalls the others, and recording their times.
 
+use std::cell::Cell;
 use std::error::Error;
 use std::fs::OpenOptions;
 use std::io::Write;
@@ -12,7 +13,7 @@ use warpmat::Device;
 
 use super::Timer;
 
-/// Names a file that gets a line for each case: name, milliseconds and error, between tabs.
+/// Names a file that gets a line for each case: name, both [`Times`] in ms, and error, between tabs.
 const TIMES_FILE: &str = "WARPMAT_BENCH_TIMES";
 /// How many of the chosen cases an earlier process has run.
 const CASES_DONE: &str = "WARPMAT_BENCH_DONE";
@@ -22,6 +23,12 @@ type Body = dyn Fn(&Device, Timer) -> warpmat::Result<Duration>;
 struct Case {
     name: String,
     body: Box<Body>,
+}
+
+/// The time of one call, by each method.
+struct Times {
+    in_rounds: Duration,
+    single: Duration,
 }
 
 /// All the cases.
@@ -92,11 +99,12 @@ impl Suite {
 }
 
 impl Case {
-    fn run(&self, device: &Device) -> Result<Duration, String> {
-        let name = &self.name;
-        let body = || (self.body)(device, Timer { name, device });
+    fn run(&self, device: &Device) -> Result<Times, String> {
+        let (name, in_rounds) = (&self.name, &Cell::default());
+        let body = || (self.body)(device, Timer { name, device, in_rounds });
         match panic::catch_unwind(AssertUnwindSafe(body)) {
-            Ok(outcome) => outcome.map_err(|error| error.to_string()),
+            Ok(Ok(single)) => Ok(Times { in_rounds: in_rounds.get(), single }),
+            Ok(Err(error)) => Err(error.to_string()),
             Err(payload) => {
                 let formatted = payload.downcast_ref::<String>().map(String::as_str);
                 let message = formatted.or(payload.downcast_ref::<&str>().copied());
@@ -106,16 +114,16 @@ impl Case {
     }
 }
 
-fn record(name: &str, outcome: &Result<Duration, String>) -> io::Result<()> {
+fn record(name: &str, outcome: &Result<Times, String>) -> io::Result<()> {
     let line = match outcome {
-        Ok(time) => {
-            let ms = time.as_secs_f64() * 1e3;
-            eprintln!("{name}: {ms:.4} ms");
-            format!("{name}\t{ms:.6}\t")
+        Ok(times) => {
+            let [ms, single] = [times.in_rounds, times.single].map(|it| it.as_secs_f64() * 1e3);
+            eprintln!("{name}: {ms:.4} ms in rounds, {single:.4} ms in single calls");
+            format!("{name}\t{ms:.6}\t{single:.6}\t")
         }
         Err(error) => {
             eprintln!("{name}: FAILED: {error}");
-            format!("{name}\t\t{}", error.replace(char::is_whitespace, " "))
+            format!("{name}\t\t\t{}", error.replace(char::is_whitespace, " "))
         }
     };
     let Some(path) = env::var_os(TIMES_FILE) else {
