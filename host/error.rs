@@ -17,7 +17,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// |---|---|
 /// | makes an array, or needs scratch memory | [`OutOfMemory`](Self::OutOfMemory) |
 /// | takes several arrays | [`MixedDevices`](Self::MixedDevices) |
-/// | waits | [`Recording`](Self::Recording), while it is being recorded |
+/// | waits | [`Recording`](Self::Recording), while it is being recorded; [`Panic`](Self::Panic), after a closure has panicked |
 /// | uses a device on which a kernel has faulted | [`Fault`](Self::Fault) or [`Driver`](Self::Driver) |
 #[derive(thiserror::Error)]
 #[non_exhaustive]
@@ -102,6 +102,12 @@ pub enum Error {
     #[error("{} on {device}: {problem}; the process must restart to use this GPU again", the_kernel(.kernel))]
     #[non_exhaustive]
     Fault { device: String, kernel: Option<String>, problem: String },
+
+    /// A closure of [`gpu!`](crate::gpu) panicked on a GPU, which goes on working. What that call wrote,
+    /// and all that was made from it, is meaningless.
+    #[error("the {closure} panicked or indexed out of bounds; the simulator shows the message")]
+    #[non_exhaustive]
+    Panic { closure: String },
 
     /// The simulator found a fault in a kernel. `site` names the block, the thread and the line of source.
     #[error("kernel `{kernel}`, {site}: {problem}")]

@@ -43,6 +43,7 @@
 #![deny(unsafe_code, reason = "it belongs to the engine and the device")]
 
 mod array;
+pub mod closure;
 pub mod custom;
 mod deferred;
 #[allow(unsafe_code)]
@@ -95,4 +96,5 @@ pub use num_complex::Complex;
 pub use ops::{CheckedIndices, Ddof, Direction, Norm, Operand, Random, SearchSide};
 #[cfg(feature = "arrow")]
 pub use segments::ListValidity;
+pub use warpmat_inline::{gpu, gpu_module};
 pub use segments::{Boxes, Column, Jagged, Keys, Nullable, Partitions};

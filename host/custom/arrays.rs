@@ -8,12 +8,12 @@ use warpmat_std::safe::View;
 use warpmat_std::{Global, GlobalMut};
 
 use super::argument::{Call, arguments};
-use crate::{Array, ArrayRef, ArrayView, ArrayViewMut, Primitive, Rank, Result};
+use crate::{Array, ArrayRef, ArrayView, ArrayViewMut, Storable, Rank, Result};
 
 /// An array that the caller lends to be read.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not `&` an array, nor a view")]
 pub trait Read {
-    type Element: Primitive;
+    type Element: Storable;
     type Rank;
     fn array(&self) -> &ArrayRef<Self::Element, Self::Rank>;
 }
@@ -21,14 +21,29 @@ pub trait Read {
 /// An array that the caller lends to be written.
 #[diagnostic::on_unimplemented(message = "the kernel writes this, so pass `&mut`, not `{Self}`")]
 pub trait Write {
-    type Element: Primitive;
+    type Element: Storable;
     type Rank;
     fn array(&mut self) -> &mut ArrayRef<Self::Element, Self::Rank>;
 }
 
+/// Calls a macro with the types by which an array of `T` and rank `R` is lent, after some tokens.
+macro_rules! with_holders {
+    (read, $then:ident! { $($first:tt)* }) => {
+        $then! { $($first)*
+            &Array<T, R>, &ArrayRef<T, R>, &ArrayView<'_, T, R>, &ArrayViewMut<'_, T, R>, ArrayView<'_, T, R>
+        }
+    };
+    (written, $then:ident! { $($first:tt)* }) => {
+        $then! { $($first)*
+            &mut Array<T, R>, &mut ArrayRef<T, R>, &mut ArrayViewMut<'_, T, R>, ArrayViewMut<'_, T, R>
+        }
+    };
+}
+pub(crate) use with_holders;
+
 macro_rules! holders {
     ($trait:ident, $receiver:ty => $array:ty: $($holder:ty),*) => {$(
-        impl<T: Primitive, R> $trait for $holder {
+        impl<T: Storable, R> $trait for $holder {
             type Element = T;
             type Rank = R;
 
@@ -38,10 +53,8 @@ macro_rules! holders {
         }
     )*};
 }
-holders!(Read, &Self => &ArrayRef<T, R>:
-    &Array<T, R>, &ArrayRef<T, R>, &ArrayView<'_, T, R>, &ArrayViewMut<'_, T, R>, ArrayView<'_, T, R>);
-holders!(Write, &mut Self => &mut ArrayRef<T, R>:
-    &mut Array<T, R>, &mut ArrayRef<T, R>, &mut ArrayViewMut<'_, T, R>, ArrayViewMut<'_, T, R>);
+with_holders!(read, holders! { Read, &Self => &ArrayRef<T, R>: });
+with_holders!(written, holders! { Write, &mut Self => &mut ArrayRef<T, R>: });
 
 impl<'a> Call<'a> {
     /// The address of the elements in row-major order.
@@ -80,30 +93,38 @@ impl<'a> Call<'a> {
     }
 }
 
-fn slice<T>(address: u64, len: usize) -> Ref<[T]> {
+pub(crate) fn slice<T>(address: u64, len: usize) -> Ref<[T]> {
     Ref(Slice { first: Pointer::<T>::new(address).erased(), len })
 }
 
+// One by one, as only that shows the compiler that none is a slice of atomics too.
+macro_rules! slices {
+    ($($holder:ty),*) => {
+        arguments! {$(
+            [T: Storable, R] $holder => Ref<[T]>, |self, call| slice(call.read(&self)?, self.size());
+        )*}
+    };
+}
+with_holders!(read, slices! {});
+
 arguments! {
-    [T: Primitive, A: Read<Element = T>] A => Ref<[T]>,
-        |self, call| slice(call.read(&self)?, self.array().size());
-    [T: Primitive, A: Read<Element = T>] A => Raw<T, false>,
+    [T: Storable, A: Read<Element = T>] A => Raw<T, false>,
         |self, call| Raw(Pointer::new(call.read(&self)?));
-    [T: Primitive, A: Read<Element = T>] A => Global<T>,
+    [T: Storable, A: Read<Element = T>] A => Global<T>,
         |self, call| Global::from_address(call.read(&self)?);
-    [T: Primitive, A: Read<Element = T, Rank = Rank<N>>, const N: usize] A => Ref<View<T, N>>,
+    [T: Storable, A: Read<Element = T, Rank = Rank<N>>, const N: usize] A => Ref<View<T, N>>,
         |self, call| Ref(Strided {
             first: Pointer::new(call.address(self.array())?),
             shape: std::array::from_fn(|axis| self.array().shape()[axis]),
             strides: std::array::from_fn(|axis| self.array().strides()[axis]),
         });
 
-    [T: Primitive, A: Write<Element = T>] A => Raw<T, true>,
+    [T: Storable, A: Write<Element = T>] A => Raw<T, true>,
         |self, call| Raw(Pointer::new(call.write(self)?));
-    [T: Primitive, A: Write<Element = T>] A => GlobalMut<T>,
+    [T: Storable, A: Write<Element = T>] A => GlobalMut<T>,
         |self, call| GlobalMut::from_address(call.write(self)?);
-    [T: Primitive, A: Write<Element = T>] A => OwnElement<T>, |self, call| call.own_elements(self)?;
-    [T: Primitive, A: Write<Element = T, Rank = Rank<2>>] A => OwnSlice<T>,
+    [T: Storable, A: Write<Element = T>] A => OwnElement<T>, |self, call| call.own_elements(self)?;
+    [T: Storable, A: Write<Element = T, Rank = Rank<2>>] A => OwnSlice<T>,
         |self, call| call.own_rows(self)?;
 
     [A: Write<Element = u32>] A => Ref<[AtomicU32]>, |self, call| call.atomics(self)?;

@@ -12,7 +12,7 @@
 //! [`Argument`] lists what each kind of parameter takes.
 
 pub(crate) mod argument;
-mod arrays;
+pub(crate) mod arrays;
 mod operators;
 mod segments;
 

@@ -7,10 +7,10 @@ use warpmat_std::safe::{Items, Segments};
 
 use super::Argument;
 use super::argument::{Call, arguments};
-use crate::{ArrayRef, Boxes, Jagged, Primitive, Rank, RankMarker, Result};
+use crate::{ArrayRef, Boxes, Jagged, Storable, Rank, RankMarker, Result};
 
 impl Call<'_> {
-    fn ragged<T: Primitive>(
+    fn ragged<T: Storable>(
         &self,
         jagged: &Jagged<T, impl Deref<Target = ArrayRef<T, Rank<1>>>>,
     ) -> Result<Ragged<T>> {
@@ -23,15 +23,15 @@ impl Call<'_> {
 }
 
 arguments! {
-    [T: Primitive, V: Deref<Target = ArrayRef<T, Rank<1>>>] &Jagged<T, V> => Ref<Segments<T>>,
+    [T: Storable, V: Deref<Target = ArrayRef<T, Rank<1>>>] &Jagged<T, V> => Ref<Segments<T>>,
         |self, call| Ref(call.ragged(self)?);
-    [T: Primitive] &mut Jagged<T> => OwnSlice<T>, |self, call| {
+    [T: Storable] &mut Jagged<T> => OwnSlice<T>, |self, call| {
         call.require_one_each(self.len(), "segments")?;
         OwnSlice { segments: call.ragged(self)?, row_len: OwnSlice::<T>::JAGGED }
     };
 }
 
-impl<T: Primitive, const N: usize> Argument<Ref<Items<T, N>>> for &Boxes<T, N>
+impl<T: Storable, const N: usize> Argument<Ref<Items<T, N>>> for &Boxes<T, N>
 where
     Rank<N>: RankMarker,
 {

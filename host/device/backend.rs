@@ -5,6 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
+use warpmat_kernels::closure::Report;
 use warpmat_std::launcher::{Entry, Simulate};
 
 use super::MemoryUse;
@@ -58,6 +59,9 @@ pub(super) struct Launch {
     pub block: [u32; 3],
     pub shared_bytes: u32,
     pub cooperative: bool,
+    /// The number that the kernel is compiled for, if it has variants.
+    #[cfg_attr(not(feature = "cuda"), expect(dead_code))]
+    pub variant: Option<u64>,
 }
 
 /// What a launch runs.
@@ -161,6 +165,7 @@ pub(super) trait Backend: fmt::Display + Send + Sync {
     /// # Safety
     /// As for [`run`](Self::run) at each launch of the graph, which must not outlive `self`.
     unsafe fn graph(&self, steps: &[StepRef<'_>]) -> Result<Option<Box<dyn Graph>>>;
+    fn report_for(&self, entry: &'static Entry) -> Result<Report>;
     /// How many such blocks run at once.
     fn resident_blocks(&self, code: Code, launch: Launch) -> Result<usize>;
 

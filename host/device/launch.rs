@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use warpmat_kernels::closure::Report;
 use warpmat_std::launcher::{Entry, Kernel, Parameters};
 
 use super::Device;
@@ -18,6 +19,7 @@ pub struct Grid {
     threads: Option<[usize; 3]>,
     shared_bytes: usize,
     cooperative: bool,
+    variant: Option<u64>,
 }
 
 impl From<usize> for Grid {
@@ -29,7 +31,7 @@ impl From<usize> for Grid {
 impl Grid {
     /// This many blocks along x, y and z: at most 2^31 - 1, 65535 and 65535. With none, nothing runs.
     pub fn new(blocks: [usize; 3]) -> Self {
-        Self { blocks, threads: None, shared_bytes: 0, cooperative: false }
+        Self { blocks, threads: None, shared_bytes: 0, cooperative: false, variant: None }
     }
 
     /// The threads of a block along x, y and z, at most 1024 in all. The default is the kernel's
@@ -51,8 +53,17 @@ impl Grid {
         Self { cooperative: true, ..self }
     }
 
+    pub(crate) fn of_blocks(blocks: usize, threads: u32) -> Self {
+        Self::from(blocks).threads([threads as usize, 1, 1])
+    }
+
+    /// For a kernel that has [variants](warpmat_kernels::closure::Variant), and takes blocks of any size up to its own.
+    pub(crate) fn knowing(self, variant: u64) -> Self {
+        Self { variant: Some(variant), ..self }
+    }
+
     fn validate(self, code: Code, device: &Device) -> Result<Launch> {
-        let Self { blocks, shared_bytes, cooperative, .. } = self;
+        let Self { blocks, shared_bytes, cooperative, variant, .. } = self;
         let refuse = |problem: String| Err(code.refusal(problem));
         let compiled_for = code.entry().and_then(|entry| entry.threads).map(|it| it as usize);
         let within = |sizes: [usize; 3], limits: [usize; 3]| {
@@ -61,7 +72,7 @@ impl Grid {
         let Some(threads) = self.threads.or(compiled_for.map(|threads| [threads, 1, 1])) else {
             return refuse("it names no block size: give one with `Grid::threads`".to_owned());
         };
-        let allowed = compiled_for.map_or(1..=MAX_THREADS[0], |threads| threads..=threads);
+        let allowed = compiled_for.map_or(1..=MAX_THREADS[0], |most| if variant.is_some() { 1 } else { most }..=most);
         let shared_limit = device.limits().shared_bytes;
         if !within(threads, MAX_THREADS) || !allowed.contains(&threads.iter().product()) {
             refuse(format!(
@@ -75,7 +86,7 @@ impl Grid {
             ))
         } else {
             let (grid, block) = (blocks.map(|n| n as u32), threads.map(|n| n as u32));
-            Ok(Launch { grid, block, shared_bytes: shared_bytes as u32, cooperative })
+            Ok(Launch { grid, block, shared_bytes: shared_bytes as u32, cooperative, variant })
         }
     }
 }
@@ -110,6 +121,11 @@ impl Device {
     /// Whether the code that this device would run was built from the very kernel of `entry`.
     pub(crate) fn runs_as_written(&self, entry: &Entry) -> bool {
         self.is_simulator() || entry.agrees_with_ptx()
+    }
+
+    /// Where this thread's launch of a closure is to tell of a panic.
+    pub(crate) fn report_for(&self, entry: &'static Entry) -> Result<Report> {
+        if entry.may_panic() { self.backend().report_for(entry) } else { Ok(Report::default()) }
     }
 
     /// Queues a kernel.

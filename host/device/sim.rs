@@ -6,7 +6,9 @@ use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use warpmat_kernels::closure::Report;
 use warpmat_sim::{Allocation, Fault, Problem, Simulator};
+use warpmat_std::launcher::Entry;
 
 use super::MemoryUse;
 use super::backend::{Backend, Code, Graph, Launch, Limits, Step, StepRef};
@@ -161,7 +163,7 @@ impl Backend for Sim {
                     Err(code.refusal("the simulator runs Rust, and cannot run PTX"))
                 }
                 Step::Launch { code: Code::Rust(entry, simulate), launch, arguments } => {
-                    let Launch { grid, block, shared_bytes, cooperative } = launch;
+                    let Launch { grid, block, shared_bytes, cooperative, .. } = launch;
                     let launch = warpmat_sim::Launch { grid, block, shared_bytes, cooperative };
                     let kernel = || simulate(arguments.tuple());
                     self.simulator
@@ -181,6 +183,10 @@ impl Backend for Sim {
 
     unsafe fn graph(&self, _: &[StepRef<'_>]) -> Result<Option<Box<dyn Graph>>> {
         Ok(None)
+    }
+
+    fn report_for(&self, _: &'static Entry) -> Result<Report> {
+        Ok(Report::default())
     }
 
     fn resident_blocks(&self, _: Code, _: Launch) -> Result<usize> {

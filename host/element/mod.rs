@@ -12,6 +12,7 @@ use std::fmt;
 
 use bytemuck::{CheckedBitPattern, NoUninit, Pod, Zeroable};
 use warpmat_kernels::algorithms::sort::Key;
+use warpmat_kernels::instances::{Ranked, Reducible};
 use warpmat_kernels::ops::arithmetic::Arithmetical;
 use warpmat_kernels::ops::bits::Word;
 use warpmat_kernels::ops::compare::Comparable;
@@ -50,7 +51,7 @@ impl<T: NoUninit + Zeroable + CheckedBitPattern + Send + Sync> Storable for T {}
 ///
 /// Generic code may rely on `Default`, `PartialEq` and `Debug`, and on `T::ZERO`, `T::ONE` and
 /// `T::from_f64(x)`. What else the hidden supertraits of these traits have is no API.
-pub trait Primitive: sealed::Sealed + Storable + Comparable + fmt::Debug {
+pub trait Primitive: sealed::Sealed + Storable + Comparable + Reducible + fmt::Debug {
     /// What sums and products come as: an element's [`Sum`](Element::Sum), or the complex type itself.
     type Total: Numeric;
 
@@ -72,7 +73,7 @@ pub trait Primitive: sealed::Sealed + Storable + Comparable + fmt::Debug {
 ///
 /// Beside what a [`Primitive`] has, generic code may rely on `PartialOrd` and `Display`, and on `x.cast::<U>()`, which
 /// converts as [`ArrayRef::cast`](crate::ArrayRef::cast) does.
-pub trait Element: Primitive<Total = <Self as Element>::Sum> + Scalar + fmt::Display {
+pub trait Element: Primitive<Total = <Self as Element>::Sum> + Scalar + Ranked + fmt::Display {
     /// This type, as a value.
     const DTYPE: Dtype = Self::TYPE;
     /// What sums and products come as: a float's own type, else `i64` or `u64`.

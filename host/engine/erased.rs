@@ -18,6 +18,11 @@ impl Erased {
         Self { buffer: array.buffer().address(), bytes: size_of::<T>(), layout: *array.layout() }
     }
 
+    /// A shape whose elements are in no memory.
+    pub fn nowhere(layout: Layout) -> Self {
+        Self { buffer: 0, bytes: 0, layout }
+    }
+
     /// Other elements of the same buffer.
     pub fn with(self, layout: Layout) -> Self {
         Self { layout, ..self }

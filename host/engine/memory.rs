@@ -1,5 +1,6 @@
 //! The memory of new arrays, and of host values, before it is written.
 
+use std::any::TypeId;
 use std::sync::Arc;
 
 use super::Header;
@@ -22,6 +23,24 @@ impl<T: Storable, R> Array<T, R> {
         let buffer = Arc::new(ArrayMemory(Buffer::new(device, bytes)?));
         // SAFETY: the array keeps the buffer, and its views borrow the array.
         Ok(Self::from_parts(unsafe { Header::new(&buffer.0, layout) }, buffer))
+    }
+
+    /// As [`uninit`](Self::uninit), or if some elements `may_stay_unwritten`, with valid ones throughout.
+    ///
+    /// # Safety
+    /// The same, but for those elements.
+    pub(super) unsafe fn uninit_unless(
+        may_stay_unwritten: bool,
+        op: &'static str,
+        device: &Device,
+        shape: &[usize],
+    ) -> Result<Self> {
+        // SAFETY: as the caller promises, and a type that is its own `Bits` has no invalid values.
+        let array = unsafe { Self::uninit(op, device, shape) }?;
+        if may_stay_unwritten && TypeId::of::<T::Bits>() != TypeId::of::<T>() {
+            array.buffer().fill(0, array.nbytes(), 0)?;
+        }
+        Ok(array)
     }
 
     /// A new array. `write` is a call that overwrites its whole output if it succeeds, as each `_into`

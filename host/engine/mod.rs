@@ -3,6 +3,7 @@
 //! The public calls validate what users give them, and then come here. Beside the device, this is the
 //! only place with `unsafe` code. Its safe functions assert whatever a kernel's bounds rest on.
 
+pub(crate) mod closure;
 pub(crate) mod copy;
 pub(crate) mod custom;
 mod erased;

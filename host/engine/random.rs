@@ -5,14 +5,14 @@ use std::ops::{Bound, Range, RangeBounds};
 use warpmat_kernels::algorithms::random::{
     RandomPlan, THREADS, fill_integers, fill_normal, fill_uniform,
 };
+use warpmat_kernels::closure::Draws;
 use warpmat_kernels::{Floating, Value};
 use warpmat_std::GlobalMut;
 
-use crate::device::Scratch;
 use crate::engine::Shipped;
 use crate::error::ensure;
 use crate::layout::Walk;
-use crate::{ArrayRef, Device, Float, Number, Result};
+use crate::{Array, ArrayRef, Device, Float, Number, Rank, Result};
 
 /// Enough that the last blocks to finish leave little of an H100 idle.
 const BLOCKS_PER_MULTIPROCESSOR: usize = 32;
@@ -24,12 +24,21 @@ pub(crate) struct Stream {
     pub device: Device,
     pub seed: u64,
     pub stream: u32,
-    position: Scratch<u64>,
+    position: Array<u64, Rank<0>>,
 }
 
 impl Stream {
     pub fn new(device: &Device, seed: u64, stream: u32) -> Result<Self> {
-        Ok(Self { device: device.clone(), seed, stream, position: Scratch::filled(device, 1, 0)? })
+        Ok(Self { device: device.clone(), seed, stream, position: device.zeros([])? })
+    }
+
+    /// What a closure draws from. [`skip`](Self::skip) must follow its launch.
+    pub fn draws(&self) -> Draws {
+        Draws { seed: self.seed, position: self.position.data(), stream: self.stream }
+    }
+
+    pub fn skip(&mut self, items: usize) -> Result<()> {
+        self.position.add_in_place(items as u64)
     }
 
     /// `distribution` must have been made for `T`.
@@ -44,7 +53,7 @@ impl Stream {
             places: Walk::new([out.layout()]).indexer(),
             size: out.size() as u64,
             seed: self.seed,
-            position: self.position.ptr_mut(),
+            position: GlobalMut::from_address(self.position.data().address()),
             arrivals: self.device.counters(),
             stream: self.stream,
             is_contiguous: out.is_contiguous(),

@@ -57,6 +57,9 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
+    /// That of an array with no axes.
+    pub const SCALAR: Self = Self { offset: 0, rank: 0, shape: [0; MAX_RANK], strides: [0; MAX_RANK] };
+
     /// The contiguous layout of a shape, which must be within the limits on rank and size.
     pub fn row_major(op: &'static str, shape: &[usize]) -> Result<Self> {
         require_rank_within_limit(op, shape.len())?;
@@ -173,6 +176,17 @@ impl Layout {
     /// The same for all parts, which take one more axis if there are several.
     pub fn in_parts(&self, op: &'static str, parts: usize) -> Result<Self> {
         self.of_part(0, parts).with_last_axis(op, parts, 1)
+    }
+
+    /// The other way: each line of the last axis as one element, if all lie whole lines apart.
+    pub fn in_lines(&self) -> Option<Self> {
+        let (len, step) = self.axes().next_back()?;
+        let in_lines = |elements: isize| (elements % len as isize == 0).then(|| elements / len as isize);
+        let mut lines = Self { offset: in_lines(self.offset)?, ..self.without_axis(self.rank - 1) };
+        for axis in 0..lines.rank {
+            lines.strides[axis] = if lines.shape[axis] > 1 { in_lines(lines.strides[axis])? } else { 0 };
+        }
+        (len == 1 || step == 1).then_some(lines)
     }
 
     /// With an axis for the parts of each element, if there are several.

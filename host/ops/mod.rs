@@ -6,7 +6,8 @@ pub(crate) mod index;
 pub(crate) mod random;
 pub(crate) mod reduce;
 pub(crate) mod scan;
-pub(crate) mod sort;
+pub(crate) mod softmax;
+mod sort;
 
 pub use elementwise::Operand;
 pub use index::CheckedIndices;

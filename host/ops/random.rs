@@ -24,7 +24,7 @@ use crate::{Array, ArrayRef, Device, Float, Number, Result, Shape};
 /// # Ok::<(), warpmat::Error>(())
 /// ```
 ///
-/// To draw in a kernel of your own, give it a one-element array from `integers::<u64, _>(.., [1])`
+/// A closure of [`gpu!`](crate::gpu) draws from it as `&mut Generator`. To draw in a kernel of your own, give it a one-element array from `integers::<u64, _>(.., [1])`
 /// as the seed of a [`Generator`](warpmat_std::random::Generator). That too is new at each replay.
 pub struct Random(Stream);
 
@@ -117,6 +117,10 @@ impl Random {
         out: &mut ArrayRef<T, R>,
     ) -> Result<()> {
         self.0.fill("integers_into", Distribution::integers("integers_into", range)?, out)
+    }
+
+    pub(crate) fn stream(&mut self) -> &mut Stream {
+        &mut self.0
     }
 
     fn draw<T: Number, R>(

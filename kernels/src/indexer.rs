@@ -2,10 +2,18 @@
 
 use warpmat_std::Divisor;
 
+use crate::array::from_fn;
+
 /// The most axes that an array may have.
 pub const MAX_RANK: usize = 8;
 /// Nearly every layout merges to this many axes, so one test skips all further ones.
 const USUAL_RANK: usize = 3;
+
+/// The offsets that lie `times` of these steps on from `start`.
+#[inline(always)]
+pub fn advanced<const N: usize>(start: [i64; N], steps: [i64; N], times: i64) -> [i64; N] {
+    from_fn(|array| start[array] + steps[array] * times)
+}
 
 /// Walks `N` arrays of one shape together. Each axis costs a division, so the host merges what it
 /// can first.
@@ -34,6 +42,19 @@ impl<const N: usize> Indexer<N> {
             indexer.inner_axes += 1;
         }
         indexer
+    }
+
+    /// How many divisions a walk takes, up to the most that are usual; one more if it takes more.
+    pub fn depth(&self) -> u32 {
+        self.inner_axes.min(USUAL_RANK) as u32
+    }
+
+    /// The same walk, given its own [`depth`](Self::depth) in a form that the compiler knows.
+    #[inline(always)]
+    #[must_use]
+    pub fn of_depth(self, depth: u32) -> Self {
+        let is_usual = (depth as usize) < USUAL_RANK;
+        Self { inner_axes: if is_usual { depth as usize } else { self.inner_axes }, ..self }
     }
 
     /// The offset of the `index`th element in each array.

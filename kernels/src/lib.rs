@@ -23,6 +23,8 @@
 pub mod algorithms;
 mod array;
 #[doc(hidden)]
+pub mod closure;
+#[doc(hidden)]
 pub mod custom;
 mod element;
 mod indexer;

@@ -8,6 +8,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::driver::{self, Handle, output};
 use super::function::Function;
+use super::panics::Panics;
 use super::stream::Stream;
 use crate::{Error, Result};
 
@@ -15,7 +16,7 @@ use crate::{Error, Result};
 const NOTE: &CStr = c"__warpmat_fault";
 const HEADER_END: &str = ".address_size 64\n";
 const DECLARATION: &str = ".visible .global .align 16 .u64 __warpmat_fault[2];\n";
-const TRAP: &str = "\ntrap;";
+pub(super) const TRAP: &str = "\ntrap;";
 const REPORT: &str = "
 {
 .reg .b64 %fault<2>;
@@ -27,7 +28,7 @@ trap;";
 
 /// The driver's codes for a kernel that went wrong, which spoil its context for good.
 const FAULT_CODES: [u32; 9] = [700, 702, 710, 714, 715, 716, 717, 718, 719];
-const PORTABLE_AND_MAPPED: u32 = 3;
+pub(super) const PORTABLE_AND_MAPPED: u32 = 3;
 
 /// The builder's PTX with a report before each trap, or `None` if it has no trap.
 pub(super) fn with_reports(ptx: &str) -> Option<String> {
@@ -86,13 +87,13 @@ impl Faults {
     }
 
     /// Turns the driver's word of a fault into one that names the kernel, where that is known.
-    pub fn explain(&self, error: Error, device: &dyn ToString) -> Error {
+    pub fn explain(&self, error: Error, panics: &Panics, device: &dyn ToString) -> Error {
         let message = match error {
             Error::Driver { code, message, .. } if FAULT_CODES.contains(&code) => message,
             other => return other,
         };
         let witness = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let kernel = witness.as_ref().and_then(Witness::culprit).map(str::to_owned);
+        let kernel = witness.as_ref().and_then(Witness::culprit).or_else(|| panics.peek()).map(str::to_owned);
         let what = if kernel.is_some() { "it panicked or indexed out of bounds" } else { &message };
         let problem = format!("{what} (the checked simulator shows the line)");
         Error::Fault { device: device.to_string(), kernel, problem }

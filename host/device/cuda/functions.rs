@@ -9,10 +9,13 @@ use super::function::Function;
 use crate::Result;
 use crate::device::backend::Code;
 
+/// How the PTX ends a read of its variant.
+const KNOWN: &str = "%known; }";
+
 /// Tells kernels apart by where their static parts lie.
 #[derive(PartialEq, Eq, Hash)]
 enum Key {
-    Rust(usize),
+    Rust(usize, Option<u64>),
     Foreign { name: &'static str, ptx: (usize, usize) },
 }
 
@@ -26,14 +29,15 @@ impl Functions {
         Self { arch, loaded: RwLock::default() }
     }
 
-    /// On first use, `load` gets the kernel's name, its PTX, and whether it is a user's `#[kernel]`.
+    /// On first use, `load` gets the kernel's name, its PTX, and whether it is a user's.
     pub fn get_or_load(
         &self,
         code: Code,
+        variant: Option<u64>,
         load: impl FnOnce(&'static str, &str, bool) -> Result<Function>,
     ) -> Result<Arc<Function>> {
         let key = match code {
-            Code::Rust(entry, _) => Key::Rust(std::ptr::from_ref(entry).addr()),
+            Code::Rust(entry, _) => Key::Rust(std::ptr::from_ref(entry).addr(), variant),
             Code::Foreign { name, ptx } => {
                 Key::Foreign { name, ptx: (ptx.as_ptr().addr(), ptx.len()) }
             }
@@ -44,8 +48,9 @@ impl Functions {
         }
         let function = Arc::new(match code {
             Code::Rust(entry, _) => {
-                let ptx = self.ptx_of(entry).ok_or_else(|| code.refusal(self.lack_of_ptx()))?;
-                load(entry.name, ptx, !entry.module.starts_with("warpmat::"))
+                let (name, ptx) = self.ptx_of(entry).ok_or_else(|| code.refusal(self.lack_of_ptx()))?;
+                let known = variant.map(|variant| ptx.replace(KNOWN, &format!("{variant:#x}; }}")));
+                load(name, known.as_deref().unwrap_or(ptx), !entry.module.starts_with("warpmat::"))
             }
             Code::Foreign { name, ptx } => load(name, ptx, false),
         }?);
@@ -53,10 +58,10 @@ impl Functions {
         Ok(Arc::clone(loaded.entry(key).or_insert(function)))
     }
 
-    /// The newest build of `entry` that this card runs.
-    fn ptx_of(&self, entry: &Entry) -> Option<&'static str> {
+    /// The name and the text of the newest build of `entry` that this card runs.
+    fn ptx_of(&self, entry: &Entry) -> Option<(&'static str, &'static str)> {
         let builds = entry.ptx.iter().filter(|&&(_, arch, _)| arch <= self.arch);
-        builds.max_by_key(|&&(_, arch, _)| arch).map(|&(.., ptx)| ptx)
+        builds.max_by_key(|&&(_, arch, _)| arch).map(|&(name, _, ptx)| (name, ptx))
     }
 
     fn lack_of_ptx(&self) -> String {

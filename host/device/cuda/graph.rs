@@ -53,7 +53,7 @@ impl<'a> Chain<'a> {
     pub unsafe fn launch(
         &mut self,
         function: &Function,
-        Launch { grid, block, shared_bytes, cooperative }: Launch,
+        Launch { grid, block, shared_bytes, cooperative, .. }: Launch,
         arguments: &[*const ()],
     ) -> Result<()> {
         let launch = CUDA_KERNEL_NODE_PARAMS {

@@ -6,6 +6,7 @@ mod fault;
 mod function;
 mod functions;
 mod graph;
+mod panics;
 mod pool;
 mod staging;
 mod stream;
@@ -22,10 +23,12 @@ use fault::Faults;
 use function::Function;
 use functions::Functions;
 use graph::Chain;
+use panics::Panics;
 use pool::Pool;
 use staging::Staging;
 use stream::{Event, Stream};
-use warpmat_std::launcher::MAX_PARAMETERS;
+use warpmat_kernels::closure::Report;
+use warpmat_std::launcher::{Entry, MAX_PARAMETERS};
 
 use super::MemoryUse;
 use super::backend::{Arguments, Backend, Code, Graph, Launch, Limits, Step, StepRef};
@@ -35,6 +38,7 @@ use crate::{Error, Result};
 pub(super) struct Cuda {
     functions: Functions,
     faults: Faults,
+    panics: Panics,
     staging: Staging,
     pool: Pool,
     stream: Stream,
@@ -51,21 +55,29 @@ impl Cuda {
         card.limits.multiprocessors = card.limits.multiprocessors.min(most_multiprocessors);
         let (pool, stream) = (Pool::new(ordinal)?, Stream::new()?);
         let (functions, faults) = (Functions::new(card.limits.arch), Faults::default());
-        Ok(Self { functions, faults, staging: Staging::default(), pool, stream, card })
+        Ok(Self { functions, faults, panics: Panics::default(), staging: Staging::default(), pool, stream, card })
     }
 
     /// Makes driver calls, in this card's context.
     fn enter<T>(&self, calls: impl FnOnce() -> Result<T>) -> Result<T> {
-        self.card.enter().and_then(|()| calls()).map_err(|error| self.faults.explain(error, self))
+        self.card.enter().and_then(|()| calls()).map_err(|error| self.faults.explain(error, &self.panics, self))
     }
 
-    fn function(&self, code: Code) -> Result<Arc<Function>> {
-        self.functions.get_or_load(code, |name, ptx, may_panic| {
+    /// Makes calls that wait, and then tells of a closure that has panicked.
+    fn wait<T>(&self, calls: impl FnOnce() -> Result<T>) -> Result<T> {
+        let value = self.enter(calls)?;
+        self.panics.take().map_or(Ok(value), |closure| Err(Error::Panic { closure: closure.to_owned() }))
+    }
+
+    fn function(&self, code: Code, launch: Launch) -> Result<Arc<Function>> {
+        self.functions.get_or_load(code, launch.variant, |name, ptx, may_panic| {
+            let surviving = code.entry().and_then(|entry| panics::with_reports(name, ptx, entry.on_panic));
+            let ptx = surviving.as_deref().unwrap_or(ptx);
             let reporting = may_panic.then(|| fault::with_reports(ptx)).flatten();
             let function =
                 Function::load(name, reporting.as_deref().unwrap_or(ptx), self.limits())?;
             if reporting.is_some() {
-                self.faults.watch(name, &function, &self.stream)?;
+                self.faults.watch(code.entry().map_or(name, |entry| entry.name), &function, &self.stream)?;
             }
             Ok(function)
         })
@@ -125,7 +137,7 @@ impl Backend for Cuda {
     }
 
     fn empty_pool(&self) -> Result<()> {
-        self.enter(|| self.pool.empty(&self.stream))
+        self.wait(|| self.pool.empty(&self.stream))
     }
 
     fn memory(&self) -> Result<MemoryUse> {
@@ -143,7 +155,7 @@ impl Backend for Cuda {
 
     unsafe fn download(&self, address: u64, bytes: &mut [u8]) -> Result<()> {
         // SAFETY: as the caller promises.
-        self.enter(|| unsafe { self.staging.download(&self.card, &self.stream, address, bytes) })
+        self.wait(|| unsafe { self.staging.download(&self.card, &self.stream, address, bytes) })
     }
 
     unsafe fn run(&self, step: StepRef<'_>) -> Result<()> {
@@ -152,7 +164,7 @@ impl Backend for Cuda {
         self.enter(|| unsafe {
             match step {
                 Step::Launch { code, launch, arguments } => {
-                    self.function(code)?.launch(launch, stream, &places(code, arguments))
+                    self.function(code, launch)?.launch(launch, stream, &places(code, arguments))
                 }
                 Step::Fill { address, bytes, value } => driver::fill(address, value, bytes, stream),
                 Step::Copy { to, from, bytes } => driver::copy(to, from, bytes, stream),
@@ -167,7 +179,7 @@ impl Backend for Cuda {
             steps.iter().try_for_each(|&step| unsafe {
                 match step {
                     Step::Launch { code, launch, arguments } => {
-                        chain.launch(&*self.function(code)?, launch, &places(code, arguments))
+                        chain.launch(&*self.function(code, launch)?, launch, &places(code, arguments))
                     }
                     Step::Fill { address, bytes, value } => chain.fill(address, bytes, value),
                     Step::Copy { to, from, bytes } => chain.copy(to, from, bytes),
@@ -177,15 +189,19 @@ impl Backend for Cuda {
         })
     }
 
+    fn report_for(&self, entry: &'static Entry) -> Result<Report> {
+        self.enter(|| self.panics.report_for(entry))
+    }
+
     fn resident_blocks(&self, code: Code, launch: Launch) -> Result<usize> {
         self.enter(|| {
-            Ok(self.function(code)?.blocks_per_multiprocessor(launch)?
+            Ok(self.function(code, launch)?.blocks_per_multiprocessor(launch)?
                 * self.card.limits.multiprocessors)
         })
     }
 
     fn synchronize(&self) -> Result<()> {
-        self.enter(|| self.stream.wait())
+        self.wait(|| self.stream.wait())
     }
 
     fn time(&self, work: &mut dyn FnMut() -> Result<()>) -> Result<Duration> {
@@ -193,7 +209,7 @@ impl Backend for Cuda {
             self.enter(|| Ok((Event::new(CU_EVENT_DEFAULT)?, Event::new(CU_EVENT_DEFAULT)?)))?;
         self.enter(|| start.record(&self.stream))?;
         work()?;
-        self.enter(|| {
+        self.wait(|| {
             end.record(&self.stream)?;
             end.wait()?;
             end.since(&start)

@@ -1,41 +1,22 @@
-//! A reduction that has its input and its targets, and lacks only a reducer.
+//! What the reductions of arrays and of segments share.
 
-use warpmat_kernels::Value;
 use warpmat_kernels::algorithms::reduce::{Form, Outcome, Target};
-use warpmat_kernels::ops::reducers::Reducer;
 
 use crate::element::Kind;
 use crate::engine::Erased;
-use crate::{ArrayRef, Dtype, Primitive, Result};
-
-/// A reducer of the library's own.
-pub(crate) trait BuiltIn: Reducer<Item: Value, Output: Outcome> {}
-
-impl<R: Reducer<Item: Value, Output: Outcome>> BuiltIn for R {}
+use crate::{ArrayRef, Dtype, Primitive};
 
 /// Proof that a job was run, and so that its targets will be written.
 pub(crate) struct Queued {
     /// Whether the first target became a [`Form::CheckedTotal`].
-    pub(super) is_checked: bool,
+    pub(in crate::engine) is_checked: bool,
     /// Whether the results are positions along the axes of an array.
-    pub(super) are_positions: bool,
-}
-
-pub(crate) trait Job: Sized {
-    /// Queues whichever suits this job of two reducers that give the same results.
-    ///
-    /// # Panics
-    /// If it does not fit the types of the input and the targets.
-    fn run_apart(self, for_axes: impl BuiltIn, for_segments: impl BuiltIn) -> Result<Queued>;
-
-    fn run(self, reducer: impl BuiltIn) -> Result<Queued> {
-        self.run_apart(reducer, reducer)
-    }
+    pub(in crate::engine) are_positions: bool,
 }
 
 /// An array that a reducer writes.
 #[derive(Clone, Copy)]
-pub(super) struct Results {
+pub(in crate::engine) struct Results {
     pub array: Erased,
     dtype: Dtype,
 }
@@ -45,7 +26,7 @@ impl Results {
         Self { array: Erased::of(array), dtype: U::TYPE }
     }
 
-    fn target(&self) -> Target {
+    pub fn target(&self) -> Target {
         let form = match self.dtype {
             Dtype::F32 => Form::F32,
             Dtype::F64 => Form::F64,
@@ -61,6 +42,9 @@ impl Results {
     }
 
     /// The targets of these, and of means if they are wanted beside.
+    ///
+    /// # Panics
+    /// If `V` does not fit them.
     pub fn targets<V: Outcome>(&self, means: Option<&Self>) -> [Target; 2] {
         let targets = [self.target(), means.map_or(Target::unwanted(), Self::target)];
         assert!(V::fits(targets[0]), "a reducer does not fit results of {}", self.dtype);

@@ -6,7 +6,9 @@ mod plan;
 mod segments;
 mod task;
 
-pub(crate) use job::{Job, Queued};
+pub(crate) use job::Queued;
+pub(super) use job::Results;
+pub(super) use plan::Problem;
 pub(crate) use outputs::OverAxes;
 pub(super) use task::Companion;
 pub(crate) use task::Task;

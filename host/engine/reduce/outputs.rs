@@ -4,9 +4,10 @@ use warpmat_kernels::algorithms::reduce::{
     Form, Joined, Outcome, Pairs, Source, Targets, reduce_axes, reduce_pairs,
 };
 use warpmat_kernels::ops::reducers::Reducer;
+use warpmat_kernels::instances::catalogue::{BuiltIn, Job};
 use warpmat_std::launcher::Kernel;
 
-use super::job::{BuiltIn, Job, Queued, Results};
+use super::job::{Queued, Results};
 use super::task::{Companion, Task};
 use crate::engine::{Erased, Shipped};
 use crate::error::ensure;
@@ -14,11 +15,11 @@ use crate::{Array, ArrayRef, Primitive, Result, Vector, ix};
 
 /// A task with its outputs, which are checked and borrowed for as long.
 pub(crate) struct OverAxes<'a> {
-    task: &'a Task<'a>,
-    results: Results,
+    pub(in crate::engine) task: &'a Task<'a>,
+    pub(in crate::engine) results: Results,
     means: Option<Results>,
     /// Whether there is room for a [`Form::CheckedTotal`].
-    may_check: bool,
+    pub(in crate::engine) may_check: bool,
 }
 
 impl Task<'_> {
@@ -32,7 +33,7 @@ impl Task<'_> {
         run: impl FnOnce(OverAxes<'_>) -> Result<Queued>,
     ) -> Result<U> {
         // SAFETY: only what the job writes is read.
-        let mut pair: Vector<U> = unsafe { Array::uninit(self.op, self.device, &[2]) }?;
+        let mut pair: Vector<U> = unsafe { self.new_array(&[2]) }?;
         let results = self.results(&mut *pair.slice_mut(ix![0])?)?;
         let job = OverAxes {
             task: self,
@@ -97,7 +98,7 @@ impl Task<'_> {
 
 impl OverAxes<'_> {
     /// Reduces the input paired with `second`, which is broadcast to its shape.
-    pub fn run_on_pairs<T: Primitive, R: Reducer<Item: Joined<T>, Output: Outcome>>(
+    pub fn run_on_pairs<T: Primitive, R: Reducer<Item: Joined<T>, Output: Outcome> + Send + Sync + 'static>(
         self,
         second: &ArrayRef<T>,
         reducer: R,
@@ -117,7 +118,7 @@ impl OverAxes<'_> {
     }
 
     /// `source` points to the input, and to its companion.
-    fn launch<R: Reducer<Output: Outcome>, S: Source<Item = R::Item>>(
+    fn launch<R: Reducer<Output: Outcome> + Send + Sync + 'static, S: Source<Item = R::Item> + Send + Sync + 'static>(
         self,
         kernel: Kernel<(R, S, Targets, warpmat_kernels::algorithms::reduce::Job)>,
         reducer: R,
@@ -139,6 +140,8 @@ impl OverAxes<'_> {
 }
 
 impl Job for OverAxes<'_> {
+    type Done = Result<Queued>;
+
     fn run_apart(self, for_axes: impl BuiltIn, _: impl BuiltIn) -> Result<Queued> {
         self.run_on_elements(for_axes)
     }

@@ -1,9 +1,8 @@
 //! Chooses how a reduction is cut into batches, teams and blocks.
 
 use warpmat_kernels::algorithms::reduce::{
-    Access, Line, ReducePlan, Short, Source, THREADS, Teams,
+    Access, Line, Needs, ReducePlan, Short, THREADS, Teams,
 };
-use warpmat_kernels::ops::reducers::Reducer;
 use warpmat_std::Divisor;
 use warpmat_std::warp::WARP_SIZE;
 
@@ -30,58 +29,29 @@ const MAX_SCRATCH_BYTES: usize = 8 << 20;
 const BLOCK: usize = THREADS as usize;
 const WARP: usize = WARP_SIZE as usize;
 
-/// What a plan must know of its kernel.
-#[derive(Clone, Copy)]
-pub(super) struct Needs {
-    element_bytes: usize,
-    slots: usize,
-    pack: usize,
-    state_bytes: usize,
-    min_blocks: usize,
-    is_commutative: bool,
-}
-
-impl Needs {
-    pub fn of<R: Reducer, S: Source>() -> Self {
-        Self {
-            element_bytes: S::BYTES,
-            slots: S::SLOTS,
-            pack: S::PACK,
-            state_bytes: size_of::<R::State>(),
-            min_blocks: R::MIN_BLOCKS as usize,
-            is_commutative: R::IS_COMMUTATIVE,
-        }
-    }
-}
-
 /// Where the elements and results are, with strides in the order that [`ReducePlan`] has them.
-pub(super) struct Problem {
+pub(in crate::engine) struct Problem<const W: usize> {
     /// In memory order.
-    pub kept: Walk<4>,
+    pub kept: Walk<W>,
     /// In row-major order.
-    pub reduced: Walk<2>,
-    pub address: u64,
-    pub second_address: Option<u64>,
+    pub reduced: Walk<W>,
+    /// For each lane that is read from memory, where it starts, counted in its elements.
+    pub starts: [Option<isize>; W],
 }
 
-impl Problem {
-    pub fn plan(mut self, needs: Needs, limits: Limits) -> ReducePlan {
+impl<const W: usize> Problem<W> {
+    pub fn plan(mut self, needs: Needs, limits: Limits) -> ReducePlan<W> {
         if needs.is_commutative {
             self.reduced = self.reduced.in_memory_order();
         }
         let line_axis = self.line_axis(needs);
-        let along = self.reduced.axes().nth(line_axis).unwrap_or((1, [0, 0]));
+        let along = self.reduced.axes().nth(line_axis).unwrap_or((1, [0; W]));
         let access = self.access(line_axis, along, needs);
         let line = Line::new(along, access, (needs.slots, needs.pack), needs.is_commutative);
-        let batches = Walk::from_axes(self.reduced.axes().enumerate().map(
-            |(axis, (len, [first, second]))| {
-                if axis == line_axis {
-                    (line.batches(), [0, 0, 1])
-                } else {
-                    (len, [first, second, 0])
-                }
-            },
-        ));
+        let numbered = (line.batches(), std::array::from_fn(|lane| (lane == W - 1).into()));
+        let batches = self.reduced.axes().enumerate();
+        let batches =
+            Walk::from_axes(batches.map(|(axis, it)| if axis == line_axis { numbered } else { it }));
         let (outputs, count) = (self.kept.size(), self.reduced.size());
         let batch_count = if count == 0 { 0 } else { batches.size() };
 
@@ -112,14 +82,14 @@ impl Problem {
             tiles: Divisor::new(tiles as u64),
             splits: splits as u32,
             turns: turns.div_ceil(splits) as u64,
-            short: short.unwrap_or_default(),
+            short: short.unwrap_or(Short::NONE),
         }
     }
 
     /// Several outputs for each thread, if they are that short and enough to fill the card.
-    fn short(&self, needs: Needs, resident: usize) -> Option<Short> {
+    fn short(&self, needs: Needs, resident: usize) -> Option<Short<W>> {
         let (further_axes, (count, strides)) = self.reduced.split_inner();
-        let per_thread = Short::outputs_per_thread(count, needs.slots);
+        let per_thread = Short::<W>::outputs_per_thread(count, needs.slots);
         let (outputs, (len, steps)) = (self.kept.size(), self.kept.axes().next()?);
         let apart = len.div_ceil(per_thread.max(1));
         (further_axes.size() == 1 && per_thread > 1 && outputs > resident * BLOCK).then(|| Short {
@@ -141,20 +111,21 @@ impl Problem {
     fn access(
         &self,
         line_axis: usize,
-        (len, strides): (usize, [isize; 2]),
+        (len, strides): (usize, [isize; W]),
         needs: Needs,
     ) -> Access {
         let pack = needs.pack as isize;
-        let kept = self.kept.axes().map(|(_, [first, second, ..])| [first, second]);
         let reduced = self.reduced.axes().enumerate().filter(|&(axis, _)| axis != line_axis);
+        let across = self.kept.axes().chain(reduced.map(|(_, axis)| axis));
         // All the steps from one line to another, starting from address zero.
-        let start = [self.address, self.second_address.unwrap_or(0)]
-            .map(|address| (address / needs.element_bytes as u64) as isize);
-        let steps = kept.chain(reduced.map(|(_, (_, strides))| strides)).chain([start]);
-        let second_is_in_step = self.second_address.is_none()
-            || strides[1] == 1 && steps.clone().all(|[a, b]| (a - b) % pack == 0);
-        if pack > 1 && strides[0] == 1 && second_is_in_step {
-            if len % needs.pack == 0 && steps.clone().all(|[step, _]| step % pack == 0) {
+        let steps = across.map(|(_, strides)| strides).chain([self.starts.map(|it| it.unwrap_or(0))]);
+        let is_in_step = |lane: usize| match strides[lane] {
+            1 => steps.clone().all(|step| (step[0] - step[lane]) % pack == 0),
+            _ => needs.mixes_accesses,
+        };
+        let are_in_step = (1..W).filter(|&lane| self.starts[lane].is_some()).all(is_in_step);
+        if pack > 1 && strides[0] == 1 && are_in_step {
+            if len % needs.pack == 0 && steps.clone().all(|step| step[0] % pack == 0) {
                 return Access::Packs;
             } else if len >= BATCHES_FOR_EDGES * needs.slots {
                 return Access::PacksAndEdges;
@@ -165,8 +136,8 @@ impl Problem {
 
     /// Whether the input lies in long runs of memory.
     fn is_dense(&self, needs: Needs) -> bool {
-        let kept = self.kept.axes().map(|(len, [stride, ..])| (len, [stride]));
-        let reduced = self.reduced.axes().map(|(len, [stride, _])| (len, [stride]));
+        let kept = self.kept.axes().map(|(len, strides)| (len, [strides[0]]));
+        let reduced = self.reduced.axes().map(|(len, strides)| (len, [strides[0]]));
         let axes = Walk::from_axes(kept.chain(reduced)).in_memory_order();
         let run = axes.axes().rev().fold(needs.element_bytes, |run, (len, [stride])| {
             let step = stride.unsigned_abs() * needs.element_bytes;
@@ -177,9 +148,9 @@ impl Problem {
 
     /// The length of the innermost axis in memory, if it is kept.
     fn columns(&self) -> Option<usize> {
-        let (len, [stride, ..]) = self.kept.axes().next_back()?;
-        let mut reduced = self.reduced.axes().map(|(_, [stride, _])| stride.unsigned_abs());
-        reduced.all(|other| other == 0 || stride.unsigned_abs() < other).then_some(len)
+        let (len, kept) = self.kept.axes().next_back()?;
+        let mut reduced = self.reduced.axes().map(|(_, strides)| strides[0].unsigned_abs());
+        reduced.all(|other| other == 0 || kept[0].unsigned_abs() < other).then_some(len)
     }
 }
 
@@ -227,11 +198,10 @@ mod tests {
         let kept = Walk::from_axes([(outputs, [across, 0, 1, 1])]);
         let problem = Problem {
             kept,
-            reduced: Walk::from_axes([(len, [along, 0])]),
-            address: 256,
-            second_address: None,
+            reduced: Walk::from_axes([(len, [along, 0, 0, 0])]),
+            starts: [Some(64), None, None, None],
         };
-        problem.plan(Needs::of::<Sum<f32>, Global<f32>>(), limits)
+        problem.plan(Needs::of::<Sum<f32>, Global<f32>, 4>(), limits)
     }
 
     #[test]

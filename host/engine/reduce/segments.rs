@@ -1,9 +1,10 @@
 //! A result for each segment.
 
 use warpmat_kernels::algorithms::segments::reduce_each;
+use warpmat_kernels::instances::catalogue::{BuiltIn, Job};
 use warpmat_std::GlobalMut;
 
-use super::job::{BuiltIn, Job, Queued, Results};
+use super::job::{Queued, Results};
 use crate::engine::segments::Segments;
 use crate::engine::{Erased, Shipped};
 use crate::{ArrayRef, Nullable, Primitive, Rank, Result, Vector};
@@ -33,6 +34,8 @@ impl OverSegments<'_> {
 }
 
 impl Job for OverSegments<'_> {
+    type Done = Result<Queued>;
+
     fn run_apart(self, _: impl BuiltIn, for_segments: impl BuiltIn) -> Result<Queued> {
         self.launch(for_segments)
     }

@@ -1,16 +1,16 @@
 //! A reduction whose axes are checked, from its arrays to its launch.
 
-use warpmat_kernels::algorithms::reduce::{Job, Sink, Source};
+use warpmat_kernels::algorithms::reduce::{Job, LANES, Needs, ReducePlan, Sink, Source};
 use warpmat_kernels::ops::reducers::Reducer;
 use warpmat_std::launcher::Kernel;
 
-use super::plan::{Needs, Problem};
+use super::plan::Problem;
 use crate::device::Scratch;
 use crate::engine::Erased;
 use crate::layout::{AxisSet, Layout, Walk};
 use crate::{Array, ArrayRef, Axes, Device, Error, Result, Storable};
 
-/// What the second of each pair of offsets stands for.
+/// What the second lane stands for.
 #[derive(Clone, Copy)]
 pub(crate) enum Companion {
     Nothing,
@@ -23,12 +23,13 @@ pub(crate) enum Companion {
 /// An array, and the axes to reduce it over.
 #[derive(Clone, Copy)]
 pub(crate) struct Task<'a> {
-    pub(super) op: &'static str,
+    pub(in crate::engine) op: &'static str,
     pub(super) device: &'a Device,
     pub(super) input: Erased,
     reduced: AxisSet,
     /// The axes of the input that are left.
     kept: Layout,
+    may_stay_unwritten: bool,
 }
 
 impl<'a> Task<'a> {
@@ -41,9 +42,9 @@ impl<'a> Task<'a> {
         Ok(Self::over(op, array.device(), Erased::of(array), reduced))
     }
 
-    fn over(op: &'static str, device: &'a Device, input: Erased, reduced: AxisSet) -> Self {
+    pub(in crate::engine) fn over(op: &'static str, device: &'a Device, input: Erased, reduced: AxisSet) -> Self {
         let kept = input.layout.without_axes(reduced);
-        Self { op, device, input, reduced, kept }
+        Self { op, device, input, reduced, kept, may_stay_unwritten: false }
     }
 
     /// A new array for the result.
@@ -52,7 +53,19 @@ impl<'a> Task<'a> {
     /// As [`Array::uninit`].
     pub(in crate::engine) unsafe fn new_output<U: Storable, Q>(&self) -> Result<Array<U, Q>> {
         // SAFETY: as the caller promises.
-        unsafe { Array::uninit(self.op, self.device, self.kept.shape()) }
+        unsafe { self.new_array(self.kept.shape()) }
+    }
+
+    /// # Safety
+    /// As [`Array::uninit`].
+    pub(super) unsafe fn new_array<U: Storable, Q>(&self, shape: &[usize]) -> Result<Array<U, Q>> {
+        // SAFETY: as the caller promises.
+        unsafe { Array::uninit_unless(self.may_stay_unwritten, self.op, self.device, shape) }
+    }
+
+    /// For a kernel whose threads may stop early.
+    pub(in crate::engine) fn left_unwritten_if(self, may_stay_unwritten: bool) -> Self {
+        Self { may_stay_unwritten, ..self }
     }
 
     /// Checks that `output` can take the result.
@@ -79,32 +92,56 @@ impl<'a> Task<'a> {
         Ok(self)
     }
 
-    fn problem(&self, companion: &Companion, outputs: [&Erased; 2]) -> Problem {
-        let (shape, strides) = (self.input.layout.shape(), self.input.layout.strides());
-        let companion_stride = |axis: usize| match companion {
-            Companion::Array(array) => array.layout.strides()[axis],
-            Companion::Position if self.reduced.contains(axis) => {
-                let inner = self.reduced_axes().filter(|&inner| inner > axis);
-                inner.map(|inner| shape[inner] as isize).product()
-            }
-            _ => 0,
+    /// The stride along each axis of an element's place among those that it is reduced with.
+    pub(in crate::engine) fn positions(&self) -> Layout {
+        let shape = self.input.layout.shape();
+        let stride = |axis: usize| {
+            let inner = self.reduced_axes().filter(|&inner| inner > axis);
+            let span: isize = inner.map(|inner| shape[inner] as isize).product();
+            (shape[axis], if self.reduced.contains(axis) { span } else { 0 })
+        };
+        Layout::from_axes(0, (0..shape.len()).map(stride))
+    }
+
+    /// `lanes` gives the layout of each lane that is in use, of the input's shape, and whether it is
+    /// read from memory.
+    pub(in crate::engine) fn problem<const W: usize>(
+        &self,
+        lanes: impl Fn(usize) -> Option<(Layout, bool)>,
+        outputs: [&Erased; 2],
+    ) -> Problem<W> {
+        let (shape, lanes): (_, [_; W]) = (self.input.layout.shape(), std::array::from_fn(lanes));
+        let of_axis = |axis: usize| {
+            let stride = |lane: &Option<(Layout, _)>| lane.as_ref().map_or(0, |it| it.0.strides()[axis]);
+            (shape[axis], lanes.each_ref().map(stride))
         };
         let kept = (0..shape.len()).filter(|&axis| !self.reduced.contains(axis));
         let kept = kept.enumerate().map(|(place, axis)| {
-            let place = if self.reduced.stay { axis } else { place };
-            let [first, second] = outputs.map(|output| output.layout.strides()[place]);
-            (shape[axis], [strides[axis], companion_stride(axis), first, second])
+            let (place, (len, mut strides)) = (if self.reduced.stay { axis } else { place }, of_axis(axis));
+            strides[W - 2..].copy_from_slice(&outputs.map(|output| output.layout.strides()[place]));
+            (len, strides)
         });
-        let reduced = |axis: usize| (shape[axis], [strides[axis], companion_stride(axis)]);
         Problem {
             kept: Walk::from_axes(kept).in_memory_order(),
-            reduced: Walk::from_axes(self.reduced_axes().map(reduced)),
-            address: self.input.address(),
-            second_address: match companion {
-                Companion::Array(array) => Some(array.address()),
-                _ => None,
-            },
+            reduced: Walk::from_axes(self.reduced_axes().map(of_axis)),
+            starts: lanes.map(|lane| lane.filter(|&(_, is_read)| is_read).map(|it| it.0.offset())),
         }
+    }
+
+    /// Calls `launch` with the blocks and the job of a kernel that carries out `plan`.
+    pub(in crate::engine) fn carry_out<const W: usize>(
+        &self,
+        plan: ReducePlan<W>,
+        state_bytes: usize,
+        launch: impl FnOnce(usize, Job<W>) -> Result<()>,
+    ) -> Result<()> {
+        let splits = plan.splits as usize;
+        let bytes = if splits > 1 { splits * plan.output_count as usize * state_bytes } else { 0 };
+        let fits_workspace = bytes <= Device::WORKSPACE_BYTES;
+        let scratch = Scratch::<u8>::new(self.device, if fits_workspace { 0 } else { bytes })?;
+        let partials = if fits_workspace { self.device.workspace() } else { scratch.ptr_mut() };
+        let blocks = if plan.output_count == 0 { 0 } else { plan.tiles.get() as usize * splits };
+        launch(blocks, Job { plan, partials, counters: self.device.counters() })
     }
 
     /// Queues a kernel whose body is [`warpmat_kernels::algorithms::reduce::reduce`].
@@ -112,25 +149,24 @@ impl<'a> Task<'a> {
     /// # Safety
     /// `source` must read this task's input and `companion`, and `sink` write `outputs`, which have passed
     /// [`output`](Self::output) and are still borrowed. A sink of one array has it there twice.
-    pub unsafe fn launch<R: Reducer, S: Source<Item = R::Item>, K: Sink<R::Output>>(
+    pub unsafe fn launch<R: Reducer + Send + Sync + 'static, S: Source<Item = R::Item> + Send + Sync + 'static, K: Sink<R::Output>>(
         &self,
         kernel: Kernel<(R, S, K, Job)>,
         (reducer, source, sink): (R, S, K),
         companion: &Companion,
         outputs: [&Erased; 2],
     ) -> Result<()> {
-        let needs = Needs::of::<R, S>();
-        let plan = self.problem(companion, outputs).plan(needs, self.device.limits());
-        let splits = plan.splits as usize;
-        let states = if splits > 1 { splits * plan.output_count as usize } else { 0 };
-        let fits_workspace = states * size_of::<R::State>() <= Device::WORKSPACE_BYTES;
-        let scratch =
-            Scratch::<R::State>::new(self.device, if fits_workspace { 0 } else { states })?;
-        let partials =
-            if fits_workspace { self.device.workspace() } else { scratch.ptr_mut().cast() };
-        let job = Job { plan, partials, counters: self.device.counters() };
-        let blocks = if plan.output_count == 0 { 0 } else { plan.tiles.get() as usize * splits };
+        let lanes = |lane| match (lane, companion) {
+            (0, _) => Some((self.input.layout, true)),
+            (1, Companion::Array(array)) => Some((array.layout, true)),
+            (1, Companion::Position) => Some((self.positions(), false)),
+            _ => None,
+        };
+        let needs = Needs::of::<R, S, LANES>();
+        let plan = self.problem(lanes, outputs).plan(needs, self.device.limits());
         // SAFETY: the plan is of these arrays, and the scratch and the grid are what it asks for.
-        unsafe { self.device.launch(kernel, blocks, (reducer, source, sink, job)) }
+        self.carry_out(plan, needs.state_bytes, |blocks, job| unsafe {
+            self.device.launch(kernel, blocks, (reducer, source, sink, job))
+        })
     }
 }

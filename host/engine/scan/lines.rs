@@ -37,6 +37,12 @@ impl Lines {
         Self { walks: [input, output].map(walk), line_len: input.shape()[axis] }
     }
 
+    /// There must be elements.
+    pub fn plan(&self) -> LinesPlan {
+        let [from, to] = self.walks.each_ref().map(places);
+        LinesPlan::new(from, to, self.walks[0].size(), self.line_len)
+    }
+
     /// Calls `launch` with the blocks and the arguments of a kernel around `scan_lines`, unless
     /// there are no elements. The pointers are those of the two layouts.
     pub fn scan<I, V, S: Copy>(
@@ -50,10 +56,9 @@ impl Lines {
         if size == 0 {
             return Ok(());
         }
-        let [from, to] = self.walks.each_ref().map(places);
         let tiles = size.div_ceil((THREADS * items::<V>()) as usize);
         let memory = LookBackMemory::new(device, tiles)?;
-        launch(tiles, (input, output, LinesPlan::new(from, to, size, self.line_len), memory.tree()))
+        launch(tiles, (input, output, self.plan(), memory.tree()))
     }
 
     /// # Safety

@@ -13,9 +13,14 @@ pub(crate) struct LookBackMemory<S> {
 
 impl<S: Copy> LookBackMemory<S> {
     pub fn new(device: &Device, tiles: usize) -> Result<Self> {
+        Self::for_states_of(device, tiles, size_of::<S>())
+    }
+
+    /// For a kernel that knows their type better.
+    pub fn for_states_of(device: &Device, tiles: usize, bytes: usize) -> Result<Self> {
         // More tiles than this are more blocks than a launch accepts.
         let tiles = u32::try_from(tiles).unwrap_or(u32::MAX);
-        let cells = Scratch::filled(device, LookBack::<S>::cells_for(tiles), 0)?;
+        let cells = Scratch::filled(device, LookBack::<S>::cells_for(tiles, bytes), 0)?;
         Ok(Self { tree: LookBack::new(cells.ptr_mut(), tiles), _cells: cells })
     }
 

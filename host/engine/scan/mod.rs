@@ -6,7 +6,8 @@ mod strips;
 
 pub(super) use look_back::LookBackMemory;
 
-use lines::{Lines, LinesArguments};
+pub(super) use lines::Lines;
+use lines::LinesArguments;
 use warpmat_kernels::algorithms::scan::lines::multiply_lines;
 use warpmat_kernels::ops::scanners::{Scanner, Summand};
 use warpmat_std::launcher::Kernel;

@@ -83,11 +83,20 @@ impl Segments {
     /// with the blocks and the argument that it is given.
     pub fn reduce<S>(
         &self,
+        launch: impl FnMut(usize, Reduction<S>) -> Result<()>,
+    ) -> Result<()> {
+        self.reduce_with_states_of(size_of::<S>(), launch)
+    }
+
+    /// The same for a kernel that knows their type better.
+    pub fn reduce_with_states_of<S>(
+        &self,
+        bytes: usize,
         mut launch: impl FnMut(usize, Reduction<S>) -> Result<()>,
     ) -> Result<()> {
         let tiles = self.tiles();
-        let pieces = Scratch::<S>::new(self.device(), 2 * tiles)?;
-        let (heads, tails) = (pieces.ptr_mut(), pieces.ptr_mut().at(tiles));
+        let pieces = Scratch::<u8>::new(self.device(), 2 * tiles * bytes)?;
+        let (heads, tails) = (pieces.ptr_mut().cast(), pieces.ptr_mut().at(tiles * bytes).cast());
         let reduction = |pass| Reduction { tiling: self.tiling(), heads, tails, pass };
         launch(tiles, reduction(Pass::WithinTiles))?;
         if tiles > 1 {

@@ -33,7 +33,7 @@ macro_rules! methods {
             )]
             pub fn $whole(&self $(, $argument: $type)?) -> Result<$value> {
                 methods!(@task $whole, self, .. $(, $empty)?)
-                    .value(|job| catalogue::$group::$whole::<$t>(job $(, $argument)?))
+                    .value(|job| catalogue::$group::$whole::<$t, _>(job $(, $argument)?))
             }
 
             #[doc = concat!("[`", stringify!($whole), "`](Self::", stringify!($whole), ") over one axis, several or all: see [`Axes`]. Does not wait.")]
@@ -50,7 +50,7 @@ macro_rules! methods {
                 $($argument: $type)?
             ) -> Result<Array<$element, A::Left<R>>> {
                 methods!(@task $along, self, axes $(, $empty)?)
-                    .array(|job| catalogue::$group::$whole::<$t>(job $(, $argument)?))
+                    .array(|job| catalogue::$group::$whole::<$t, _>(job $(, $argument)?))
             }
 
             #[doc = concat!("[`", stringify!($along), "`](Self::", stringify!($along), ") into an existing array or view.")]
@@ -70,7 +70,7 @@ macro_rules! methods {
                 out: &mut ArrayRef<$element, Q>,
             ) -> Result<()> {
                 methods!(@task $into, self, axes $(, $empty)?)
-                    .write(out, None, |job| catalogue::$group::$whole::<$t>(job $(, $argument)?))
+                    .write(out, None, |job| catalogue::$group::$whole::<$t, _>(job $(, $argument)?))
             }
         )*}
     };

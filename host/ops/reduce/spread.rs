@@ -98,9 +98,9 @@ fn means_and<T: Element, F: Float, Q>(
     ddof: Ddof,
     [means, others]: [&mut ArrayRef<F, Q>; 2],
 ) -> Result<()> {
-    task.write(others, Some(means), |job| catalogue::moments::<T>(job, statistic, ddof))?;
+    task.write(others, Some(means), |job| catalogue::moments::<T, _>(job, statistic, ddof))?;
     if const { catalogue::rounds_deviations::<T>() } {
-        task.write(means, None, |job| catalogue::of_elements::mean::<T>(job))?;
+        task.write(means, None, |job| catalogue::of_elements::mean::<T, _>(job))?;
     }
     Ok(())
 }

@@ -55,6 +55,10 @@ impl<T: Storable, V: Deref<Target = ArrayRef<T, Rank<1>>>> Jagged<T, V> {
         &self.segments
     }
 
+    pub(crate) fn shared_segments(&self) -> Arc<Segments> {
+        Arc::clone(&self.segments)
+    }
+
     /// The number of segments.
     pub fn len(&self) -> usize {
         self.segments.count()

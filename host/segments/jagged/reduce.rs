@@ -32,7 +32,7 @@ impl<T: Element, V: Deref<Target = ArrayRef<T, Rank<1>>>> Jagged<T, V> {
             return Ok((self.mean()?, self.sd(ddof)?));
         }
         self.segments.reduced_with_means("mean_sd", &self.values, |job| {
-            catalogue::moments::<T>(job, Statistic::Sd, ddof)
+            catalogue::moments::<T, _>(job, Statistic::Sd, ddof)
         })
     }
 
@@ -84,7 +84,7 @@ macro_rules! methods {
             /// Only the [general ones](crate::Error#general-errors).
             pub fn $name(&self $(, $argument: $type)?) -> Result<methods!(@results $element $(, $empty)?)> {
                 methods!(@reduce $($empty)?)(&self.segments, stringify!($name), &self.values, |job| {
-                    catalogue::$group::$name::<$t>(job $(, $argument)?)
+                    catalogue::$group::$name::<$t, _>(job $(, $argument)?)
                 })
             }
         )*}

@@ -135,6 +135,10 @@ impl Partitions {
         self.boundaries.device()
     }
 
+    pub(crate) fn order(&self) -> Option<&Vector<u32>> {
+        self.order.as_ref()
+    }
+
     /// The first place of each partition, and then the number of rows. Waits.
     pub(crate) fn offsets(&self) -> Result<Vector<i64>> {
         self.boundaries.offsets()

@@ -106,7 +106,7 @@ impl Partitions {
         self.pick("last", values, &places)
     }
 
-    pub(super) fn segments(&self) -> Result<Arc<Segments>> {
+    pub(crate) fn segments(&self) -> Result<Arc<Segments>> {
         if let Some(segments) = self.segments.as_ref().and_then(OnceLock::get) {
             return Ok(Arc::clone(segments));
         }

@@ -50,7 +50,7 @@ macro_rules! operator_kernels {
                 // SAFETY: as above.
                 unsafe {
                     let store = |segment, _, result| results.store(segment, result);
-                    balance::reduce_segments(job, Adapter::<O>::NEW, |at| values.load(at), store)
+                    balance::reduce_segments(job, Adapter::<O>::NEW, |at: u64| values.load(at), store)
                 }
             }
 

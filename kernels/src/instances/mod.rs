@@ -1,11 +1,15 @@
 //! The one table of the kernels that the library ships. The GPU's entries are made from it, and so is
 //! the host's way to each. An instance costs a program nothing unless the program can reach it.
 
+pub mod catalogue;
+mod reducible;
 mod reductions;
 
+pub use reducible::{Ranked, Reducible};
 pub use warpmat_std::{Pack, bf16, f16};
 
 pub use crate::algorithms::*;
+pub use crate::closure::rows::{self, LogSoftmax, Softmax};
 pub use crate::linalg::products::{
     Fma32, Fma64, Fma128, LargeTile, SmallTile, Tensor32, Tensor64, Tensor128,
 };
@@ -120,6 +124,8 @@ macro_rules! instances {
             linalg::products::gemm::gemm<f32, Fma128<f32>>;
             linalg::products::narrow::multiply_narrow<T, E, IS_ROW_MAJOR>
                 for T in narrow for E in [SmallTile, LargeTile] for IS_ROW_MAJOR in [false, true];
+
+            rows::normalise<N, T> for N in [Softmax, LogSoftmax] for T in all_floats;
 
             [random::fill_normal, random::fill_uniform]<T> for T in floats;
             random::fill_integers<W> for W in words;

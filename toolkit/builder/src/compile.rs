@@ -1,7 +1,7 @@
 //! Runs the nested cargo that turns the wrapper crate into one PTX text.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::compiler::Compiler;
@@ -51,6 +51,19 @@ const KERNEL_FLAGS: [&str; 14] = [
     "-Cllvm-args=-min-jump-table-entries=1000",
 ];
 
+/// The flags of all that is compiled for the GPU but `core`.
+pub fn kernel_flags(compiler: &Compiler, sysroot: &Path) -> Vec<String> {
+    let own = KERNEL_FLAGS.map(str::to_owned).into_iter().chain(compiler.flag.clone());
+    target_flags().into_iter().chain(own).chain([format!("--sysroot={}", sysroot.display())]).collect()
+}
+
+/// Reads the compiler's PTX, and mends what it does badly.
+pub fn mended(ptx: &str) -> Module {
+    let mut module = Module::parse(ptx);
+    module.items.iter_mut().for_each(frame::drop_if_unread);
+    module
+}
+
 /// Given in the environment, which outranks the user's own `.cargo/config.toml`.
 const PROFILE: [(&str, &str); 7] = [
     ("CARGO_PROFILE_RELEASE_LTO", "fat"),
@@ -78,12 +91,21 @@ pub struct Cargo<'a> {
 impl Cargo<'_> {
     pub fn module(&self) -> Result<Module> {
         self.fetch()?;
-        let mut module = Module::parse(&self.emit("asm")?);
-        module.items.iter_mut().for_each(frame::drop_if_unread);
+        let module = mended(&self.emit("asm")?);
         if check::has_core_atomics(&module) {
             check::atomic_orderings(&self.emit("llvm-ir")?)?;
         }
         Ok(module)
+    }
+
+    /// Builds a wrapper that is a library of this name, and returns its file.
+    pub fn library(&self, name: &str) -> Result<PathBuf> {
+        let build = || {
+            let arguments = ["--release", "--offline", "--quiet"];
+            tool::run(self.command("build").args(arguments), "compiling a crate for the GPU")
+        };
+        build().or_else(|_| self.fetch().and_then(|()| build()))?;
+        Ok(self.target_dir.join(format!("{TARGET}/release/lib{name}.rlib")))
     }
 
     /// Sees to the dependencies. As a rule the outer build has fetched them, so the network is last.
@@ -117,10 +139,7 @@ impl Cargo<'_> {
     }
 
     fn command(&self, subcommand: &str) -> Command {
-        let mut flags = target_flags();
-        flags.extend(KERNEL_FLAGS.map(str::to_owned));
-        flags.extend(self.compiler.flag.map(str::to_owned));
-        flags.push(format!("--sysroot={}", self.sysroot.display()));
+        let mut flags = kernel_flags(self.compiler, self.sysroot);
         // Cargo keeps builds with other flags apart, so a filtered one leaves the full ones fresh.
         flags.extend(self.filter.map(|_| "--cfg=warpmat_filtered".to_owned()));
         let mut cargo = tool::command("cargo");

@@ -33,7 +33,7 @@ pub struct Compiler {
     /// What `rustc -vV` prints.
     pub description: String,
     /// What it needs beside the flags of every version.
-    pub flag: Option<&'static str>,
+    pub flag: Option<String>,
 }
 
 impl Compiler {
@@ -52,7 +52,7 @@ impl Compiler {
                  #[link_name = \"llvm.sqrt.f64\"] pub fn sqrt(x: f64) -> f64; }}"
             );
             if compiles(&source)? {
-                return Ok(Self { flag, ..compiler });
+                return Ok(Self { flag: flag.map(str::to_owned), ..compiler });
             }
         }
         Err(compiler.refusal("it takes no known way to declare LLVM's intrinsics".to_owned()))
@@ -84,7 +84,7 @@ mod tests {
     #[test]
     fn either_name_of_the_abi_is_found() {
         assert_eq!(taking("\"unadjusted\"").unwrap().flag, None);
-        assert_eq!(taking("\"llvm-intrinsic\"").unwrap().flag, INTRINSIC_ABIS[1].flag);
+        assert_eq!(taking("\"llvm-intrinsic\"").unwrap().flag.as_deref(), INTRINSIC_ABIS[1].flag);
     }
 
     #[test]

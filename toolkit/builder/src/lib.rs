@@ -28,6 +28,8 @@ mod compile;
 mod compiler;
 mod error;
 mod frame;
+#[doc(hidden)]
+pub mod inline;
 mod kernel;
 mod module;
 mod outer;
@@ -48,6 +50,7 @@ use error::{At, Result};
 use kernel::Kernel;
 pub use output::{KernelPtx, Ptx};
 use split::Part;
+use wrapper::Wrapper;
 
 const FILTER_VARIABLE: &str = "WARPMAT_ONLY_KERNELS";
 const BUILD_DIR_VARIABLE: &str = "WARPMAT_BUILD_DIR";
@@ -198,14 +201,8 @@ impl CudaBuilder {
 
     /// Runs a nested cargo for each architecture, all at once.
     fn compile_all(&self, out_dir: &Path) -> Result<Vec<Kernel>> {
-        let build_dir = &match env::var_os(BUILD_DIR_VARIABLE) {
-            Some(dir) => std::path::absolute(&dir).at(dir)?,
-            None => outer::target_dir(out_dir).unwrap_or(out_dir).join("nvptx"),
-        };
-        fs::create_dir_all(build_dir).at(build_dir)?;
-        let _lock = File::create(build_dir.join("lock"))
-            .and_then(|file| file.lock().map(|()| file))
-            .at(build_dir)?;
+        let build_dir = &build_dir(out_dir)?;
+        let _lock = lock(build_dir)?;
         let compiler = &Compiler::probe(build_dir)?;
         let sysroot = &sysroot::build(build_dir, compiler)?;
         let compile = &|index: usize| {
@@ -214,7 +211,7 @@ impl CudaBuilder {
             let cargo = compile::Cargo {
                 compiler,
                 sysroot,
-                wrapper: &wrapper::generate(&folder, &self.crate_dir, out_dir)?,
+                wrapper: &Wrapper::of_folder(&self.crate_dir, out_dir)?.write_program(&folder)?,
                 target_dir: &folder.join("target"),
                 arch,
                 filter: self.filter.as_deref(),
@@ -236,4 +233,18 @@ impl CudaBuilder {
         });
         Ok(builds?.into_iter().flatten().collect())
     }
+}
+
+/// The folder of intermediate files, which builds share.
+fn build_dir(out_dir: &Path) -> Result<PathBuf> {
+    match env::var_os(BUILD_DIR_VARIABLE) {
+        Some(dir) => std::path::absolute(&dir).at(dir),
+        None => Ok(outer::target_dir(out_dir).unwrap_or(out_dir).join("nvptx")),
+    }
+}
+
+/// Keeps other builds out of it, as long as the file is open.
+fn lock(build_dir: &Path) -> Result<File> {
+    let file = fs::create_dir_all(build_dir).and_then(|()| File::create(build_dir.join("lock")));
+    file.and_then(|file| file.lock().map(|()| file)).at(build_dir)
 }

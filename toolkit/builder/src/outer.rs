@@ -1,9 +1,17 @@
 //! What the nested build takes over from the outer one, so that both compile the very same crates.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use toml::{Table, Value, toml};
+
+use crate::error::{At, Error, Result};
+
+pub fn read_table(file: &Path) -> Result<Table> {
+    let invalid = |error: toml::de::Error| Error::Manifest { path: file.to_owned(), problem: error.to_string() };
+    fs::read_to_string(file).at(file)?.parse().map_err(invalid)
+}
 
 /// The folder that all build scripts of the outer build can share, in every profile: the one above
 /// the profile's own, which cargo marks with its lock.
@@ -33,14 +41,9 @@ pub fn patches(workspace: Option<&Path>) -> Table {
 }
 
 fn declared_patches(workspace: &Path) -> Option<Table> {
-    let manifest = fs::read_to_string(workspace.join("Cargo.toml")).ok()?;
-    let mut patches = manifest.parse::<Table>().ok()?.get("patch")?.as_table()?.clone();
+    let mut patches = read_table(&workspace.join("Cargo.toml")).ok()?.get("patch")?.as_table()?.clone();
     for crates in patches.iter_mut().filter_map(|(_, crates)| crates.as_table_mut()) {
-        for (_, patch) in crates.iter_mut() {
-            if let Some(Value::String(path)) = patch.get_mut("path") {
-                *path = workspace.join(&path).to_string_lossy().into_owned();
-            }
-        }
+        crates.iter_mut().filter_map(|(_, patch)| patch.as_table_mut()).for_each(|patch| anchor(patch, workspace));
     }
     Some(patches)
 }
@@ -50,4 +53,45 @@ fn declared_patches(workspace: &Path) -> Option<Table> {
 fn toolkit_patch(variable: &str, dir: &str) -> Option<(String, Value)> {
     let (_, name) = variable.strip_prefix("DEP_")?.strip_suffix("_DIR")?.rsplit_once("WARPMAT_")?;
     Some((format!("warpmat-{}", name.to_lowercase()), toml! { path = dir }.into()))
+}
+
+/// Makes a dependency's path, if it has one, start from `folder`.
+fn anchor(dependency: &mut Table, folder: &Path) {
+    if let Some(Value::String(path)) = dependency.get_mut("path") {
+        *path = folder.join(&path).to_string_lossy().into_owned();
+    }
+}
+
+/// The dependencies of the crate that is being compiled which have one of these names, other than
+/// `warpmat`, each as it would stand in any other manifest.
+pub fn dependencies(names: &[String]) -> Result<BTreeMap<String, Table>> {
+    let Some(folder) = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from) else { return Ok(BTreeMap::new()) };
+    let manifest = Value::Table(read_table(&folder.join("Cargo.toml"))?);
+    let targets = manifest.get("target").and_then(Value::as_table).into_iter().flat_map(Table::values);
+    let lists = targets.chain([&manifest]).flat_map(|it| ["dev-dependencies", "dependencies"].map(|list| it.get(list)));
+    let mut found = BTreeMap::new();
+    for (key, declared) in lists.flatten().filter_map(Value::as_table).flatten() {
+        let name = key.replace('-', "_");
+        if name != "warpmat" && names.contains(&name) {
+            found.insert(name, standing_alone(key, declared, &folder));
+        }
+    }
+    Ok(found)
+}
+
+fn standing_alone(key: &str, declared: &Value, folder: &Path) -> Table {
+    let mut own = declared.as_table().cloned().unwrap_or_else(|| toml! { version = (declared.clone()) });
+    own.remove("optional");
+    anchor(&mut own, folder);
+    let inherited = |root: &Path| {
+        let manifest = read_table(&root.join("Cargo.toml")).ok()?;
+        Some(standing_alone(key, manifest.get("workspace")?.get("dependencies")?.get(key)?, root))
+    };
+    if let Some(mut whole) = own.remove("workspace").and_then(|_| folder.ancestors().find_map(inherited)) {
+        let lists = [whole.remove("features"), own.remove("features")].into_iter().flatten();
+        whole.insert("features".to_owned(), Value::Array(lists.filter_map(|it| it.as_array().cloned()).flatten().collect()));
+        return whole;
+    }
+    own.entry("package").or_insert(key.into());
+    own
 }

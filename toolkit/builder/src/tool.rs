@@ -1,7 +1,7 @@
 //! Talks to rustc, cargo and the file system.
 
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Output};
 use std::{env, fmt, fs};
 
 use crate::error::{At, Error, Result};
@@ -35,10 +35,14 @@ pub fn command(name: &str) -> Command {
 
 /// Runs `command`, and returns what it printed.
 pub fn run(command: &mut Command, task: impl Into<String>) -> Result<String> {
-    let output = command.output().at(command.get_program())?;
+    printed(command.output().at(command.get_program())?, task.into())
+}
+
+/// What a command that has ended printed, unless it failed.
+pub fn printed(output: Output, task: String) -> Result<String> {
     if !output.status.success() {
         return Err(Error::Tool {
-            task: task.into(),
+            task,
             output: String::from_utf8_lossy(&output.stderr).into_owned(),
         });
     }
@@ -55,7 +59,7 @@ pub fn write_if_changed(path: &Path, text: &str) -> Result<()> {
 
 /// Prints an instruction for cargo, if this is a build script.
 pub fn tell_cargo(instruction: fmt::Arguments<'_>) {
-    if env::var_os("OUT_DIR").is_some() {
+    if env::var_os("OPT_LEVEL").is_some() {
         println!("cargo::{instruction}");
     }
 }

@@ -5,17 +5,14 @@ use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
-use toml::{Table, toml};
+use toml::{Table, Value, toml};
 
 use crate::error::{At, Error, Result};
 use crate::{outer, tool};
 
 pub const NAME: &str = "warpmat_ptx";
 
-const SOURCE: &str = "#![no_std]
-extern crate kernels;
-
-#[panic_handler]
+pub const PANIC_HANDLER: &str = "#[panic_handler]
 fn panic(_: &core::panic::PanicInfo) -> ! {
     loop {}
 }
@@ -23,8 +20,7 @@ fn panic(_: &core::panic::PanicInfo) -> ! {
 
 fn package_name(manifest: &Path) -> Result<String> {
     let invalid = |problem: String| Error::Manifest { path: manifest.to_owned(), problem };
-    let table: Table = toml::from_str(&fs::read_to_string(manifest).at(manifest)?)
-        .map_err(|error| invalid(error.to_string()))?;
+    let table = outer::read_table(manifest)?;
     let crate_types = table.get("lib").and_then(|lib| lib.get("crate-type")?.as_array());
     if crate_types.into_iter().flatten().any(|kind| !matches!(kind.as_str(), Some("lib" | "rlib")))
     {
@@ -34,51 +30,85 @@ fn package_name(manifest: &Path) -> Result<String> {
     name.map(str::to_owned).ok_or_else(|| invalid("it has no package name".to_owned()))
 }
 
-/// Writes the wrapper of the crate in `crate_dir` under `build_dir`, and returns its folder.
-pub fn generate(build_dir: &Path, crate_dir: &Path, out_dir: &Path) -> Result<PathBuf> {
-    let crate_dir = crate_dir.canonicalize().at(crate_dir)?;
-    let kernel_manifest = crate_dir.join("Cargo.toml");
-    tool::tell_cargo(format_args!("rerun-if-changed={}", kernel_manifest.display()));
-    let package = package_name(&kernel_manifest)?;
-    let workspace = outer::workspace(&package, out_dir, &crate_dir);
-    let manifest = manifest(&package, &crate_dir, outer::patches(workspace.as_deref()));
-
-    // Two copies of a crate must not take each other's PTX for their own.
-    let mut hasher = DefaultHasher::new();
-    manifest.hash(&mut hasher);
-    let dir = build_dir.join(format!("{package}-{:016x}", hasher.finish()));
-    tool::write_if_changed(&dir.join("Cargo.toml"), &manifest)?;
-    tool::write_if_changed(&dir.join("lib.rs"), SOURCE)?;
-    if let Some(lock) = workspace.map(|dir| dir.join("Cargo.lock")) {
-        // Not `fs::copy`: the lock of a package that is kept read-only must become writable.
-        tool::write_if_changed(&dir.join("Cargo.lock"), &fs::read_to_string(&lock).at(lock)?)?;
-    }
-    Ok(dir)
+/// A crate with one dependency, which it knows as `kernels`.
+pub struct Wrapper {
+    /// As a manifest has it, with its `package`.
+    pub dependency: Table,
+    pub patches: Table,
+    /// The one whose versions it takes.
+    pub workspace: Option<PathBuf>,
 }
 
-fn manifest(package: &str, crate_dir: &Path, patches: Table) -> String {
-    let path = crate_dir.to_string_lossy();
-    let kernel_flags = toml! { rustflags = ["--cfg=warpmat_entries"] };
-    let overrides = Table::from_iter([(package.to_owned(), kernel_flags.into())]);
-    let mut manifest = toml! {
-        cargo-features = ["profile-rustflags"]
+impl Wrapper {
+    /// That of the crate in `crate_dir`.
+    pub fn of_folder(crate_dir: &Path, out_dir: &Path) -> Result<Self> {
+        let crate_dir = crate_dir.canonicalize().at(crate_dir)?;
+        let manifest = crate_dir.join("Cargo.toml");
+        tool::tell_cargo(format_args!("rerun-if-changed={}", manifest.display()));
+        let package = package_name(&manifest)?;
+        let workspace = outer::workspace(&package, out_dir, &crate_dir);
+        let dependency = toml! {
+            package = package
+            path = (crate_dir.to_string_lossy().into_owned())
+        };
+        Ok(Self { dependency, patches: outer::patches(workspace.as_deref()), workspace })
+    }
 
-        [package]
-        name = NAME
-        edition = "2024"
+    /// Writes it under `build_dir` as a program of the dependency's kernels, and returns its folder.
+    pub fn write_program(&self, build_dir: &Path) -> Result<PathBuf> {
+        let with_entries = toml! { rustflags = ["--cfg=warpmat_entries"] };
+        let overrides = Table::from_iter([(self.package().to_owned(), with_entries.into())]);
+        let source = format!("extern crate kernels;\n\n{PANIC_HANDLER}");
+        self.write(build_dir, NAME, "staticlib", overrides, &source)
+    }
 
-        [lib]
-        path = "lib.rs"
-        crate-type = ["staticlib"]
+    /// Writes it as a library of this source, and returns its folder and its name.
+    pub fn write_library(&self, build_dir: &Path, source: &str) -> Result<(PathBuf, String)> {
+        let name = format!("{NAME}_{}", digest((self.dependency.to_string(), self.patches.to_string(), source)));
+        Ok((self.write(build_dir, &name, "rlib", Table::new(), source)?, name))
+    }
 
-        [dependencies]
-        kernels = { package = package, path = (path.as_ref()) }
+    fn package(&self) -> &str {
+        self.dependency.get("package").and_then(Value::as_str).unwrap_or(NAME)
+    }
 
-        [profile.release]
-        package = overrides
+    fn write(&self, build_dir: &Path, name: &str, crate_type: &str, overrides: Table, source: &str) -> Result<PathBuf> {
+        let mut manifest = toml! {
+            cargo-features = ["profile-rustflags"]
 
-        [workspace]
-    };
-    manifest.insert("patch".to_owned(), patches.into());
-    manifest.to_string()
+            [package]
+            name = name
+            edition = "2024"
+
+            [lib]
+            path = "lib.rs"
+            crate-type = [crate_type]
+
+            [dependencies]
+            kernels = (self.dependency.clone())
+
+            [profile.release]
+            package = overrides
+
+            [workspace]
+        };
+        manifest.insert("patch".to_owned(), self.patches.clone().into());
+        let manifest = manifest.to_string();
+
+        // Two copies of a crate must not take each other's PTX for their own.
+        let dir = build_dir.join(format!("{}-{}", self.package(), digest(&manifest)));
+        tool::write_if_changed(&dir.join("Cargo.toml"), &manifest)?;
+        tool::write_if_changed(&dir.join("lib.rs"), &format!("#![no_std]\n{source}"))?;
+        if let Some(lock) = self.workspace.as_ref().map(|dir| dir.join("Cargo.lock")) {
+            // Not `fs::copy`: the lock of a package that is kept read-only must become writable.
+            tool::write_if_changed(&dir.join("Cargo.lock"), &fs::read_to_string(&lock).at(lock)?)?;
+        }
+        Ok(dir)
+    }
+}
+
+fn digest(value: impl Hash) -> String {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    format!("{:016x}", hasher.finish())
 }

@@ -6,23 +6,34 @@ use std::{env, fs};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-/// The path of `warpmat-std`, which a crate that comes from rust-cuda knows as `cuda_std`.
-pub fn std_path() -> TokenStream {
+/// Whether the crate's manifest has a dependency of this name.
+fn depends_on(name: &str) -> bool {
     let folder = env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default();
     let manifest = fs::read_to_string(Path::new(&folder).join("Cargo.toml")).unwrap_or_default();
-    let is_renamed = |line: &str| line.starts_with("cuda_std") || line.ends_with(".cuda_std]");
-    match manifest.lines().map(str::trim).any(is_renamed) {
-        true => quote!(::cuda_std),
-        false => quote!(::warpmat_std),
-    }
+    let is_key = |line: &str| line.split([' ', '=', '.']).next() == Some(name);
+    manifest.lines().map(str::trim).any(|line| is_key(line) || line.ends_with(&format!(".{name}]")))
+}
+
+/// The path of `warpmat-std`, which a crate that comes from rust-cuda knows as `cuda_std`.
+pub fn std_path() -> TokenStream {
+    if depends_on("cuda_std") { quote!(::cuda_std) } else { quote!(::warpmat_std) }
+}
+
+/// Whether the crate is a program, an example, a test or a benchmark, and so no library.
+fn is_program() -> bool {
+    ["CARGO_BIN_NAME", "CARGO_TARGET_TMPDIR"].map(env::var_os) != [None, None]
+}
+
+/// No build script compiles the kernels of such a crate, but `warpmat`'s macros can.
+pub fn is_program_with_warpmat() -> bool {
+    is_program() && (depends_on("warpmat") || env::var("CARGO_PKG_NAME").is_ok_and(|it| it == "warpmat"))
 }
 
 /// The builds of an entry, if the crate's own build script has made any.
 pub fn ptx_table(entry: &str) -> TokenStream {
     // The package's programs and tests see the variable too, but only its library was built.
-    let is_library = ["CARGO_BIN_NAME", "CARGO_TARGET_TMPDIR"].map(env::var_os) == [None, None];
     match env::var("WARPMAT_PTX_TABLES").map(|folder| format!("{folder}/{entry}.rs")) {
-        Ok(table) if is_library && Path::new(&table).exists() => quote!(include!(#table)),
+        Ok(table) if !is_program() && Path::new(&table).exists() => quote!(include!(#table)),
         _ => quote!(&[]),
     }
 }

@@ -39,15 +39,18 @@ impl Entry {
         self.path[self.path.len() - 1].clone()
     }
 
-    pub fn on_host(&self, std: &TokenStream) -> TokenStream {
-        let (Self { name, instance, .. }, ptx) = (self, context::ptx_table(&self.name));
+    /// `apart` tells `warpmat` what to compile, if no build script does.
+    pub fn on_host(&self, std: &TokenStream, apart: Option<&TokenStream>) -> TokenStream {
+        let Self { name, instance, .. } = self;
+        let compiled = |source| quote!(::warpmat::closure::__private::compile_kernel!(#name #source));
+        let ptx = apart.map_or_else(|| context::ptx_table(name), compiled);
         quote!(#std::launcher::Entry::new::<#instance>(#name, module_path!(), #ptx))
     }
 
     /// A statement that returns the entry if `I` is this instance. An optimised program keeps the PTX
     /// of no other.
     pub fn lookup(&self, std: &TokenStream) -> TokenStream {
-        let (instance, entry) = (&self.instance, self.on_host(std));
+        let (instance, entry) = (&self.instance, self.on_host(std, None));
         quote! {
             if ::core::any::TypeId::of::<I>() == const { ::core::any::TypeId::of::<#instance>() } {
                 static ENTRY: #std::launcher::Entry = #entry;

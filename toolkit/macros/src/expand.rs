@@ -9,7 +9,7 @@ use syn::{Error, Ident, ItemFn, Result};
 
 use crate::context;
 use crate::entry::{Entry, PADDED_PARAMETERS, family};
-use crate::options::Options;
+use crate::options::{Apart, Options};
 use crate::parameter::Parameter;
 use crate::signature::{Safe, Signature};
 
@@ -20,7 +20,7 @@ pub fn kernel(options: &Options, function: &ItemFn) -> Result<TokenStream> {
     let type_parameters = function.sig.generics.type_params().map(|parameter| &parameter.ident);
     let private = quote!(#std::__private);
     let constants = constants(&private, options, &signature);
-    let fingerprint = fingerprint(&private, &signature, function);
+    let fingerprint = fingerprint(&private, options, &signature, function);
     let run = run(&std, options, &signature, function);
     let entries = if options.is_unlisted {
         require_fit_for_table(name, options, &signature)?;
@@ -75,7 +75,12 @@ fn entries(
     let entry = |arguments: &Vec<_>| Entry::new(&name.clone().into(), arguments);
     let entries: Vec<_> = instances.iter().map(entry).collect();
     let gpu_entries = entries.iter().map(|entry| entry.on_gpu(std, options, signature));
-    let handle = handle(std, signature, &entries);
+    let written = &options.tokens;
+    let apart = options.apart.map(|apart| match apart {
+        Apart::InGpuModule => TokenStream::new(),
+        Apart::Alone => quote!([#std] #[#std::kernel(alone, #written)] #function),
+    });
+    let handle = handle(std, signature, &entries, apart.as_ref());
     Ok(quote! {
         #std::__for_target! {
             gpu { #(#gpu_entries)* }
@@ -109,13 +114,15 @@ fn constants(private: &TokenStream, options: &Options, signature: &Signature) ->
 }
 
 /// A digest of all that a safe kernel's launch relies on.
-fn fingerprint(private: &TokenStream, signature: &Signature, function: &ItemFn) -> TokenStream {
+fn fingerprint(private: &TokenStream, options: &Options, signature: &Signature, function: &ItemFn) -> TokenStream {
     let Some(Safe { position, element }) = &signature.safe else { return quote!(None) };
     let text = function.sig.to_token_stream().to_string();
     let elements = signature.parameters.iter().map(|parameter| parameter.element_bytes(private));
     let this = quote!(<Self as #private::Instance>);
+    // A kernel that is compiled apart has its own PTX, under another path, from tokens that print otherwise.
+    let text = if options.apart.is_some() { quote!("") } else { quote!(concat!(module_path!(), #text)) };
     quote! {
-        Some(#private::digest(concat!(module_path!(), #text), &[
+        Some(#private::digest(#text, &[
             #this::THREADS.unwrap() as usize,
             #private::digest("", #this::TILE) as usize,
             ::core::mem::size_of::<#this::Parameters>(),
@@ -173,7 +180,7 @@ fn run(
     }
 }
 
-fn handle(std: &TokenStream, signature: &Signature, entries: &[Entry]) -> TokenStream {
+fn handle(std: &TokenStream, signature: &Signature, entries: &[Entry], apart: Option<&TokenStream>) -> TokenStream {
     let (launcher, private) = (quote!(#std::launcher), quote!(#std::__private));
     let types = signature.parameters.iter().map(|parameter| parameter.launch_type(&private));
     let (handle, find) = match &signature.safe {
@@ -187,7 +194,7 @@ fn handle(std: &TokenStream, signature: &Signature, entries: &[Entry]) -> TokenS
             quote!(unsafe { #launcher::SafeKernel::find::<Self, #position>(&ENTRIES) }),
         ),
     };
-    let (count, entries) = (entries.len(), entries.iter().map(|entry| entry.on_host(std)));
+    let (count, entries) = (entries.len(), entries.iter().map(|entry| entry.on_host(std, apart)));
     quote! {
         fn kernel() -> #handle where Self: 'static {
             static ENTRIES: [#launcher::Entry; #count] = [#(#entries),*];

@@ -9,6 +9,15 @@ use crate::lists::{self, Bindings, List, Sets};
 
 mod keyword {
     syn::custom_keyword!(unlisted);
+    syn::custom_keyword!(in_gpu_module);
+    syn::custom_keyword!(alone);
+}
+
+/// `warpmat`'s macros say so.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Apart {
+    InGpuModule,
+    Alone,
 }
 
 #[derive(Default)]
@@ -18,17 +27,25 @@ pub struct Options {
     pub tile: Option<Expr>,
     /// Whether a table elsewhere lists the instances.
     pub is_unlisted: bool,
+    /// Where it is compiled, if it is not with its crate.
+    pub apart: Option<Apart>,
+    /// As they were written.
+    pub tokens: TokenStream,
     lists: Vec<List>,
 }
 
 impl Parse for Options {
     fn parse(input: ParseStream<'_>) -> Result<Self> {
-        let mut options = Self::default();
+        let mut options = Self { tokens: input.fork().parse()?, ..Self::default() };
         while !input.is_empty() {
             if input.parse::<Option<Token![for]>>()?.is_some() {
                 options.lists.push(List::parse(input, &Sets::new())?);
             } else if input.parse::<Option<keyword::unlisted>>()?.is_some() {
                 options.is_unlisted = true;
+            } else if input.parse::<Option<keyword::in_gpu_module>>()?.is_some() {
+                options.apart = Some(Apart::InGpuModule);
+            } else if input.parse::<Option<keyword::alone>>()?.is_some() {
+                options.apart = Some(Apart::Alone);
             } else {
                 let name: Ident = input.parse()?;
                 let slot = match name.to_string().as_str() {

@@ -85,5 +85,5 @@ pub mod __private {
     pub use crate::rust_cuda::shared::raw_pointer;
     pub use crate::safe::output::{DEFAULT_THREADS, Output, threads_of_tile};
     pub use crate::target::macros::*;
-    pub use crate::target::print;
+    pub use crate::target::{known, print};
 }

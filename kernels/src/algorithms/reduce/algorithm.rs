@@ -14,22 +14,27 @@ use super::short::reduce_short;
 use super::team::Member;
 use super::{Line, Reducer, Short, Sink, Source, Teams};
 use crate::Indexer;
+use crate::indexer::advanced;
 
 pub const THREADS: u32 = 256;
 
-/// Offsets come in pairs: into the input, and into a second input or among the reduced positions.
+/// The lanes of a reduction of one or two arrays.
+pub const LANES: usize = 4;
+
+/// A place is an offset in each of `W` lanes: in the input, then in a second input or among the
+/// reduced positions, then in any further inputs. The last two lanes are the algorithm's own.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
-pub struct ReducePlan {
-    /// From an output to the pair of offsets of its elements, and to its offsets in two results.
-    pub outputs: Indexer<4>,
+pub struct ReducePlan<const W: usize = LANES> {
+    /// From an output to the place of its elements, and to its offsets in two results.
+    pub outputs: Indexer<W>,
     pub output_count: u64,
-    /// From one of an output's batches to the pair of offsets of its line, and its number there.
-    pub batches: Indexer<3>,
+    /// From one of an output's batches to the place of its line, and its number there.
+    pub batches: Indexer<W>,
     pub batch_count: u64,
     /// The elements that make one output.
     pub count: u64,
-    pub line: Line,
+    pub line: Line<W>,
     pub teams: Teams,
     /// The groups of outputs that fill a block; at least one.
     pub tiles: Divisor,
@@ -37,14 +42,14 @@ pub struct ReducePlan {
     pub splits: u32,
     /// The batches that a thread folds, at most.
     pub turns: u64,
-    pub short: Short,
+    pub short: Short<W>,
 }
 
 /// The last parameter of a reduction's kernel.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
-pub struct Job {
-    pub plan: ReducePlan,
+pub struct Job<const W: usize = LANES> {
+    pub plan: ReducePlan<W>,
     /// Room for a state per split and output, if there are several splits.
     pub partials: GlobalMut<u8>,
     /// One per tile, if there are several splits.
@@ -57,10 +62,10 @@ pub struct Job {
 /// Every thread must call it, in `tiles * splits` blocks of [`THREADS`]. The plan must describe
 /// `source` and `sink`, and the job have the room that its fields name.
 #[inline(always)]
-pub unsafe fn reduce<R, S, K>(reducer: R, source: S, sink: K, job: Job)
+pub unsafe fn reduce<R, S, K, const W: usize>(reducer: R, source: S, sink: K, job: Job<W>)
 where
     R: Reducer,
-    S: Source<Item = R::Item>,
+    S: Source<W, Item = R::Item>,
     K: Sink<R::Output>,
 {
     let plan = &job.plan;
@@ -69,7 +74,7 @@ where
     let output = u64::from(tile) * u64::from(plan.teams.per_block) + u64::from(member.team);
     let is_active = member.lane < plan.teams.lanes && output < plan.output_count;
     let is_leader = is_active && member.lane == 0;
-    let offsets @ [first, second, results @ ..] = plan.outputs.offsets(output);
+    let offsets = plan.outputs.offsets(output);
     if plan.short.spacing > 0 {
         if output < plan.short.spacing {
             reduce_short((reducer, source, sink), plan, output, offsets);
@@ -77,7 +82,7 @@ where
         return;
     }
 
-    let share = Share { plan, origin: [first, second], split, member, is_active };
+    let share = Share { plan, origin: offsets, split, member, is_active };
     let mut state = if R::IS_COMMUTATIVE {
         share.fold_interleaved(&reducer, source)
     } else {
@@ -100,20 +105,20 @@ where
         (state, is_whole) = (share.merge_partials(&reducer, partials), true);
     }
     if is_leader {
-        sink.store(results, reducer.finish(state, plan.count));
+        sink.store([offsets[W - 2], offsets[W - 1]], reducer.finish(state, plan.count));
     }
 }
 
 /// One thread's part in one output.
-struct Share<'a> {
-    plan: &'a ReducePlan,
-    origin: [i64; 2],
+struct Share<'a, const W: usize> {
+    plan: &'a ReducePlan<W>,
+    origin: [i64; W],
     split: u32,
     member: Member,
     is_active: bool,
 }
 
-impl Share<'_> {
+impl<const W: usize> Share<'_, W> {
     /// This thread's place among all that work on the output.
     #[inline]
     fn rank(&self) -> u64 {
@@ -126,13 +131,12 @@ impl Share<'_> {
     unsafe fn fold_batch<R: Reducer>(
         &self,
         reducer: &R,
-        source: impl Source<Item = R::Item>,
+        source: impl Source<W, Item = R::Item>,
         state: R::State,
         batch: u64,
     ) -> R::State {
-        let [first, second, number] = self.plan.batches.offsets(batch);
-        let start = [self.origin[0] + first, self.origin[1] + second];
-        self.plan.line.fold(reducer, source, state, start, number)
+        let line = self.plan.batches.offsets(batch);
+        self.plan.line.fold(reducer, source, state, advanced(self.origin, line, 1), line[W - 1])
     }
 
     /// Neighbouring threads take neighbouring batches, and all move on together.
@@ -143,7 +147,7 @@ impl Share<'_> {
     unsafe fn fold_interleaved<R: Reducer>(
         &self,
         reducer: &R,
-        source: impl Source<Item = R::Item>,
+        source: impl Source<W, Item = R::Item>,
     ) -> R::State {
         let threads = u64::from(self.plan.splits * self.plan.teams.lanes);
         let (mut state, mut batch) = (reducer.identity(), self.rank());
@@ -162,7 +166,7 @@ impl Share<'_> {
     unsafe fn fold_in_order<R: Reducer>(
         &self,
         reducer: &R,
-        source: impl Source<Item = R::Item>,
+        source: impl Source<W, Item = R::Item>,
     ) -> R::State {
         let width = self.plan.teams.lanes_in_warp();
         let place = u64::from(self.member.lane & (width - 1));

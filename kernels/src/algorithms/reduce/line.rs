@@ -5,6 +5,7 @@
 //! neighbouring memory, and all batches are nearly equally full, whatever the length.
 
 use super::{Batch, Reducer, Source};
+use crate::indexer::advanced;
 
 /// How the elements of a line are loaded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,8 +23,8 @@ pub enum Access {
 
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
-pub struct Line {
-    access: Access,
+pub struct Line<const W: usize> {
+    pub access: Access,
     /// The batches before `first_short` hold `long` pieces, and the others `short`.
     long: u32,
     short: u32,
@@ -31,34 +32,29 @@ pub struct Line {
     /// The batches of pieces, which leaves out the edges.
     inner_batches: i64,
     /// From one element to the next.
-    strides: [i64; 2],
+    pub strides: [i64; W],
     /// From the first piece of a batch to that of the next batch.
-    batch_steps: [i64; 2],
+    batch_steps: [i64; W],
     /// From one piece of a batch to the next.
-    piece_steps: [i64; 2],
+    piece_steps: [i64; W],
     /// The elements in pieces, and in the two edges together.
     inner_len: i64,
     edges_len: u32,
 }
 
 /// Where the elements of one batch are: `count` pieces, `steps` apart.
-struct Stretch {
-    start: [i64; 2],
-    steps: [i64; 2],
+struct Stretch<const W: usize> {
+    start: [i64; W],
+    steps: [i64; W],
     count: u32,
     is_packed: bool,
 }
 
-#[inline]
-fn advanced(start: [i64; 2], steps: [i64; 2], times: i64) -> [i64; 2] {
-    [start[0] + steps[0] * times, start[1] + steps[1] * times]
-}
-
-impl Line {
+impl<const W: usize> Line<W> {
     /// A line of `len` elements for a source with these [`Source::SLOTS`] and [`Source::PACK`].
     /// Unless `may_interleave`, each batch takes pieces that follow each other.
     pub fn new(
-        (len, strides): (usize, [isize; 2]),
+        (len, strides): (usize, [isize; W]),
         access: Access,
         (slots, pack): (usize, usize),
         may_interleave: bool,
@@ -97,7 +93,7 @@ impl Line {
     }
 
     #[inline]
-    fn stretch(&self, source: impl Source, mut start: [i64; 2], mut number: i64) -> Stretch {
+    fn stretch(&self, source: impl Source<W>, mut start: [i64; W], mut number: i64) -> Stretch<W> {
         if self.access == Access::PacksAndEdges {
             let head = source.elements_before_pack(start);
             let edge =
@@ -123,12 +119,12 @@ impl Line {
     /// # Safety
     /// `source` must have such a line at `start`, and the line that many batches.
     #[inline]
-    pub(super) unsafe fn fold<R: Reducer, S: Source<Item = R::Item>>(
+    pub(super) unsafe fn fold<R: Reducer, S: Source<W, Item = R::Item>>(
         &self,
         reducer: &R,
         source: S,
         state: R::State,
-        start: [i64; 2],
+        start: [i64; W],
         number: i64,
     ) -> R::State {
         let stretch = self.stretch(source, start, number);
@@ -144,12 +140,12 @@ impl Line {
     /// # Safety
     /// The stretch must lie in `source`, and hold at most `N` elements.
     #[inline]
-    unsafe fn fold_slots<R: Reducer, S: Source<Item = R::Item>, const N: usize>(
+    unsafe fn fold_slots<R: Reducer, S: Source<W, Item = R::Item>, const N: usize>(
         &self,
         reducer: &R,
         source: S,
         state: R::State,
-        Stretch { start, steps, count, is_packed }: Stretch,
+        Stretch { start, steps, count, is_packed }: Stretch<W>,
     ) -> R::State {
         let (items, piece) = if S::PACK > 1 && is_packed {
             (source.load_packs::<N>(start, steps, count), S::PACK as u32)

@@ -3,15 +3,17 @@
 mod algorithm;
 mod entries;
 mod line;
+mod needs;
 mod outcomes;
 mod short;
 mod sink;
 mod source;
 mod team;
 
-pub use algorithm::{Job, ReducePlan, THREADS, reduce};
+pub use algorithm::{Job, LANES, ReducePlan, THREADS, reduce};
 pub use entries::{reduce_axes, reduce_pairs};
 pub use line::{Access, Line};
+pub use needs::Needs;
 pub use short::Short;
 pub use sink::{Form, Outcome, Sink, Target, Targets};
 pub use source::{Joined, Pairs, Source};

@@ -7,28 +7,31 @@ use warpmat_std::thread;
 
 use super::{Batch, ReducePlan, Reducer, Sink, Source};
 use crate::array::from_fn;
+use crate::indexer::advanced;
 
 const CELL: usize = 4;
 const MAX_CELLS: usize = 4;
 
 /// The outputs of one thread, which lie evenly apart along the outermost axis that is kept.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 #[repr(C)]
-pub struct Short {
+pub struct Short<const W: usize> {
     /// From one output of a thread to the next, and so also the number of threads. Zero if the
     /// outputs are not short.
     pub spacing: u64,
     /// The same step, in the offsets of [`ReducePlan::outputs`].
-    pub steps: [i64; 4],
+    pub steps: [i64; W],
     /// From one element of an output to the next.
-    pub strides: [i64; 2],
+    pub strides: [i64; W],
 }
 
 const fn cells(slots: usize) -> usize {
     if slots / CELL < MAX_CELLS { slots / CELL } else { MAX_CELLS }
 }
 
-impl Short {
+impl<const W: usize> Short<W> {
+    pub const NONE: Self = Self { spacing: 0, steps: [0; W], strides: [0; W] };
+
     /// How many outputs of `count` elements a thread can take, given [`Source::SLOTS`].
     pub fn outputs_per_thread(count: usize, slots: usize) -> usize {
         cells(slots) / count.div_ceil(CELL).max(1)
@@ -40,12 +43,13 @@ impl Short {
 /// # Safety
 /// `output` must be below the spacing, and the plan describe the source and the sink.
 #[inline]
-pub(super) unsafe fn reduce_short<R: Reducer, S: Source<Item = R::Item>>(
+pub(super) unsafe fn reduce_short<R: Reducer, S: Source<W, Item = R::Item>, const W: usize>(
     (reducer, source, sink): (R, S, impl Sink<R::Output>),
-    plan: &ReducePlan,
+    plan: &ReducePlan<W>,
     mut output: u64,
-    [first, second, mut results @ ..]: [i64; 4],
+    origin: [i64; W],
 ) {
+    let mut results = [origin[W - 2], origin[W - 1]];
     let Short { spacing, steps, strides } = plan.short;
     let count = plan.count as u32;
     let has_two_cells = count > CELL as u32;
@@ -58,8 +62,7 @@ pub(super) unsafe fn reduce_short<R: Reducer, S: Source<Item = R::Item>>(
         let (skipped, len) = extent(cell as u32);
         let later = if has_two_cells { cell / 2 } else { cell } as i64;
         let exists = cell < cells(S::SLOTS) && output + later as u64 * spacing < plan.output_count;
-        let start = |side: usize| steps[side] * later + strides[side] * i64::from(skipped);
-        let start = [first + start(0), second + start(1)];
+        let start = advanced(advanced(origin, steps, later), strides, skipped.into());
         source.load_elements::<CELL, false>(start, strides, if exists { len } else { 0 })
     });
 
@@ -70,7 +73,7 @@ pub(super) unsafe fn reduce_short<R: Reducer, S: Source<Item = R::Item>>(
         if skipped + len == count {
             sink.store(results, reducer.finish(state, plan.count));
             (state, output) = (reducer.identity(), output + spacing);
-            results = [results[0] + steps[2], results[1] + steps[3]];
+            results = [results[0] + steps[W - 2], results[1] + steps[W - 1]];
         }
         // Registers cannot be indexed, so the cells move up instead.
         for next in 1..cells(S::SLOTS) {

@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 use warpmat_std::memory::Hint;
 use warpmat_std::prelude::*;
 
-use super::Batch;
+use super::{Batch, LANES};
 use crate::array::from_fn;
 use crate::{Complex, Floating, Real, Scalar, Value};
 
@@ -13,8 +13,8 @@ use crate::{Complex, Floating, Real, Scalar, Value};
 const GROUP: usize = 4;
 const PACK_BYTES: usize = size_of::<Pack<u8>>();
 
-/// One array or two, read a batch at a time. Places are pairs of offsets, one for each array.
-pub trait Source: Copy + Send + Sync + 'static {
+/// Arrays that are read a batch at a time. A place has an offset in each of `W` lanes.
+pub trait Source<const W: usize = LANES>: Copy {
     type Item: Copy;
     /// The bytes of an element in memory.
     const BYTES: usize;
@@ -23,9 +23,11 @@ pub trait Source: Copy + Send + Sync + 'static {
     /// The elements of a wide load; one if a batch has no room for two such loads.
     const PACK: usize =
         if Self::SLOTS * Self::BYTES >= 2 * PACK_BYTES { PACK_BYTES / Self::BYTES } else { 1 };
+    /// Whether an array that is not contiguous can go with others that are loaded in packs.
+    const MIXES_ACCESSES: bool = false;
 
     /// How many elements lie between `place` in the first array and the start of a pack.
-    fn elements_before_pack(self, place: [i64; 2]) -> u32;
+    fn elements_before_pack(self, place: [i64; W]) -> u32;
 
     /// Loads `count` elements, `steps` apart.
     ///
@@ -33,8 +35,8 @@ pub trait Source: Copy + Send + Sync + 'static {
     /// They must all lie in the arrays.
     unsafe fn load_elements<const N: usize, const IS_DENSE: bool>(
         self,
-        start: [i64; 2],
-        steps: [i64; 2],
+        start: [i64; W],
+        steps: [i64; W],
         count: u32,
     ) -> [Self::Item; N];
 
@@ -44,8 +46,8 @@ pub trait Source: Copy + Send + Sync + 'static {
     /// There must be at least one, and all must be aligned and lie in the arrays.
     unsafe fn load_packs<const N: usize>(
         self,
-        start: [i64; 2],
-        steps: [i64; 2],
+        start: [i64; W],
+        steps: [i64; W],
         count: u32,
     ) -> [Self::Item; N];
 }
@@ -56,15 +58,15 @@ impl<T: Value> Source for Global<T> {
     const SLOTS: usize = if Self::BYTES == 1 { 32 } else { 4 * PACK_BYTES / Self::BYTES };
 
     #[inline]
-    fn elements_before_pack(self, [offset, _]: [i64; 2]) -> u32 {
+    fn elements_before_pack(self, [offset, ..]: [i64; LANES]) -> u32 {
         (self.at(offset).address().wrapping_neg() as usize % PACK_BYTES / Self::BYTES) as u32
     }
 
     #[inline]
     unsafe fn load_elements<const N: usize, const IS_DENSE: bool>(
         self,
-        [start, _]: [i64; 2],
-        [step, _]: [i64; 2],
+        [start, ..]: [i64; LANES],
+        [step, ..]: [i64; LANES],
         count: u32,
     ) -> [T; N] {
         let (mut items, mut next) = ([T::ZERO; N], self.at(start));
@@ -87,8 +89,8 @@ impl<T: Value> Source for Global<T> {
     #[inline]
     unsafe fn load_packs<const N: usize>(
         self,
-        [start, _]: [i64; 2],
-        [step, _]: [i64; 2],
+        [start, ..]: [i64; LANES],
+        [step, ..]: [i64; LANES],
         count: u32,
     ) -> [T; N] {
         let (mut items, mut next) = ([T::ZERO; N], self.at(start));
@@ -153,8 +155,8 @@ impl<T: Value, U: Joined<T>> Pairs<T, U> {
 }
 
 #[inline]
-fn swapped([first, second]: [i64; 2]) -> [i64; 2] {
-    [second, first]
+fn swapped([first, second, ..]: [i64; LANES]) -> [i64; LANES] {
+    [second, first, 0, 0]
 }
 
 impl<T: Value, U: Joined<T>> Source for Pairs<T, U> {
@@ -163,15 +165,15 @@ impl<T: Value, U: Joined<T>> Source for Pairs<T, U> {
     const SLOTS: usize = if Self::BYTES >= 8 { 4 } else { 8 };
 
     #[inline]
-    fn elements_before_pack(self, place: [i64; 2]) -> u32 {
+    fn elements_before_pack(self, place: [i64; LANES]) -> u32 {
         self.arrays[0].elements_before_pack(place)
     }
 
     #[inline]
     unsafe fn load_elements<const N: usize, const IS_DENSE: bool>(
         self,
-        start: [i64; 2],
-        steps: [i64; 2],
+        start: [i64; LANES],
+        steps: [i64; LANES],
         count: u32,
     ) -> [U; N] {
         Self::join(
@@ -183,8 +185,8 @@ impl<T: Value, U: Joined<T>> Source for Pairs<T, U> {
     #[inline]
     unsafe fn load_packs<const N: usize>(
         self,
-        start: [i64; 2],
-        steps: [i64; 2],
+        start: [i64; LANES],
+        steps: [i64; LANES],
         count: u32,
     ) -> [U; N] {
         Self::join(

@@ -20,7 +20,12 @@ const CACHE_LINE_BYTES: usize = 128;
 /// The elements of a thread: about 128 bytes, as suits an H100. An odd number keeps the threads on
 /// different banks of shared memory.
 pub const fn items<V>() -> u32 {
-    let fit = 128 / size_of::<V>();
+    items_of(size_of::<V>())
+}
+
+/// The same for values of this size.
+pub const fn items_of(bytes: usize) -> u32 {
+    let fit = 128 / bytes;
     if fit > MAX_ITEMS { MAX_ITEMS as u32 } else { (fit as u32 - 1) | 1 }
 }
 
@@ -56,7 +61,7 @@ impl Places {
 pub struct LinesPlan {
     input: Places,
     output: Places,
-    size: u64,
+    pub size: u64,
     line: Divisor,
     /// A bit at each multiple of the length of a line.
     starts: u32,
@@ -113,15 +118,30 @@ pub unsafe fn scan_lines<O: Scanner>(
     plan: &LinesPlan,
     look_back: LookBack<Running<O::State>>,
 ) {
+    prefetch(input, plan, THREADS * items::<O::Value>());
+    scan_staged::<O>(|first, staged| stage::<O>(input, plan, first, staged), output, plan, look_back);
+}
+
+/// The same for values that `stage` brings in: those of a warp, from an index on, with the last
+/// standing in past the end.
+///
+/// # Safety
+/// As for [`scan_lines`].
+#[inline(always)]
+pub unsafe fn scan_staged<O: Scanner>(
+    stage: impl FnOnce(u64, Shared<O::Value>),
+    output: GlobalMut<O::Value>,
+    plan: &LinesPlan,
+    look_back: LookBack<Running<O::State>>,
+) {
     let len = items::<O::Value>();
     let staged = shared![O::Value; THREADS * items::<O::Value>()];
-    prefetch(input, plan, THREADS * len);
     let tile = look_back.take_tile();
     let tile_first = u64::from(tile) * u64::from(THREADS * len);
     let (of_warp, of_thread) =
         (block::warp_index() * WARP_SIZE * len, thread::thread_idx_x() * len);
     let warp_first = tile_first + u64::from(of_warp);
-    stage::<O>(input, plan, warp_first, staged.at(of_warp));
+    stage(warp_first, staged.at(of_warp));
     warp::sync();
 
     let starts = plan.starts_from(tile_first + u64::from(of_thread), len);

@@ -67,9 +67,16 @@ impl<S: Copy> LookBack<S> {
         Self { cells, tiles, levels, first: 0, state: PhantomData }
     }
 
-    pub fn cells_for(tiles: u32) -> usize {
+    /// For states of this size.
+    pub fn cells_for(tiles: u32, state_bytes: usize) -> usize {
         let tree = Self::new(GlobalMut::from_address(0), tiles);
-        1 + tree.nodes_below(tree.levels) as usize * Self::WORDS
+        1 + tree.nodes_below(tree.levels) as usize * state_bytes.div_ceil(size_of::<u32>())
+    }
+
+    /// The same cells, for states of the size that they were counted for.
+    pub fn cast<U>(self) -> LookBack<U> {
+        let Self { cells, tiles, levels, first, .. } = self;
+        LookBack { cells, tiles, levels, first, state: PhantomData }
     }
 
     /// Gives the whole block its tile. Tiles start in order, so a block may wait for earlier ones.

@@ -4,7 +4,7 @@ use warpmat_std::prelude::*;
 
 use super::balance::{THREADS, Tiling, scan_segments};
 use crate::algorithms::scan::{LookBack, Running};
-use crate::ops::scanners::{RunningSum, Summand};
+use crate::ops::scanners::{RunningSum, Scanner, Summand};
 
 /// # Safety
 /// As for [`scan_segments`], with a sum and a value for each element.
@@ -16,5 +16,6 @@ pub unsafe fn segment_cumsum<T: Summand>(
     look_back: LookBack<Running<T::Carry>>,
 ) {
     let store = |element, sum| sums.store(element, sum);
-    scan_segments::<RunningSum<T>>(tiling, look_back, |element| values.load(element), store);
+    let load = |element: u64| RunningSum::<T>::read(values.load(element));
+    scan_segments::<RunningSum<T>>(tiling, look_back, load, store);
 }

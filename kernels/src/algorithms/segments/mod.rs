@@ -8,4 +8,4 @@ pub mod partitions;
 mod reductions;
 pub mod sort;
 
-pub use reductions::reduce_each;
+pub use reductions::{Fetching, reduce_and_store, reduce_each};

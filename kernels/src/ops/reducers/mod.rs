@@ -40,7 +40,7 @@ const fn blocks_for<T>(if_wide: u32, if_narrow: u32) -> u32 {
 }
 
 /// Boils any number of elements down to one result.
-pub trait Reducer: Copy + Send + Sync + 'static {
+pub trait Reducer: Copy {
     /// An element.
     type Item: Copy;
     /// What is known of some of the elements.

@@ -19,6 +19,7 @@ mod staged;
 pub use elements::{Member, for_each_element};
 pub use reduce::{Pass, Reduction, reduce_segments};
 pub use scan::scan_segments;
+pub use staged::Reader;
 
 use core::ops::Range;
 

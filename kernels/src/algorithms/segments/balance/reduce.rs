@@ -12,7 +12,7 @@ use core::ops::Range;
 use warpmat_std::prelude::*;
 
 use super::carry::carry_in;
-use super::staged::Staged;
+use super::staged::{Reader, Staged};
 use super::{CHUNK, SLOTS, THREADS, Tiling};
 use crate::algorithms::scan::Running;
 use crate::ops::reducers::{Batch, Reducer};
@@ -43,17 +43,25 @@ pub struct Reduction<S> {
     pub pass: Pass,
 }
 
-/// Reduces the elements that `load` reads by their index, and hands `store` each segment's number,
+impl<S> Reduction<S> {
+    /// The same memory, for states of another type.
+    pub fn cast<U>(self) -> Reduction<U> {
+        let Self { tiling, heads, tails, pass } = self;
+        Reduction { tiling, heads: heads.cast(), tails: tails.cast(), pass }
+    }
+}
+
+/// Reduces the elements that `reader` has, and hands `store` each segment's number,
 /// its elements and its result.
 ///
 /// # Safety
 /// Every thread must call it, in blocks of [`THREADS`] on the grid of its [`Pass`], and the passes
 /// must come in order. The tiling must be [valid](Tiling), with a head and a tail for each tile.
 #[inline(always)]
-pub unsafe fn reduce_segments<R: Reducer<Item: Default>>(
+pub unsafe fn reduce_segments<R: Reducer>(
     reduction: Reduction<R::State>,
     reducer: R,
-    load: impl Fn(u64) -> R::Item,
+    reader: impl Reader<R::Item>,
     store: impl Fn(u64, Range<u64>, R::Output),
 ) {
     let finish = |segment, elements: Range<u64>, state| {
@@ -61,7 +69,7 @@ pub unsafe fn reduce_segments<R: Reducer<Item: Default>>(
         store(segment, elements, reducer.finish(state, count));
     };
     match reduction.pass {
-        Pass::WithinTiles => within_tile(reduction, reducer, load, finish),
+        Pass::WithinTiles => within_tile(reduction, reducer, reader, finish),
         Pass::AcrossTiles => across_tiles(reduction, reducer, finish),
     }
 }
@@ -69,16 +77,16 @@ pub unsafe fn reduce_segments<R: Reducer<Item: Default>>(
 /// # Safety
 /// As for [`reduce_segments`].
 #[inline(always)]
-unsafe fn within_tile<R: Reducer<Item: Default>>(
+unsafe fn within_tile<R: Reducer>(
     Reduction { tiling, heads, tails, .. }: Reduction<R::State>,
     reducer: R,
-    load: impl Fn(u64) -> R::Item,
+    reader: impl Reader<R::Item>,
     finish: impl Fn(u64, Range<u64>, R::State),
 ) {
     let before_chunks = shared![R::State; THREADS];
     let (index, thread) = (u64::from(block::index()), thread::thread_idx_x());
     let merge = |earlier, later| reducer.merge(earlier, later);
-    let staged = Staged::load(&tiling, index, load);
+    let staged = Staged::load(&tiling, index, reader);
     let tile = staged.tile;
 
     let state = fold(reducer, reducer.identity(), &staged, staged.chunk_tail());
@@ -108,8 +116,8 @@ unsafe fn within_tile<R: Reducer<Item: Default>>(
 }
 
 /// # Safety
-/// The places must hold staged elements.
-unsafe fn fold<R: Reducer<Item: Default>>(
+/// The places must hold staged elements, of a type that may be all zeros.
+unsafe fn fold<R: Reducer>(
     reducer: R,
     mut state: R::State,
     staged: &Staged<R::Item>,
@@ -117,7 +125,7 @@ unsafe fn fold<R: Reducer<Item: Default>>(
 ) -> R::State {
     while start < end {
         let count = (end - start).min(BATCH as u32);
-        let mut batch = Batch::leading([R::Item::default(); BATCH], count);
+        let mut batch = Batch::leading(core::mem::zeroed::<[R::Item; BATCH]>(), count);
         // True already; saying so spares a reducer the search for the first element.
         batch.present |= 1;
         for slot in 0..BATCH {

@@ -6,12 +6,12 @@
 
 use warpmat_std::prelude::*;
 
-use super::staged::Staged;
+use super::staged::{Reader, Staged};
 use super::{CHUNK, SLOTS, THREADS, Tiling};
 use crate::algorithms::scan::{Bounds, Landing, LookBack, Running};
 use crate::ops::scanners::Scanner;
 
-/// Scans the elements that `load` reads by their index, and hands `store` each one's index and
+/// Scans the values that `reader` has, and hands `store` each one's index and
 /// result.
 ///
 /// # Safety
@@ -21,11 +21,11 @@ use crate::ops::scanners::Scanner;
 pub unsafe fn scan_segments<O: Scanner>(
     tiling: Tiling,
     look_back: LookBack<Running<O::State>>,
-    load: impl Fn(u64) -> O::Input,
+    reader: impl Reader<O::Value>,
     store: impl Fn(u64, O::Value),
 ) {
     let index = look_back.take_tile();
-    let staged = Staged::load(&tiling, index.into(), |element| O::read(load(element)));
+    let staged = Staged::load(&tiling, index.into(), reader);
     let then = |earlier: Running<O::State>, later| earlier.then(later, O::combine);
     let nothing = Running { state: O::identity(), restarts: 0 };
     let (state, landing) = combine_tail::<O>(&staged);

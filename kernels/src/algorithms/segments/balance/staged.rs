@@ -10,6 +10,45 @@ use super::{CHUNK, SLOTS, THREADS, Tile, Tiling};
 /// Offsets that a thread has in flight.
 const OFFSET_BATCH: u32 = 4;
 
+/// Brings in a thread's stripes of a tile: every [`THREADS`]th of the `left` elements from `first` on.
+pub trait Reader<T> {
+    /// What is in flight while the offsets are read.
+    type Pending;
+
+    fn start(&self, first: u64, left: u32) -> Self::Pending;
+
+    /// # Safety
+    /// `pending` must be what `start` gave for the same elements, and `to` be the place of the first.
+    unsafe fn finish(&self, pending: Self::Pending, first: u64, left: u32, to: Shared<T>);
+}
+
+/// Loads an element by its index.
+impl<T: Copy, F: Fn(u64) -> T> Reader<T> for F {
+    type Pending = [MaybeUninit<T>; CHUNK as usize];
+
+    #[inline(always)]
+    fn start(&self, first: u64, left: u32) -> Self::Pending {
+        let mut loaded = [MaybeUninit::uninit(); CHUNK as usize];
+        for stripe in 0..CHUNK {
+            if stripe * THREADS < left {
+                loaded[stripe as usize].write(self(first + u64::from(stripe * THREADS)));
+            }
+        }
+        loaded
+    }
+
+    #[inline(always)]
+    unsafe fn finish(&self, loaded: Self::Pending, _: u64, left: u32, to: Shared<T>) {
+        // Testing each stripe again is cheaper than keeping the results of the tests above.
+        let left = thread::opaque(left);
+        for stripe in 0..CHUNK {
+            if stripe * THREADS < left {
+                to.store(stripe * THREADS, loaded[stripe as usize].assume_init());
+            }
+        }
+    }
+}
+
 /// Places count from the tile's first element.
 #[derive(Clone, Copy)]
 pub struct Staged<T> {
@@ -24,11 +63,11 @@ pub struct Staged<T> {
 }
 
 impl<T: Copy> Staged<T> {
-    /// Stages tile `index`, whose elements `load` reads.
+    /// Stages tile `index`, whose elements `reader` has.
     ///
     /// # Safety
     /// The block must call it, once, for a tile of a valid tiling.
-    pub unsafe fn load(tiling: &Tiling, index: u64, load: impl Fn(u64) -> T) -> Self {
+    pub unsafe fn load(tiling: &Tiling, index: u64, reader: impl Reader<T>) -> Self {
         // The more elements a tile has, the fewer ends, so one array holds both.
         let words = shared![u32; SLOTS as usize * size_of::<T>().div_ceil(size_of::<u32>())];
         let boundaries = shared![u32; THREADS];
@@ -40,24 +79,13 @@ impl<T: Copy> Staged<T> {
         let (values, ends) = (words.cast::<T>(), words.at(tile.len * Self::WORDS));
         let first = tile.first_element + u64::from(thread);
         let left = tile.len.saturating_sub(thread);
-        let mut loaded = [MaybeUninit::uninit(); CHUNK as usize];
-        for stripe in 0..CHUNK {
-            if stripe * THREADS < left {
-                loaded[stripe as usize].write(load(first + u64::from(stripe * THREADS)));
-            }
-        }
+        let pending = reader.start(first, left);
         let first_start = tiling.offsets.load(tile.first_segment);
         for_each_end(tiling, tile, |segment, end| {
             ends.store(segment, end);
             boundaries.atomic_or(end / CHUNK, 1 << (end % CHUNK));
         });
-        // Testing each stripe again is cheaper than keeping the results of the tests above.
-        let left = thread::opaque(left);
-        for stripe in 0..CHUNK {
-            if stripe * THREADS < left {
-                values.at(thread).store(stripe * THREADS, loaded[stripe as usize].assume_init());
-            }
-        }
+        reader.finish(pending, first, left, values.at(thread));
         block::sync();
         Self { tile, first_start, values, ends, boundaries: boundaries.load(thread) }
     }

@@ -31,7 +31,7 @@ pub unsafe fn find_latest(
     tiling: Tiling,
     look_back: LookBack<Running<i64>>,
 ) {
-    let load = |element| if validity.load(element) != 0 { element as i64 } else { NONE };
+    let load = |element: u64| if validity.load(element) != 0 { element as i64 } else { NONE };
     scan_segments::<Adapter<Latest>>(tiling, look_back, load, |element, position| {
         positions.store(element, position);
         found.store(element, u8::from(position != NONE));

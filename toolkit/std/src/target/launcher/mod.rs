@@ -12,7 +12,7 @@ use core::fmt;
 use core::marker::PhantomData;
 
 #[doc(hidden)]
-pub use entry::{Entry, PtxTable, Simulate};
+pub use entry::{Entry, OnPanic, PtxTable, Simulate};
 #[doc(hidden)]
 pub use parameters::MAX_PARAMETERS;
 pub use parameters::{Parameters, SafeParameters};
@@ -57,6 +57,11 @@ impl<P> Kernel<P> {
         // SAFETY: as the caller of a `Simulate` promises.
         let simulate = |parameters: *const ()| unsafe { I::run(parameters.cast::<P>().read()) };
         Self { entry, simulate, parameters: PhantomData }
+    }
+
+    /// `simulate` must take the tuple `P`.
+    pub fn of_closure(entry: &'static Entry, simulate: Simulate) -> Self {
+        Self { entry: Ok(entry), simulate, parameters: PhantomData }
     }
 
     pub fn simulate(self) -> Simulate {

@@ -38,6 +38,23 @@ pub fn arch() -> u32 {
     ARCH
 }
 
+/// Returns `value`. Before a kernel is loaded, `warpmat` may put in the number that it will be, for
+/// the driver's compiler to fold.
+#[inline(always)]
+pub fn known(value: u64) -> u64 {
+    let known;
+    // SAFETY: a move between registers.
+    unsafe {
+        core::arch::asm!(
+            "{{ .reg .b64 %known;\nmov.b64 %known, {1};\nmov.b64 {0}, %known; }}",
+            out(reg64) known,
+            in(reg64) value,
+            options(pure, nomem, nostack),
+        )
+    };
+    known
+}
+
 #[inline(always)]
 pub fn opaque(value: u32) -> u32 {
     let hidden;

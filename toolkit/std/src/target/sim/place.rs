@@ -11,6 +11,11 @@ pub fn grid_size() -> [u32; 3] {
     sim::launch().grid
 }
 
+/// Returns `value`, which a GPU may know when it loads the kernel.
+pub fn known(value: u64) -> u64 {
+    value
+}
+
 pub fn opaque(value: u32) -> u32 {
     value
 }

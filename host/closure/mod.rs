@@ -1,0 +1,51 @@
+//! What goes with [`gpu!`](crate::gpu): the types of a closure's parameters, and what is passed for them.
+//! `docs/closures.md` is the manual.
+//!
+//! A closure, and a [`gpu_module`](crate::gpu_module), see the types here without a `use`.
+
+mod argument;
+mod arrays;
+mod call;
+mod positions;
+mod reductions;
+mod segments;
+
+pub use argument::Argument;
+pub use positions::Positions;
+pub use segments::By;
+#[doc(inline)]
+pub use warpmat_kernels::closure::rows::{Elements, Row};
+#[doc(no_inline)]
+pub use warpmat_std::random::Generator;
+#[doc(no_inline)]
+pub use warpmat_std::{
+    GpuFloat,
+    safe::{Segments, View},
+};
+
+/// Plumbing for the macros. It is no API, and may change at any time.
+#[doc(hidden)]
+pub mod __private {
+    pub use warpmat_kernels::closure::*;
+    #[cfg(feature = "cuda")]
+    pub use warpmat_inline::{compile, compile_kernel};
+    #[cfg(not(feature = "cuda"))]
+    pub use crate::__compile as compile_kernel;
+    pub use warpmat_std::launcher::{Entry, OnPanic};
+
+    pub use super::call::{Call, Returns};
+    pub use crate::engine::closure::{Compiled, Reducing};
+}
+
+#[cfg(feature = "cuda")]
+include!(concat!(env!("OUT_DIR"), "/compile.rs"));
+
+/// The PTX of some tokens: with no GPU, none.
+#[cfg(not(feature = "cuda"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __compile {
+    ($($source:tt)*) => {
+        &[]
+    };
+}

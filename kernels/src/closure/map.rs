@@ -1,0 +1,175 @@
+//! Calls a closure once for each position, and stores what it returns.
+//!
+//! Rows (runs of the innermost axis) are cut into pieces of 16 bytes. A thread loads all its pieces,
+//! computes, and stores them. If every array is aligned, a piece is one wide access. If not, long rows
+//! are striped, so that the lanes of a warp take neighbouring elements, and the warps of a block take
+//! neighbouring rows: a stencil or a transposed array then finds most of its loads in the L1 cache.
+
+use core::marker::PhantomData;
+use core::mem::MaybeUninit;
+
+use warpmat_std::prelude::*;
+
+use super::{
+    FIRST_PARAMETER, Facts, Field, Function, Launch, MAX_RESULTS, Options, Parameters, Program,
+    Results, Variant,
+};
+use crate::Indexer;
+pub use crate::algorithms::map::{PIECES, THREADS};
+use crate::array::from_fn;
+
+pub const IS_ONE_ROW: Field = Field::DEPTH.next(1);
+pub const IS_STRIPED: Field = IS_ONE_ROW.next(1);
+/// A band has 2 to this power of rows, which the warps take in turn.
+pub const BAND_BITS: Field = IS_STRIPED.next(2);
+
+/// The elements in a piece, when the widest parameter has this size and the results those.
+pub const fn piece_len(widest: usize, result_bytes: &[usize]) -> usize {
+    const LONGEST: usize = 8;
+    if let [first, rest @ ..] = result_bytes {
+        return piece_len(if *first > widest { *first } else { widest }, rest);
+    }
+    match size_of::<Pack<u8>>().checked_div(widest.next_power_of_two()) {
+        Some(0) => 1,
+        Some(fitting) if widest > 0 => if fitting < LONGEST { fitting } else { LONGEST },
+        _ => LONGEST / 2,
+    }
+}
+
+/// The last [`MAX_RESULTS`] lanes are those of the results.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Plan<const W: usize> {
+    pub rows: Indexer<W>,
+    pub row_count: u64,
+    pub row_len: i64,
+    /// The strides along a row.
+    pub steps: [i64; W],
+    pub pieces_per_band: Divisor,
+    pub results: [u64; MAX_RESULTS],
+}
+
+/// `count` elements of a row, from `start` on.
+#[derive(Clone, Copy)]
+struct Piece {
+    row: u64,
+    start: i64,
+    count: u32,
+}
+
+/// From one element of a piece to the next.
+#[inline(always)]
+fn spacing(variant: Variant) -> u32 {
+    if variant.has(IS_STRIPED) { WARP_SIZE } else { 1 }
+}
+
+impl<const W: usize> Plan<W> {
+    /// Past the last, it is empty.
+    #[inline(always)]
+    fn piece<const LEN: usize>(&self, variant: Variant, index: u64) -> Piece {
+        let (band, in_band) =
+            if variant.has(IS_ONE_ROW) { (0, index) } else { self.pieces_per_band.div_rem(index) };
+        let (row, start) = if variant.has(IS_STRIPED) {
+            let (bits, warp_size) = (variant.get(BAND_BITS), u64::from(WARP_SIZE));
+            let (warp, lane) = (in_band / warp_size, in_band % warp_size);
+            (band << bits | warp & ((1 << bits) - 1), (warp >> bits) * warp_size * LEN as u64 + lane)
+        } else {
+            (band, in_band * LEN as u64)
+        };
+        let left = (self.row_len - start as i64).clamp(0, (WARP_SIZE as usize * LEN) as i64) as u32;
+        let left = if variant.has(IS_STRIPED) { left.div_ceil(WARP_SIZE) } else { left };
+        Piece { row, start: start as i64, count: if row < self.row_count { left.min(LEN as u32) } else { 0 } }
+    }
+
+    /// The offset in a lane of an element of the piece.
+    #[inline(always)]
+    fn places(&self, variant: Variant, piece: Piece) -> impl Fn(usize, usize) -> i64 + Copy {
+        let row = if variant.has(IS_ONE_ROW) { 0 } else { piece.row };
+        let rows = self.rows.of_depth(variant.get(Field::DEPTH)).offsets(row);
+        let steps: [_; W] = from_fn(|lane| variant.step(lane, self.steps[lane]));
+        move |lane, i| {
+            let first = rows[lane] + piece.start * steps[lane];
+            first + i64::from(i as u32 * spacing(variant)) * steps[lane]
+        }
+    }
+}
+
+pub struct Map<P, R, F, const W: usize>(F, PhantomData<fn(P) -> R>);
+super::program!(Map<P, R, F>);
+
+impl<P: Parameters, R: Results, F: Function<P::Loaded, R>, const W: usize> Program for Map<P, R, F, W> {
+    type Launch = Launch<P, Plan<W>>;
+    const THREADS: u32 = THREADS;
+    const MIN_BLOCKS: u32 = 2;
+    const RESULT_BYTES: usize = size_of::<R>();
+
+    fn facts(_: Options) -> Facts {
+        let result_bytes = from_fn(|i| R::BYTES.get(i).copied().unwrap_or(0));
+        Facts { result_bytes, ..Facts::of::<R>() }
+    }
+
+    #[inline(always)]
+    unsafe fn run(self, launch: &Self::Launch) {
+        match const { piece_len(P::WIDEST, R::BYTES) } {
+            1 => map::<P, R, 1, W>(launch, self.0),
+            2 => map::<P, R, 2, W>(launch, self.0),
+            4 => map::<P, R, 4, W>(launch, self.0),
+            _ => map::<P, R, 8, W>(launch, self.0),
+        }
+    }
+}
+
+/// # Safety
+/// The plan must describe the arguments and the results, in pieces of `LEN`.
+#[inline(always)]
+unsafe fn map<P: Parameters, R: Results, const LEN: usize, const W: usize>(
+    Launch { variant, parameters, plan, .. }: &Launch<P, Plan<W>>,
+    function: impl Function<P::Loaded, R>,
+) {
+    let variant = variant.known();
+    let first = u64::from(block::index()) * u64::from(THREADS) * PIECES as u64
+        + u64::from(thread::thread_idx_x());
+    let mut pieces: [_; PIECES] = from_fn(|i| plan.piece::<LEN>(variant, first + i as u64 * u64::from(THREADS)));
+    let mut any = pieces[0];
+    for piece in &pieces {
+        if piece.count > 0 {
+            any = *piece;
+        }
+    }
+    if any.count == 0 {
+        return;
+    }
+    // A closure may panic on made-up values, so real ones stand in for those that are absent.
+    let mut are_whole = true;
+    for piece in &mut pieces {
+        are_whole &= piece.count == LEN as u32;
+        if piece.count == 0 {
+            *piece = Piece { count: 0, ..any };
+        }
+    }
+    let (places, is_packed): ([_; PIECES], _) =
+        (from_fn(|i| plan.places(variant, pieces[i])), variant.has(Field::IS_PACKED));
+    let mut loaded: [[P::Loaded; LEN]; PIECES] = if are_whole {
+        from_fn(|i| parameters.load(FIRST_PARAMETER, variant, is_packed, places[i]))
+    } else {
+        from_fn(|i| {
+            let real = |lane, at: usize| places[i](lane, if (at as u32) < pieces[i].count { at } else { 0 });
+            parameters.load(FIRST_PARAMETER, variant, false, real)
+        })
+    };
+    let results: [[R; LEN]; PIECES] = from_fn(|i| {
+        from_fn(|at| {
+            if P::HAS_EFFECTS && at as u32 >= pieces[i].count {
+                // Results are plain data, and this one is not stored.
+                return MaybeUninit::zeroed().assume_init();
+            }
+            function(&mut loaded[i][at])
+        })
+    });
+    for i in 0..PIECES {
+        let count = pieces[i].count;
+        let is_packed = is_packed & (count == LEN as u32);
+        parameters.store(FIRST_PARAMETER, variant, is_packed, places[i], (loaded[i], count));
+        R::store(&plan.results, W - MAX_RESULTS, variant, is_packed, places[i], (results[i], count));
+    }
+}

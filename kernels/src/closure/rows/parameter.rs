@@ -1,0 +1,115 @@
+//! The parameters of a row program: rows, and whatever a map's closure can take.
+
+use core::mem::MaybeUninit;
+
+use warpmat_std::Global;
+
+use super::row::{Elements, Row, Sealed};
+use super::team::{MAX_PACKS, PACK, Place, Team};
+use crate::closure::{Both, Parameter, Run};
+
+/// A parameter `Row<T>`.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct RowOf<T>(pub Global<T>);
+
+/// A lane's part of a row.
+pub struct Held<T> {
+    team: Team,
+    /// Unless the row is streamed.
+    packs: [MaybeUninit<[T; PACK]>; MAX_PACKS],
+    array: Global<T>,
+    lane: usize,
+    start_and_step: (i64, i64),
+}
+
+impl<T: Copy> Held<T> {
+    /// The row lives no longer than the call of the closure that takes it, and its results.
+    #[inline(always)]
+    pub fn row(&self) -> Row<T> {
+        Row::new(self.team, Read(self))
+    }
+
+    /// # Safety
+    /// It must be a place of this team.
+    #[inline(always)]
+    unsafe fn load(&self, place: Place) -> [T; PACK] {
+        self.team.run(place, self.lane, self.start_and_step).load(self.array)
+    }
+}
+
+/// The elements of a parameter.
+#[derive(Clone, Copy)]
+pub struct Read<T>(*const Held<T>);
+
+impl<T: Copy> Elements<T> for Read<T> {}
+
+impl<T: Copy> Sealed<T> for Read<T> {
+    #[inline(always)]
+    unsafe fn pack(&self, place: Place) -> [T; PACK] {
+        let held = &*self.0;
+        if held.team.is_streamed() { held.load(place) } else { held.packs[place.pack].assume_init() }
+    }
+}
+
+pub trait RowParameter: Copy + Send + Sync + 'static {
+    type Loaded: 'static;
+    /// The size of a row's element.
+    const ROW_BYTES: usize;
+
+    /// # Safety
+    /// The lane's row must have this start and this stride.
+    unsafe fn load(&self, team: Team, lane: usize, start_and_step: (i64, i64)) -> Self::Loaded;
+}
+
+impl<P: Parameter> RowParameter for P {
+    type Loaded = P::Loaded;
+    const ROW_BYTES: usize = 0;
+
+    #[inline(always)]
+    unsafe fn load(&self, team: Team, lane: usize, (start, _): (i64, i64)) -> P::Loaded {
+        Parameter::load::<1>(self, Run { variant: team.variant, lane, is_packed: false, offset: |_| start })[0]
+    }
+}
+
+impl<T: Copy + 'static> RowParameter for RowOf<T> {
+    type Loaded = Held<T>;
+    const ROW_BYTES: usize = size_of::<T>();
+
+    #[inline(always)]
+    unsafe fn load(&self, team: Team, lane: usize, start_and_step: (i64, i64)) -> Held<T> {
+        let mut held = Held { team, packs: [MaybeUninit::uninit(); MAX_PACKS], array: self.0, lane, start_and_step };
+        if !team.is_streamed() {
+            team.for_each_held(0, |place| held.packs[place.pack] = MaybeUninit::new(held.load(place)));
+        }
+        held
+    }
+}
+
+pub trait RowParameters: Copy + Send + Sync + 'static {
+    type Loaded: 'static;
+    /// The size of an element of all rows together.
+    const ROW_BYTES: usize;
+
+    /// # Safety
+    /// `place(lane)` must give the start and the stride of each one's row, from this `lane` on.
+    unsafe fn load(&self, lane: usize, team: Team, place: impl Fn(usize) -> (i64, i64)) -> Self::Loaded;
+}
+
+impl RowParameters for () {
+    type Loaded = ();
+    const ROW_BYTES: usize = 0;
+
+    #[inline(always)]
+    unsafe fn load(&self, _: usize, _: Team, _: impl Fn(usize) -> (i64, i64)) {}
+}
+
+impl<A: RowParameter, B: RowParameters> RowParameters for Both<A, B> {
+    type Loaded = Both<A::Loaded, B::Loaded>;
+    const ROW_BYTES: usize = A::ROW_BYTES + B::ROW_BYTES;
+
+    #[inline(always)]
+    unsafe fn load(&self, lane: usize, team: Team, place: impl Fn(usize) -> (i64, i64)) -> Self::Loaded {
+        Both(self.0.load(team, lane, place(lane)), self.1.load(lane + 1, team, place))
+    }
+}

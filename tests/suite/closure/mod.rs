@@ -1,0 +1,9 @@
+//! `gpu!`, against plain loops.
+
+mod arguments;
+mod helpers;
+mod map;
+mod panics;
+mod reduce;
+mod rows;
+mod segments;
