@@ -10,3 +10,4 @@ pub mod operators;
 mod rules;
 pub mod rust_cuda;
 pub mod safe;
+pub mod tallies;

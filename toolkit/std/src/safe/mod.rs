@@ -26,17 +26,20 @@
 //! | `&mut [T]` | `&mut` a matrix or `Jagged` | its own row or segment |
 //! | `&[AtomicU32]` and the like | `&mut` an array | all elements, to update atomically |
 //!
-//! With the option `tile`, the calls of one tile [`share`] values, in [`Phases`].
+//! With the option `tile`, the calls of one tile [`share`] values or [`tally`](tally()) counts, in
+//! [`Phases`].
 
 pub(crate) mod output;
 mod phases;
 mod position;
 mod segments;
+mod tally;
 mod tile;
 mod view;
 
-pub use phases::{Phases, repeat, share};
+pub use phases::{Phases, repeat, share, tally};
 pub use position::Position;
 pub use segments::{Item, Items, Segments};
+pub use tally::Tally;
 pub use tile::Tile;
 pub use view::View;

@@ -4,17 +4,19 @@
 //! same in every thread, and the library runs that. So no thread can miss a barrier.
 
 use core::marker::PhantomData;
+use core::sync::atomic::AtomicU32;
 
-use super::Tile;
+use super::tally::count_together;
 use super::tile::exchange;
+use super::{Tally, Tile};
 use crate::block;
 use crate::instance::Instance;
 
 /// Steps that the calls of a tile take together, and that end in a `T`.
 ///
 /// A kernel with the option `tile` returns these. It is called for every position of every tile,
-/// those past the edge of the shape too, whose results are dropped. Only [`share`], [`repeat`] and
-/// these methods make phases.
+/// those past the edge of the shape too, whose results are dropped. Only [`share`], [`repeat`],
+/// [`tally`] and these methods make phases.
 ///
 /// ```
 /// # use warpmat_std::kernel;
@@ -90,6 +92,39 @@ pub fn repeat<V: Copy + Send + 'static, T>(
     Repeat { rounds, state, value, read }
 }
 
+/// One phase: each call of the tile may `count` into counters in shared memory, which start at zero
+/// and are then added to `totals`.
+///
+/// The counters take `4 * MAX_BINS` bytes of the kernel's 48 KiB. Each tile zeroes and adds all of
+/// them, so let a call count many values.
+///
+/// # Panics
+/// When the phases run, unless `totals` is the same for all calls of a tile, and has at most
+/// `MAX_BINS` elements.
+///
+/// ```
+/// # use core::sync::atomic::AtomicU32;
+/// # use warpmat_std::kernel;
+/// use warpmat_std::safe::{Phases, tally};
+///
+/// /// Each tile takes 4096 bytes, so run it over a sixteenth of the length, rounded up.
+/// #[kernel(tile = [256])]
+/// pub fn count_bytes(i: usize, totals: &[AtomicU32], text: &[u8]) -> impl Phases<()> {
+///     let first = i / 256 * 4096 + i % 256;
+///     let bytes: [_; 16] = core::array::from_fn(|k| text.get(first + k * 256).copied());
+///     tally::<256>(totals, move |counts| {
+///         bytes.iter().flatten().for_each(|&byte| counts.add(byte.into(), 1));
+///     })
+/// }
+/// ```
+#[inline]
+pub fn tally<const MAX_BINS: usize>(
+    totals: &[AtomicU32],
+    count: impl FnOnce(&Tally),
+) -> impl Phases<()> {
+    Counting::<_, MAX_BINS>(totals, count)
+}
+
 struct Done<T>(T);
 
 impl<T> Run<T> for Done<T> {
@@ -116,6 +151,16 @@ impl<V: Copy, T, Read: FnOnce(&Tile<V>) -> T> Run<T> for Share<V, Read> {
     unsafe fn run<K: Instance>(self) -> T {
         // SAFETY: as the caller promises.
         unsafe { exchange::<K, _, _>(self.0, self.1) }
+    }
+}
+
+struct Counting<'a, Count, const MAX_BINS: usize>(&'a [AtomicU32], Count);
+
+impl<Count: FnOnce(&Tally), const MAX_BINS: usize> Run<()> for Counting<'_, Count, MAX_BINS> {
+    #[inline]
+    unsafe fn run<K: Instance>(self) {
+        // SAFETY: as the caller promises.
+        unsafe { count_together::<K, MAX_BINS>(self.0, self.1) }
     }
 }
 

@@ -9,3 +9,4 @@ mod layers;
 mod operators;
 mod rust_cuda;
 mod safe;
+mod tallies;
