@@ -9,6 +9,8 @@ use crate::ops::exponent::Scaled;
 use crate::{Field, Scalar, Value};
 
 pub const THREADS: u32 = 128;
+/// The pivots that a thread loads at once. Each is in a cache line of its own.
+const IN_FLIGHT: usize = 8;
 
 /// A product of pivots.
 type Product<T> = Scaled<<T as Field>::Double>;
@@ -95,10 +97,19 @@ pub unsafe fn diagonal_product<T: Field>(
     let (matrix, member) = teams.place();
     let (mut product, mut index) = (Scaled::ONE, member);
     while matrix < teams.matrices && index < teams.order {
-        let line = matrix * u64::from(teams.order) + u64::from(index);
-        let units = if units.address() == 0 { Units::default() } else { units.load(line) };
-        product = product.times(in_units(factors.matrix(matrix).get(index, index), units));
-        index += teams.lanes;
+        let loaded: [_; IN_FLIGHT] = core::array::from_fn(|i| {
+            // Past the end the last pivot stands in, so that no load needs a test.
+            let index = (index + i as u32 * teams.lanes).min(teams.order - 1);
+            let line = matrix * u64::from(teams.order) + u64::from(index);
+            let units = if units.address() == 0 { Units::default() } else { units.load(line) };
+            (factors.matrix(matrix).get(index, index), units)
+        });
+        for &(pivot, units) in &loaded {
+            if index < teams.order {
+                product = product.times(in_units(pivot, units));
+            }
+            index += teams.lanes;
+        }
     }
     product = across_team(product, teams.lanes, Scaled::times);
     if matrix < teams.matrices && member == 0 {
