@@ -13,6 +13,7 @@ pub fn add_cases(suite: &mut Suite) {
     cholesky::<f64>(suite, "cholesky_float64_2048/odd", &[2047, 2047], Lower);
     cholesky::<f64>(suite, "cholesky_float64_2048/upper", &[2048, 2048], Upper);
     cholesky::<f64>(suite, "cholesky_float64_8192/odd", &[8191, 8191], Lower);
+    cholesky::<f64>(suite, "cholesky_float64_8192/4096", &[4096, 4096], Lower);
     cholesky::<f32>(suite, "cholesky_float32_8192", &[8192, 8192], Lower);
     cholesky::<f64>(suite, "cholesky_batched_32", &[65536, 32, 32], Lower);
     cholesky::<f64>(suite, "cholesky_batched_32/odd", &[65536, 31, 31], Lower);

@@ -30,8 +30,10 @@ pub fn add_cases(suite: &mut Suite) {
     }
     suite.case("cov", |dev, timer| covariance(dev, timer, [65536, 2048]));
     suite.case("cov/odd", |dev, timer| covariance(dev, timer, [65535, 2047]));
-    suite.case("solve_triangular_4096", |dev, timer| solve_triangular(dev, timer, 4096));
-    suite.case("solve_triangular_4096/odd", |dev, timer| solve_triangular(dev, timer, 4095));
+    for (variant, shape) in [("", [4096; 2]), ("/odd", [4095; 2]), ("/vector", [4096, 1])] {
+        let name = format!("solve_triangular_4096{variant}");
+        suite.case(name, move |dev, timer| solve_triangular(dev, timer, shape));
+    }
 }
 
 fn product<T: Float + Into<f64>>(
@@ -77,15 +79,16 @@ fn covariance(dev: &Device, timer: Timer, [rows, n]: [usize; 2]) -> Result<Durat
     timer.time(|| samples.cov(Ddof(1)))
 }
 
-fn solve_triangular(dev: &Device, timer: Timer, n: usize) -> Result<Duration> {
-    let (random, sides) = (data::uniform_f64(n * n, 1), data::uniform_f64(n * n, 2));
+fn solve_triangular(dev: &Device, timer: Timer, [n, width]: [usize; 2]) -> Result<Duration> {
+    let (random, sides) = (data::uniform_f64(n * n, 1), data::uniform_f64(n * width, 2));
     let element = |i: usize| (random[i] - 0.5) / (n as f64).sqrt() + f64::from(i / n == i % n);
     let (a, b) =
-        (dev.matrix([n, n], &data::tabulate(n * n, element))?, dev.matrix([n, n], &sides)?);
+        (dev.matrix([n, n], &data::tabulate(n * n, element))?, dev.matrix([n, width], &sides)?);
     let lower = a.triangular(Triangle::Lower)?;
     let x = lower.solve(Side::Left, &b)?.to_vec()?;
-    check::close_at_samples(&sides, n * n, 1e-12, |i| {
-        (0..=i / n).map(|k| element(i / n * n + k) * x[k * n + i % n]).sum()
+    check::close_at_samples(&sides, n * width, 1e-12, |i| {
+        let (row, column) = (i / width, i % width);
+        (0..=row).map(|k| element(row * n + k) * x[k * width + column]).sum()
     });
     timer.time(|| lower.solve_deferred(Side::Left, &b))
 }

@@ -14,6 +14,13 @@ pub(super) const LU_NARROW_PANEL: usize = 32;
 /// The diagonal blocks of a triangle that are inverted by substitution rather than by products.
 pub(super) const INVERSE_LEAF: i64 = 64;
 
+/// The most right-hand sides of a triangle that are solved for each by itself.
+pub(super) const FEW_SIDES: i64 = 16;
+/// Beyond so many bands of rows for each multiprocessor, in all those sides, halving is quicker.
+pub(super) const BANDS_PER_MULTIPROCESSOR: usize = 16;
+/// Each side counts so many bands more, for the fixed costs of its blocks.
+pub(super) const EXTRA_BANDS: usize = 3;
+
 /// How many of `columns` to factor first, in panels of `panel` columns.
 pub(super) fn first_step(columns: i64, panel: i64) -> i64 {
     STEPS.iter().find(|&&(above, _)| columns > above).map_or(panel, |&(_, step)| step)

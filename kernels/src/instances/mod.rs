@@ -104,6 +104,7 @@ macro_rules! instances {
                 linalg::products::direct::multiply_directly,
                 linalg::products::gemv::gemv,
                 linalg::products::substitute::substitute,
+                linalg::products::substitute_vector::substitute_vector,
             ]<T> for T in fields;
             [
                 linalg::products::deviations::deviations,

@@ -1,5 +1,7 @@
 //! Matrix products and triangular solves.
 
+mod band;
+mod band_triangle;
 mod depth_slice;
 pub mod deviations;
 pub mod direct;
@@ -7,18 +9,22 @@ mod dot;
 mod fma;
 pub mod gemm;
 pub mod gemv;
+mod mailboxes;
 pub mod narrow;
 mod order;
 mod reader;
 mod submatrix;
 pub mod substitute;
+pub mod substitute_vector;
 mod sweep;
 mod tensor;
 mod tile;
 pub mod triangle;
 mod window;
 
+pub use band::band_rows;
 pub use fma::{Fma32, Fma64, Fma128, FmaTile};
+pub use mailboxes::Mailboxes;
 pub use narrow::{LargeTile, SmallTile};
 pub use order::TileOrder;
 pub use submatrix::{MAX_DEPTH, Submatrix};

@@ -102,6 +102,7 @@ unsafe fn load_triangle<T: Field>(a: Window<T>, triangle: Shared<T>, lifts: Shar
     block::sync();
 }
 
-fn lift_for<F: Real>(size: F) -> F {
+/// What a pivot of this size is multiplied by, so that its reciprocal does not overflow.
+pub(super) fn lift_for<F: Real>(size: F) -> F {
     if size < F::MIN_POSITIVE { F::ONE / F::EPSILON } else { F::ONE }
 }

@@ -4,6 +4,7 @@ mod against_faer;
 mod contractions;
 mod covariance;
 mod extremes;
+mod few_sides;
 mod gemm;
 mod large;
 mod reference;
