@@ -2,7 +2,7 @@
 
 use warpmat_kernels::ops::Operation;
 use warpmat_kernels::ops::complex::OfComplex;
-use warpmat_kernels::ops::maths::{Long, Rare, Short};
+use warpmat_kernels::ops::maths::{Circular, Exponential, Logarithm, Long, Rare, Short};
 
 use super::methods::{binary_methods, compute, new_output, unary_methods};
 use crate::engine::map::{Argument, apply};
@@ -37,16 +37,18 @@ impl<T: Floating, R: RankMarker> ArrayRef<T, R> {
     }
 
     unary_methods! { compute for T:
+        /// `1 / sqrt(x)`.
+        rsqrt, rsqrt_in_place = Short::Rsqrt, [0.25, 2.0] => "[2.000, 0.707]";
         /// The logarithms to base 2.
-        log2, log2_in_place = Long::Log2, [1.0, 8.0] => "[0.000, 3.000]";
+        log2, log2_in_place = Logarithm::Log2, [1.0, 8.0] => "[0.000, 3.000]";
         /// The logarithms to base 10.
-        log10, log10_in_place = Long::Log10, [0.1, 100.0] => "[-1.000, 2.000]";
+        log10, log10_in_place = Logarithm::Log10, [0.1, 100.0] => "[-1.000, 2.000]";
         /// The sines of angles in radians.
-        sin, sin_in_place = Long::Sin, [0.0, 1.0] => "[0.000, 0.841]";
+        sin, sin_in_place = Circular::Sin, [0.0, 1.0] => "[0.000, 0.841]";
         /// The cosines of angles in radians.
-        cos, cos_in_place = Long::Cos, [0.0, 1.0] => "[1.000, 0.540]";
+        cos, cos_in_place = Circular::Cos, [0.0, 1.0] => "[1.000, 0.540]";
         /// The tangents of angles in radians.
-        tan, tan_in_place = Long::Tan, [0.0, 1.0] => "[0.000, 1.557]";
+        tan, tan_in_place = Circular::Tan, [0.0, 1.0] => "[0.000, 1.557]";
         /// The inverse sines.
         asin, asin_in_place = Long::Asin, [0.0, 1.0] => "[0.000, 1.571]";
         /// The inverse cosines.
@@ -54,27 +56,27 @@ impl<T: Floating, R: RankMarker> ArrayRef<T, R> {
         /// The inverse tangents.
         atan, atan_in_place = Long::Atan, [0.0, 1.0] => "[0.000, 0.785]";
         /// The hyperbolic sines.
-        sinh, sinh_in_place = Long::Sinh, [0.0, 1.0] => "[0.000, 1.175]";
+        sinh, sinh_in_place = Exponential::Sinh, [0.0, 1.0] => "[0.000, 1.175]";
         /// The hyperbolic cosines.
-        cosh, cosh_in_place = Long::Cosh, [0.0, 1.0] => "[1.000, 1.543]";
+        cosh, cosh_in_place = Exponential::Cosh, [0.0, 1.0] => "[1.000, 1.543]";
         /// The hyperbolic tangents.
-        tanh, tanh_in_place = Long::Tanh, [0.0, 1.0] => "[0.000, 0.762]";
+        tanh, tanh_in_place = Exponential::Tanh, [0.0, 1.0] => "[0.000, 0.762]";
     }
 
     binary_methods! { compute for T:
         /// The angle of the point whose y is `self` and whose x is `other`.
-        atan2, atan2_in_place -> T = Long::Atan2, [0.0, 1.0], 1.0 => "[0.000, 0.785]";
+        atan2, atan2_in_place -> T = Rare::Atan2, [0.0, 1.0], 1.0 => "[0.000, 0.785]";
         /// `sqrt(self^2 + other^2)`, with no overflow on the way.
-        hypot, hypot_in_place -> T = Long::Hypot, [0.0, 3.0], 4.0 => [4.0, 5.0];
+        hypot, hypot_in_place -> T = Rare::Hypot, [0.0, 3.0], 4.0 => [4.0, 5.0];
     }
 
     unary_methods! { compute for T:
         /// The inverse hyperbolic sines.
-        asinh, asinh_in_place = Rare::Asinh, [0.0, 1.0] => "[0.000, 0.881]";
+        asinh, asinh_in_place = Long::Asinh, [0.0, 1.0] => "[0.000, 0.881]";
         /// The inverse hyperbolic cosines.
-        acosh, acosh_in_place = Rare::Acosh, [1.0, 2.0] => "[0.000, 1.317]";
+        acosh, acosh_in_place = Long::Acosh, [1.0, 2.0] => "[0.000, 1.317]";
         /// The inverse hyperbolic tangents.
-        atanh, atanh_in_place = Rare::Atanh, [0.0, 0.5] => "[0.000, 0.549]";
+        atanh, atanh_in_place = Long::Atanh, [0.0, 0.5] => "[0.000, 0.549]";
     }
 
     binary_methods! { compute for T:
@@ -99,11 +101,11 @@ impl<T: Inexact, R: RankMarker> ArrayRef<T, R> {
         /// e to the power of each element.
         exp, exp_in_place = (Short::Exp, OfComplex::Exp), [0.0, 1.0] => "[1.000, 2.718]";
         /// `exp(x) - 1`, accurate near zero.
-        exp_m1, exp_m1_in_place = (Long::ExpM1, OfComplex::ExpM1), [0.0, 1.0] => "[0.000, 1.718]";
+        exp_m1, exp_m1_in_place = (Exponential::ExpM1, OfComplex::ExpM1), [0.0, 1.0] => "[0.000, 1.718]";
         /// The natural logarithms.
-        ln, ln_in_place = (Long::Ln, OfComplex::Ln), [1.0, 10.0] => "[0.000, 2.303]";
+        ln, ln_in_place = (Logarithm::Ln, OfComplex::Ln), [1.0, 10.0] => "[0.000, 2.303]";
         /// `ln(1 + x)`, accurate near zero.
-        ln_1p, ln_1p_in_place = (Long::Ln1p, OfComplex::Ln1p), [0.0, 1.0] => "[0.000, 0.693]";
+        ln_1p, ln_1p_in_place = (Logarithm::Ln1p, OfComplex::Ln1p), [0.0, 1.0] => "[0.000, 0.693]";
         /// The square roots.
         sqrt, sqrt_in_place = (Short::Sqrt, OfComplex::Sqrt), [4.0, 9.0] => [2.0, 3.0];
     }

@@ -12,5 +12,6 @@ mod operand;
 mod operators;
 mod power;
 mod sequence;
+mod special;
 
 pub use operand::Operand;

@@ -1,7 +1,7 @@
 //! Powers. Those of integers are exact, or wrap.
 
 use warpmat_kernels::ops::bits::Power;
-use warpmat_kernels::ops::maths::Long;
+use warpmat_kernels::ops::maths::Pow;
 
 use super::methods::{binary_methods, new_output};
 use crate::engine::map::{Argument, apply};
@@ -17,7 +17,7 @@ fn raise<T: Number>(
 ) -> Result<()> {
     let arguments = (base, exponent, Argument::NONE);
     if T::IS_FLOAT {
-        return apply::<T::AsFloat, _, _>(op, Long::Pow, output, arguments);
+        return apply::<T::AsFloat, _, _>(op, Pow, output, arguments);
     }
     let least = match exponent {
         Argument::Scalar(exponent) => exponent,

@@ -14,7 +14,7 @@ pub use crate::ops::arithmetic::{Arithmetic, Ternary};
 pub use crate::ops::bits::{Bitwise, Power};
 pub use crate::ops::compare::{Outcomes, Select};
 pub use crate::ops::complex::OfComplex;
-pub use crate::ops::maths::{Long, Rare, Short};
+pub use crate::ops::maths::{Circular, Exponential, Gaussian, Logarithm, Long, Pow, Rare, Short};
 pub use crate::ops::reducers::*;
 pub use crate::ops::scanners::{RunningComplexProduct, RunningProduct, WrappingProduct};
 pub use crate::{Complex, linalg};
@@ -57,7 +57,8 @@ macro_rules! instances {
         $crate::with_sets!($then {
             map::apply<O, W> for O in [Identity, Select, Bitwise, Power] for W in words;
             map::apply<O, T> for O in [Arithmetic, Ternary, Outcomes] for T in numbers;
-            map::apply<O, T> for O in [Short, Long, Rare] for T in all_floats;
+            map::apply<O, T> for O in [Short, Long, Rare, Pow] for T in all_floats;
+            map::apply<O, T> for O in [Logarithm, Circular, Exponential, Gaussian] for T in all_floats;
             map::apply<O, T> for O in [Arithmetic, Ternary, Outcomes, OfComplex] for T in complex;
             map::apply<Outcomes, bool>;
             map::convert::convert<T> for T in numbers;

@@ -1,5 +1,5 @@
-//! Functions of floats. The short ones share one kernel. The long ones share two, which hold each
-//! one's code only once; the rarer have their own, so as not to slow the first use of the others.
+//! Functions of floats. Kin share a kernel, which keeps both the number of kernels and the first
+//! use of each small. The common ones are unrolled for `f32` and `f64`; the rest appear once, in a loop.
 
 use core::cmp::Ordering;
 
@@ -7,95 +7,74 @@ use warpmat_std::GpuFloat;
 
 use super::Operation;
 use super::remainder::floored_division;
-use crate::{Floating, Real, Scalar, Value};
+use crate::{Floating, Real, Scalar};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(u32)]
-pub enum Short {
-    Exp,
-    Sqrt,
-    Floor,
-    Ceil,
-    Round,
-    Trunc,
+/// Unrolled code for these would add more to the build than their users would gain.
+const fn is_narrow<T: Floating>() -> bool {
+    size_of::<T>() < size_of::<T::Wide>()
 }
 
-impl<T: Floating> Operation<T> for Short {
-    type Inputs = (T, (), ());
-    type Output = T;
+/// Defines operations whose variants are methods of `GpuFloat` with no further argument.
+macro_rules! families {
+    ($($family:ident, is long: $is_long:expr, { $($variant:ident = $method:ident),* $(,)? })*) => {$(
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[repr(u32)]
+        pub enum $family {
+            $($variant),*
+        }
 
-    fn apply(self, (x, (), ()): Self::Inputs) -> T {
-        let x = x.widened();
-        Scalar::cast(match self {
-            Self::Exp => x.exp(),
-            Self::Sqrt => x.sqrt(),
-            Self::Floor => x.floor(),
-            Self::Ceil => x.ceil(),
-            Self::Round => x.round_ties_even(),
-            Self::Trunc => x.trunc(),
-        })
+        impl<T: Floating> Operation<T> for $family {
+            type Inputs = (T, (), ());
+            type Output = T;
+            const IS_LONG: bool = $is_long;
+
+            fn apply(self, (x, (), ()): Self::Inputs) -> T {
+                let x = x.widened();
+                Scalar::cast(match self {
+                    $(Self::$variant => x.$method()),*
+                })
+            }
+        }
+    )*};
+}
+
+families! {
+    Short, is long: false, {
+        Exp = exp, Sqrt = sqrt, Rsqrt = rsqrt,
+        Floor = floor, Ceil = ceil, Round = round_ties_even, Trunc = trunc,
+    }
+    Logarithm, is long: is_narrow::<T>(), { Ln = ln, Ln1p = ln_1p, Log2 = log2, Log10 = log10 }
+    Circular, is long: is_narrow::<T>(), { Sin = sin, Cos = cos, Tan = tan }
+    Exponential, is long: is_narrow::<T>(), {
+        Tanh = tanh, Sigmoid = sigmoid, ExpM1 = exp_m1, Sinh = sinh, Cosh = cosh,
+    }
+    Gaussian, is long: is_narrow::<T>(), { Erf = erf, Erfc = erfc, NormalCdf = normal_cdf }
+    Long, is long: true, {
+        Asin = asin, Acos = acos, Atan = atan, Asinh = asinh, Acosh = acosh, Atanh = atanh,
+        Erfinv = erfinv, NormalQuantile = normal_quantile, Lgamma = lgamma, Digamma = digamma,
     }
 }
 
-/// A function of `x`, or of `x` and `y`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(u32)]
-pub enum Long {
-    Ln,
-    Ln1p,
-    Log2,
-    Log10,
-    ExpM1,
-    Sin,
-    Cos,
-    Tan,
-    Asin,
-    Acos,
-    Atan,
-    Sinh,
-    Cosh,
-    Tanh,
-    Pow,
-    Atan2,
-    Hypot,
-}
+/// `x` to the power `y`.
+#[derive(Clone, Copy)]
+pub struct Pow;
 
-impl<T: Floating> Operation<T> for Long {
+impl<T: Floating> Operation<T> for Pow {
     type Inputs = (T, T, ());
     type Output = T;
-    const IS_LONG: bool = true;
+    const IS_LONG: bool = is_narrow::<T>();
 
     fn apply(self, (x, y, ()): Self::Inputs) -> T {
-        let (x, y) = (x.widened(), y.widened());
-        Scalar::cast(match self {
-            Self::Ln => x.ln(),
-            Self::Ln1p => x.ln_1p(),
-            Self::Log2 => x.log2(),
-            Self::Log10 => x.log10(),
-            Self::ExpM1 => x.exp_m1(),
-            Self::Sin => x.sin(),
-            Self::Cos => x.cos(),
-            Self::Tan => x.tan(),
-            Self::Asin => x.asin(),
-            Self::Acos => x.acos(),
-            Self::Atan => x.atan(),
-            Self::Sinh => x.sinh(),
-            Self::Cosh => x.cosh(),
-            Self::Tanh => x.tanh(),
-            Self::Pow => x.powf(y),
-            Self::Atan2 => x.atan2(y),
-            Self::Hypot => x.hypot(y),
-        })
+        x.widened().powf(y.widened()).cast()
     }
 }
 
-/// A function of `x`, or of `x` and `y`.
+/// A function of `x` and `y`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u32)]
 pub enum Rare {
-    Asinh,
-    Acosh,
-    Atanh,
+    Atan2,
+    Hypot,
     LogAddExp,
     CopySign,
     NextAfter,
@@ -111,10 +90,8 @@ impl<T: Floating> Operation<T> for Rare {
     fn apply(self, (x, y, ()): Self::Inputs) -> T {
         let (x, y) = (x.widened(), y.widened());
         Scalar::cast(match self {
-            Self::Asinh => x.asinh(),
-            Self::Acosh if x < Value::ONE => Floating::NAN,
-            Self::Acosh => x.acosh(),
-            Self::Atanh => x.atanh(),
+            Self::Atan2 => x.atan2(y),
+            Self::Hypot => x.hypot(y),
             Self::LogAddExp => log_add_exp(x, y),
             Self::CopySign => x.cast::<f64>().copysign(y.cast()).cast(),
             Self::NextAfter => next_after::<T>(x.cast(), y.cast()).widened(),

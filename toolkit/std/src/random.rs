@@ -200,7 +200,7 @@ mod tests {
     #[test]
     fn the_small_sine_is_exact_to_rounding() {
         for angle in (-100..=100).map(|step| f64::from(step) / 100.0 * FRAC_PI_4) {
-            assert!((small_sine(angle) - libm::sin(angle)).abs() <= f64::EPSILON, "{angle}");
+            assert!((small_sine(angle) - angle.sin()).abs() <= f64::EPSILON, "{angle}");
         }
     }
 

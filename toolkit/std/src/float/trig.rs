@@ -1,12 +1,13 @@
-//! Sine, cosine and tangent, all in registers: `libm`'s need local memory for large angles.
+//! Sine, cosine and tangent, all in registers.
 //!
-//! An angle is split into quarter turns and a rest within pi/4 of zero, where Taylor's series are
+//! An angle is split into quarter turns and a rest within pi/4 of zero, where polynomials are
 //! short. Modest angles subtract pi/2 in three parts (Cody and Waite); huge ones are multiplied by
 //! just those bits of 2/pi that matter (Payne and Hanek).
 
-use core::f64::consts::FRAC_PI_2;
+use core::f64::consts;
 
-use super::GpuFloat;
+use super::coefficients::{COS, FRAC_PI_2, SIN};
+use super::format::{Format, Whole, parts};
 
 /// The bits of 2/pi, after 64 zeros.
 static TWO_OVER_PI: [u64; 20] = [
@@ -32,11 +33,16 @@ static TWO_OVER_PI: [u64; 20] = [
     0x5603_3046_fc7b_6bab,
 ];
 
-/// The quarter turns and the rest of a finite angle of 2^16 or more.
+/// The quarter turns and the rest of an angle of 2^16 or more. It is called, as it is long and rare.
+#[cold]
+#[inline(never)]
 fn reduce_huge(x: f64) -> (u32, f64) {
     const MANTISSA_BITS: u32 = f64::MANTISSA_DIGITS - 1;
     const BIAS: u32 = f64::MAX_EXP as u32 - 1;
     const PER_WORD: f64 = 1.0 / (1u128 << 64) as f64;
+    if !x.is_finite() {
+        return (0, f64::NAN);
+    }
     let bits = x.abs().to_bits();
     let mantissa = u128::from(bits & ((1 << MANTISSA_BITS) - 1) | 1 << MANTISSA_BITS);
     // Earlier bits add only whole turns.
@@ -52,71 +58,60 @@ fn reduce_huge(x: f64) -> (u32, f64) {
         .wrapping_add((mantissa * word(2)) >> 64);
     let (quarters, fraction) = ((turns.wrapping_add(1 << 125) >> 126) as u32, (turns << 2) as i128);
     let (high, low) = ((fraction.unsigned_abs() >> 64) as u64, fraction.unsigned_abs() as u64);
-    let rest = (high as f64 + low as f64 * PER_WORD) * PER_WORD * FRAC_PI_2;
+    let rest = (high as f64 + low as f64 * PER_WORD) * PER_WORD * consts::FRAC_PI_2;
     let rest = if fraction < 0 { -rest } else { rest };
     if x < 0.0 { (quarters.wrapping_neg(), -rest) } else { (quarters, rest) }
 }
 
-/// The coefficient of `x^power` in the series of the sine or the cosine.
-const fn coefficient(power: u32) -> f64 {
-    if power < 2 { 1.0 } else { -coefficient(power - 2) / (power * (power - 1)) as f64 }
+#[inline(always)]
+fn reduce_modest<F: Format>(x: F) -> (u32, F) {
+    let quarters = Whole::nearest(x, F::of(consts::FRAC_2_PI));
+    let ([first, second, third], back) = (parts(&FRAC_PI_2), -quarters.float());
+    (quarters.int() as u32, back.mul_add(third, back.mul_add(second, back.mul_add(first, x))))
 }
 
-macro_rules! trigonometry {
-    ($($module:ident: $float:ident, terms $terms:literal, modest $modest:literal, $pi_2_rest:expr;)*) => {$(
-        pub mod $module {
-            use core::$float::consts::{FRAC_2_PI, FRAC_PI_2};
-
-            use super::{GpuFloat, coefficient, reduce_huge};
-
-            /// The coefficients of the series from `x^power` on, the highest first.
-            const fn series(power: u32) -> [$float; $terms] {
-                let (mut series, mut term) = ([0.0; $terms], 0);
-                while term < $terms {
-                    series[$terms - 1 - term] = coefficient(power + 2 * term as u32) as $float;
-                    term += 1;
-                }
-                series
-            }
-
-            fn reduce(x: $float) -> (u32, $float) {
-                if x.abs() >= $modest && x.is_finite() {
-                    let (quarters, rest) = reduce_huge(x.into());
-                    return (quarters, rest as $float);
-                }
-                let quarters = GpuFloat::round_ties_even(x * FRAC_2_PI);
-                let [second, third]: [$float; 2] = $pi_2_rest;
-                let subtract = |rest, &part| GpuFloat::mul_add(-quarters, part, rest);
-                (quarters as i32 as u32, [FRAC_PI_2, second, third].iter().fold(x, subtract))
-            }
-
-            pub fn sin_cos(x: $float) -> ($float, $float) {
-                let (quarters, rest) = reduce(x);
-                let square = rest * rest;
-                let sum = |series: &[$float; $terms]| series.iter().fold(0.0, |sum, &term| GpuFloat::mul_add(sum, square, term));
-                let sin = if x == 0.0 { x } else { GpuFloat::mul_add(sum(&const { series(3) }) * square, rest, rest) };
-                let cos = GpuFloat::mul_add(sum(&const { series(2) }), square, 1.0);
-                let (sin, cos) = if quarters & 1 == 0 { (sin, cos) } else { (cos, -sin) };
-                if quarters & 2 == 0 { (sin, cos) } else { (-sin, -cos) }
-            }
-
-            pub fn sin(x: $float) -> $float {
-                sin_cos(x).0
-            }
-
-            pub fn cos(x: $float) -> $float {
-                sin_cos(x).1
-            }
-
-            pub fn tan(x: $float) -> $float {
-                let (sin, cos) = sin_cos(x);
-                sin / cos
-            }
-        }
-    )*};
+#[inline(always)]
+fn reduce<F: Format>(x: F) -> (u32, F) {
+    let modest = reduce_modest(x);
+    if x.abs() >= F::either(65536.0, 1e9) {
+        let (quarters, rest) = reduce_huge(x.to_f64());
+        return (quarters, F::of(rest));
+    }
+    modest
 }
 
-trigonometry! {
-    single: f32, terms 5, modest 65536.0, [-4.371139e-08, -1.7151245e-15];
-    double: f64, terms 8, modest 1e9, [6.123233995736766e-17, -1.4973849048591698e-33];
+/// The sine of so many quarter turns and a rest.
+#[inline(always)]
+fn sine<F: Format>(quarters: u32, rest: F) -> F {
+    let (sin, cos) = (rest.odd_polynomial(&SIN), (rest * rest).polynomial(&COS));
+    let value = if quarters & 1 == 0 { sin } else { cos };
+    value.with_high(value.high() ^ (quarters << 30) as i32 & i32::MIN)
+}
+
+/// For an angle below 2^16. A zero may lose its sign.
+#[inline(always)]
+pub fn modest_sin_cos<F: Format>(x: F) -> (F, F) {
+    let (quarters, rest) = reduce_modest(x);
+    (sine(quarters, rest), sine(quarters.wrapping_add(1), rest))
+}
+
+#[inline(always)]
+pub fn sin_cos<F: Format>(x: F) -> (F, F) {
+    let (quarters, rest) = reduce(x);
+    let sin = sine(quarters, rest);
+    (if x == F::ZERO { x } else { sin }, sine(quarters.wrapping_add(1), rest))
+}
+
+pub fn sin<F: Format>(x: F) -> F {
+    sin_cos(x).0
+}
+
+pub fn cos<F: Format>(x: F) -> F {
+    sin_cos(x).1
+}
+
+pub fn tan<F: Format>(x: F) -> F {
+    let (sin, cos) = sin_cos(x);
+    let quotient = sin.over(cos);
+    if x == F::ZERO { x } else { quotient }
 }

@@ -29,5 +29,8 @@ maths! {
     sin_approx(x): f32 = "llvm.nvvm.sin.approx.ftz.f";
     cos_approx(x): f32 = "llvm.nvvm.cos.approx.ftz.f";
     log2_approx(x): f32 = "llvm.nvvm.lg2.approx.ftz.f";
+    exp2_approx(x): f32 = "llvm.nvvm.ex2.approx.ftz.f32";
+    reciprocal_approx(x): f32 = "llvm.nvvm.rcp.approx.ftz.f";
+    reciprocal_high_word(x): f64 = "llvm.nvvm.rcp.approx.ftz.d";
     sqrt_approx(x): f32 = "llvm.nvvm.sqrt.approx.ftz.f";
 }

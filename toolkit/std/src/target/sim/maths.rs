@@ -28,5 +28,19 @@ maths! {
     sin_approx(x): f32 = x.sin();
     cos_approx(x): f32 = x.cos();
     log2_approx(x): f32 = x.log2();
+    exp2_approx(x): f32 = flushed(x.exp2());
+    reciprocal_approx(x): f32 = flushed(flushed(x).recip());
+    reciprocal_high_word(x): f64 = high_word(high_word(x).recip());
     sqrt_approx(x): f32 = x.sqrt();
+}
+
+/// The quick instructions take subnormal numbers for zero.
+#[inline]
+fn flushed(x: f32) -> f32 {
+    if x.is_subnormal() { 0f32.copysign(x) } else { x }
+}
+
+#[inline]
+fn high_word(x: f64) -> f64 {
+    if x.is_subnormal() { 0f64.copysign(x) } else { f64::from_bits(x.to_bits() >> 32 << 32) }
 }
