@@ -58,9 +58,8 @@ fn close_at<T: Copy + Into<f64> + Sync>(
     expected: impl Fn(usize) -> f64 + Sync,
 ) {
     let is_close = |i: usize| {
-        let expected = expected(i);
-        let error = (found[i].into() - expected).abs() / expected.abs().max(1.0);
-        error <= tolerance
+        let (found, expected) = (found[i].into(), expected(i));
+        found == expected || (found - expected).abs() / expected.abs().max(1.0) <= tolerance
     };
     if let Some(i) = first_where(count, |k| !is_close(place(k))).map(&place) {
         let (found, expected) = (found[i].into(), expected(i));

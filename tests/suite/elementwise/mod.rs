@@ -1,5 +1,6 @@
 //! Element-wise operations.
 
+mod accuracy;
 mod convert;
 mod divide;
 mod maths;

@@ -89,6 +89,9 @@ fn agree_with_wide_floats<T: Floating>() -> Result<()> {
             |a| a.exp();
             |a| a.tanh();
             |a| a.asinh();
+            |a| a.abs()?.ln();
+            |a| a.sin();
+            |a| a.normal_cdf();
             |a| a.is_finite();
             |a| a.sum_axis(Axis(1));
             |a| a.nanmean_axis(Axis(0));

@@ -5,6 +5,7 @@
 #![allow(missing_docs, reason = "the tests say what each kernel does")]
 
 pub mod layers;
+pub mod maths;
 pub mod operators;
 #[cfg(doctest)]
 mod rules;

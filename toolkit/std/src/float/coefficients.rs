@@ -1,5 +1,5 @@
-//! Written by `make_coefficients.py`. Polynomials start with their lowest term, and constants
-//! are sums of ever smaller parts.
+//! Written by `make_coefficients.py`. Polynomials start with their lowest term,
+//! and constants are sums of ever smaller parts.
 
 #![allow(clippy::approx_constant, reason = "the script derives them")]
 
@@ -75,7 +75,7 @@ pub const EXP2: Table = Table {
     ],
 };
 
-/// For `f32`, P of `ln(1 + x) = x + x^2 P(x)`. For `f64`, P of `2 atanh(s) = 2 s + s^3 P(s^2)`.
+/// For `f32`, P of `ln(1 + x) = x + x^2 P(x)`; for `f64`, of `2 atanh(s) = 2s + s^3 P(s^2)`.
 pub const LN: Table = Table {
     single: &[
         -0.4999999,
@@ -201,7 +201,7 @@ pub const ERF_NEAR: Table = Table {
     double: &[],
 };
 
-/// For `f32`, `log2(erfc(x))` from 1 to 4. For `f64`, P of `-ln(erfc(x)) = x + x P(x)` up to 6.
+/// For `f32`, `log2(erfc(x))` from 1 to 4; for `f64`, P of `-ln(erfc(x)) = x + x P(x)` to 6.
 pub const ERF_FAR: Table = Table {
     single: &[
         -0.0004923623,
@@ -389,7 +389,7 @@ pub const LGAMMA_NEAR: Table = Table {
     ],
 };
 
-/// P of `lgamma(x) = (x - 1/2) ln(x) - x + ln(2 pi) / 2 + P(1 / x^2) / x`, from `GAMMA_END` on.
+/// P of `lgamma(x) = (x - 1/2) ln(x) - x + ln(2 pi) / 2 + P(1 / x^2) / x`, past `GAMMA_END`.
 pub const LGAMMA_FAR: Table = Table {
     single: &[0.0833333, -0.0027749904, 0.00072378095],
     double: &[

@@ -47,7 +47,9 @@ class Format:
         """The shortest that gives the value."""
         code, exact = self.either("f", "d"), float(self.rounded(value))
         texts = (f"{exact:.{digits}e}" for digits in range(17))
-        same = (text for text in texts if struct.pack(code, float(text)) == struct.pack(code, exact))
+        same = (
+            text for text in texts if struct.pack(code, float(text)) == struct.pack(code, exact)
+        )
         return repr(float(next(same))).replace("e+", "e")
 
 
@@ -130,7 +132,7 @@ LOG_REACH = SLACK * (mp.sqrt(2) - 1) / (mp.sqrt(2) + 1)
 
 
 def ln(form: Format) -> Fit:
-    """For `f32`, P of `ln(1 + x) = x + x^2 P(x)`. For `f64`, P of `2 atanh(s) = 2 s + s^3 P(s^2)`."""
+    """For `f32`, P of `ln(1 + x) = x + x^2 P(x)`; for `f64`, of `2 atanh(s) = 2s + s^3 P(s^2)`."""
     direct = beyond_linear(8, mp.sqrt(0.5) / SLACK - 1, SLACK * mp.sqrt(2) - 1, mp.log1p)
     return form.either(direct, odd(7, LOG_REACH, lambda s: 2 * mp.atanh(s), 2))
 
@@ -171,7 +173,7 @@ def erf_near(form: Format) -> Fit | None:
 
 
 def erf_far(form: Format) -> Fit:
-    """For `f32`, `log2(erfc(x))` from 1 to 4. For `f64`, P of `-ln(erfc(x)) = x + x P(x)` up to 6."""
+    """For `f32`, `log2(erfc(x))` from 1 to 4; for `f64`, P of `-ln(erfc(x)) = x + x P(x)` to 6."""
 
     def unit(x: Real) -> Real:
         return mp.erf(x) / mp.erfc(x)
@@ -254,7 +256,7 @@ def lgamma_near(form: Format) -> Fit:
 
 
 def lgamma_far(form: Format) -> Fit:
-    """P of `lgamma(x) = (x - 1/2) ln(x) - x + ln(2 pi) / 2 + P(1 / x^2) / x`, from `GAMMA_END` on."""
+    """P of `lgamma(x) = (x - 1/2) ln(x) - x + ln(2 pi) / 2 + P(1 / x^2) / x`, past `GAMMA_END`."""
 
     def rest(z: Real) -> Real:
         x = 1 / mp.sqrt(z)
@@ -339,12 +341,13 @@ def in_parts(value: Real, count: int) -> str:
 def mills_items(name: str, unit: Real, height: Real) -> Iterator[str]:
     yield f"pub const {name}_SLOPE: Table = {table(lambda form: [mills(form, unit, height)[0]])};"
     yield f"pub const {name}_POLE: Table = {table(lambda form: [mills(form, unit, height)[1]])};"
-    yield f"pub const {name}_BEND: Table = {fitted(name, lambda form: mills(form, unit, height)[2])};"
+    bend = fitted(name, lambda form: mills(form, unit, height)[2])
+    yield f"pub const {name}_BEND: Table = {bend};"
 
 
 def items() -> Iterator[str]:
-    yield "//! Written by `make_coefficients.py`. Polynomials start with their lowest term, and constants"
-    yield "//! are sums of ever smaller parts.\n"
+    yield "//! Written by `make_coefficients.py`. Polynomials start with their lowest term,"
+    yield "//! and constants are sums of ever smaller parts.\n"
     yield '#![allow(clippy::approx_constant, reason = "the script derives them")]\n'
     yield "use super::format::Table;\n"
     for name, bound in BOUNDS.items():

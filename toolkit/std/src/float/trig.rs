@@ -8,6 +8,7 @@ use core::f64::consts;
 
 use super::coefficients::{COS, FRAC_PI_2, SIN};
 use super::format::{Format, Whole, parts};
+use crate::target::fma_f64;
 
 /// The bits of 2/pi, after 64 zeros.
 static TWO_OVER_PI: [u64; 20] = [
@@ -33,13 +34,23 @@ static TWO_OVER_PI: [u64; 20] = [
     0x5603_3046_fc7b_6bab,
 ];
 
+/// The angle of `fraction / 2^128` quarter turns.
+fn radians(fraction: u128) -> f64 {
+    const PER_WORD: f64 = 1.0 / (1u128 << 64) as f64;
+    const SPARE_BITS: u64 = u64::MAX >> f64::MANTISSA_DIGITS;
+    let (high, low) = ((fraction >> 64) as u64, fraction as u64);
+    let (head, tail) =
+        ((high & !SPARE_BITS) as f64, (high & SPARE_BITS) as f64 + low as f64 * PER_WORD);
+    let [first, second, _] = parts(&FRAC_PI_2);
+    fma_f64(head, first, fma_f64(head, second, tail * first)) * PER_WORD
+}
+
 /// The quarter turns and the rest of an angle of 2^16 or more. It is called, as it is long and rare.
 #[cold]
 #[inline(never)]
 fn reduce_huge(x: f64) -> (u32, f64) {
     const MANTISSA_BITS: u32 = f64::MANTISSA_DIGITS - 1;
     const BIAS: u32 = f64::MAX_EXP as u32 - 1;
-    const PER_WORD: f64 = 1.0 / (1u128 << 64) as f64;
     if !x.is_finite() {
         return (0, f64::NAN);
     }
@@ -57,8 +68,7 @@ fn reduce_huge(x: f64) -> (u32, f64) {
         .wrapping_add(mantissa * word(1))
         .wrapping_add((mantissa * word(2)) >> 64);
     let (quarters, fraction) = ((turns.wrapping_add(1 << 125) >> 126) as u32, (turns << 2) as i128);
-    let (high, low) = ((fraction.unsigned_abs() >> 64) as u64, fraction.unsigned_abs() as u64);
-    let rest = (high as f64 + low as f64 * PER_WORD) * PER_WORD * consts::FRAC_PI_2;
+    let rest = radians(fraction.unsigned_abs());
     let rest = if fraction < 0 { -rest } else { rest };
     if x < 0.0 { (quarters.wrapping_neg(), -rest) } else { (quarters, rest) }
 }

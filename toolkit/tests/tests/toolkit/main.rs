@@ -6,6 +6,7 @@ mod common;
 mod faults;
 mod foreign;
 mod layers;
+mod maths;
 mod operators;
 mod rust_cuda;
 mod safe;
