@@ -14,8 +14,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
         let recipe = out_dir.join("recipe.toml");
         warpmat_builder::inline::Recipe::write(&kernels, &recipe)?;
-        let rule = format!("($($t:tt)*) => {{ $crate::closure::__private::compile!({recipe:?} $($t)*) }}");
-        let definition = format!("#[doc(hidden)] #[macro_export] macro_rules! __compile {{ {rule} }}");
+        let rule =
+            format!("($($t:tt)*) => {{ $crate::closure::__private::compile!({recipe:?} $($t)*) }}");
+        let definition =
+            format!("#[doc(hidden)] #[macro_export] macro_rules! __compile {{ {rule} }}");
         std::fs::write(out_dir.join("compile.rs"), definition)?;
     }
     Ok(())

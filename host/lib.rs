@@ -96,5 +96,5 @@ pub use num_complex::Complex;
 pub use ops::{CheckedIndices, Ddof, Direction, Norm, Operand, Random, SearchSide};
 #[cfg(feature = "arrow")]
 pub use segments::ListValidity;
-pub use warpmat_inline::{gpu, gpu_module};
 pub use segments::{Boxes, Column, Jagged, Keys, Nullable, Partitions};
+pub use warpmat_inline::{gpu, gpu_module};

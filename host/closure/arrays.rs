@@ -18,7 +18,11 @@ use crate::{Array, ArrayRef, ArrayView, ArrayViewMut, Rank, RankMarker, Result, 
 
 impl Binder<'_> {
     /// The layout of an array's last axis taken as one element of `len`, if those are evenly aligned.
-    fn in_lines<T: Storable, R>(&self, array: &ArrayRef<T, R>, len: usize) -> Result<Option<Layout>> {
+    fn in_lines<T: Storable, R>(
+        &self,
+        array: &ArrayRef<T, R>,
+        len: usize,
+    ) -> Result<Option<Layout>> {
         let shape = array.shape();
         ensure!(
             shape.last() == Some(&len) && len > 0,
@@ -29,7 +33,10 @@ impl Binder<'_> {
         Ok(array.layout().in_lines())
     }
 
-    fn read_lines<T: Storable, R, const N: usize>(&mut self, array: &ArrayRef<T, R>) -> Result<Each<[T; N]>> {
+    fn read_lines<T: Storable, R, const N: usize>(
+        &mut self,
+        array: &ArrayRef<T, R>,
+    ) -> Result<Each<[T; N]>> {
         let Some(layout) = self.in_lines(array, N)? else {
             let copy = array.any_rank().try_clone()?;
             return self.read_lines(&copy).inspect(|_| self.keep(copy));
@@ -38,10 +45,16 @@ impl Binder<'_> {
         Ok(Each { array: array.data().cast(), constant: [T::zeroed(); N] })
     }
 
-    fn own_lines<T: Storable, R, const N: usize>(&mut self, array: &mut ArrayRef<T, R>) -> Result<Own<[T; N]>> {
+    fn own_lines<T: Storable, R, const N: usize>(
+        &mut self,
+        array: &mut ArrayRef<T, R>,
+    ) -> Result<Own<[T; N]>> {
         let layout = self.in_lines(array, N)?;
         self.require_contiguous(layout.is_some())?;
-        self.add(Lane { kind: Kind::Written, layout: layout.unwrap_or_default() }, Some(array.device()))?;
+        self.add(
+            Lane { kind: Kind::Written, layout: layout.unwrap_or_default() },
+            Some(array.device()),
+        )?;
         Ok(Own(array.data_mut().cast()))
     }
 
@@ -51,7 +64,11 @@ impl Binder<'_> {
             return self.whole(&copy).inspect(|_| self.keep(copy));
         }
         self.add(Lane::CONSTANT, Some(array.device()))?;
-        Ok(Sliced { values: Global::from_address(address(array)), len: array.size(), offsets: Global::from_address(0) })
+        Ok(Sliced {
+            values: Global::from_address(address(array)),
+            len: array.size(),
+            offsets: Global::from_address(0),
+        })
     }
 
     fn own_rows<T: Storable, R>(&mut self, array: &mut ArrayRef<T, R>) -> Result<OwnRows<T>> {
@@ -59,18 +76,33 @@ impl Binder<'_> {
         self.require_contiguous(array.is_contiguous())?;
         let layout = Layout::row_major(self.op, leading)?;
         self.add(Lane { kind: Kind::OwnParts, layout }, Some(array.device()))?;
-        let segments = Ragged { values: Pointer::new(address(array)), offsets: Pointer::new(0), len: layout.size() };
+        let segments = Ragged {
+            values: Pointer::new(address(array)),
+            offsets: Pointer::new(0),
+            len: layout.size(),
+        };
         Ok(OwnRows(OwnSlice { segments, row_len }))
     }
 
-    fn atomics<T: Storable, R, A>(&mut self, array: &mut ArrayRef<T, R>) -> Result<Whole<[A], true>> {
+    fn atomics<T: Storable, R, A>(
+        &mut self,
+        array: &mut ArrayRef<T, R>,
+    ) -> Result<Whole<[A], true>> {
         self.require_contiguous(array.is_contiguous())?;
         self.add(Lane::CONSTANT, Some(array.device()))?;
         Ok(Whole(slice(address(array), array.size())))
     }
 
-    fn split_rows<'s, T: Storable, R>(&self, array: &'s ArrayRef<T, R>) -> Result<(usize, &'s [usize])> {
-        ensure!(array.rank() > 0, Shape, self.op, "a parameter takes a row, but its argument has no axes");
+    fn split_rows<'s, T: Storable, R>(
+        &self,
+        array: &'s ArrayRef<T, R>,
+    ) -> Result<(usize, &'s [usize])> {
+        ensure!(
+            array.rank() > 0,
+            Shape,
+            self.op,
+            "a parameter takes a row, but its argument has no axes"
+        );
         Ok((array.shape()[array.rank() - 1], &array.shape()[..array.rank() - 1]))
     }
 

@@ -36,7 +36,11 @@ impl<K, T, A> Call<K, T, A> {
         Self { programs, arguments, result: PhantomData }
     }
 
-    pub(super) fn run<P, U>(self, op: &'static str, work: impl FnOnce(&K, &Bound<'_, P>) -> Result<U>) -> Result<U>
+    pub(super) fn run<P, U>(
+        self,
+        op: &'static str,
+        work: impl FnOnce(&K, &Bound<'_, P>) -> Result<U>,
+    ) -> Result<U>
     where
         A: Argument<P>,
     {
@@ -46,7 +50,9 @@ impl<K, T, A> Call<K, T, A> {
     }
 }
 
-impl<P: Parameters, T: Values<false>, A: Argument<P>, const W: usize> Call<Compiled<P, map::Plan<W>>, T, A> {
+impl<P: Parameters, T: Values<false>, A: Argument<P>, const W: usize>
+    Call<Compiled<P, map::Plan<W>>, T, A>
+{
     pub fn map(self) -> Result<T::Arrays<A::Rank>> {
         self.run("map", |program, bound| program.map::<T, A::Rank>(bound))
     }
@@ -66,7 +72,9 @@ impl<P: Parameters, A: Argument<P>, const W: usize> Call<Compiled<P, map::Plan<W
     }
 }
 
-impl<P: RowParameters, T: Values<true>, A: Argument<P>, const W: usize> Call<Compiled<P, rows::Plan<W>>, T, A> {
+impl<P: RowParameters, T: Values<true>, A: Argument<P>, const W: usize>
+    Call<Compiled<P, rows::Plan<W>>, T, A>
+{
     pub fn rows(self) -> Result<T::Arrays<A::Rank>> {
         self.run("rows", |program, bound| program.rows::<T, A::Rank>(bound))
     }
@@ -74,10 +82,11 @@ impl<P: RowParameters, T: Values<true>, A: Argument<P>, const W: usize> Call<Com
     pub fn rows_into(self, mut outputs: impl Outputs<T, true>) -> Result<()> {
         self.run("rows_into", |program, bound| program.rows_into(bound, &mut outputs))
     }
-
 }
 
-impl<P: RowParameters, T: Summed, A: Argument<P>, const W: usize> Call<Compiled<P, rows::Plan<W>>, T, A> {
+impl<P: RowParameters, T: Summed, A: Argument<P>, const W: usize>
+    Call<Compiled<P, rows::Plan<W>>, T, A>
+{
     pub fn sum(self) -> Result<T::Arrays<Rank<0>>> {
         self.run("rows", |program, bound| T::summed(program.partial_sums::<T>(bound)?))
     }
@@ -93,7 +102,9 @@ impl<P: Parameters, T: Storable, A: Argument<P>, const W: usize> Call<Reducing<P
     }
 }
 
-impl<P: Parameters, T: Storable, A: Argument<P>, const W: usize> Call<Compiled<P, segments::ReducePlan<W>>, T, A> {
+impl<P: Parameters, T: Storable, A: Argument<P>, const W: usize>
+    Call<Compiled<P, segments::ReducePlan<W>>, T, A>
+{
     pub fn fold(self, by: &impl By) -> Result<Vector<T>> {
         self.run("fold", |program, bound| program.folded(bound, &by.grouping()?))
     }

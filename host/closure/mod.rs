@@ -5,8 +5,10 @@
 
 mod argument;
 mod arrays;
+#[allow(missing_docs, reason = "only `gpu!` names these methods, and its docs have them")]
 mod call;
 mod positions;
+#[allow(missing_docs, reason = "as above")]
 mod reductions;
 mod segments;
 
@@ -26,11 +28,11 @@ pub use warpmat_std::{
 /// Plumbing for the macros. It is no API, and may change at any time.
 #[doc(hidden)]
 pub mod __private {
-    pub use warpmat_kernels::closure::*;
-    #[cfg(feature = "cuda")]
-    pub use warpmat_inline::{compile, compile_kernel};
     #[cfg(not(feature = "cuda"))]
     pub use crate::__compile as compile_kernel;
+    #[cfg(feature = "cuda")]
+    pub use warpmat_inline::{compile, compile_kernel};
+    pub use warpmat_kernels::closure::*;
     pub use warpmat_std::launcher::{Entry, OnPanic};
 
     pub use super::call::{Call, Returns};

@@ -6,7 +6,10 @@ use warpmat_kernels::closure::{Options, Parameters};
 use super::call::Call;
 use super::{Argument, By};
 use crate::engine::closure::{Compiled, Reducing};
-use crate::{Array, ArrayRef, Axes, Complex, Ddof, Element, Float, Floating, Norm, Nullable, Primitive, Result, Vector};
+use crate::{
+    Array, ArrayRef, Axes, Complex, Ddof, Element, Float, Floating, Norm, Nullable, Primitive,
+    Result, Vector,
+};
 
 macro_rules! methods {
     (@task $programs:ident, $bound:ident, $axes:expr) => { $programs.task($bound, &$axes)? };

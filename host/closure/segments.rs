@@ -18,10 +18,18 @@ impl Binder<'_> {
         kind: Kind,
         jagged: &Jagged<T, impl Deref<Target = ArrayRef<T, Rank<1>>>>,
     ) -> Result<Ragged<T>> {
-        let layout = if kind == Kind::Constant { Layout::SCALAR } else { Layout::row_major(self.op, &[jagged.len()])? };
+        let layout = if kind == Kind::Constant {
+            Layout::SCALAR
+        } else {
+            Layout::row_major(self.op, &[jagged.len()])?
+        };
         self.add(Lane { kind, layout }, Some(jagged.device()))?;
         let (values, offsets) = (address(jagged.values()), address(jagged.offsets()));
-        Ok(Ragged { values: Pointer::new(values), offsets: Pointer::new(offsets), len: jagged.len() })
+        Ok(Ragged {
+            values: Pointer::new(values),
+            offsets: Pointer::new(offsets),
+            len: jagged.len(),
+        })
     }
 }
 

@@ -8,7 +8,7 @@ use warpmat_std::safe::View;
 use warpmat_std::{Global, GlobalMut};
 
 use super::argument::{Call, arguments};
-use crate::{Array, ArrayRef, ArrayView, ArrayViewMut, Storable, Rank, Result};
+use crate::{Array, ArrayRef, ArrayView, ArrayViewMut, Rank, Result, Storable};
 
 /// An array that the caller lends to be read.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not `&` an array, nor a view")]

@@ -7,7 +7,7 @@ use warpmat_std::safe::{Items, Segments};
 
 use super::Argument;
 use super::argument::{Call, arguments};
-use crate::{ArrayRef, Boxes, Jagged, Storable, Rank, RankMarker, Result};
+use crate::{ArrayRef, Boxes, Jagged, Rank, RankMarker, Result, Storable};
 
 impl Call<'_> {
     fn ragged<T: Storable>(

@@ -72,7 +72,8 @@ impl Grid {
         let Some(threads) = self.threads.or(compiled_for.map(|threads| [threads, 1, 1])) else {
             return refuse("it names no block size: give one with `Grid::threads`".to_owned());
         };
-        let allowed = compiled_for.map_or(1..=MAX_THREADS[0], |most| if variant.is_some() { 1 } else { most }..=most);
+        let allowed = compiled_for
+            .map_or(1..=MAX_THREADS[0], |most| if variant.is_some() { 1 } else { most }..=most);
         let shared_limit = device.limits().shared_bytes;
         if !within(threads, MAX_THREADS) || !allowed.contains(&threads.iter().product()) {
             refuse(format!(

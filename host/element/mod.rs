@@ -73,7 +73,9 @@ pub trait Primitive: sealed::Sealed + Storable + Comparable + Reducible + fmt::D
 ///
 /// Beside what a [`Primitive`] has, generic code may rely on `PartialOrd` and `Display`, and on `x.cast::<U>()`, which
 /// converts as [`ArrayRef::cast`](crate::ArrayRef::cast) does.
-pub trait Element: Primitive<Total = <Self as Element>::Sum> + Scalar + Ranked + fmt::Display {
+pub trait Element:
+    Primitive<Total = <Self as Element>::Sum> + Scalar + Ranked + fmt::Display
+{
     /// This type, as a value.
     const DTYPE: Dtype = Self::TYPE;
     /// What sums and products come as: a float's own type, else `i64` or `u64`.

@@ -58,7 +58,8 @@ pub(crate) struct Layout {
 
 impl Layout {
     /// That of an array with no axes.
-    pub const SCALAR: Self = Self { offset: 0, rank: 0, shape: [0; MAX_RANK], strides: [0; MAX_RANK] };
+    pub const SCALAR: Self =
+        Self { offset: 0, rank: 0, shape: [0; MAX_RANK], strides: [0; MAX_RANK] };
 
     /// The contiguous layout of a shape, which must be within the limits on rank and size.
     pub fn row_major(op: &'static str, shape: &[usize]) -> Result<Self> {
@@ -181,10 +182,12 @@ impl Layout {
     /// The other way: each line of the last axis as one element, if all lie whole lines apart.
     pub fn in_lines(&self) -> Option<Self> {
         let (len, step) = self.axes().next_back()?;
-        let in_lines = |elements: isize| (elements % len as isize == 0).then(|| elements / len as isize);
+        let in_lines =
+            |elements: isize| (elements % len as isize == 0).then(|| elements / len as isize);
         let mut lines = Self { offset: in_lines(self.offset)?, ..self.without_axis(self.rank - 1) };
         for axis in 0..lines.rank {
-            lines.strides[axis] = if lines.shape[axis] > 1 { in_lines(lines.strides[axis])? } else { 0 };
+            lines.strides[axis] =
+                if lines.shape[axis] > 1 { in_lines(lines.strides[axis])? } else { 0 };
         }
         (len == 1 || step == 1).then_some(lines)
     }

@@ -50,7 +50,9 @@ impl<T: Floating, R: RankMarker> ArrayRef<T, R> {
             }
             // Two tiled transposes take less time than reading and writing across the lines of memory.
             let turned = lines.try_clone()?;
-            output.copy_from(&Array::<T>::written_by(op, self.device(), lines.shape(), |it| normalise::<N, T>(op, &turned, it))?)
+            output.copy_from(&Array::<T>::written_by(op, self.device(), lines.shape(), |it| {
+                normalise::<N, T>(op, &turned, it)
+            })?)
         })
     }
 }

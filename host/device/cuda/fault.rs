@@ -93,7 +93,11 @@ impl Faults {
             other => return other,
         };
         let witness = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let kernel = witness.as_ref().and_then(Witness::culprit).or_else(|| panics.peek()).map(str::to_owned);
+        let kernel = witness
+            .as_ref()
+            .and_then(Witness::culprit)
+            .or_else(|| panics.peek())
+            .map(str::to_owned);
         let what = if kernel.is_some() { "it panicked or indexed out of bounds" } else { &message };
         let problem = format!("{what} (the checked simulator shows the line)");
         Error::Fault { device: device.to_string(), kernel, problem }

@@ -122,7 +122,8 @@ impl Function {
         stream: CUstream,
         arguments: &[*const ()],
     ) -> Result<()> {
-        let Launch { grid: [gx, gy, gz], block: [bx, by, bz], shared_bytes, cooperative, .. } = launch;
+        let Launch { grid: [gx, gy, gz], block: [bx, by, bz], shared_bytes, cooperative, .. } =
+            launch;
         let (function, arguments) = (self.raw.0, arguments.as_ptr());
         // SAFETY: as the caller promises.
         unsafe {

@@ -48,7 +48,8 @@ impl Functions {
         }
         let function = Arc::new(match code {
             Code::Rust(entry, _) => {
-                let (name, ptx) = self.ptx_of(entry).ok_or_else(|| code.refusal(self.lack_of_ptx()))?;
+                let (name, ptx) =
+                    self.ptx_of(entry).ok_or_else(|| code.refusal(self.lack_of_ptx()))?;
                 let known = variant.map(|variant| ptx.replace(KNOWN, &format!("{variant:#x}; }}")));
                 load(name, known.as_deref().unwrap_or(ptx), !entry.module.starts_with("warpmat::"))
             }

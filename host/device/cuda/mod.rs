@@ -55,29 +55,47 @@ impl Cuda {
         card.limits.multiprocessors = card.limits.multiprocessors.min(most_multiprocessors);
         let (pool, stream) = (Pool::new(ordinal)?, Stream::new()?);
         let (functions, faults) = (Functions::new(card.limits.arch), Faults::default());
-        Ok(Self { functions, faults, panics: Panics::default(), staging: Staging::default(), pool, stream, card })
+        Ok(Self {
+            functions,
+            faults,
+            panics: Panics::default(),
+            staging: Staging::default(),
+            pool,
+            stream,
+            card,
+        })
     }
 
     /// Makes driver calls, in this card's context.
     fn enter<T>(&self, calls: impl FnOnce() -> Result<T>) -> Result<T> {
-        self.card.enter().and_then(|()| calls()).map_err(|error| self.faults.explain(error, &self.panics, self))
+        self.card
+            .enter()
+            .and_then(|()| calls())
+            .map_err(|error| self.faults.explain(error, &self.panics, self))
     }
 
     /// Makes calls that wait, and then tells of a closure that has panicked.
     fn wait<T>(&self, calls: impl FnOnce() -> Result<T>) -> Result<T> {
         let value = self.enter(calls)?;
-        self.panics.take().map_or(Ok(value), |closure| Err(Error::Panic { closure: closure.to_owned() }))
+        self.panics
+            .take()
+            .map_or(Ok(value), |closure| Err(Error::Panic { closure: closure.to_owned() }))
     }
 
     fn function(&self, code: Code, launch: Launch) -> Result<Arc<Function>> {
         self.functions.get_or_load(code, launch.variant, |name, ptx, may_panic| {
-            let surviving = code.entry().and_then(|entry| panics::with_reports(name, ptx, entry.on_panic));
+            let surviving =
+                code.entry().and_then(|entry| panics::with_reports(name, ptx, entry.on_panic));
             let ptx = surviving.as_deref().unwrap_or(ptx);
             let reporting = may_panic.then(|| fault::with_reports(ptx)).flatten();
             let function =
                 Function::load(name, reporting.as_deref().unwrap_or(ptx), self.limits())?;
             if reporting.is_some() {
-                self.faults.watch(code.entry().map_or(name, |entry| entry.name), &function, &self.stream)?;
+                self.faults.watch(
+                    code.entry().map_or(name, |entry| entry.name),
+                    &function,
+                    &self.stream,
+                )?;
             }
             Ok(function)
         })
@@ -178,9 +196,11 @@ impl Backend for Cuda {
             // SAFETY: as the caller promises, and kernels stay loaded as long as `self` lives.
             steps.iter().try_for_each(|&step| unsafe {
                 match step {
-                    Step::Launch { code, launch, arguments } => {
-                        chain.launch(&*self.function(code, launch)?, launch, &places(code, arguments))
-                    }
+                    Step::Launch { code, launch, arguments } => chain.launch(
+                        &*self.function(code, launch)?,
+                        launch,
+                        &places(code, arguments),
+                    ),
                     Step::Fill { address, bytes, value } => chain.fill(address, bytes, value),
                     Step::Copy { to, from, bytes } => chain.copy(to, from, bytes),
                 }

@@ -44,7 +44,8 @@ impl Words {
     fn new() -> Result<Self> {
         // SAFETY: the words are written as soon as they are allocated.
         unsafe {
-            let allocate = |at| driver::allocate_pinned(at, size_of::<[u64; WORDS]>(), PORTABLE_AND_MAPPED);
+            let allocate =
+                |at| driver::allocate_pinned(at, size_of::<[u64; WORDS]>(), PORTABLE_AND_MAPPED);
             let words = output(allocate)?.cast::<[AtomicU64; WORDS]>();
             words.write_bytes(0, 1);
             Ok(Self(Handle(words)))
@@ -88,7 +89,8 @@ impl Panics {
     pub fn take(&self) -> Option<&'static str> {
         let words = self.0.get()?;
         let tell = |note| (note != 0 && note & IS_TOLD == 0).then_some(note | IS_TOLD);
-        let of_another = || words.all().iter().find_map(|word| word.fetch_update(Relaxed, Relaxed, tell).ok());
+        let of_another =
+            || words.all().iter().find_map(|word| word.fetch_update(Relaxed, Relaxed, tell).ok());
         let own = words.own();
         if own.load(Relaxed) == 0 { name(of_another()?) } else { name(own.swap(0, Relaxed)) }
     }
@@ -101,5 +103,6 @@ impl Panics {
 
 fn name(note: u64) -> Option<&'static str> {
     // SAFETY: a note is zero, or what `report_for` gave.
-    unsafe { std::ptr::with_exposed_provenance::<Entry>((note & !IS_TOLD) as usize).as_ref() }.map(|entry| entry.name)
+    unsafe { std::ptr::with_exposed_provenance::<Entry>((note & !IS_TOLD) as usize).as_ref() }
+        .map(|entry| entry.name)
 }

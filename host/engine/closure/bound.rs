@@ -62,7 +62,11 @@ impl<'a> Binder<'a> {
         })
     }
 
-    pub(crate) fn add_array<T: Storable, R>(&mut self, kind: Kind, array: &ArrayRef<T, R>) -> Result<()> {
+    pub(crate) fn add_array<T: Storable, R>(
+        &mut self,
+        kind: Kind,
+        array: &ArrayRef<T, R>,
+    ) -> Result<()> {
         self.add(Lane { kind, layout: *array.layout() }, Some(array.device()))
     }
 
@@ -77,7 +81,11 @@ impl<'a> Binder<'a> {
     }
 
     /// `output` is an existing array that sets the shape of the positions.
-    pub(crate) fn finish<P>(self, parameters: P, output: Option<(&Device, &[usize])>) -> Result<Bound<'a, P>> {
+    pub(crate) fn finish<P>(
+        self,
+        parameters: P,
+        output: Option<(&Device, &[usize])>,
+    ) -> Result<Bound<'a, P>> {
         let Self { op, device, mut lanes, streams, copies } = self;
         let device = device.or_else(|| output.map(|(device, _)| device.clone()));
         let Some(device) = device else {
@@ -105,7 +113,8 @@ impl<'a> Binder<'a> {
                 op,
                 "a `&mut` argument has shape {own:?}, so it has no part for each position of {shape:?}"
             );
-            lane.layout = if lane.kind == Kind::Draws { calls } else { lane.layout }.broadcast(op, &shape)?;
+            lane.layout =
+                if lane.kind == Kind::Draws { calls } else { lane.layout }.broadcast(op, &shape)?;
         }
         let (positions, calls) = (Layout::row_major(op, &shape)?, calls.size());
         Ok(Bound { op, device, parameters, lanes, positions, calls, streams, _copies: copies })
@@ -134,7 +143,9 @@ impl<P> Bound<'_, P> {
 
     /// The layout that should set the order of work: that of the array with the most elements.
     pub(super) fn leader(&self) -> Layout {
-        let distinct = |layout: &Layout| layout.axes().filter(|axis| axis.1 != 0).map(|axis| axis.0).product::<usize>();
+        let distinct = |layout: &Layout| {
+            layout.axes().filter(|axis| axis.1 != 0).map(|axis| axis.0).product::<usize>()
+        };
         let arrays = self.lanes.iter().rev().filter(|lane| lane.is_in_memory());
         let leader = arrays.max_by_key(|lane| (distinct(&lane.layout), lane.kind == Kind::Written));
         leader.map_or(self.positions, |lane| lane.layout)
@@ -145,12 +156,20 @@ impl<P> Bound<'_, P> {
     }
 
     /// The layout of each lane: `leader`, those of the parameters, and from `first_result` on, these.
-    pub(super) fn layouts<const W: usize>(&self, leader: Layout, first_result: usize, results: &[Layout]) -> [Layout; W] {
+    pub(super) fn layouts<const W: usize>(
+        &self,
+        leader: Layout,
+        first_result: usize,
+        results: &[Layout],
+    ) -> [Layout; W] {
         let unused = Layout::from_axes(0, self.positions.shape().iter().map(|&len| (len, 0)));
         std::array::from_fn(|lane| match self.parameter(lane) {
             _ if lane == 0 => leader,
             Some(parameter) => parameter.layout,
-            None => lane.checked_sub(first_result).and_then(|it| results.get(it).copied()).unwrap_or(unused),
+            None => lane
+                .checked_sub(first_result)
+                .and_then(|it| results.get(it).copied())
+                .unwrap_or(unused),
         })
     }
 
@@ -171,9 +190,12 @@ impl<P> Bound<'_, P> {
         steps: [isize; W],
         pack: usize,
     ) -> bool {
-        let is_in_packs = |lane: &usize| steps[*lane] == 1 && self.parameter(*lane).is_none_or(Lane::is_in_memory);
+        let is_in_packs = |lane: &usize| {
+            steps[*lane] == 1 && self.parameter(*lane).is_none_or(Lane::is_in_memory)
+        };
         (FIRST_PARAMETER..W).filter(is_in_packs).all(|lane| {
-            let mut steps = lines.axes().map(|(_, strides)| strides[lane]).chain([layouts[lane].offset()]);
+            let mut steps =
+                lines.axes().map(|(_, strides)| strides[lane]).chain([layouts[lane].offset()]);
             steps.all(|step| step % pack as isize == 0)
         })
     }

@@ -20,8 +20,13 @@ impl<P: Copy + Send + Sync + 'static, Plan: Copy + Send + Sync + 'static> Compil
     /// The entry must hold the PTX of this program, if any. Only `gpu!` may call it.
     pub fn new<G: Program<Launch = Launch<P, Plan>>>(entry: &'static Entry, _: G) -> Self {
         // SAFETY: the caller of a `Simulate` passes a launch that is as planned.
-        let simulate = |launch: *const ()| unsafe { conjured::<G>().run(&(*launch.cast::<(G::Launch,)>()).0) };
-        Self { kernel: Kernel::of_closure(entry, simulate), facts: G::facts, fingerprint: G::FINGERPRINT }
+        let simulate =
+            |launch: *const ()| unsafe { conjured::<G>().run(&(*launch.cast::<(G::Launch,)>()).0) };
+        Self {
+            kernel: Kernel::of_closure(entry, simulate),
+            facts: G::facts,
+            fingerprint: G::FINGERPRINT,
+        }
     }
 
     /// Refuses a closure that does not return a `T`, in every build of it.
@@ -44,7 +49,13 @@ impl<P: Copy + Send + Sync + 'static, Plan: Copy + Send + Sync + 'static> Compil
 
     /// # Safety
     /// The variant, the plan and the grid must be those of these arguments and of the program's facts.
-    pub(super) unsafe fn launch(&self, bound: &Bound<'_, P>, grid: Grid, variant: Variant, plan: Plan) -> Result<()> {
+    pub(super) unsafe fn launch(
+        &self,
+        bound: &Bound<'_, P>,
+        grid: Grid,
+        variant: Variant,
+        plan: Plan,
+    ) -> Result<()> {
         let report = bound.device.report_for(Device::entry_of(self.kernel)?)?;
         let launch = Launch { report, variant, parameters: bound.parameters, plan };
         // SAFETY: as the caller promises.

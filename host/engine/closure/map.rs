@@ -1,6 +1,8 @@
 //! Cuts the positions of a map into pieces.
 
-use warpmat_kernels::closure::map::{BAND_BITS, IS_ONE_ROW, IS_STRIPED, PIECES, Plan, THREADS, piece_len};
+use warpmat_kernels::closure::map::{
+    BAND_BITS, IS_ONE_ROW, IS_STRIPED, PIECES, Plan, THREADS, piece_len,
+};
 use warpmat_kernels::closure::{Field, MAX_RESULTS, Options, Parameters};
 use warpmat_std::Divisor;
 use warpmat_std::warp::WARP_SIZE;
@@ -17,15 +19,28 @@ const WARP: usize = WARP_SIZE as usize;
 const MIN_PIECES_TO_STRIPE: usize = WARP * 3 / 4;
 
 impl<P: Parameters, const W: usize> Compiled<P, Plan<W>> {
-    pub(crate) fn map<V: Values<false>, R: RankMarker>(&self, bound: &Bound<'_, P>) -> Result<V::Arrays<R>> {
+    pub(crate) fn map<V: Values<false>, R: RankMarker>(
+        &self,
+        bound: &Bound<'_, P>,
+    ) -> Result<V::Arrays<R>> {
         let shape = bound.positions.shape();
         let may_stay_unwritten = self.may_panic(&bound.device);
-        let fresh = Fresh { op: bound.op, device: &bound.device, shape, shape_of_rows: shape, may_stay_unwritten };
+        let fresh = Fresh {
+            op: bound.op,
+            device: &bound.device,
+            shape,
+            shape_of_rows: shape,
+            may_stay_unwritten,
+        };
         // SAFETY: the arrays are new, and the kernel writes each position.
         unsafe { V::written_by::<R>(fresh, |outputs| self.map_to::<V>(bound, outputs)) }
     }
 
-    pub(crate) fn map_into<V: Values<false>>(&self, bound: &Bound<'_, P>, outputs: &mut impl Outputs<V, false>) -> Result<()> {
+    pub(crate) fn map_into<V: Values<false>>(
+        &self,
+        bound: &Bound<'_, P>,
+        outputs: &mut impl Outputs<V, false>,
+    ) -> Result<()> {
         let outputs = checked(bound, outputs.outputs(), bound.positions.shape())?;
         // SAFETY: they have the shape of the positions, and their borrows keep them apart.
         unsafe { self.map_to::<V>(bound, &outputs) }
@@ -33,19 +48,30 @@ impl<P: Parameters, const W: usize> Compiled<P, Plan<W>> {
 
     /// # Safety
     /// There must be an output for each of `V`, of the positions' shape and apart from every argument.
-    unsafe fn map_to<V: Values<false>>(&self, bound: &Bound<'_, P>, outputs: &[Output]) -> Result<()> {
+    unsafe fn map_to<V: Values<false>>(
+        &self,
+        bound: &Bound<'_, P>,
+        outputs: &[Output],
+    ) -> Result<()> {
         let facts = self.facts::<V>(&bound.device, Options::NONE)?;
         let len = piece_len(P::WIDEST, &facts.result_bytes);
         let results: Vec<_> = outputs.iter().map(|output| output.array.layout).collect();
         let leader = results.first().copied().unwrap_or_else(|| bound.leader());
         let layouts = bound.layouts::<W>(leader, W - MAX_RESULTS, &results);
-        let (rows, (row_len, steps)) = Walk::new(layouts.each_ref()).in_memory_order().split_inner();
+        let (rows, (row_len, steps)) =
+            Walk::new(layouts.each_ref()).in_memory_order().split_inner();
 
         let is_packed = bound.is_packed(&layouts, &rows, steps, len);
-        let has_gaps = |lane: usize| steps[lane].unsigned_abs() > 1 && bound.parameter(lane).is_none_or(|it| it.is_in_memory());
-        let is_striped = (!is_packed || (0..W).any(has_gaps)) && row_len >= MIN_PIECES_TO_STRIPE * len;
-        let band_bits = if is_striped { rows.size().clamp(1, THREADS as usize / WARP).ilog2() } else { 0 };
-        let pieces_per_band = row_len.div_ceil(len).next_multiple_of(if is_striped { WARP } else { 1 }) << band_bits;
+        let has_gaps = |lane: usize| {
+            steps[lane].unsigned_abs() > 1
+                && bound.parameter(lane).is_none_or(|it| it.is_in_memory())
+        };
+        let is_striped =
+            (!is_packed || (0..W).any(has_gaps)) && row_len >= MIN_PIECES_TO_STRIPE * len;
+        let band_bits =
+            if is_striped { rows.size().clamp(1, THREADS as usize / WARP).ilog2() } else { 0 };
+        let pieces_per_band =
+            row_len.div_ceil(len).next_multiple_of(if is_striped { WARP } else { 1 }) << band_bits;
         let pieces = rows.size().div_ceil(1 << band_bits) * pieces_per_band;
         let plan = Plan {
             rows: rows.indexer(),
@@ -80,7 +106,10 @@ pub(super) fn checked<P>(
 ) -> Result<Vec<Output>> {
     let check = |(device, output): (_, Output)| {
         bound.device.require_same(bound.op, &device)?;
-        let (found, wanted) = (output.array.layout.shape(), if output.is_row { bound.positions.shape() } else { shape });
+        let (found, wanted) = (
+            output.array.layout.shape(),
+            if output.is_row { bound.positions.shape() } else { shape },
+        );
         ensure!(found == wanted, Shape, bound.op, "an output has shape {found:?}, not {wanted:?}");
         Ok(output)
     };

@@ -22,7 +22,9 @@ const MAX_SCRATCH_BYTES: usize = 12 << 20;
 /// Whether no argument varies along both the kept axes and the one that is reduced.
 pub(super) fn suit<P, const W: usize>(bound: &Bound<'_, P>, problem: &Problem<W>) -> bool {
     let (further, (len, steps)) = problem.reduced.split_inner();
-    let is_one_sided = |lane: usize| steps[lane] == 0 || problem.kept.axes().all(|(_, strides)| strides[lane] == 0);
+    let is_one_sided = |lane: usize| {
+        steps[lane] == 0 || problem.kept.axes().all(|(_, strides)| strides[lane] == 0)
+    };
     further.size() == 1
         && len > 1
         && problem.kept.size() >= MIN_OUTPUTS
@@ -40,15 +42,23 @@ impl<P: Parameters, const W: usize> Compiled<P, Plan<W>> {
         targets: Targets,
         options: Options,
     ) -> Result<()> {
-        let (device, outputs, (_, (len, steps))) = (&bound.device, problem.kept.size(), problem.reduced.split_inner());
+        let (device, outputs, (_, (len, steps))) =
+            (&bound.device, problem.kept.size(), problem.reduced.split_inner());
         let tiles = outputs.div_ceil(THREADS as usize * outputs_per_thread::<P>());
         let resident = device.limits().multiprocessors * min_blocks::<P>() as usize;
-        let room = if tiles > Device::COUNTERS { 1 } else { MAX_SCRATCH_BYTES / (outputs * state_bytes).max(1) };
+        let room = if tiles > Device::COUNTERS {
+            1
+        } else {
+            MAX_SCRATCH_BYTES / (outputs * state_bytes).max(1)
+        };
         let splits = (WAVES * resident / tiles).min(len / MIN_SPLIT_LEN).min(room).max(1);
         let split_len = len.div_ceil(splits).next_multiple_of(GRAIN);
         let splits = len.div_ceil(split_len);
 
-        let partials = Scratch::<u8>::new(device, if splits > 1 { splits * outputs * state_bytes } else { 0 })?;
+        let partials = Scratch::<u8>::new(
+            device,
+            if splits > 1 { splits * outputs * state_bytes } else { 0 },
+        )?;
         let own = self.own_counters(bound, splits as u32, tiles as u64)?;
         let plan = Plan {
             outputs: problem.kept.indexer(),
@@ -63,7 +73,10 @@ impl<P: Parameters, const W: usize> Compiled<P, Plan<W>> {
             targets,
             options,
         };
-        let is_aligned = |lane: usize| steps[lane] != 1 || problem.starts[lane].is_none_or(|start| start % pack::<P>() as isize == 0);
+        let is_aligned = |lane: usize| {
+            steps[lane] != 1
+                || problem.starts[lane].is_none_or(|start| start % pack::<P>() as isize == 0)
+        };
         let variant = (bound.variant(&steps))
             .with(Field::IS_PACKED, (FIRST_PARAMETER..W).all(is_aligned))
             .with(Field::DEPTH, plan.outputs.depth());

@@ -13,7 +13,10 @@ use crate::layout::AxisSet;
 use crate::{Array, Axes, Result, Storable};
 
 /// The programs of one reduction. That for all pairs exists where it may be of use.
-pub struct Reducing<P, const W: usize>(pub Compiled<P, Plan<W>>, pub Option<Compiled<P, pairs::Plan<W>>>);
+pub struct Reducing<P, const W: usize>(
+    pub Compiled<P, Plan<W>>,
+    pub Option<Compiled<P, pairs::Plan<W>>>,
+);
 
 impl<P: Parameters, const W: usize> Reducing<P, W> {
     pub(crate) fn task<'a>(&self, bound: &'a Bound<'_, P>, axes: &impl Axes) -> Result<Task<'a>> {
@@ -23,11 +26,17 @@ impl<P: Parameters, const W: usize> Reducing<P, W> {
     }
 
     fn may_panic(&self, bound: &Bound<'_, P>) -> bool {
-        self.0.may_panic(&bound.device) || self.1.as_ref().is_some_and(|it| it.may_panic(&bound.device))
+        self.0.may_panic(&bound.device)
+            || self.1.as_ref().is_some_and(|it| it.may_panic(&bound.device))
     }
 
     /// Runs a reduction of the catalogue on values `T`. The job must be of a [task](Self::task) of `bound`.
-    pub(crate) fn reduce<T: 'static>(&self, bound: &Bound<'_, P>, job: OverAxes<'_>, options: Options) -> Result<Queued> {
+    pub(crate) fn reduce<T: 'static>(
+        &self,
+        bound: &Bound<'_, P>,
+        job: OverAxes<'_>,
+        options: Options,
+    ) -> Result<Queued> {
         let (reducer, mut target) = (self.reducer::<T>(bound, options)?, job.results.target());
         assert!((reducer.fits)(target), "a reducer does not fit its results");
         let (is_checked, may_panic) = (job.may_check && reducer.may_wrap, self.may_panic(bound));
@@ -40,13 +49,18 @@ impl<P: Parameters, const W: usize> Reducing<P, W> {
     }
 
     /// Runs a user's fold of values `T`.
-    pub(crate) fn fold<T: Storable, Q>(&self, bound: &Bound<'_, P>, axes: &impl Axes) -> Result<Array<T, Q>> {
+    pub(crate) fn fold<T: Storable, Q>(
+        &self,
+        bound: &Bound<'_, P>,
+        axes: &impl Axes,
+    ) -> Result<Array<T, Q>> {
         let (task, reducer) = (self.task(bound, axes)?, self.reducer::<T>(bound, Options::NONE)?);
         // SAFETY: the results are new, of the task's shape and the accumulator's type, and are all written.
         unsafe {
             let results = task.new_output::<T, Q>()?;
             let array = Erased::of(&results);
-            self.launch(bound, &task, (reducer, Options::NONE), plain_target(&array), array).map(|()| results)
+            self.launch(bound, &task, (reducer, Options::NONE), plain_target(&array), array)
+                .map(|()| results)
         }
     }
 
@@ -73,11 +87,16 @@ impl<P: Parameters, const W: usize> Reducing<P, W> {
         let problem = task.problem::<W>(lanes, [&output; 2]);
         if let Some(pairs) = self.1.as_ref().filter(|_| super::pairs::suit(bound, &problem)) {
             // SAFETY: as the caller promises.
-            return unsafe { pairs.reduce_pairs(bound, &problem, reducer.state_bytes, targets, options) };
+            return unsafe {
+                pairs.reduce_pairs(bound, &problem, reducer.state_bytes, targets, options)
+            };
         }
         let plan = problem.plan(needs::<P, W>(&reducer), bound.device.limits());
         let variant = (bound.variant(&plan.line.strides.map(|stride| stride as isize)))
-            .with(Field::IS_PACKED, matches!(plan.line.access, Access::Packs | Access::PacksAndEdges))
+            .with(
+                Field::IS_PACKED,
+                matches!(plan.line.access, Access::Packs | Access::PacksAndEdges),
+            )
             .with(Field::DEPTH, plan.batches.depth())
             .with(HAS_EDGES, plan.line.access == Access::PacksAndEdges)
             .with(IS_SHORT, plan.short.spacing > 0);
@@ -99,7 +118,14 @@ pub(super) fn plain_target(array: &Erased) -> Target {
 
 impl<P: Parameters, Plan: Copy + Send + Sync + 'static> Compiled<P, Plan> {
     /// A block that has panicked would not leave the device's counters at zero.
-    pub(super) fn own_counters(&self, bound: &Bound<'_, P>, splits: u32, tiles: u64) -> Result<Option<Scratch<u32>>> {
-        (splits > 1 && self.may_panic(&bound.device)).then(|| Scratch::filled(&bound.device, tiles as usize, 0)).transpose()
+    pub(super) fn own_counters(
+        &self,
+        bound: &Bound<'_, P>,
+        splits: u32,
+        tiles: u64,
+    ) -> Result<Option<Scratch<u32>>> {
+        (splits > 1 && self.may_panic(&bound.device))
+            .then(|| Scratch::filled(&bound.device, tiles as usize, 0))
+            .transpose()
     }
 }

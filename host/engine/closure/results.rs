@@ -101,7 +101,9 @@ pub trait Outputs<V, const OF_ROWS: bool> {
     fn outputs(&mut self) -> Vec<(Device, Output)>;
 }
 
-fn output<V: Value<OF_ROWS>, const OF_ROWS: bool>(array: &mut impl Write<Element = V::Element>) -> (Device, Output) {
+fn output<V: Value<OF_ROWS>, const OF_ROWS: bool>(
+    array: &mut impl Write<Element = V::Element>,
+) -> (Device, Output) {
     let array = array.array();
     (array.device().clone(), Output { array: Erased::of(array), is_row: V::IS_ROW })
 }

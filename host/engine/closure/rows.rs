@@ -1,7 +1,8 @@
 //! Shares the rows of a row program among teams.
 
 use warpmat_kernels::closure::rows::{
-    self as kernels, IS_STREAMED, LANE_BITS, MAX_PACKS, MAX_THREADS, Normalisation, PACK, PACKS, Plan, RowOf, RowParameters,
+    self as kernels, IS_STREAMED, LANE_BITS, MAX_PACKS, MAX_THREADS, Normalisation, PACK, PACKS,
+    Plan, RowOf, RowParameters,
 };
 use warpmat_kernels::closure::{Both, Field, Launch, MAX_RESULTS, Options, Report, Variant};
 use warpmat_std::warp::WARP_SIZE;
@@ -36,8 +37,10 @@ struct Team {
 impl Team {
     /// For rows of `len` elements, each of which takes `bytes` of registers.
     fn new(len: usize, bytes: usize) -> Self {
-        let (packs, most) = (len.div_ceil(PACK), (HELD_BYTES / (PACK * bytes.max(1))).clamp(1, MAX_PACKS));
-        let usual = std::env::var("TUNE_PACKS").map_or(USUAL_PACKS, |it| it.parse().unwrap()).min(most);
+        let (packs, most) =
+            (len.div_ceil(PACK), (HELD_BYTES / (PACK * bytes.max(1))).clamp(1, MAX_PACKS));
+        let usual =
+            std::env::var("TUNE_PACKS").map_or(USUAL_PACKS, |it| it.parse().unwrap()).min(most);
         // A warp merges without barriers, so it takes all that it can.
         let limit = if packs <= WARP_SIZE as usize * most { WARP_SIZE } else { MAX_THREADS };
         let lanes = packs.div_ceil(usual).next_power_of_two().min(limit as usize);
@@ -56,7 +59,12 @@ impl<P: RowParameters> Bound<'_, P> {
     }
 
     /// With `rows_per_team`, the outputs are contiguous and take a sum from each team.
-    fn plan_rows<const W: usize>(&self, team: Team, outputs: &[Output], rows_per_team: Option<usize>) -> Result<(Grid, Variant, Plan<W>)> {
+    fn plan_rows<const W: usize>(
+        &self,
+        team: Team,
+        outputs: &[Output],
+        rows_per_team: Option<usize>,
+    ) -> Result<(Grid, Variant, Plan<W>)> {
         let (op, shape, row_len) = (self.op, self.positions.shape(), self.row_len());
         let last = shape.len() - 1;
         let layout_of = |output: &Output| match (rows_per_team, output.is_row) {
@@ -67,7 +75,8 @@ impl<P: RowParameters> Bound<'_, P> {
         let results = outputs.iter().map(layout_of).collect::<Result<Vec<_>>>()?;
         let layouts = self.layouts::<W>(self.leader(), W - MAX_RESULTS, &results);
         let steps = layouts.each_ref().map(|layout| layout.strides()[last]);
-        let rows = Walk::new(layouts.map(|layout| layout.without_axis(last)).each_ref()).in_memory_order();
+        let rows =
+            Walk::new(layouts.map(|layout| layout.without_axis(last)).each_ref()).in_memory_order();
         let plan = Plan {
             rows: rows.indexer(),
             row_count: rows.size() as u64,
@@ -77,49 +86,93 @@ impl<P: RowParameters> Bound<'_, P> {
             results: addresses(outputs),
         };
         let variant = (self.variant(&steps))
-            .with(Field::IS_PACKED, row_len.is_multiple_of(PACK) && self.is_packed(&layouts, &rows, steps, PACK))
+            .with(
+                Field::IS_PACKED,
+                row_len.is_multiple_of(PACK) && self.is_packed(&layouts, &rows, steps, PACK),
+            )
             .with(Field::DEPTH, plan.rows.depth())
             .with(LANE_BITS, team.lanes.ilog2())
             .with(PACKS, team.packs as u32)
             .with(IS_STREAMED, team.is_streamed);
         let threads = if team.lanes > WARP_SIZE as usize { team.lanes } else { THREADS };
-        let blocks = rows.size().div_ceil(rows_per_team.unwrap_or(1)).div_ceil(threads / team.lanes);
+        let blocks =
+            rows.size().div_ceil(rows_per_team.unwrap_or(1)).div_ceil(threads / team.lanes);
         Ok((Grid::of_blocks(blocks, threads as u32), variant, plan))
     }
 }
 
 impl<P: RowParameters, const W: usize> Compiled<P, Plan<W>> {
-    pub(crate) fn rows<V: Values<true>, R: RankMarker>(&self, bound: &Bound<'_, P>) -> Result<V::Arrays<R>> {
+    pub(crate) fn rows<V: Values<true>, R: RankMarker>(
+        &self,
+        bound: &Bound<'_, P>,
+    ) -> Result<V::Arrays<R>> {
         let fresh = self.fresh(bound, bound.shape_of_calls(), bound.positions.shape());
         // SAFETY: the arrays are new, and the kernel writes all of each.
-        unsafe { V::written_by::<R>(fresh, |outputs| self.run::<V>(bound, Team::new(bound.row_len(), P::ROW_BYTES), outputs, None)) }
+        unsafe {
+            V::written_by::<R>(fresh, |outputs| {
+                self.run::<V>(bound, Team::new(bound.row_len(), P::ROW_BYTES), outputs, None)
+            })
+        }
     }
 
-    pub(crate) fn rows_into<V: Values<true>>(&self, bound: &Bound<'_, P>, outputs: &mut impl Outputs<V, true>) -> Result<()> {
+    pub(crate) fn rows_into<V: Values<true>>(
+        &self,
+        bound: &Bound<'_, P>,
+        outputs: &mut impl Outputs<V, true>,
+    ) -> Result<()> {
         let outputs = checked(bound, outputs.outputs(), bound.shape_of_calls())?;
         // SAFETY: they have the right shapes, and their borrows keep them apart.
         unsafe { self.run::<V>(bound, Team::new(bound.row_len(), P::ROW_BYTES), &outputs, None) }
     }
 
     /// For each result, sums of a few rows each, along a new first axis. The program must sum.
-    pub(crate) fn partial_sums<V: Values<true>>(&self, bound: &Bound<'_, P>) -> Result<V::Arrays<Rank<1>>> {
-        let summed: usize = self.facts::<V>(&bound.device, Options::NONE)?.result_bytes.iter().sum();
-        let (team, rows) = (Team::new(bound.row_len(), P::ROW_BYTES + summed), bound.shape_of_calls().iter().product::<usize>());
-        let busy_teams = (bound.device.limits().multiprocessors * BUSY_THREADS).div_ceil(team.lanes);
+    pub(crate) fn partial_sums<V: Values<true>>(
+        &self,
+        bound: &Bound<'_, P>,
+    ) -> Result<V::Arrays<Rank<1>>> {
+        let summed: usize =
+            self.facts::<V>(&bound.device, Options::NONE)?.result_bytes.iter().sum();
+        let (team, rows) = (
+            Team::new(bound.row_len(), P::ROW_BYTES + summed),
+            bound.shape_of_calls().iter().product::<usize>(),
+        );
+        let busy_teams =
+            (bound.device.limits().multiprocessors * BUSY_THREADS).div_ceil(team.lanes);
         let rows_per_team = (rows / busy_teams).clamp(1, MAX_ROWS_PER_SUM);
         let shape = [rows.div_ceil(rows_per_team), bound.row_len()];
         let fresh = self.fresh(bound, &shape[..1], &shape);
         // SAFETY: the arrays are new, with a sum for each team.
-        unsafe { V::written_by::<Rank<1>>(fresh, |outputs| self.run::<V>(bound, team, outputs, Some(rows_per_team))) }
+        unsafe {
+            V::written_by::<Rank<1>>(fresh, |outputs| {
+                self.run::<V>(bound, team, outputs, Some(rows_per_team))
+            })
+        }
     }
 
-    fn fresh<'a>(&self, bound: &'a Bound<'_, P>, shape: &'a [usize], shape_of_rows: &'a [usize]) -> Fresh<'a> {
-        Fresh { op: bound.op, device: &bound.device, shape, shape_of_rows, may_stay_unwritten: self.may_panic(&bound.device) }
+    fn fresh<'a>(
+        &self,
+        bound: &'a Bound<'_, P>,
+        shape: &'a [usize],
+        shape_of_rows: &'a [usize],
+    ) -> Fresh<'a> {
+        Fresh {
+            op: bound.op,
+            device: &bound.device,
+            shape,
+            shape_of_rows,
+            may_stay_unwritten: self.may_panic(&bound.device),
+        }
     }
 
     /// # Safety
     /// There must be an output for each of `V`, as [`Bound::plan_rows`] takes them, apart from every argument.
-    unsafe fn run<V: Values<true>>(&self, bound: &Bound<'_, P>, team: Team, outputs: &[Output], rows_per_team: Option<usize>) -> Result<()> {
+    unsafe fn run<V: Values<true>>(
+        &self,
+        bound: &Bound<'_, P>,
+        team: Team,
+        outputs: &[Output],
+        rows_per_team: Option<usize>,
+    ) -> Result<()> {
         self.facts::<V>(&bound.device, Options::NONE)?;
         let (grid, variant, plan) = bound.plan_rows(team, outputs, rows_per_team)?;
         // SAFETY: as the caller promises.
@@ -128,16 +181,29 @@ impl<P: RowParameters, const W: usize> Compiled<P, Plan<W>> {
 }
 
 /// Runs one of the library's row programs along the last axis of two arrays of one shape.
-pub(crate) fn normalise<N: Normalisation, T: Floating>(op: &'static str, input: &ArrayRef<T>, output: &mut ArrayRef<T>) -> Result<()> {
-    assert!(input.rank() > 0 && input.shape() == output.shape() && input.device() == output.device());
+pub(crate) fn normalise<N: Normalisation, T: Floating>(
+    op: &'static str,
+    input: &ArrayRef<T>,
+    output: &mut ArrayRef<T>,
+) -> Result<()> {
+    assert!(
+        input.rank() > 0 && input.shape() == output.shape() && input.device() == output.device()
+    );
     let mut binder = Binder::new(op);
     binder.add_array(Kind::Row, input)?;
     let bound = binder.finish(Both(RowOf(input.data().cast::<T::IfFloat>()), ()), None)?;
     let team = Team::new(bound.row_len(), size_of::<T>());
-    let (grid, variant, plan) = bound.plan_rows(team, &[Output { array: Erased::of(output), is_row: true }], None)?;
+    let (grid, variant, plan) =
+        bound.plan_rows(team, &[Output { array: Erased::of(output), is_row: true }], None)?;
     let launch = Launch { report: Report::default(), variant, parameters: bound.parameters, plan };
     // SAFETY: the plan is of these two arrays, which the borrows keep apart.
-    unsafe { bound.device.launch(kernels::normalise::<N, T::IfFloat>::kernel(), grid.knowing(variant.0), (launch,)) }
+    unsafe {
+        bound.device.launch(
+            kernels::normalise::<N, T::IfFloat>::kernel(),
+            grid.knowing(variant.0),
+            (launch,),
+        )
+    }
 }
 
 #[cfg(test)]
@@ -146,11 +212,16 @@ mod tests {
 
     #[test]
     fn a_team_holds_its_row_with_no_pack_to_spare_or_streams_it() {
-        for (len, bytes) in (0..40_000).step_by(37).flat_map(|len| [2, 4, 24, 100].map(|bytes| (len, bytes))) {
+        for (len, bytes) in
+            (0..40_000).step_by(37).flat_map(|len| [2, 4, 24, 100].map(|bytes| (len, bytes)))
+        {
             let team @ Team { lanes, packs, is_streamed } = Team::new(len, bytes);
             assert!(lanes <= MAX_THREADS as usize && packs <= MAX_PACKS, "{team:?}");
             assert!(is_streamed || packs == len.div_ceil(lanes * PACK), "{len}: {team:?}");
-            assert!(!is_streamed || len * bytes > MAX_THREADS as usize * HELD_BYTES / 4, "{len}: {team:?}");
+            assert!(
+                !is_streamed || len * bytes > MAX_THREADS as usize * HELD_BYTES / 4,
+                "{len}: {team:?}"
+            );
         }
     }
 }

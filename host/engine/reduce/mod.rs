@@ -8,7 +8,7 @@ mod task;
 
 pub(crate) use job::Queued;
 pub(super) use job::Results;
-pub(super) use plan::Problem;
 pub(crate) use outputs::OverAxes;
+pub(super) use plan::Problem;
 pub(super) use task::Companion;
 pub(crate) use task::Task;

@@ -3,8 +3,8 @@
 use warpmat_kernels::algorithms::reduce::{
     Form, Joined, Outcome, Pairs, Source, Targets, reduce_axes, reduce_pairs,
 };
-use warpmat_kernels::ops::reducers::Reducer;
 use warpmat_kernels::instances::catalogue::{BuiltIn, Job};
+use warpmat_kernels::ops::reducers::Reducer;
 use warpmat_std::launcher::Kernel;
 
 use super::job::{Queued, Results};
@@ -98,7 +98,10 @@ impl Task<'_> {
 
 impl OverAxes<'_> {
     /// Reduces the input paired with `second`, which is broadcast to its shape.
-    pub fn run_on_pairs<T: Primitive, R: Reducer<Item: Joined<T>, Output: Outcome> + Send + Sync + 'static>(
+    pub fn run_on_pairs<
+        T: Primitive,
+        R: Reducer<Item: Joined<T>, Output: Outcome> + Send + Sync + 'static,
+    >(
         self,
         second: &ArrayRef<T>,
         reducer: R,
@@ -118,7 +121,10 @@ impl OverAxes<'_> {
     }
 
     /// `source` points to the input, and to its companion.
-    fn launch<R: Reducer<Output: Outcome> + Send + Sync + 'static, S: Source<Item = R::Item> + Send + Sync + 'static>(
+    fn launch<
+        R: Reducer<Output: Outcome> + Send + Sync + 'static,
+        S: Source<Item = R::Item> + Send + Sync + 'static,
+    >(
         self,
         kernel: Kernel<(R, S, Targets, warpmat_kernels::algorithms::reduce::Job)>,
         reducer: R,

@@ -1,8 +1,6 @@
 //! Chooses how a reduction is cut into batches, teams and blocks.
 
-use warpmat_kernels::algorithms::reduce::{
-    Access, Line, Needs, ReducePlan, Short, THREADS, Teams,
-};
+use warpmat_kernels::algorithms::reduce::{Access, Line, Needs, ReducePlan, Short, THREADS, Teams};
 use warpmat_std::Divisor;
 use warpmat_std::warp::WARP_SIZE;
 
@@ -50,8 +48,9 @@ impl<const W: usize> Problem<W> {
         let line = Line::new(along, access, (needs.slots, needs.pack), needs.is_commutative);
         let numbered = (line.batches(), std::array::from_fn(|lane| (lane == W - 1).into()));
         let batches = self.reduced.axes().enumerate();
-        let batches =
-            Walk::from_axes(batches.map(|(axis, it)| if axis == line_axis { numbered } else { it }));
+        let batches = Walk::from_axes(
+            batches.map(|(axis, it)| if axis == line_axis { numbered } else { it }),
+        );
         let (outputs, count) = (self.kept.size(), self.reduced.size());
         let batch_count = if count == 0 { 0 } else { batches.size() };
 
@@ -118,7 +117,8 @@ impl<const W: usize> Problem<W> {
         let reduced = self.reduced.axes().enumerate().filter(|&(axis, _)| axis != line_axis);
         let across = self.kept.axes().chain(reduced.map(|(_, axis)| axis));
         // All the steps from one line to another, starting from address zero.
-        let steps = across.map(|(_, strides)| strides).chain([self.starts.map(|it| it.unwrap_or(0))]);
+        let steps =
+            across.map(|(_, strides)| strides).chain([self.starts.map(|it| it.unwrap_or(0))]);
         let is_in_step = |lane: usize| match strides[lane] {
             1 => steps.clone().all(|step| (step[0] - step[lane]) % pack == 0),
             _ => needs.mixes_accesses,

@@ -42,7 +42,12 @@ impl<'a> Task<'a> {
         Ok(Self::over(op, array.device(), Erased::of(array), reduced))
     }
 
-    pub(in crate::engine) fn over(op: &'static str, device: &'a Device, input: Erased, reduced: AxisSet) -> Self {
+    pub(in crate::engine) fn over(
+        op: &'static str,
+        device: &'a Device,
+        input: Erased,
+        reduced: AxisSet,
+    ) -> Self {
         let kept = input.layout.without_axes(reduced);
         Self { op, device, input, reduced, kept, may_stay_unwritten: false }
     }
@@ -112,12 +117,14 @@ impl<'a> Task<'a> {
     ) -> Problem<W> {
         let (shape, lanes): (_, [_; W]) = (self.input.layout.shape(), std::array::from_fn(lanes));
         let of_axis = |axis: usize| {
-            let stride = |lane: &Option<(Layout, _)>| lane.as_ref().map_or(0, |it| it.0.strides()[axis]);
+            let stride =
+                |lane: &Option<(Layout, _)>| lane.as_ref().map_or(0, |it| it.0.strides()[axis]);
             (shape[axis], lanes.each_ref().map(stride))
         };
         let kept = (0..shape.len()).filter(|&axis| !self.reduced.contains(axis));
         let kept = kept.enumerate().map(|(place, axis)| {
-            let (place, (len, mut strides)) = (if self.reduced.stay { axis } else { place }, of_axis(axis));
+            let (place, (len, mut strides)) =
+                (if self.reduced.stay { axis } else { place }, of_axis(axis));
             strides[W - 2..].copy_from_slice(&outputs.map(|output| output.layout.strides()[place]));
             (len, strides)
         });
@@ -149,7 +156,11 @@ impl<'a> Task<'a> {
     /// # Safety
     /// `source` must read this task's input and `companion`, and `sink` write `outputs`, which have passed
     /// [`output`](Self::output) and are still borrowed. A sink of one array has it there twice.
-    pub unsafe fn launch<R: Reducer + Send + Sync + 'static, S: Source<Item = R::Item> + Send + Sync + 'static, K: Sink<R::Output>>(
+    pub unsafe fn launch<
+        R: Reducer + Send + Sync + 'static,
+        S: Source<Item = R::Item> + Send + Sync + 'static,
+        K: Sink<R::Output>,
+    >(
         &self,
         kernel: Kernel<(R, S, K, Job)>,
         (reducer, source, sink): (R, S, K),

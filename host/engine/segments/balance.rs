@@ -81,10 +81,7 @@ impl Segments {
 
     /// Plans a reduction with states `S`. `launch` queues a kernel whose body is `reduce_segments`,
     /// with the blocks and the argument that it is given.
-    pub fn reduce<S>(
-        &self,
-        launch: impl FnMut(usize, Reduction<S>) -> Result<()>,
-    ) -> Result<()> {
+    pub fn reduce<S>(&self, launch: impl FnMut(usize, Reduction<S>) -> Result<()>) -> Result<()> {
         self.reduce_with_states_of(size_of::<S>(), launch)
     }
 

@@ -19,7 +19,9 @@ impl<T, I, M> Clone for Fold<T, I, M> {
 
 impl<T, I, M> Copy for Fold<T, I, M> {}
 
-impl<T: Copy + 'static, I: Fn() -> T + Copy + 'static, M: Fn(T, T) -> T + Copy + 'static> Fold<T, I, M> {
+impl<T: Copy + 'static, I: Fn() -> T + Copy + 'static, M: Fn(T, T) -> T + Copy + 'static>
+    Fold<T, I, M>
+{
     /// The first argument tells the compiler what the others take.
     pub fn new<Loaded>(_: &impl Fn(&mut Loaded) -> T, _identity: I, _merge: M) -> Self {
         const { assert!(size_of::<T>() <= 128, "an accumulator has at most 128 bytes") };

@@ -47,7 +47,8 @@ impl<P: Parameters, F: Copy, const W: usize> Values<'_, P, F, W> {
         let walk = self.by_index.places.of_depth(self.variant.get(Field::DEPTH));
         let places: [_; LEN] = from_fn(|i| walk.offsets(self.position(indices[i])));
         let mut loaded =
-            self.parameters.load::<LEN>(FIRST_PARAMETER, self.variant, false, |lane, i| places[i][lane]);
+            self.parameters
+                .load::<LEN>(FIRST_PARAMETER, self.variant, false, |lane, i| places[i][lane]);
         from_fn(|i| as_item((self.function)(&mut loaded[i])))
     }
 
@@ -69,7 +70,8 @@ impl<P: Parameters, F: Copy, const W: usize> Values<'_, P, F, W> {
         let mut done = 0;
         while done < thread::opaque(count) {
             let place = |i: usize| (done + i as u32) * step;
-            let values = self.get::<T, U, BATCH>(from_fn(|i| last.min(first + u64::from(place(i)))));
+            let values =
+                self.get::<T, U, BATCH>(from_fn(|i| last.min(first + u64::from(place(i)))));
             for i in 0..BATCH {
                 if done + (i as u32) < count {
                     to.store(place(i), change(values[i]));

@@ -31,7 +31,13 @@ pub const fn piece_len(widest: usize, result_bytes: &[usize]) -> usize {
     }
     match size_of::<Pack<u8>>().checked_div(widest.next_power_of_two()) {
         Some(0) => 1,
-        Some(fitting) if widest > 0 => if fitting < LONGEST { fitting } else { LONGEST },
+        Some(fitting) if widest > 0 => {
+            if fitting < LONGEST {
+                fitting
+            } else {
+                LONGEST
+            }
+        }
         _ => LONGEST / 2,
     }
 }
@@ -72,13 +78,20 @@ impl<const W: usize> Plan<W> {
         let (row, start) = if variant.has(IS_STRIPED) {
             let (bits, warp_size) = (variant.get(BAND_BITS), u64::from(WARP_SIZE));
             let (warp, lane) = (in_band / warp_size, in_band % warp_size);
-            (band << bits | warp & ((1 << bits) - 1), (warp >> bits) * warp_size * LEN as u64 + lane)
+            (
+                band << bits | warp & ((1 << bits) - 1),
+                (warp >> bits) * warp_size * LEN as u64 + lane,
+            )
         } else {
             (band, in_band * LEN as u64)
         };
         let left = (self.row_len - start as i64).clamp(0, (WARP_SIZE as usize * LEN) as i64) as u32;
         let left = if variant.has(IS_STRIPED) { left.div_ceil(WARP_SIZE) } else { left };
-        Piece { row, start: start as i64, count: if row < self.row_count { left.min(LEN as u32) } else { 0 } }
+        Piece {
+            row,
+            start: start as i64,
+            count: if row < self.row_count { left.min(LEN as u32) } else { 0 },
+        }
     }
 
     /// The offset in a lane of an element of the piece.
@@ -97,7 +110,9 @@ impl<const W: usize> Plan<W> {
 pub struct Map<P, R, F, const W: usize>(F, PhantomData<fn(P) -> R>);
 super::program!(Map<P, R, F>);
 
-impl<P: Parameters, R: Results, F: Function<P::Loaded, R>, const W: usize> Program for Map<P, R, F, W> {
+impl<P: Parameters, R: Results, F: Function<P::Loaded, R>, const W: usize> Program
+    for Map<P, R, F, W>
+{
     type Launch = Launch<P, Plan<W>>;
     const THREADS: u32 = THREADS;
     const MIN_BLOCKS: u32 = 2;
@@ -129,7 +144,8 @@ unsafe fn map<P: Parameters, R: Results, const LEN: usize, const W: usize>(
     let variant = variant.known();
     let first = u64::from(block::index()) * u64::from(THREADS) * PIECES as u64
         + u64::from(thread::thread_idx_x());
-    let mut pieces: [_; PIECES] = from_fn(|i| plan.piece::<LEN>(variant, first + i as u64 * u64::from(THREADS)));
+    let mut pieces: [_; PIECES] =
+        from_fn(|i| plan.piece::<LEN>(variant, first + i as u64 * u64::from(THREADS)));
     let mut any = pieces[0];
     for piece in &pieces {
         if piece.count > 0 {
@@ -153,7 +169,9 @@ unsafe fn map<P: Parameters, R: Results, const LEN: usize, const W: usize>(
         from_fn(|i| parameters.load(FIRST_PARAMETER, variant, is_packed, places[i]))
     } else {
         from_fn(|i| {
-            let real = |lane, at: usize| places[i](lane, if (at as u32) < pieces[i].count { at } else { 0 });
+            let real = |lane, at: usize| {
+                places[i](lane, if (at as u32) < pieces[i].count { at } else { 0 })
+            };
             parameters.load(FIRST_PARAMETER, variant, false, real)
         })
     };
@@ -170,6 +188,13 @@ unsafe fn map<P: Parameters, R: Results, const LEN: usize, const W: usize>(
         let count = pieces[i].count;
         let is_packed = is_packed & (count == LEN as u32);
         parameters.store(FIRST_PARAMETER, variant, is_packed, places[i], (loaded[i], count));
-        R::store(&plan.results, W - MAX_RESULTS, variant, is_packed, places[i], (results[i], count));
+        R::store(
+            &plan.results,
+            W - MAX_RESULTS,
+            variant,
+            is_packed,
+            places[i],
+            (results[i], count),
+        );
     }
 }

@@ -40,8 +40,8 @@ pub mod facade {
     pub use super::scope::{Complex, Ddof, bf16, f16};
 
     pub mod closure {
-        pub use crate::closure::scope::*;
         pub use crate::closure as __private;
+        pub use crate::closure::scope::*;
     }
 }
 
@@ -116,8 +116,7 @@ pub trait Program: Copy + 'static {
     /// The size of what the closure returns.
     const RESULT_BYTES: usize;
     /// Another build of the program takes the same launches if it has the same.
-    const FINGERPRINT: u32 =
-        digest("", &[size_of::<Self::Launch>(), Self::RESULT_BYTES]);
+    const FINGERPRINT: u32 = digest("", &[size_of::<Self::Launch>(), Self::RESULT_BYTES]);
 
     fn facts(options: Options) -> Facts;
 

@@ -11,7 +11,9 @@ use warpmat_std::prelude::*;
 
 use super::ending::{Body, Describe, as_item};
 use super::map::piece_len;
-use super::{Ending, FIRST_PARAMETER, Facts, Field, Function, Launch, Options, Parameters, Program, Variant};
+use super::{
+    Ending, FIRST_PARAMETER, Facts, Field, Function, Launch, Options, Parameters, Program, Variant,
+};
 use crate::Indexer;
 use crate::algorithms::reduce::{Outcome, Targets};
 use crate::array::from_fn;
@@ -115,16 +117,26 @@ impl<P: Parameters, T, F: Function<P::Loaded, T>, const W: usize> Running<'_, P,
     /// # Safety
     /// The launch must be as planned.
     #[inline(always)]
-    unsafe fn reduce<R: Reducer<Output: Outcome>, const OUTPUTS: usize, const BATCH: usize, const PACK: usize>(
+    unsafe fn reduce<
+        R: Reducer<Output: Outcome>,
+        const OUTPUTS: usize,
+        const BATCH: usize,
+        const PACK: usize,
+    >(
         &self,
         reducer: R,
     ) {
         let Self { parameters, plan, variant, .. } = *self;
         let (split, tile) = plan.tiles.div_rem_u32(block::index());
-        let first = u64::from(tile) * u64::from(THREADS) * OUTPUTS as u64 + u64::from(thread::thread_idx_x());
+        let first = u64::from(tile) * u64::from(THREADS) * OUTPUTS as u64
+            + u64::from(thread::thread_idx_x());
         let output = |i: usize| first + i as u64 * u64::from(THREADS);
         // The last output stands in for those past it.
-        let place = |output: u64| plan.outputs.of_depth(variant.get(Field::DEPTH)).offsets(output.min(plan.output_count - 1));
+        let place = |output: u64| {
+            plan.outputs
+                .of_depth(variant.get(Field::DEPTH))
+                .offsets(output.min(plan.output_count - 1))
+        };
         let kept: [P::Loaded; OUTPUTS] = from_fn(|i| {
             let place = place(output(i));
             parameters.load::<1>(FIRST_PARAMETER, variant, false, |lane, _| place[lane])[0]
@@ -163,7 +175,9 @@ impl<P: Parameters, T, F: Function<P::Loaded, T>, const W: usize> Running<'_, P,
         for i in 0..thread::opaque(OUTPUTS as u32) as usize {
             if output(i) < plan.output_count {
                 let place = place(output(i));
-                reducer.finish(states[0], plan.len).store(plan.targets, [place[W - 2], place[W - 1]]);
+                reducer
+                    .finish(states[0], plan.len)
+                    .store(plan.targets, [place[W - 2], place[W - 1]]);
             }
             states = from_fn(|i| states[(i + 1) % OUTPUTS]);
         }
@@ -187,7 +201,12 @@ impl<P: Parameters, T, F: Function<P::Loaded, T>, const W: usize> Running<'_, P,
             let offset = |lane: usize, i: usize| {
                 (first as i64 + (pack * PACK + i) as i64) * variant.step(lane, plan.steps[lane])
             };
-            let moving = parameters.load::<PACK>(FIRST_PARAMETER, variant.moving_only(), variant.has(Field::IS_PACKED), offset);
+            let moving = parameters.load::<PACK>(
+                FIRST_PARAMETER,
+                variant.moving_only(),
+                variant.has(Field::IS_PACKED),
+                offset,
+            );
             for output in 0..OUTPUTS {
                 for i in 0..PACK {
                     let mut arguments = P::mixed(FIRST_PARAMETER, variant, kept[output], moving[i]);

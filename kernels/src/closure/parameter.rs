@@ -74,7 +74,8 @@ pub trait Parameter: Copy + Send + Sync + 'static {
 
     /// # Safety
     /// The run must lie in the argument.
-    unsafe fn load<const LEN: usize>(&self, run: Run<impl Fn(usize) -> i64>) -> [Self::Loaded; LEN];
+    unsafe fn load<const LEN: usize>(&self, run: Run<impl Fn(usize) -> i64>)
+    -> [Self::Loaded; LEN];
 
     /// Writes back what the first `count` calls have changed.
     ///

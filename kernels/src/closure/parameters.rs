@@ -44,7 +44,12 @@ pub trait Parameters: Copy + Send + Sync + 'static {
     );
 
     /// Each argument from `level` if its lane [is](Variant::is_level), and else from `moving`.
-    fn mixed(lane: usize, variant: Variant, level: Self::Loaded, moving: Self::Loaded) -> Self::Loaded;
+    fn mixed(
+        lane: usize,
+        variant: Variant,
+        level: Self::Loaded,
+        moving: Self::Loaded,
+    ) -> Self::Loaded;
 }
 
 impl Parameters for () {
@@ -93,7 +98,8 @@ impl<A: Parameter, B: Parameters> Parameters for Both<A, B> {
         is_packed: bool,
         offset: impl Fn(usize, usize) -> i64 + Copy,
     ) -> [Self::Loaded; LEN] {
-        let first = self.0.load::<LEN>(Run { variant, lane, is_packed, offset: |i| offset(lane, i) });
+        let first =
+            self.0.load::<LEN>(Run { variant, lane, is_packed, offset: |i| offset(lane, i) });
         let rest = self.1.load::<LEN>(lane + 1, variant, is_packed, offset);
         from_fn(|i| Both(first[i], rest[i]))
     }
@@ -109,11 +115,22 @@ impl<A: Parameter, B: Parameters> Parameters for Both<A, B> {
     ) {
         let run = Run { variant, lane, is_packed, offset: |i| offset(lane, i) };
         self.0.store::<LEN>(run, from_fn(|i| loaded[i].0), count);
-        self.1.store::<LEN>(lane + 1, variant, is_packed, offset, (from_fn(|i| loaded[i].1), count));
+        self.1.store::<LEN>(
+            lane + 1,
+            variant,
+            is_packed,
+            offset,
+            (from_fn(|i| loaded[i].1), count),
+        );
     }
 
     #[inline(always)]
-    fn mixed(lane: usize, variant: Variant, level: Self::Loaded, moving: Self::Loaded) -> Self::Loaded {
+    fn mixed(
+        lane: usize,
+        variant: Variant,
+        level: Self::Loaded,
+        moving: Self::Loaded,
+    ) -> Self::Loaded {
         let mut first = moving.0;
         if variant.is_level(lane) {
             first = level.0;

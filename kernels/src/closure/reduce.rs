@@ -49,9 +49,12 @@ impl<P: Parameters> Arguments<'_, P> {
         let mut calls = [MaybeUninit::uninit(); N];
         for piece in 0..N / LEN {
             if piece > 0 && (piece as u32) < count {
-                place = from_fn(|lane| place[lane] + if variant.is_level(lane) { 0 } else { steps[lane] });
+                place = from_fn(|lane| {
+                    place[lane] + if variant.is_level(lane) { 0 } else { steps[lane] }
+                });
             }
-            let offset = |lane: usize, i: usize| place[lane] + i as i64 * variant.step(lane, strides[lane]);
+            let offset =
+                |lane: usize, i: usize| place[lane] + i as i64 * variant.step(lane, strides[lane]);
             let loaded = parameters.load::<LEN>(FIRST_PARAMETER, variant, true, offset);
             for i in 0..LEN {
                 calls[piece * LEN + i].write(loaded[i]);
@@ -73,7 +76,11 @@ impl<P: Parameters, const W: usize> Source<W> for Lines<'_, P, W> {
         5..=16 => 8,
         _ => 4,
     };
-    const PACK: usize = if P::WIDEST > 0 { piece_len(P::WIDEST, &[]).div_ceil(if Self::SLOTS < 8 { 2 } else { 1 }) } else { 1 };
+    const PACK: usize = if P::WIDEST > 0 {
+        piece_len(P::WIDEST, &[]).div_ceil(if Self::SLOTS < 8 { 2 } else { 1 })
+    } else {
+        1
+    };
     const MIXES_ACCESSES: bool = true;
 
     #[inline(always)]
@@ -96,7 +103,12 @@ impl<P: Parameters, const W: usize> Source<W> for Lines<'_, P, W> {
     }
 
     #[inline(always)]
-    unsafe fn load_packs<const N: usize>(self, start: [i64; W], steps: [i64; W], count: u32) -> [P::Loaded; N] {
+    unsafe fn load_packs<const N: usize>(
+        self,
+        start: [i64; W],
+        steps: [i64; W],
+        count: u32,
+    ) -> [P::Loaded; N] {
         match const { Self::PACK } {
             2 => self.0.load::<N, 2, W>(self.1, (start, steps, count)),
             4 => self.0.load::<N, 4, W>(self.1, (start, steps, count)),
@@ -116,7 +128,9 @@ impl<R: Copy, F: Copy, Loaded, T> Clone for Calling<R, F, Loaded, T> {
 
 impl<R: Copy, F: Copy, Loaded, T> Copy for Calling<R, F, Loaded, T> {}
 
-impl<R: Reducer, F: Function<Loaded, T>, Loaded: Copy + 'static, T: 'static> Reducer for Calling<R, F, Loaded, T> {
+impl<R: Reducer, F: Function<Loaded, T>, Loaded: Copy + 'static, T: 'static> Reducer
+    for Calling<R, F, Loaded, T>
+{
     type Item = Loaded;
     type State = R::State;
     type Output = R::Output;
@@ -138,7 +152,11 @@ impl<R: Reducer, F: Function<Loaded, T>, Loaded: Copy + 'static, T: 'static> Red
             return state;
         }
         // SAFETY: the reducer comes from the ending.
-        self.0.fold(state, batch.map(|mut loaded| unsafe { as_item(self.1(&mut loaded)) }), position)
+        self.0.fold(
+            state,
+            batch.map(|mut loaded| unsafe { as_item(self.1(&mut loaded)) }),
+            position,
+        )
     }
 
     #[inline(always)]
@@ -194,7 +212,9 @@ impl<P: Parameters, T: 'static, F: Function<P::Loaded, T>, E: Ending<T>, const W
 /// Only [`Program::run`] makes one, whose caller vouches for the launch.
 struct Running<'a, P, T, F, E, const W: usize>(Reduce<P, T, F, E, W>, &'a Launch<P, Plan<W>>);
 
-impl<P: Parameters, T: 'static, F: Function<P::Loaded, T>, E, const W: usize> Body for Running<'_, P, T, F, E, W> {
+impl<P: Parameters, T: 'static, F: Function<P::Loaded, T>, E, const W: usize> Body
+    for Running<'_, P, T, F, E, W>
+{
     type Done = ();
     const IS_FOR_SEGMENTS: bool = false;
 
@@ -211,7 +231,10 @@ impl<P: Parameters, T: 'static, F: Function<P::Loaded, T>, E, const W: usize> Bo
         if !variant.has(IS_SHORT) {
             job.plan.short.spacing = 0;
         }
-        let source = Lines(Arguments { parameters, variant, start: plan.start }, &plan.job.plan.line.strides);
+        let source = Lines(
+            Arguments { parameters, variant, start: plan.start },
+            &plan.job.plan.line.strides,
+        );
         // SAFETY: the launch is as planned.
         unsafe { reduce(Calling(reducer, self.0.0, PhantomData), source, plan.targets, job) }
     }

@@ -7,11 +7,11 @@ use warpmat_std::{bf16, f16};
 
 use super::indexed::{ByIndex, Values};
 use super::{Facts, Fold, Function, Launch, Options, Parameters, Program};
+use crate::Scalar;
 use crate::algorithms::scan::LookBack;
 use crate::algorithms::scan::lines::{LinesPlan, THREADS, items, scan_staged};
 use crate::instances::Ranked;
 use crate::ops::scanners::{RunningProduct, RunningSum, Scanner, WrappingProduct};
-use crate::Scalar;
 
 /// How a closure's values `T` are scanned.
 #[diagnostic::on_unimplemented(
@@ -92,8 +92,8 @@ pub struct Plan<const W: usize> {
 pub struct Scan<P, T, F, S, const W: usize>(F, PhantomData<fn(P, S) -> T>);
 super::program!(Scan<P, T, F, S>);
 
-impl<P: Parameters, T: Copy + 'static, F: Function<P::Loaded, T>, S: Scanning<T>, const W: usize> Program
-    for Scan<P, T, F, S, W>
+impl<P: Parameters, T: Copy + 'static, F: Function<P::Loaded, T>, S: Scanning<T>, const W: usize>
+    Program for Scan<P, T, F, S, W>
 {
     type Launch = Launch<P, Plan<W>>;
     const THREADS: u32 = THREADS;
@@ -106,7 +106,12 @@ impl<P: Parameters, T: Copy + 'static, F: Function<P::Loaded, T>, S: Scanning<T>
 
     #[inline(always)]
     unsafe fn run(self, Launch { variant, parameters, plan, .. }: &Self::Launch) {
-        let values = Values { by_index: &plan.by_index, parameters, variant: variant.known(), function: self.0 };
+        let values = Values {
+            by_index: &plan.by_index,
+            parameters,
+            variant: variant.known(),
+            function: self.0,
+        };
         let stage = |first: u64, staged: Shared<_>| {
             let (lane, count) = (warp::lane_id(), items::<<S::Scanner as Scanner>::Value>());
             let indices = (first + u64::from(lane), WARP_SIZE, count);

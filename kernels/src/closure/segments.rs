@@ -20,8 +20,8 @@ use crate::ops::scanners::Scanner;
 /// leaves the others nothing unwritten but values.
 struct Late<'a, P, F, T, U, C, const W: usize>(Values<'a, P, F, W>, C, PhantomData<(T, U)>);
 
-impl<P: Parameters, F: Function<P::Loaded, T>, T, U: Copy, V: Copy, C: Fn(U) -> V, const W: usize> Reader<V>
-    for Late<'_, P, F, T, U, C, W>
+impl<P: Parameters, F: Function<P::Loaded, T>, T, U: Copy, V: Copy, C: Fn(U) -> V, const W: usize>
+    Reader<V> for Late<'_, P, F, T, U, C, W>
 {
     type Pending = ();
 
@@ -63,7 +63,12 @@ impl<P: Parameters, T: 'static, F: Function<P::Loaded, T>, E: Ending<T>, const W
 
     #[inline(always)]
     unsafe fn run(self, Launch { variant, parameters, plan, .. }: &Self::Launch) {
-        let values = Values { by_index: &plan.by_index, parameters, variant: variant.known(), function: self.0 };
+        let values = Values {
+            by_index: &plan.by_index,
+            parameters,
+            variant: variant.known(),
+            function: self.0,
+        };
         E::run(Running(values, plan, PhantomData), plan.options);
     }
 }
@@ -71,7 +76,9 @@ impl<P: Parameters, T: 'static, F: Function<P::Loaded, T>, E: Ending<T>, const W
 /// Only [`Program::run`] makes one, whose caller vouches for the launch.
 struct Running<'a, P, F, T, const W: usize>(Values<'a, P, F, W>, &'a ReducePlan<W>, PhantomData<T>);
 
-impl<P: Parameters, T: 'static, F: Function<P::Loaded, T>, const W: usize> Body for Running<'_, P, F, T, W> {
+impl<P: Parameters, T: 'static, F: Function<P::Loaded, T>, const W: usize> Body
+    for Running<'_, P, F, T, W>
+{
     type Done = ();
     const IS_FOR_SEGMENTS: bool = true;
 
@@ -85,7 +92,13 @@ impl<P: Parameters, T: 'static, F: Function<P::Loaded, T>, const W: usize> Body 
                 reduce_and_store(job.cast(), reducer, reader, targets, is_present);
             } else {
                 let fetch = |index| values.get::<T, R::Item, 1>([index])[0];
-                reduce_and_store(job.cast(), Fetching::new(reducer, &fetch), |index: u64| index, targets, is_present);
+                reduce_and_store(
+                    job.cast(),
+                    Fetching::new(reducer, &fetch),
+                    |index: u64| index,
+                    targets,
+                    is_present,
+                );
             }
         }
     }
@@ -103,8 +116,8 @@ pub struct ScanPlan<const W: usize> {
 pub struct ScanSegments<P, T, F, S, const W: usize>(F, PhantomData<fn(P, S) -> T>);
 super::program!(ScanSegments<P, T, F, S>);
 
-impl<P: Parameters, T: Copy + 'static, F: Function<P::Loaded, T>, S: Scanning<T>, const W: usize> Program
-    for ScanSegments<P, T, F, S, W>
+impl<P: Parameters, T: Copy + 'static, F: Function<P::Loaded, T>, S: Scanning<T>, const W: usize>
+    Program for ScanSegments<P, T, F, S, W>
 {
     type Launch = Launch<P, ScanPlan<W>>;
     const THREADS: u32 = THREADS;
@@ -112,15 +125,27 @@ impl<P: Parameters, T: Copy + 'static, F: Function<P::Loaded, T>, S: Scanning<T>
     const RESULT_BYTES: usize = size_of::<T>();
 
     fn facts(_: Options) -> Facts {
-        const { assert!(size_of::<T>() <= size_of::<u64>(), "a scan within segments takes at most 8 bytes") };
+        const {
+            assert!(
+                size_of::<T>() <= size_of::<u64>(),
+                "a scan within segments takes at most 8 bytes"
+            )
+        };
         super::scan::facts::<T, S::Scanner>()
     }
 
     #[inline(always)]
     unsafe fn run(self, Launch { variant, parameters, plan, .. }: &Self::Launch) {
-        let values = Values { by_index: &plan.by_index, parameters, variant: variant.known(), function: self.0 };
+        let values = Values {
+            by_index: &plan.by_index,
+            parameters,
+            variant: variant.known(),
+            function: self.0,
+        };
         let reader = Late::<_, _, T, T, _, W>(values, S::value, PhantomData);
-        let store = |index, result: <S::Scanner as Scanner>::Value| plan.output.cast().store(values.position(index), result);
+        let store = |index, result: <S::Scanner as Scanner>::Value| {
+            plan.output.cast().store(values.position(index), result)
+        };
         scan_segments::<S::Scanner>(plan.tiling, plan.look_back.cast(), reader, store);
     }
 }

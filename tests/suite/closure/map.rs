@@ -13,7 +13,8 @@ fn every_argument_may_be_any_view_or_a_host_value() -> Result<()> {
     }
     let dev = device();
     let lens = around(&[1, 4, 96, 2048]).into_iter().map(|len| vec![len]);
-    for shape in lens.chain([vec![], vec![7, 5], vec![11, 131], vec![3, 128], vec![2, 3, 2, 3, 2]]) {
+    for shape in lens.chain([vec![], vec![7, 5], vec![11, 131], vec![3, 128], vec![2, 3, 2, 3, 2]])
+    {
         let [x, y] = [1, 2].map(|seed| values::<f32>(shape.iter().product(), seed));
         let expected = Vec::from_iter(x.iter().zip(&y).map(|(x, y)| 3.0 * x + y));
         let (a, whole) = (dev.array([], &[3.0])?, dev.array(&shape, &y)?);
@@ -57,7 +58,8 @@ fn results_go_into_any_view_and_nothing_around_it_changes() -> Result<()> {
 #[test]
 fn bad_shapes_and_devices_are_refused() -> Result<()> {
     let (dev, other) = (device(), warpmat::Device::simulator());
-    let add = |v: &mut Vector<f32>, x: &Matrix<f32>| gpu!((v, x).for_each(|v: &mut f32, x: f32| *v += x));
+    let add =
+        |v: &mut Vector<f32>, x: &Matrix<f32>| gpu!((v, x).for_each(|v: &mut f32, x: f32| *v += x));
     let mut v = dev.vector(&[1.0, 2.0])?;
     assert_refused(add(&mut v, &dev.zeros([1, 3])?), &["do not broadcast"]);
     assert_refused(add(&mut v, &dev.zeros([3, 2])?), &["`&mut` argument has shape [2]", "[3, 2]"]);

@@ -2,7 +2,9 @@
 
 use warpmat::{Axis, Result, bf16, gpu};
 
-use crate::common::{around, assert_close, assert_refused, assert_same, device, in_every_layout, values};
+use crate::common::{
+    around, assert_close, assert_refused, assert_same, device, in_every_layout, values,
+};
 
 /// Rows for a thread, for part of a warp, a warp and a block, and some that are streamed.
 fn shapes() -> impl Iterator<Item = [usize; 2]> {
@@ -14,17 +16,27 @@ fn shapes() -> impl Iterator<Item = [usize; 2]> {
 fn rows_of_any_length_and_layout_give_what_plain_loops_do() -> Result<()> {
     let dev = device();
     for shape @ [rows, len] in shapes() {
-        let (x, weights, offsets) = (values::<i32>(rows * len, 1), values::<i32>(len, 2), values::<i32>(rows, 3));
+        let (x, weights, offsets) =
+            (values::<i32>(rows * len, 1), values::<i32>(len, 2), values::<i32>(rows, 3));
         let line = |i: usize| &x[i * len..][..len];
-        let dots = Vec::from_iter((0..rows).map(|i| line(i).iter().zip(&weights).map(|(x, w)| f64::from(x * w)).sum::<f64>()));
-        let element = |(i, j): (usize, usize)| dots[i] - f64::from(line(i)[j] + offsets[i]) + j as f64;
-        let expected = Vec::from_iter((0..rows).flat_map(|i| (0..len).map(move |j| (i, j))).map(element));
+        let dots = Vec::from_iter(
+            (0..rows)
+                .map(|i| line(i).iter().zip(&weights).map(|(x, w)| f64::from(x * w)).sum::<f64>()),
+        );
+        let element =
+            |(i, j): (usize, usize)| dots[i] - f64::from(line(i)[j] + offsets[i]) + j as f64;
+        let expected =
+            Vec::from_iter((0..rows).flat_map(|i| (0..len).map(move |j| (i, j))).map(element));
         let (weights, offsets) = (dev.vector(&weights)?.cast::<f64>()?, dev.vector(&offsets)?);
-        for x in in_every_layout(&dev, &shape, &x, i32::MAX)?.iter().take(if len > 3001 { 2 } else { 6 }) {
-            let found = gpu!((x.view(), &weights, &offsets).rows(|x: Row<i32>, w: Row<f64>, offset: i32| {
-                let dot = x.map(f64::from).dot(w);
-                (dot, dot - x.zip(x.indices(), |x, j| f64::from(x + offset) - j as f64))
-            }))?;
+        for x in
+            in_every_layout(&dev, &shape, &x, i32::MAX)?.iter().take(if len > 3001 { 2 } else { 6 })
+        {
+            let found = gpu!((x.view(), &weights, &offsets).rows(
+                |x: Row<i32>, w: Row<f64>, offset: i32| {
+                    let dot = x.map(f64::from).dot(w);
+                    (dot, dot - x.zip(x.indices(), move |x, j| f64::from(x + offset) - j as f64))
+                }
+            ))?;
             assert_same(&found.0.to_vec()?, &dots, (shape, x.name));
             assert_same(&found.1.to_vec()?, &expected, (shape, x.name));
         }
@@ -57,7 +69,10 @@ fn rows_of_one_warp_may_take_different_ways() -> Result<()> {
         },
         (&mut found.0, &mut found.1)
     ))?;
-    let expected = x.mean_axis(Axis(1))?.greater(0.0)?.select(&x.sd_axis(Axis(1), warpmat::Ddof(1))?, &x.amin_axis(Axis(1))?.neg()?)?;
+    let expected = x
+        .mean_axis(Axis(1))?
+        .greater(0.0)?
+        .select(&x.sd_axis(Axis(1), warpmat::Ddof(1))?, &x.amin_axis(Axis(1))?.neg()?)?;
     assert_close(found.0.sub(&expected)?.abs()?.amax()?, 0.0, 1e-15, "spreads");
     let counts = x.greater(0.0)?.count_nonzero_axis(Axis(1))?;
     assert_eq!(found.1.to_vec()?, x.argmax_axis(Axis(1))?.mul(100)?.add(&counts)?.to_vec()?);
@@ -70,13 +85,16 @@ fn softmax_along_any_axis_is_that_of_a_plain_loop() -> Result<()> {
     for shape @ [rows, len] in shapes() {
         let x = Vec::from_iter(values::<f32>(rows * len, 1).iter().map(|x| 20.0 * x));
         let m = dev.matrix(shape, &x)?;
-        let found = [m.softmax(Axis(1))?.to_vec()?, m.t().try_clone()?.softmax(Axis(0))?.t().to_vec()?];
+        let found =
+            [m.softmax(Axis(1))?.to_vec()?, m.t().try_clone()?.softmax(Axis(0))?.t().to_vec()?];
         let logs = m.log_softmax(Axis(1))?.to_vec()?;
         for (i, line) in x.chunks(len.max(1)).enumerate() {
             let total: f64 = line.iter().map(|&x| f64::from(x).exp()).sum();
             for (at, &x) in (i * len..).zip(line) {
                 let expected = f64::from(x).exp() / total;
-                found.iter().for_each(|found| assert_close(found[at].into(), expected, 3e-6 * expected, (shape, at)));
+                found.iter().for_each(|found| {
+                    assert_close(found[at].into(), expected, 3e-6 * expected, (shape, at))
+                });
                 assert_close(logs[at].into(), expected.ln(), 5e-6, (shape, at));
             }
         }
@@ -93,7 +111,9 @@ fn softmax_keeps_its_digits_beside_huge_values_and_minus_infinity() -> Result<()
         let expected = [vec![0.0; leading], vec![0.5; 2]].concat();
         assert_same(&dev.vector(&x)?.softmax(Axis(0))?.to_vec()?, &expected, leading);
     }
-    assert!(dev.full([3], f32::NEG_INFINITY)?.softmax(Axis(0))?.to_vec()?.iter().all(|it| it.is_nan()));
+    assert!(
+        dev.full([3], f32::NEG_INFINITY)?.softmax(Axis(0))?.to_vec()?.iter().all(|it| it.is_nan())
+    );
     for log in dev.full([4], 2f32.powi(30))?.log_softmax(Axis(0))?.to_vec()? {
         assert_close(log.into(), -4f64.ln(), 2e-7, "four huge values");
     }

@@ -12,8 +12,11 @@ fn segments_of_any_length_give_what_plain_loops_do() -> Result<()> {
     let jagged = Jagged::from_rows(&dev, &rows)?;
     let greatest = gpu!((&jagged, 2).map(|x: i32, a: i32| a * x).by(&jagged).max())?;
     assert_eq!(greatest.to_vec()?, rows.each_ref().map(|row| row.iter().map(|x| 2 * x).max()));
-    let composed = gpu!((&jagged).map(|x: i32| affine::of(x)).by(&jagged).fold(affine::IDENTITY, affine::then))?;
-    let compose = |row: &Vec<i32>| row.iter().map(|&x| affine::of(x)).fold(affine::IDENTITY, affine::then);
+    let composed = gpu!(
+        (&jagged).map(|x: i32| affine::of(x)).by(&jagged).fold(affine::IDENTITY, affine::then)
+    )?;
+    let compose =
+        |row: &Vec<i32>| row.iter().map(|&x| affine::of(x)).fold(affine::IDENTITY, affine::then);
     assert_eq!(composed.to_vec()?, rows.each_ref().map(compose));
     Ok(())
 }

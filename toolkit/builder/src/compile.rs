@@ -54,7 +54,11 @@ const KERNEL_FLAGS: [&str; 14] = [
 /// The flags of all that is compiled for the GPU but `core`.
 pub fn kernel_flags(compiler: &Compiler, sysroot: &Path) -> Vec<String> {
     let own = KERNEL_FLAGS.map(str::to_owned).into_iter().chain(compiler.flag.clone());
-    target_flags().into_iter().chain(own).chain([format!("--sysroot={}", sysroot.display())]).collect()
+    target_flags()
+        .into_iter()
+        .chain(own)
+        .chain([format!("--sysroot={}", sysroot.display())])
+        .collect()
 }
 
 /// Reads the compiler's PTX, and mends what it does badly.

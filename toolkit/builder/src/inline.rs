@@ -87,7 +87,10 @@ impl Recipe {
         let mut builds = vec![(Arch::ALL[0].number(), split::retargeted(&oldest, Arch::ALL[0]))];
         if source.has_kernels && oldest.contains(crate::module::ASKS_FOR_ARCH) {
             for &arch in &Arch::ALL[1..] {
-                builds.push((arch.number(), split::retargeted(&self.ptx(source, entry, arch)?, arch)));
+                builds.push((
+                    arch.number(),
+                    split::retargeted(&self.ptx(source, entry, arch)?, arch),
+                ));
             }
         }
         Ok(builds)
@@ -117,7 +120,8 @@ impl Recipe {
         }
         let folder = self.build_dir().join(format!("inline/{:016x}", hasher.finish()));
         if !folder.exists() {
-            let kernels = self.table.get("kernels").and_then(Value::as_table).cloned().unwrap_or_default();
+            let kernels =
+                self.table.get("kernels").and_then(Value::as_table).cloned().unwrap_or_default();
             crates.push(("warpmat".to_owned(), self.library(kernels, FACADE, arch)?));
             self.build(source, &crates, arch, &folder)?;
         }
@@ -128,29 +132,53 @@ impl Recipe {
     /// Builds a library of this `content` over the dependency, unless this process has.
     fn library(&self, dependency: Table, content: &str, arch: Arch) -> Result<PathBuf> {
         static BUILT: Mutex<BTreeMap<String, PathBuf>> = Mutex::new(BTreeMap::new());
-        let (mut built, key) = (BUILT.lock().unwrap_or_else(PoisonError::into_inner), format!("{dependency}{content}{arch}"));
+        let (mut built, key) = (
+            BUILT.lock().unwrap_or_else(PoisonError::into_inner),
+            format!("{dependency}{content}{arch}"),
+        );
         if let Some(library) = built.get(&key) {
             return Ok(library.clone());
         }
         let (_lock, compiler) = (crate::lock(self.build_dir())?, &self.compiler());
         let wrapper = Wrapper {
             dependency,
-            patches: self.table.get("patches").and_then(Value::as_table).cloned().unwrap_or_default(),
+            patches: self
+                .table
+                .get("patches")
+                .and_then(Value::as_table)
+                .cloned()
+                .unwrap_or_default(),
             workspace: Some(self.text("workspace")).filter(|it| !it.is_empty()).map(PathBuf::from),
         };
         let folder = self.build_dir().join(arch.to_string());
         let (wrapper, name) = wrapper.write_library(&folder, content)?;
-        let (sysroot, target_dir) = (&sysroot::build(self.build_dir(), compiler)?, &folder.join("target"));
-        let cargo = Cargo { compiler, wrapper: &wrapper, target_dir, sysroot, arch, filter: None, share: None };
+        let (sysroot, target_dir) =
+            (&sysroot::build(self.build_dir(), compiler)?, &folder.join("target"));
+        let cargo = Cargo {
+            compiler,
+            wrapper: &wrapper,
+            target_dir,
+            sysroot,
+            arch,
+            filter: None,
+            share: None,
+        };
         let library = cargo.library(&name)?;
         Ok(built.entry(key).or_insert(library).clone())
     }
 
     /// Leaves a file for each entry in `folder`, which appears whole or not at all.
-    fn build(&self, source: &Source<'_>, crates: &[(String, PathBuf)], arch: Arch, folder: &Path) -> Result<()> {
+    fn build(
+        &self,
+        source: &Source<'_>,
+        crates: &[(String, PathBuf)],
+        arch: Arch,
+        folder: &Path,
+    ) -> Result<()> {
         let draft = folder.with_extension(process::id().to_string());
         fs::create_dir_all(&draft).at(&draft)?;
-        let emit = |kind: &str, links: bool| self.emit(source, crates, arch, &draft.join(kind), links);
+        let emit =
+            |kind: &str, links: bool| self.emit(source, crates, arch, &draft.join(kind), links);
         let written = (|| {
             // Nearly all is inlined, and then linking would only take time.
             let mut ptx = emit("asm", false)?;
@@ -172,17 +200,34 @@ impl Recipe {
     }
 
     /// Returns the source compiled to the kind of text that `file` is named for.
-    fn emit(&self, source: &Source<'_>, crates: &[(String, PathBuf)], arch: Arch, file: &Path, links: bool) -> Result<String> {
+    fn emit(
+        &self,
+        source: &Source<'_>,
+        crates: &[(String, PathBuf)],
+        arch: Arch,
+        file: &Path,
+        links: bool,
+    ) -> Result<String> {
         let target_dir = self.build_dir().join(format!("{arch}/target"));
         let mut rustc = tool::command("rustc");
         rustc.args(compile::kernel_flags(&self.compiler(), &self.build_dir().join("sysroot")));
-        rustc.args(["-", "--crate-name=inline", "--crate-type=staticlib", "--edition=2024", "--error-format=short"]);
+        rustc.args([
+            "-",
+            "--crate-name=inline",
+            "--crate-type=staticlib",
+            "--edition=2024",
+            "--error-format=short",
+        ]);
         rustc.args(["--target", compile::TARGET, "-Copt-level=3", "-Ccodegen-units=1"]);
-        rustc.args(links.then_some("-Clto=fat")).args(source.has_kernels.then_some("--cfg=warpmat_entries"));
+        rustc
+            .args(links.then_some("-Clto=fat"))
+            .args(source.has_kernels.then_some("--cfg=warpmat_entries"));
         for folder in [target_dir.join(compile::TARGET), target_dir] {
             rustc.arg(format!("-Ldependency={}", folder.join("release/deps").display()));
         }
-        rustc.args(crates.iter().map(|(name, library)| format!("--extern={name}={}", library.display())));
+        rustc.args(
+            crates.iter().map(|(name, library)| format!("--extern={name}={}", library.display())),
+        );
         let kind = file.file_name().unwrap_or_default().to_string_lossy();
         rustc.arg(format!("--emit={kind}={}", file.display())).arg("--out-dir").args(file.parent());
 

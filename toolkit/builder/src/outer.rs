@@ -9,7 +9,10 @@ use toml::{Table, Value, toml};
 use crate::error::{At, Error, Result};
 
 pub fn read_table(file: &Path) -> Result<Table> {
-    let invalid = |error: toml::de::Error| Error::Manifest { path: file.to_owned(), problem: error.to_string() };
+    let invalid = |error: toml::de::Error| Error::Manifest {
+        path: file.to_owned(),
+        problem: error.to_string(),
+    };
     fs::read_to_string(file).at(file)?.parse().map_err(invalid)
 }
 
@@ -41,9 +44,13 @@ pub fn patches(workspace: Option<&Path>) -> Table {
 }
 
 fn declared_patches(workspace: &Path) -> Option<Table> {
-    let mut patches = read_table(&workspace.join("Cargo.toml")).ok()?.get("patch")?.as_table()?.clone();
+    let mut patches =
+        read_table(&workspace.join("Cargo.toml")).ok()?.get("patch")?.as_table()?.clone();
     for crates in patches.iter_mut().filter_map(|(_, crates)| crates.as_table_mut()) {
-        crates.iter_mut().filter_map(|(_, patch)| patch.as_table_mut()).for_each(|patch| anchor(patch, workspace));
+        crates
+            .iter_mut()
+            .filter_map(|(_, patch)| patch.as_table_mut())
+            .for_each(|patch| anchor(patch, workspace));
     }
     Some(patches)
 }
@@ -65,10 +72,15 @@ fn anchor(dependency: &mut Table, folder: &Path) {
 /// The dependencies of the crate that is being compiled which have one of these names, other than
 /// `warpmat`, each as it would stand in any other manifest.
 pub fn dependencies(names: &[String]) -> Result<BTreeMap<String, Table>> {
-    let Some(folder) = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from) else { return Ok(BTreeMap::new()) };
+    let Some(folder) = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from) else {
+        return Ok(BTreeMap::new());
+    };
     let manifest = Value::Table(read_table(&folder.join("Cargo.toml"))?);
-    let targets = manifest.get("target").and_then(Value::as_table).into_iter().flat_map(Table::values);
-    let lists = targets.chain([&manifest]).flat_map(|it| ["dev-dependencies", "dependencies"].map(|list| it.get(list)));
+    let targets =
+        manifest.get("target").and_then(Value::as_table).into_iter().flat_map(Table::values);
+    let lists = targets
+        .chain([&manifest])
+        .flat_map(|it| ["dev-dependencies", "dependencies"].map(|list| it.get(list)));
     let mut found = BTreeMap::new();
     for (key, declared) in lists.flatten().filter_map(Value::as_table).flatten() {
         let name = key.replace('-', "_");
@@ -80,16 +92,22 @@ pub fn dependencies(names: &[String]) -> Result<BTreeMap<String, Table>> {
 }
 
 fn standing_alone(key: &str, declared: &Value, folder: &Path) -> Table {
-    let mut own = declared.as_table().cloned().unwrap_or_else(|| toml! { version = (declared.clone()) });
+    let mut own =
+        declared.as_table().cloned().unwrap_or_else(|| toml! { version = (declared.clone()) });
     own.remove("optional");
     anchor(&mut own, folder);
     let inherited = |root: &Path| {
         let manifest = read_table(&root.join("Cargo.toml")).ok()?;
         Some(standing_alone(key, manifest.get("workspace")?.get("dependencies")?.get(key)?, root))
     };
-    if let Some(mut whole) = own.remove("workspace").and_then(|_| folder.ancestors().find_map(inherited)) {
+    if let Some(mut whole) =
+        own.remove("workspace").and_then(|_| folder.ancestors().find_map(inherited))
+    {
         let lists = [whole.remove("features"), own.remove("features")].into_iter().flatten();
-        whole.insert("features".to_owned(), Value::Array(lists.filter_map(|it| it.as_array().cloned()).flatten().collect()));
+        whole.insert(
+            "features".to_owned(),
+            Value::Array(lists.filter_map(|it| it.as_array().cloned()).flatten().collect()),
+        );
         return whole;
     }
     own.entry("package").or_insert(key.into());

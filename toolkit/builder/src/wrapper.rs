@@ -64,7 +64,10 @@ impl Wrapper {
 
     /// Writes it as a library of this source, and returns its folder and its name.
     pub fn write_library(&self, build_dir: &Path, source: &str) -> Result<(PathBuf, String)> {
-        let name = format!("{NAME}_{}", digest((self.dependency.to_string(), self.patches.to_string(), source)));
+        let name = format!(
+            "{NAME}_{}",
+            digest((self.dependency.to_string(), self.patches.to_string(), source))
+        );
         Ok((self.write(build_dir, &name, "rlib", Table::new(), source)?, name))
     }
 
@@ -72,7 +75,14 @@ impl Wrapper {
         self.dependency.get("package").and_then(Value::as_str).unwrap_or(NAME)
     }
 
-    fn write(&self, build_dir: &Path, name: &str, crate_type: &str, overrides: Table, source: &str) -> Result<PathBuf> {
+    fn write(
+        &self,
+        build_dir: &Path,
+        name: &str,
+        crate_type: &str,
+        overrides: Table,
+        source: &str,
+    ) -> Result<PathBuf> {
         let mut manifest = toml! {
             cargo-features = ["profile-rustflags"]
 

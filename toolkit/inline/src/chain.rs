@@ -25,7 +25,10 @@ pub enum Algorithm {
 pub enum Ending {
     /// A reduction of the catalogue, `cumsum` or `cumprod`.
     Named(String),
-    Own { identity: Box<Expr>, merge: Box<Expr> },
+    Own {
+        identity: Box<Expr>,
+        merge: Box<Expr>,
+    },
 }
 
 impl Chain {
@@ -45,7 +48,12 @@ impl Chain {
         let mut rest = first.args.into_iter();
         let closure = match rest.next().map(ungrouped) {
             Some(Expr::Closure(closure)) => closure,
-            _ => return Err(Error::new(first.method.span(), "write the closure here, with a type for each parameter")),
+            _ => {
+                return Err(Error::new(
+                    first.method.span(),
+                    "write the closure here, with a type for each parameter",
+                ));
+            }
         };
         let arguments = match ungrouped(*first.receiver) {
             Expr::Tuple(tuple) => tuple.elems.into_iter().collect(),
@@ -66,10 +74,18 @@ fn ungrouped(expression: Expr) -> Expr {
     if let Expr::Group(group) = expression { ungrouped(*group.expr) } else { expression }
 }
 
-fn end(first: Ident, further: Vec<Expr>, mut calls: Vec<(Ident, Vec<Expr>)>) -> Result<(Algorithm, Ident, Vec<Expr>)> {
+fn end(
+    first: Ident,
+    further: Vec<Expr>,
+    mut calls: Vec<(Ident, Vec<Expr>)>,
+) -> Result<(Algorithm, Ident, Vec<Expr>)> {
     let is_rows = first == "rows" || first == "rows_into";
     let Some((last, mut arguments)) = calls.pop() else {
-        return Ok((if is_rows { Algorithm::Rows { sums: false } } else { Algorithm::Map }, first, further));
+        return Ok((
+            if is_rows { Algorithm::Rows { sums: false } } else { Algorithm::Map },
+            first,
+            further,
+        ));
     };
     if first == "rows" && last == "sum" && calls.is_empty() && further.is_empty() {
         return Ok((Algorithm::Rows { sums: true }, last, arguments));
@@ -92,7 +108,10 @@ fn end(first: Ident, further: Vec<Expr>, mut calls: Vec<(Ident, Vec<Expr>)>) -> 
     let is_scan = ["scan", "cumsum", "cumprod"].contains(&name.as_str());
     let ending = if name == "fold" || name == "scan" {
         let (Some(merge), Some(identity)) = (arguments.pop(), arguments.pop()) else {
-            return Err(Error::new(last.span(), format!("`{last}` ends in an identity and a merge: `0, |a, b| a + b`")));
+            return Err(Error::new(
+                last.span(),
+                format!("`{last}` ends in an identity and a merge: `0, |a, b| a + b`"),
+            ));
         };
         Ending::Own { identity: identity.into(), merge: merge.into() }
     } else {
@@ -103,5 +122,9 @@ fn end(first: Ident, further: Vec<Expr>, mut calls: Vec<(Ident, Vec<Expr>)>) -> 
         true => Algorithm::Scan { ending, is_by_segment },
         false => Algorithm::Reduce { ending, is_by_axis, is_by_segment },
     };
-    Ok((algorithm, last, by.into_iter().flat_map(|(_, segments)| segments).chain(arguments).collect()))
+    Ok((
+        algorithm,
+        last,
+        by.into_iter().flat_map(|(_, segments)| segments).chain(arguments).collect(),
+    ))
 }

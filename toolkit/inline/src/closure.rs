@@ -26,9 +26,14 @@ pub fn expand(chain: &Chain) -> Result<TokenStream> {
     let parameters = parameters(&private, chain)?;
     let (ending, names) = ending(&private, chain)?;
     let function = function(&private, chain, &parameters);
-    let list = parameters.iter().rev().fold(quote!(()), |rest, Parameter { launched, .. }| quote!(#private::Both<#launched, #rest>));
+    let list = parameters.iter().rev().fold(
+        quote!(()),
+        |rest, Parameter { launched, .. }| quote!(#private::Both<#launched, #rest>),
+    );
     let (programs, imports) = (programs(&private, chain, &parameters), names.imports());
-    let definitions = programs.iter().map(|it| it.definition(&private, chain, parameters.len(), &function, ending.as_ref()));
+    let definitions = programs
+        .iter()
+        .map(|it| it.definition(&private, chain, parameters.len(), &function, ending.as_ref()));
     let shared = quote! {
         #[allow(unused_imports)]
         use #private::scope::{*, prelude::*};
@@ -49,7 +54,11 @@ pub fn expand(chain: &Chain) -> Result<TokenStream> {
     let for_gpu = quote!(#[no_implicit_prelude] mod __closure { #shared } #(#entries)*);
     let site = format!(":{}", chain.closure.span().unwrap().line());
     // The blocks of a scan wait for each other, so none may leave.
-    let on_panic = if matches!(chain.algorithm, Algorithm::Scan { .. }) { quote!(ReportAndTrap) } else { quote!(ReportAndExit) };
+    let on_panic = if matches!(chain.algorithm, Algorithm::Scan { .. }) {
+        quote!(ReportAndTrap)
+    } else {
+        quote!(ReportAndExit)
+    };
     let statics = programs.iter().map(|Program { name, .. }| {
         let (entry, ptx) = (format_ident!("{}", name.to_uppercase()), source::table(name, false, &names.modules, quote!(super), &for_gpu));
         quote! {
@@ -62,14 +71,26 @@ pub fn expand(chain: &Chain) -> Result<TokenStream> {
         quote!(#private::Compiled::new(&__closure::#entry, __closure::#name()))
     }));
     let compiled = match (&chain.algorithm, &compiled[..]) {
-        (_, [general, pairs]) => quote!(#private::Reducing(#general, ::core::option::Option::Some(#pairs))),
-        (Algorithm::Reduce { is_by_segment: false, .. }, _) => quote!(#private::Reducing(#(#compiled)*, ::core::option::Option::None)),
+        (_, [general, pairs]) => {
+            quote!(#private::Reducing(#general, ::core::option::Option::Some(#pairs)))
+        }
+        (Algorithm::Reduce { is_by_segment: false, .. }, _) => {
+            quote!(#private::Reducing(#(#compiled)*, ::core::option::Option::None))
+        }
         _ => quote!(#(#compiled)*),
     };
 
     // No type can be inferred across a module, so a copy outside, which never runs, names the result's.
-    let returns = if matches!(chain.algorithm, Algorithm::Rows { .. }) { quote!(of_rows) } else { quote!(of) };
-    let arguments = chain.arguments.iter().rev().fold(quote!(()), |rest, argument| quote!(#private::Both(#argument, #rest)));
+    let returns = if matches!(chain.algorithm, Algorithm::Rows { .. }) {
+        quote!(of_rows)
+    } else {
+        quote!(of)
+    };
+    let arguments = chain
+        .arguments
+        .iter()
+        .rev()
+        .fold(quote!(()), |rest, argument| quote!(#private::Both(#argument, #rest)));
     let Chain { end, end_arguments, .. } = chain;
     Ok(quote! {
         #private::Call::new(
@@ -91,12 +112,19 @@ pub fn expand(chain: &Chain) -> Result<TokenStream> {
     })
 }
 
-fn parameters(private: &TokenStream, Chain { arguments, closure, algorithm, .. }: &Chain) -> Result<Vec<Parameter>> {
+fn parameters(
+    private: &TokenStream,
+    Chain { arguments, closure, algorithm, .. }: &Chain,
+) -> Result<Vec<Parameter>> {
     let refuse = |why: &str| Err(Error::new(closure.span(), why));
-    let parameters = closure.inputs.iter().map(|it| Parameter::new(private, it)).collect::<Result<Vec<_>>>()?;
+    let parameters =
+        closure.inputs.iter().map(|it| Parameter::new(private, it)).collect::<Result<Vec<_>>>()?;
     let (count, is_rows) = (parameters.len(), matches!(algorithm, Algorithm::Rows { .. }));
     if count != arguments.len() {
-        refuse(&format!("this closure has {count} parameters, but is given {} arguments", arguments.len()))
+        refuse(&format!(
+            "this closure has {count} parameters, but is given {} arguments",
+            arguments.len()
+        ))
     } else if count > MAX_PARAMETERS {
         refuse("a closure has at most 16 parameters: put host values together in a struct")
     } else if !matches!(algorithm, Algorithm::Map) && parameters.iter().any(|it| it.is_written) {
@@ -118,9 +146,15 @@ fn ending(private: &TokenStream, chain: &Chain) -> Result<(Option<TokenStream>, 
                 code.extend([identity, merge].map(|it| (**it).clone()));
                 quote!(#private::Fold::new(&__function, || #identity, #merge))
             }
-            Ending::Named(name) if name == "cumsum" => quote_spanned!(chain.end.span()=> #private::scan::Sums),
-            Ending::Named(name) if name == "cumprod" => quote_spanned!(chain.end.span()=> #private::scan::Products),
-            Ending::Named(name) => quote_spanned!(chain.end.span()=> #private::Named::<{ #private::digest(#name, &[]) }>),
+            Ending::Named(name) if name == "cumsum" => {
+                quote_spanned!(chain.end.span()=> #private::scan::Sums)
+            }
+            Ending::Named(name) if name == "cumprod" => {
+                quote_spanned!(chain.end.span()=> #private::scan::Products)
+            }
+            Ending::Named(name) => {
+                quote_spanned!(chain.end.span()=> #private::Named::<{ #private::digest(#name, &[]) }>)
+            }
         }),
     };
     Ok((ending, Names::of_closures(&code)?))
@@ -128,7 +162,8 @@ fn ending(private: &TokenStream, chain: &Chain) -> Result<(Option<TokenStream>, 
 
 /// The user's closure, behind one that takes the loaded list.
 fn function(private: &TokenStream, chain: &Chain, parameters: &[Parameter]) -> TokenStream {
-    let (loaded, closure) = (Ident::new("loaded", Span::mixed_site()), Ident::new("closure", Span::mixed_site()));
+    let (loaded, closure) =
+        (Ident::new("loaded", Span::mixed_site()), Ident::new("closure", Span::mixed_site()));
     let arguments = parameters.iter().enumerate().map(|(place, parameter)| {
         let skips = std::iter::repeat_n(quote!(.1), place);
         parameter.argument(quote!(#loaded #(#skips)* .0))
@@ -152,14 +187,28 @@ fn programs(private: &TokenStream, chain: &Chain, parameters: &[Parameter]) -> V
     let program = |path, own_lanes| Program { name: "closure", path, own_lanes };
     match chain.algorithm {
         Algorithm::Map => vec![program(["map", "Map", "Plan"], quote!(#private::MAX_RESULTS))],
-        Algorithm::Rows { .. } => vec![program(["rows", "Rows", "Plan"], quote!(#private::MAX_RESULTS))],
-        Algorithm::Scan { is_by_segment: false, .. } => vec![program(["scan", "Scan", "Plan"], quote!(0))],
-        Algorithm::Scan { .. } => vec![program(["segments", "ScanSegments", "ScanPlan"], quote!(0))],
-        Algorithm::Reduce { is_by_segment: true, .. } => vec![program(["segments", "ReduceSegments", "ReducePlan"], quote!(0))],
+        Algorithm::Rows { .. } => {
+            vec![program(["rows", "Rows", "Plan"], quote!(#private::MAX_RESULTS))]
+        }
+        Algorithm::Scan { is_by_segment: false, .. } => {
+            vec![program(["scan", "Scan", "Plan"], quote!(0))]
+        }
+        Algorithm::Scan { .. } => {
+            vec![program(["segments", "ScanSegments", "ScanPlan"], quote!(0))]
+        }
+        Algorithm::Reduce { is_by_segment: true, .. } => {
+            vec![program(["segments", "ReduceSegments", "ReducePlan"], quote!(0))]
+        }
         Algorithm::Reduce { is_by_axis, .. } => {
             let may_be_pairs = is_by_axis && parameters.iter().filter(|it| it.may_vary).count() > 1;
-            let pairs = Program { name: "closure_on_pairs", ..program(["pairs", "Pairs", "Plan"], quote!(2)) };
-            [program(["reduce", "Reduce", "Plan"], quote!(2))].into_iter().chain(may_be_pairs.then_some(pairs)).collect()
+            let pairs = Program {
+                name: "closure_on_pairs",
+                ..program(["pairs", "Pairs", "Plan"], quote!(2))
+            };
+            [program(["reduce", "Reduce", "Plan"], quote!(2))]
+                .into_iter()
+                .chain(may_be_pairs.then_some(pairs))
+                .collect()
         }
     }
 }
@@ -174,7 +223,8 @@ impl Program {
         function: &TokenStream,
         ending: Option<&TokenStream>,
     ) -> TokenStream {
-        let (name, [module, program, plan]) = (format_ident!("{}", self.name), self.path.map(|it| format_ident!("{it}")));
+        let (name, [module, program, plan]) =
+            (format_ident!("{}", self.name), self.path.map(|it| format_ident!("{it}")));
         let own_lanes = &self.own_lanes;
         let lanes = quote!({ #private::FIRST_PARAMETER + #parameters + #own_lanes });
         let further = match chain.algorithm {

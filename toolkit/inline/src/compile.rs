@@ -27,7 +27,8 @@ pub struct Request {
 
 impl Parse for Request {
     fn parse(input: ParseStream<'_>) -> Result<Self> {
-        let (recipe, entry, is_kernel) = (input.parse()?, input.parse()?, input.parse::<LitBool>()?.value);
+        let (recipe, entry, is_kernel) =
+            (input.parse()?, input.parse()?, input.parse::<LitBool>()?.value);
         let mut items = TokenStream::new();
         while !input.is_empty() {
             items.extend(input.parse::<proc_macro2::Group>()?.stream());
@@ -44,9 +45,16 @@ impl Request {
         let mut lines = Lines::default();
         lines.add(self.items.clone());
         let names = Vec::from_iter(roots(self.items.clone()).iter().map(ToString::to_string));
-        let (source, entry) = (Source { text: &lines.text, names: &names, has_kernels: self.is_kernel }, self.entry.value());
-        let builds = Recipe::read(Path::new(&self.recipe.value())).and_then(|recipe| recipe.compile(&source, &entry));
-        let rows = builds.map_err(|error| lines.explain(&error.to_string()))?.into_iter().map(|(arch, ptx)| quote!((#entry, #arch, #ptx)));
+        let (source, entry) = (
+            Source { text: &lines.text, names: &names, has_kernels: self.is_kernel },
+            self.entry.value(),
+        );
+        let builds = Recipe::read(Path::new(&self.recipe.value()))
+            .and_then(|recipe| recipe.compile(&source, &entry));
+        let rows = builds
+            .map_err(|error| lines.explain(&error.to_string()))?
+            .into_iter()
+            .map(|(arch, ptx)| quote!((#entry, #arch, #ptx)));
         Ok(quote!(&[#(#rows),*]))
     }
 }
@@ -55,7 +63,8 @@ impl Request {
 fn is_building() -> bool {
     let program = env::current_exe().unwrap_or_default();
     let program = program.file_name().unwrap_or_default().to_string_lossy();
-    let only_checks = env::args_os().any(|it| it.to_str().is_some_and(|it| it.starts_with("--emit=") && !it.contains("link")));
+    let only_checks = env::args_os()
+        .any(|it| it.to_str().is_some_and(|it| it.starts_with("--emit=") && !it.contains("link")));
     !only_checks && !READERS.iter().any(|reader| program.contains(reader))
 }
 
@@ -72,7 +81,10 @@ impl Lines {
             match token {
                 TokenTree::Group(group) => {
                     // An invisible group holds an expression of a `macro_rules` together.
-                    let is_expression = || syn::parse2::<syn::Expr>(group.stream()).is_ok_and(|it| needs_parentheses(&it));
+                    let is_expression = || {
+                        syn::parse2::<syn::Expr>(group.stream())
+                            .is_ok_and(|it| needs_parentheses(&it))
+                    };
                     let (open, close) = match group.delimiter() {
                         Delimiter::Brace => ("{", "}"),
                         Delimiter::Bracket => ("[", "]"),
@@ -83,7 +95,9 @@ impl Lines {
                     self.add(group.stream());
                     self.add_line(close, group.span_close());
                 }
-                TokenTree::Punct(mark) if mark.spacing() == Spacing::Joint => self.text.push(mark.as_char()),
+                TokenTree::Punct(mark) if mark.spacing() == Spacing::Joint => {
+                    self.text.push(mark.as_char())
+                }
                 TokenTree::Ident(name) if name == DOLLAR => self.add_line("$", name.span()),
                 other => self.add_line(&other.to_string(), other.span()),
             }
@@ -99,18 +113,27 @@ impl Lines {
     fn explain(&self, output: &str) -> Error {
         let located = |line: &str| {
             let (place, message) = line.strip_prefix("<anon>:")?.split_once(": error")?;
-            let span = self.spans.get(place.split(':').next()?.parse::<usize>().ok()?.checked_sub(1)?)?;
-            Some(Error::new(*span, format!("on the GPU: {}. {ADVICE}", message.split_once(": ")?.1)))
+            let span =
+                self.spans.get(place.split(':').next()?.parse::<usize>().ok()?.checked_sub(1)?)?;
+            Some(Error::new(
+                *span,
+                format!("on the GPU: {}. {ADVICE}", message.split_once(": ")?.1),
+            ))
         };
         let all = output.lines().filter_map(located).reduce(|mut all, error| {
             all.combine(error);
             all
         });
-        all.unwrap_or_else(|| Error::new(Span::call_site(), format!("{}\n{ADVICE}", output.trim_end())))
+        all.unwrap_or_else(|| {
+            Error::new(Span::call_site(), format!("{}\n{ADVICE}", output.trim_end()))
+        })
     }
 }
 
 fn needs_parentheses(expression: &syn::Expr) -> bool {
     use syn::Expr::{Assign, Binary, Cast, Closure, Range, Reference, Unary};
-    matches!(expression, Assign(_) | Binary(_) | Cast(_) | Closure(_) | Range(_) | Reference(_) | Unary(_))
+    matches!(
+        expression,
+        Assign(_) | Binary(_) | Cast(_) | Closure(_) | Range(_) | Reference(_) | Unary(_)
+    )
 }

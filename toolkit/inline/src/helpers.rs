@@ -16,7 +16,8 @@ const ATTRIBUTES: &str = "derive repr non_exhaustive default";
 
 pub fn expand(mut module: ItemMod) -> TokenStream {
     let Some((_, items)) = &mut module.content else {
-        return Error::new_spanned(&module, "write the module's items here, between braces").into_compile_error();
+        return Error::new_spanned(&module, "write the module's items here, between braces")
+            .into_compile_error();
     };
     add_scope(items);
     let for_gpu = Vec::from_iter(items.iter().cloned().filter_map(for_gpu));
@@ -29,7 +30,8 @@ pub fn expand(mut module: ItemMod) -> TokenStream {
     // An exported macro needs a name that is unique in its crate.
     let (mut hasher, start) = (DefaultHasher::new(), module.ident.span().unwrap());
     (for_gpu.to_string(), start.file(), start.line(), start.column()).hash(&mut hasher);
-    let (unique, forwarder) = (format_ident!("__gpu_module_{:x}", hasher.finish()), source::forwarder(Span::call_site()));
+    let (unique, forwarder) =
+        (format_ident!("__gpu_module_{:x}", hasher.finish()), source::forwarder(Span::call_site()));
     let rules = source::rules(for_gpu);
     items.push(Item::Verbatim(quote! {
         #[doc(hidden)]
@@ -50,16 +52,25 @@ fn add_scope(items: &mut Vec<Item>) {
             add_scope(inner);
         }
     }
-    items.push(parse_quote!(#[allow(unused_imports)] use ::warpmat::closure::__private::scope::*;));
+    items.push(parse_quote!(
+        #[allow(unused_imports)]
+        use ::warpmat::closure::__private::scope::*;
+    ));
 }
 
 fn check(for_gpu: &TokenStream, items: &[Item]) -> Result<()> {
     refuse_what_a_gpu_lacks(for_gpu.clone())?;
     let own = items.iter().filter(|item| !matches!(item, Item::Mod(_)));
     let (anywhere, at_the_top) = (roots(for_gpu.clone()), roots(quote!(#(#own)*)));
-    let outside = anywhere.iter().find(|root| *root == "crate").or(at_the_top.iter().find(|root| *root == "super"));
+    let outside = anywhere
+        .iter()
+        .find(|root| *root == "crate")
+        .or(at_the_top.iter().find(|root| *root == "super"));
     outside.map_or(Ok(()), |root| {
-        Err(Error::new(root.span(), "a `#[gpu_module]` sees nothing of its crate but itself: move what it needs into it"))
+        Err(Error::new(
+            root.span(),
+            "a `#[gpu_module]` sees nothing of its crate but itself: move what it needs into it",
+        ))
     })
 }
 
@@ -68,7 +79,8 @@ fn mark_kernel(item: &mut Item) {
     let Item::Fn(function) = item else { return };
     for attribute in &mut function.attrs {
         if attribute.path().segments.last().is_some_and(|it| it.ident == "kernel") {
-            let (path, options) = (attribute.path(), attribute.meta.require_list().ok().map(|it| &it.tokens));
+            let (path, options) =
+                (attribute.path(), attribute.meta.require_list().ok().map(|it| &it.tokens));
             *attribute = parse_quote!(#[#path(in_gpu_module, #options)]);
         }
     }
@@ -83,9 +95,22 @@ fn for_gpu(mut item: Item) -> Option<Item> {
     mark_kernel(&mut item);
     match &mut item {
         Item::Use(import) if mentions(import, &["bytemuck", "serde"]) => return None,
-        Item::Impl(block) if block.trait_.as_ref().is_some_and(|it| mentions(&it.1, &["Pod", "Zeroable"])) => return None,
-        Item::Mod(inner) if inner.attrs.iter().any(|it| it.path().is_ident("cfg") && mentions(it, &["test"])) => return None,
-        Item::Mod(ItemMod { content: Some((_, inner)), .. }) => *inner = inner.drain(..).filter_map(for_gpu).collect(),
+        Item::Impl(block)
+            if block.trait_.as_ref().is_some_and(|it| mentions(&it.1, &["Pod", "Zeroable"])) =>
+        {
+            return None;
+        }
+        Item::Mod(inner)
+            if inner
+                .attrs
+                .iter()
+                .any(|it| it.path().is_ident("cfg") && mentions(it, &["test"])) =>
+        {
+            return None;
+        }
+        Item::Mod(ItemMod { content: Some((_, inner)), .. }) => {
+            *inner = inner.drain(..).filter_map(for_gpu).collect()
+        }
         Item::Struct(structure) => {
             keep_core_attributes(&mut structure.attrs);
             structure.fields.iter_mut().for_each(|field| field.attrs.clear());
@@ -97,10 +122,13 @@ fn for_gpu(mut item: Item) -> Option<Item> {
 }
 
 fn keep_core_attributes(attributes: &mut Vec<Attribute>) {
-    let is_core = |path: &Path, list| path.segments.last().is_some_and(|it| is_among(&it.ident, list));
+    let is_core =
+        |path: &Path, list| path.segments.last().is_some_and(|it| is_among(&it.ident, list));
     attributes.retain(|attribute| is_core(attribute.path(), ATTRIBUTES));
     for attribute in attributes.iter_mut().filter(|it| it.path().is_ident("derive")) {
-        let all = attribute.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated).unwrap_or_default();
+        let all = attribute
+            .parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated)
+            .unwrap_or_default();
         let kept = all.iter().filter(|path| is_core(path, DERIVES));
         *attribute = parse_quote!(#[derive(#(#kept),*)]);
     }

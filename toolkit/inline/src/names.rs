@@ -10,9 +10,12 @@ use syn::visit::{self, Visit};
 use syn::{Error, Expr, Ident, Result};
 
 /// What a closure sees without a `use`, beside the primitive types.
-const IN_SCOPE: &str = "Some None Ok Err Relaxed Complex Ddof f16 bf16 drop size_of align_of size_of_val self Self";
-const PRIMITIVES: &str = "bool char str f16 bf16 f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize";
-const ALLOCATING: &str = "Vec vec String Box format to_vec to_string to_owned HashMap HashSet BTreeMap alloc";
+const IN_SCOPE: &str =
+    "Some None Ok Err Relaxed Complex Ddof f16 bf16 drop size_of align_of size_of_val self Self";
+const PRIMITIVES: &str =
+    "bool char str f16 bf16 f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize";
+const ALLOCATING: &str =
+    "Vec vec String Box format to_vec to_string to_owned HashMap HashSet BTreeMap alloc";
 const PRINTING: &str = "print println eprint eprintln dbg";
 /// The modules of `std` that `core` lacks.
 const OF_THE_SYSTEM: &str = "collections env fs io net path process rc thread time";
@@ -45,11 +48,13 @@ impl Names {
             return Err(Error::new(outside.span(), why));
         }
         roots.retain(|root| {
-            let is_type = root.to_string().starts_with(char::is_uppercase) || is_among(root, PRIMITIVES);
+            let is_type =
+                root.to_string().starts_with(char::is_uppercase) || is_among(root, PRIMITIVES);
             !(is_type || is_among(root, "core std warpmat") || is_known(root))
         });
         let dependencies = dependencies();
-        let (crates, modules) = roots.into_iter().partition(|root| dependencies.contains(&root.to_string()));
+        let (crates, modules) =
+            roots.into_iter().partition(|root| dependencies.contains(&root.to_string()));
         Ok(Self { modules, crates })
     }
 
@@ -61,7 +66,10 @@ impl Names {
 }
 
 /// Shows `visit` each identifier, with the tokens before and after it in its group.
-pub fn for_each_name(tokens: TokenStream, visit: &mut impl FnMut(&[TokenTree], &Ident, &[TokenTree])) {
+pub fn for_each_name(
+    tokens: TokenStream,
+    visit: &mut impl FnMut(&[TokenTree], &Ident, &[TokenTree]),
+) {
     let tokens = Vec::from_iter(tokens);
     for (place, token) in tokens.iter().enumerate() {
         match token {
@@ -93,17 +101,28 @@ pub fn roots(tokens: TokenStream) -> BTreeSet<Ident> {
 pub fn refuse_what_a_gpu_lacks(tokens: TokenStream) -> Result<()> {
     let mut first = None;
     for_each_name(tokens, &mut |before, name, after| {
-        let (is_macro, is_member) = (after.first().is_some_and(|it| is(it, '!')) && !after.get(1).is_some_and(|it| is(it, '=')), before.last().is_some_and(|it| is(it, '.')));
+        let (is_macro, is_member) = (
+            after.first().is_some_and(|it| is(it, '!'))
+                && !after.get(1).is_some_and(|it| is(it, '=')),
+            before.last().is_some_and(|it| is(it, '.')),
+        );
         let is_used = is_macro
             || is_member && name.to_string().starts_with("to_")
             || name.to_string().starts_with(char::is_uppercase)
             || after.get(1).is_some_and(|it| is(it, ':'));
         let is_of_std = matches!(before, [.., TokenTree::Ident(root), _, _] if root == "std");
         let why = if is_used && is_among(name, ALLOCATING) {
-            format!("`{name}` allocates, and a GPU has no heap: use an array of fixed length, `[T; N]`")
-        } else if is_macro && is_among(name, PRINTING) || is_of_std && is_among(name, OF_THE_SYSTEM) {
-            format!("a GPU lacks `{name}`: do this on the host, and pass values in as arguments or out as results")
-        } else if is_among(name, "cfg cfg_attr") && (is_macro || matches!(after, [TokenTree::Group(_)])) {
+            format!(
+                "`{name}` allocates, and a GPU has no heap: use an array of fixed length, `[T; N]`"
+            )
+        } else if is_macro && is_among(name, PRINTING) || is_of_std && is_among(name, OF_THE_SYSTEM)
+        {
+            format!(
+                "a GPU lacks `{name}`: do this on the host, and pass values in as arguments or out as results"
+            )
+        } else if is_among(name, "cfg cfg_attr")
+            && (is_macro || matches!(after, [TokenTree::Group(_)]))
+        {
             "code for the GPU must be the same in every build: test `cfg` outside it".to_owned()
         } else {
             return;
@@ -123,7 +142,9 @@ struct Scope {
 
 impl Scope {
     fn refuse_captures(&self) -> Result<()> {
-        let is_free = |name: &&Ident| !self.has_glob && !self.bound.contains(name) && !is_among(name, IN_SCOPE);
+        let is_free = |name: &&Ident| {
+            !self.has_glob && !self.bound.contains(name) && !is_among(name, IN_SCOPE)
+        };
         self.used.iter().find(is_free).map_or(Ok(()), |name| {
             let why = format!(
                 "a closure of `gpu!` captures nothing, so it cannot see `{name}`: pass it as an argument or, if it \
@@ -149,8 +170,11 @@ impl Visit<'_> for Scope {
     /// An item cannot capture. Whatever it names, but as the start of a path, may be what it binds.
     fn visit_item(&mut self, item: &syn::Item) {
         let roots = roots(item.to_token_stream());
-        self.has_glob |= matches!(item, syn::Item::Use(_)) && item.to_token_stream().to_string().contains('*');
-        for_each_name(item.to_token_stream(), &mut |_, name, _| self.bound.extend((!roots.contains(name)).then(|| name.clone())));
+        self.has_glob |=
+            matches!(item, syn::Item::Use(_)) && item.to_token_stream().to_string().contains('*');
+        for_each_name(item.to_token_stream(), &mut |_, name, _| {
+            self.bound.extend((!roots.contains(name)).then(|| name.clone()))
+        });
     }
 }
 

@@ -19,7 +19,8 @@ pub struct Parameter {
 impl Parameter {
     pub fn new(private: &TokenStream, pattern: &Pat) -> Result<Self> {
         let Pat::Type(typed) = pattern else {
-            let why = format!("give this parameter a type, as in `{}: f32`", pattern.to_token_stream());
+            let why =
+                format!("give this parameter a type, as in `{}: f32`", pattern.to_token_stream());
             return Err(Error::new_spanned(pattern, why));
         };
         let declared = ungrouped(&typed.ty);
@@ -38,25 +39,35 @@ impl Parameter {
                     let len = &array.len;
                     kind(quote!(Coordinates<{ #len }>), none(), none())
                 }
-                _ if let Some(element) = element_of_row(declared) => {
-                    Self { is_row: true, ..kind(quote!(rows::RowOf<#element>), none(), quote!(.row())) }
-                }
+                _ if let Some(element) = element_of_row(declared) => Self {
+                    is_row: true,
+                    ..kind(quote!(rows::RowOf<#element>), none(), quote!(.row()))
+                },
                 _ => kind(quote!(Each<#declared>), none(), none()),
             });
         };
         if let Some(lifetime) = &reference.lifetime {
-            return Err(Error::new_spanned(lifetime, "an argument lasts for one call: leave out the lifetime"));
+            return Err(Error::new_spanned(
+                lifetime,
+                "an argument lasts for one call: leave out the lifetime",
+            ));
         }
         Ok(match (reference.mutability.is_some(), ungrouped(&reference.elem)) {
-            (true, borrowed) if name_of(borrowed) == "Generator" => kind(quote!(Draws), quote!(&mut), quote!(.generator())),
+            (true, borrowed) if name_of(borrowed) == "Generator" => {
+                kind(quote!(Draws), quote!(&mut), quote!(.generator()))
+            }
             (true, Type::Slice(slice)) => {
                 let element = &slice.elem;
                 Self { is_written: true, ..kind(quote!(OwnRows<#element>), none(), open()) }
             }
-            (true, element) => Self { is_written: true, ..kind(quote!(Own<#element>), quote!(&mut), none()) },
-            (false, Type::Slice(slice)) if name_of(&slice.elem).starts_with("Atomic") => {
-                Self { is_written: true, may_vary: false, ..kind(quote!(Whole<#slice, true>), none(), open()) }
+            (true, element) => {
+                Self { is_written: true, ..kind(quote!(Own<#element>), quote!(&mut), none()) }
             }
+            (false, Type::Slice(slice)) if name_of(&slice.elem).starts_with("Atomic") => Self {
+                is_written: true,
+                may_vary: false,
+                ..kind(quote!(Whole<#slice, true>), none(), open())
+            },
             (false, Type::Slice(slice)) => {
                 let element = &slice.elem;
                 kind(quote!(Sliced<#element>), none(), open())
@@ -64,7 +75,12 @@ impl Parameter {
             (false, borrowed) if ["View", "Segments"].contains(&name_of(borrowed).as_str()) => {
                 Self { may_vary: false, ..kind(quote!(Whole<#borrowed, false>), none(), open()) }
             }
-            _ => return Err(Error::new_spanned(declared, "take an element by value; `&[T]` takes a whole array")),
+            _ => {
+                return Err(Error::new_spanned(
+                    declared,
+                    "take an element by value; `&[T]` takes a whole array",
+                ));
+            }
         })
     }
 

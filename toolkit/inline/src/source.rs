@@ -13,7 +13,13 @@ pub fn forwarder(span: Span) -> Ident {
 }
 
 /// The expression for the PTX of `entry`, in `source` with these modules of `parent` beside it.
-pub fn table(entry: &str, is_kernel: bool, modules: &[Ident], parent: TokenStream, source: &TokenStream) -> TokenStream {
+pub fn table(
+    entry: &str,
+    is_kernel: bool,
+    modules: &[Ident],
+    parent: TokenStream,
+    source: &TokenStream,
+) -> TokenStream {
     let macros = modules.iter().map(|module| {
         let forwarder = forwarder(module.span());
         quote_spanned!(module.span()=> #parent::#module::#forwarder)

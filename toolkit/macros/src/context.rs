@@ -26,7 +26,8 @@ fn is_program() -> bool {
 
 /// No build script compiles the kernels of such a crate, but `warpmat`'s macros can.
 pub fn is_program_with_warpmat() -> bool {
-    is_program() && (depends_on("warpmat") || env::var("CARGO_PKG_NAME").is_ok_and(|it| it == "warpmat"))
+    is_program()
+        && (depends_on("warpmat") || env::var("CARGO_PKG_NAME").is_ok_and(|it| it == "warpmat"))
 }
 
 /// The builds of an entry, if the crate's own build script has made any.

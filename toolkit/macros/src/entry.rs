@@ -42,7 +42,8 @@ impl Entry {
     /// `apart` tells `warpmat` what to compile, if no build script does.
     pub fn on_host(&self, std: &TokenStream, apart: Option<&TokenStream>) -> TokenStream {
         let Self { name, instance, .. } = self;
-        let compiled = |source| quote!(::warpmat::closure::__private::compile_kernel!(#name #source));
+        let compiled =
+            |source| quote!(::warpmat::closure::__private::compile_kernel!(#name #source));
         let ptx = apart.map_or_else(|| context::ptx_table(name), compiled);
         quote!(#std::launcher::Entry::new::<#instance>(#name, module_path!(), #ptx))
     }

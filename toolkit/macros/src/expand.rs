@@ -114,13 +114,19 @@ fn constants(private: &TokenStream, options: &Options, signature: &Signature) ->
 }
 
 /// A digest of all that a safe kernel's launch relies on.
-fn fingerprint(private: &TokenStream, options: &Options, signature: &Signature, function: &ItemFn) -> TokenStream {
+fn fingerprint(
+    private: &TokenStream,
+    options: &Options,
+    signature: &Signature,
+    function: &ItemFn,
+) -> TokenStream {
     let Some(Safe { position, element }) = &signature.safe else { return quote!(None) };
     let text = function.sig.to_token_stream().to_string();
     let elements = signature.parameters.iter().map(|parameter| parameter.element_bytes(private));
     let this = quote!(<Self as #private::Instance>);
     // A kernel that is compiled apart has its own PTX, under another path, from tokens that print otherwise.
-    let text = if options.apart.is_some() { quote!("") } else { quote!(concat!(module_path!(), #text)) };
+    let text =
+        if options.apart.is_some() { quote!("") } else { quote!(concat!(module_path!(), #text)) };
     quote! {
         Some(#private::digest(#text, &[
             #this::THREADS.unwrap() as usize,
@@ -180,7 +186,12 @@ fn run(
     }
 }
 
-fn handle(std: &TokenStream, signature: &Signature, entries: &[Entry], apart: Option<&TokenStream>) -> TokenStream {
+fn handle(
+    std: &TokenStream,
+    signature: &Signature,
+    entries: &[Entry],
+    apart: Option<&TokenStream>,
+) -> TokenStream {
     let (launcher, private) = (quote!(#std::launcher), quote!(#std::__private));
     let types = signature.parameters.iter().map(|parameter| parameter.launch_type(&private));
     let (handle, find) = match &signature.safe {

@@ -39,7 +39,8 @@ use proc_macro::{Literal, TokenStream, TokenTree};
 #[proc_macro_attribute]
 pub fn kernel(options: TokenStream, function: TokenStream) -> TokenStream {
     let mut options = syn::parse_macro_input!(options as options::Options);
-    options.apart = options.apart.or(context::is_program_with_warpmat().then_some(options::Apart::Alone));
+    options.apart =
+        options.apart.or(context::is_program_with_warpmat().then_some(options::Apart::Alone));
     let function = syn::parse_macro_input!(function as syn::ItemFn);
     expand::kernel(&options, &function).unwrap_or_else(syn::Error::into_compile_error).into()
 }

@@ -119,7 +119,12 @@ pub unsafe fn scan_lines<O: Scanner>(
     look_back: LookBack<Running<O::State>>,
 ) {
     prefetch(input, plan, THREADS * items::<O::Value>());
-    scan_staged::<O>(|first, staged| stage::<O>(input, plan, first, staged), output, plan, look_back);
+    scan_staged::<O>(
+        |first, staged| stage::<O>(input, plan, first, staged),
+        output,
+        plan,
+        look_back,
+    );
 }
 
 /// The same for values that `stage` brings in: those of a warp, from an index on, with the last

@@ -27,7 +27,13 @@ pub unsafe fn reduce_each<R: Reducer<Item: Value, Output: Outcome>>(
     if const { size_of::<R::Item>() <= size_of::<u64>() } {
         reduce_and_store(job, reducer, load, targets, is_present);
     } else {
-        reduce_and_store(job, Fetching::new(reducer, &load), |element: u64| element, targets, is_present);
+        reduce_and_store(
+            job,
+            Fetching::new(reducer, &load),
+            |element: u64| element,
+            targets,
+            is_present,
+        );
     }
 }
 

@@ -54,15 +54,22 @@ impl<P, R, F: Copy, const SUMS: bool, const W: usize> Clone for Rows<P, R, F, SU
 
 impl<P, R, F: Copy, const SUMS: bool, const W: usize> Copy for Rows<P, R, F, SUMS, W> {}
 
-impl<P: RowParameters, R, F: Function<P::Loaded, R>, const SUMS: bool, const W: usize> Rows<P, R, F, SUMS, W> {
+impl<P: RowParameters, R, F: Function<P::Loaded, R>, const SUMS: bool, const W: usize>
+    Rows<P, R, F, SUMS, W>
+{
     #[inline(always)]
     pub fn new(function: F) -> Self {
         Self(function, PhantomData)
     }
 }
 
-impl<P: RowParameters, R: RowResults + 'static, F: Function<P::Loaded, R>, const SUMS: bool, const W: usize> Program
-    for Rows<P, R, F, SUMS, W>
+impl<
+    P: RowParameters,
+    R: RowResults + 'static,
+    F: Function<P::Loaded, R>,
+    const SUMS: bool,
+    const W: usize,
+> Program for Rows<P, R, F, SUMS, W>
 {
     type Launch = Launch<P, Plan<W>>;
     const THREADS: u32 = MAX_THREADS;
@@ -84,11 +91,17 @@ impl<P: RowParameters, R: RowResults + 'static, F: Function<P::Loaded, R>, const
         let (mut row, mut sums) = (first, R::no_sums());
         while row < end {
             let place = plan.rows.of_depth(variant.get(Field::DEPTH)).offsets(row);
-            let mut loaded = parameters.load(FIRST_PARAMETER, team, |lane| (place[lane], steps[lane]));
+            let mut loaded =
+                parameters.load(FIRST_PARAMETER, team, |lane| (place[lane], steps[lane]));
             let turn = Turn { is_first: !SUMS || row == first, is_last: !SUMS || row + 1 == end };
             let target = |result: usize, is_row: bool| {
                 let (lane, len) = (W - MAX_RESULTS + result, if is_row { plan.row_len } else { 1 });
-                (plan.results[result], lane, if SUMS { (number * len) as i64 } else { place[lane] }, steps[lane])
+                (
+                    plan.results[result],
+                    lane,
+                    if SUMS { (number * len) as i64 } else { place[lane] },
+                    steps[lane],
+                )
             };
             (self.0)(&mut loaded).write(team, target, turn, &mut sums);
             if !SUMS {

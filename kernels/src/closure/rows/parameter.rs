@@ -48,7 +48,11 @@ impl<T: Copy> Sealed<T> for Read<T> {
     #[inline(always)]
     unsafe fn pack(&self, place: Place) -> [T; PACK] {
         let held = &*self.0;
-        if held.team.is_streamed() { held.load(place) } else { held.packs[place.pack].assume_init() }
+        if held.team.is_streamed() {
+            held.load(place)
+        } else {
+            held.packs[place.pack].assume_init()
+        }
     }
 }
 
@@ -68,7 +72,10 @@ impl<P: Parameter> RowParameter for P {
 
     #[inline(always)]
     unsafe fn load(&self, team: Team, lane: usize, (start, _): (i64, i64)) -> P::Loaded {
-        Parameter::load::<1>(self, Run { variant: team.variant, lane, is_packed: false, offset: |_| start })[0]
+        Parameter::load::<1>(
+            self,
+            Run { variant: team.variant, lane, is_packed: false, offset: |_| start },
+        )[0]
     }
 }
 
@@ -78,9 +85,17 @@ impl<T: Copy + 'static> RowParameter for RowOf<T> {
 
     #[inline(always)]
     unsafe fn load(&self, team: Team, lane: usize, start_and_step: (i64, i64)) -> Held<T> {
-        let mut held = Held { team, packs: [MaybeUninit::uninit(); MAX_PACKS], array: self.0, lane, start_and_step };
+        let mut held = Held {
+            team,
+            packs: [MaybeUninit::uninit(); MAX_PACKS],
+            array: self.0,
+            lane,
+            start_and_step,
+        };
         if !team.is_streamed() {
-            team.for_each_held(0, |place| held.packs[place.pack] = MaybeUninit::new(held.load(place)));
+            team.for_each_held(0, |place| {
+                held.packs[place.pack] = MaybeUninit::new(held.load(place))
+            });
         }
         held
     }
@@ -93,7 +108,12 @@ pub trait RowParameters: Copy + Send + Sync + 'static {
 
     /// # Safety
     /// `place(lane)` must give the start and the stride of each one's row, from this `lane` on.
-    unsafe fn load(&self, lane: usize, team: Team, place: impl Fn(usize) -> (i64, i64)) -> Self::Loaded;
+    unsafe fn load(
+        &self,
+        lane: usize,
+        team: Team,
+        place: impl Fn(usize) -> (i64, i64),
+    ) -> Self::Loaded;
 }
 
 impl RowParameters for () {
@@ -109,7 +129,12 @@ impl<A: RowParameter, B: RowParameters> RowParameters for Both<A, B> {
     const ROW_BYTES: usize = A::ROW_BYTES + B::ROW_BYTES;
 
     #[inline(always)]
-    unsafe fn load(&self, lane: usize, team: Team, place: impl Fn(usize) -> (i64, i64)) -> Self::Loaded {
+    unsafe fn load(
+        &self,
+        lane: usize,
+        team: Team,
+        place: impl Fn(usize) -> (i64, i64),
+    ) -> Self::Loaded {
         Both(self.0.load(team, lane, place(lane)), self.1.load(lane + 1, team, place))
     }
 }

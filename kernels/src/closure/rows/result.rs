@@ -59,12 +59,21 @@ impl<T: Value, E: Elements<T>> RowResult for Row<T, E> {
 
     /// The sums of a streamed row are kept in memory.
     #[inline(always)]
-    unsafe fn write(self, team: Team, (array, lane, start, step): Target, turn: Turn, sums: &mut Self::Sums) {
+    unsafe fn write(
+        self,
+        team: Team,
+        (array, lane, start, step): Target,
+        turn: Turn,
+        sums: &mut Self::Sums,
+    ) {
         let array = GlobalMut::from_address(array);
         team.for_each(|place| {
-            let (run, mut values) = (team.run(place, lane, (start, step)), self.elements.pack(place));
+            let (run, mut values) =
+                (team.run(place, lane, (start, step)), self.elements.pack(place));
             if !turn.is_first {
-                let stored = |i: usize| if (i as u32) < place.count { array.load((run.offset)(i)) } else { T::ZERO };
+                let stored = |i: usize| {
+                    if (i as u32) < place.count { array.load((run.offset)(i)) } else { T::ZERO }
+                };
                 let before = if team.is_streamed() { from_fn(stored) } else { sums[place.pack] };
                 values = from_fn(|i| before[i].plus(values[i]));
             }
@@ -93,7 +102,13 @@ pub trait RowResults {
     ///
     /// # Safety
     /// As for [`RowResult::write`].
-    unsafe fn write(self, team: Team, target: impl Fn(usize, bool) -> Target, turn: Turn, sums: &mut Self::Sums);
+    unsafe fn write(
+        self,
+        team: Team,
+        target: impl Fn(usize, bool) -> Target,
+        turn: Turn,
+        sums: &mut Self::Sums,
+    );
 }
 
 macro_rules! results {

@@ -112,7 +112,9 @@ impl<T: Copy, E: Elements<T>> Row<T, E> {
             self.team.for_each(|place| {
                 let batch = Batch::leading(self.elements.pack(place), place.count);
                 let spacing = place.indices[1].wrapping_sub(place.indices[0]);
-                state = reducer.fold(state, batch, |slot| place.indices[0].wrapping_add(spacing.wrapping_mul(slot.into())));
+                state = reducer.fold(state, batch, |slot| {
+                    place.indices[0].wrapping_add(spacing.wrapping_mul(slot.into()))
+                });
             });
             reducer.finish(self.team.merge(&reducer, state), self.team.len)
         }

@@ -42,7 +42,11 @@ const LANES: usize = FIRST_PARAMETER + 1 + MAX_RESULTS;
 /// # Safety
 /// The launch must be as the host plans a row program.
 #[kernel(unlisted, threads = MAX_THREADS, min_blocks = 1)]
-pub unsafe fn normalise<N: Normalisation, T: Floating<Wide: Wide>>(launch: Launch<Both<RowOf<T>, ()>, Plan<LANES>>) {
-    let program = |Both(x, ()): &mut Both<Held<T>, ()>| One(N::of(x.row().map(T::widened)).map(Scalar::cast::<T>));
+pub unsafe fn normalise<N: Normalisation, T: Floating<Wide: Wide>>(
+    launch: Launch<Both<RowOf<T>, ()>, Plan<LANES>>,
+) {
+    let program = |Both(x, ()): &mut Both<Held<T>, ()>| {
+        One(N::of(x.row().map(T::widened)).map(Scalar::cast::<T>))
+    };
     Rows::<_, _, _, false, LANES>::new(program).run(&launch);
 }

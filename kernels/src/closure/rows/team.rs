@@ -60,14 +60,21 @@ impl Team {
     #[inline(always)]
     fn place(self, first: u64, pack: usize) -> Place {
         let is_packed = self.variant.has(Field::IS_PACKED);
-        let (own, spacing) = if is_packed { (self.lane * PACK as u32, 1) } else { (self.lane, self.lanes()) };
+        let (own, spacing) =
+            if is_packed { (self.lane * PACK as u32, 1) } else { (self.lane, self.lanes()) };
         let start = first + u64::from(own + (pack * PACK) as u32 * self.lanes());
         let may_overhang = self.is_streamed() | (pack as u32 + 1 == self.variant.get(PACKS));
         let mut place = Place { pack, indices: [0; PACK], count: 0 };
         for i in 0..PACK {
             let index = start + u64::from(i as u32 * spacing);
             let is_there = !may_overhang | (if is_packed { start } else { index } < self.len);
-            place.indices[i] = if is_there { index } else if is_packed { i as u64 } else { 0 };
+            place.indices[i] = if is_there {
+                index
+            } else if is_packed {
+                i as u64
+            } else {
+                0
+            };
             place.count += u32::from(is_there);
         }
         place
@@ -98,9 +105,19 @@ impl Team {
 
     /// The pack's elements in a lane of the launch, which has this start and this stride.
     #[inline(always)]
-    pub(super) fn run(self, place: Place, lane: usize, (start, step): (i64, i64)) -> Run<impl Fn(usize) -> i64> {
+    pub(super) fn run(
+        self,
+        place: Place,
+        lane: usize,
+        (start, step): (i64, i64),
+    ) -> Run<impl Fn(usize) -> i64> {
         let (variant, is_packed) = (self.variant, self.variant.has(Field::IS_PACKED));
-        Run { variant, lane, is_packed, offset: move |i: usize| start + place.indices[i] as i64 * step }
+        Run {
+            variant,
+            lane,
+            is_packed,
+            offset: move |i: usize| start + place.indices[i] as i64 * step,
+        }
     }
 
     /// Gives every lane the states of all, merged.
