@@ -1,6 +1,7 @@
 //! The benchmarks: `cargo bench --features cuda -- [FILTER]`, one module for each family of cases.
 //!
-//! A case has the name and the sizes of its peer in `benches/peers.py`. `BASE/VARIANT` names a case
+//! A case has the name and the sizes of its peer in `benches/peers.py` or
+//! `benches/peer_programs.py`. `BASE/VARIANT` names a case
 //! with no peer, such as an odd size or an offset view, which is compared with `BASE`.
 
 mod copy;
@@ -11,6 +12,7 @@ mod index;
 mod linalg;
 mod metropolis;
 mod partitions;
+mod programs;
 mod reduce;
 mod sampling;
 mod scan;
@@ -37,5 +39,6 @@ fn main() -> ExitCode {
     metropolis::add_cases(&mut suite);
     transfer::add_cases(&mut suite);
     types::add_cases(&mut suite);
+    programs::add_cases(&mut suite);
     suite.run()
 }

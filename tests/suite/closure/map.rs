@@ -76,8 +76,9 @@ fn a_closure_means_what_it_does_on_the_cpu() -> Result<()> {
     let unfused = gpu!((&x, &y).map(|x: f32, y: f32| ((y - x * x).sqrt(), x.mul_add(-x, y))))?;
     assert_eq!((unfused.0.item()?, unfused.1.item()?), (0.0, -1.0));
 
-    let x = [2f64.powi(70), 2f64.powi(40), -7.5, 3.0, -6.0, f64::INFINITY, 1.0, 1e300];
-    let y = [7.0, 7.0, 2.0, f64::INFINITY, 3.0, 1.0, 0.0, 1e-310];
+    let x =
+        [2f64.powi(70), 2f64.powi(40), -7.5, 3.0, -6.0, f64::INFINITY, 1.0, 1e300, f64::INFINITY];
+    let y = [7.0, 7.0, 2.0, f64::INFINITY, 3.0, 1.0, 0.0, 1e-310, f64::INFINITY];
     let (x_on, y_on) = (dev.vector(&x)?, dev.vector(&y)?);
     let (wide, narrow) = gpu!((&x_on, &y_on).map(|x: f64, y: f64| (x % y, x as f32 % y as f32)))?;
     for (i, (wide, narrow)) in wide.to_vec()?.into_iter().zip(narrow.to_vec()?).enumerate() {

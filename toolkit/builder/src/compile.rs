@@ -7,7 +7,7 @@ use std::process::Command;
 use crate::compiler::Compiler;
 use crate::error::{At, Result};
 use crate::module::Module;
-use crate::{Arch, FILTER_VARIABLE, check, frame, tool, wrapper};
+use crate::{Arch, FILTER_VARIABLE, check, frame, remainder, tool, wrapper};
 
 pub const TARGET: &str = "nvptx64-nvidia-cuda";
 
@@ -64,7 +64,10 @@ pub fn kernel_flags(compiler: &Compiler, sysroot: &Path) -> Vec<String> {
 /// Reads the compiler's PTX, and mends what it does badly.
 pub fn mended(ptx: &str) -> Module {
     let mut module = Module::parse(ptx);
-    module.items.iter_mut().for_each(frame::drop_if_unread);
+    for item in &mut module.items {
+        frame::drop_if_unread(item);
+        remainder::make_exact(item);
+    }
     module
 }
 

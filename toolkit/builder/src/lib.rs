@@ -34,6 +34,7 @@ mod kernel;
 mod module;
 mod outer;
 mod output;
+mod remainder;
 mod split;
 mod sysroot;
 mod tool;

@@ -1,6 +1,6 @@
 //! What lets one algorithm serve both `f32` and `f64`: constants, bits, polynomials and quotients.
 
-use core::ops::{Add, Div, Mul, Neg, Sub};
+use core::ops::{Add, Div, Mul, Neg, Rem, Sub};
 
 use super::GpuFloat;
 use crate::target;
@@ -19,6 +19,7 @@ pub trait Format:
     + Sub<Output = Self>
     + Mul<Output = Self>
     + Div<Output = Self>
+    + Rem<Output = Self>
     + Neg<Output = Self>
     + 'static
 {

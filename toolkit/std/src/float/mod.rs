@@ -59,8 +59,7 @@ macro_rules! functions {
         /// Unless a function says otherwise, it is right to 4 units in the last place (ulp), subnormal
         /// numbers included. Zeros, infinities and NaN are treated as in C and SciPy.
         ///
-        /// `a * b + c` is never fused by itself: ask for [`mul_add`](Self::mul_add). `a % b` is wrong
-        /// on a GPU where the quotient is large: ask for [`fmod`](Self::fmod).
+        /// `a * b + c` is never fused by itself: ask for [`mul_add`](Self::mul_add).
         ///
         /// `std` has reserved the names `erf` and `erfc`, so the compiler warns of `x.erf()`. Write
         /// `GpuFloat::erf(x)`, or allow `unstable_name_collisions`.
@@ -124,8 +123,6 @@ functions! {
     algorithms {
         /// The nearest integer, away from zero at a tie.
         fn round(self) = remainder::round, remainder::round;
-        /// The exact remainder, with the sign of `self`: what `%` gives on a CPU.
-        fn fmod(self, divisor) = remainder::fmod, remainder::fmod;
         /// The remainder that is not negative, to the bit as in `std`.
         fn rem_euclid(self, divisor) = remainder::rem_euclid, remainder::rem_euclid;
         /// The quotient that goes with [`rem_euclid`](Self::rem_euclid), to the bit as in `std`.

@@ -21,8 +21,6 @@ maths! {
     floor_f64(x): f64 = "llvm.floor.f64";
     ceil_f32(x): f32 = "llvm.ceil.f32";
     ceil_f64(x): f64 = "llvm.ceil.f64";
-    trunc_f32(x): f32 = "llvm.trunc.f32";
-    trunc_f64(x): f64 = "llvm.trunc.f64";
     rint_f32(x): f32 = "llvm.roundeven.f32";
     rint_f64(x): f64 = "llvm.roundeven.f64";
     exp2_f32(x): f32 = "llvm.nvvm.ex2.approx.f32";
@@ -33,4 +31,22 @@ maths! {
     reciprocal_approx(x): f32 = "llvm.nvvm.rcp.approx.ftz.f";
     reciprocal_high_word(x): f64 = "llvm.nvvm.rcp.approx.ftz.d";
     sqrt_approx(x): f32 = "llvm.nvvm.sqrt.approx.ftz.f";
+}
+
+/// In `asm!`, as the builder takes any other truncation for the compiler's inexact `%`.
+macro_rules! truncations {
+    ($($name:ident: $float:ty, $register:ident, $instruction:literal;)*) => {$(
+        #[inline(always)]
+        pub fn $name(x: $float) -> $float {
+            let whole;
+            // SAFETY: it only computes.
+            unsafe { core::arch::asm!($instruction, out($register) whole, in($register) x, options(pure, nomem, nostack)) };
+            whole
+        }
+    )*};
+}
+
+truncations! {
+    trunc_f32: f32, reg32, "cvt.rzi.f32.f32 {}, {};";
+    trunc_f64: f64, reg64, "cvt.rzi.f64.f64 {}, {};";
 }
