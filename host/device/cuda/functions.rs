@@ -67,8 +67,8 @@ impl Functions {
 
     fn lack_of_ptx(&self) -> String {
         format!(
-            "it has no PTX for sm_{}: keep it in a library whose build.rs runs \
-             `CudaBuilder::new(\".\").build()`, with no filter",
+            "it has no PTX for sm_{}: build without `WARPMAT_ONLY_KERNELS`, and give a `no_std` \
+             library of kernels a build.rs that runs `CudaBuilder::new(\".\").build()`",
             self.arch
         )
     }

@@ -211,17 +211,13 @@ impl Recipe {
         let target_dir = self.build_dir().join(format!("{arch}/target"));
         let mut rustc = tool::command("rustc");
         rustc.args(compile::kernel_flags(&self.compiler(), &self.build_dir().join("sysroot")));
-        rustc.args([
-            "-",
-            "--crate-name=inline",
-            "--crate-type=staticlib",
-            "--edition=2024",
-            "--error-format=short",
-        ]);
+        rustc.args(["-", "--crate-name=inline", "--crate-type=staticlib", "--edition=2024"]);
         rustc.args(["--target", compile::TARGET, "-Copt-level=3", "-Ccodegen-units=1"]);
-        rustc
-            .args(links.then_some("-Clto=fat"))
-            .args(source.has_kernels.then_some("--cfg=warpmat_entries"));
+        rustc.arg("--error-format=short").args(source.has_kernels.then_some("--cfg=warpmat_entries"));
+        let library = file.with_extension("a");
+        if links {
+            rustc.args(["-Clto=fat", &format!("--emit=link={}", library.display())]);
+        }
         for folder in [target_dir.join(compile::TARGET), target_dir] {
             rustc.arg(format!("-Ldependency={}", folder.join("release/deps").display()));
         }
@@ -236,6 +232,9 @@ impl Recipe {
         let sent = child.stdin.take().map_or(Ok(()), |mut input| input.write_all(text.as_bytes()));
         tool::printed(child.wait_with_output().at("rustc")?, "compiling for the GPU".to_owned())?;
         let emitted = sent.and_then(|()| fs::read_to_string(file)).at(file)?;
+        if links {
+            fs::remove_file(&library).at(library)?;
+        }
         fs::remove_file(file).at(file).map(|()| emitted)
     }
 }
