@@ -20,7 +20,7 @@
 //! | Linear algebra | [`matmul`](ArrayRef::matmul), [`solve`](ArrayRef::solve), [`Cholesky`], [`Lu`], [`Triangular`] |
 //! | Lead, lag and groups; lists of different lengths | [`Partitions`], [`Jagged`], [`Boxes`] |
 //! | Inner loops that never wait | [`Deferred`], [`CheckedIndices`], [`Device::record`], [`Random`] |
-//! | Kernels of your own | [`custom`] |
+//! | Closures and kernels of your own | [`gpu!`], [`custom`] |
 //! | Files and `ndarray` | [`io`] |
 //!
 //! # Names
@@ -97,4 +97,38 @@ pub use ops::{CheckedIndices, Ddof, Direction, Norm, Operand, Random, SearchSide
 #[cfg(feature = "arrow")]
 pub use segments::ListValidity;
 pub use segments::{Boxes, Column, Jagged, Keys, Nullable, Partitions};
-pub use warpmat_inline::{gpu, gpu_module};
+/// Runs a closure on the device, inside one of the library's algorithms.
+///
+/// Write the arguments, a closure with a typed parameter for each, and what takes its results. The call
+/// returns a [`Result`]. [`closure`] is the manual.
+///
+/// ```
+/// # use warpmat::gpu;
+/// # let dev = warpmat::Device::from_env()?;
+/// let (x, y) = (dev.vector(&[1.0, 2.0])?, dev.vector(&[4.0, 6.0])?);
+/// let (sums, gaps) = gpu!((&x, &y).map(|x: f32, y: f32| (x + y, x - y)))?;
+/// assert_eq!((sums.to_vec()?, gaps.to_vec()?), (vec![5.0, 8.0], vec![-3.0, -4.0]));
+/// assert_eq!(gpu!((&x, &y).map(|x: f32, y: f32| (x - y).powi(2)).sum())?, 25.0);
+/// # Ok::<(), warpmat::Error>(())
+/// ```
+pub use warpmat_inline::gpu;
+/// Marks a module whose functions, constants and types serve the closures of [`gpu!`] as well as the host.
+///
+/// It stands outside any function, and names nothing else of its crate.
+///
+/// ```standalone_crate
+/// #[warpmat::gpu_module]
+/// mod physics {
+///     pub fn energy(mass: f32, speed: f32) -> f32 {
+///         0.5 * mass * speed * speed
+///     }
+/// }
+///
+/// fn main() -> warpmat::Result<()> {
+///     let speeds = warpmat::Device::from_env()?.vector(&[3.0])?;
+///     let energies = warpmat::gpu!((&speeds).map(|v: f32| physics::energy(2.0, v)))?;
+///     assert_eq!(energies.item()?, physics::energy(2.0, 3.0));
+///     Ok(())
+/// }
+/// ```
+pub use warpmat_inline::gpu_module;

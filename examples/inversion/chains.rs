@@ -1,7 +1,6 @@
 //! Many Metropolis chains, one a row, that move together.
 
-use inversion_kernels::{CHAINS_PER_BLOCK, accept_or_reject};
-use warpmat::{ArrayRef, Axis, Matrix, Random, Rank, Result, Vector};
+use warpmat::{ArrayRef, Axis, Matrix, NewAxis, Random, Rank, Result, Vector, gpu, ix};
 
 /// What the chains sample: a density whose logarithm is `-cost / 2`.
 pub struct Target<'a> {
@@ -15,8 +14,8 @@ pub struct Target<'a> {
 impl Target<'_> {
     /// The sum of the squared residuals of each row of `models`.
     pub fn misfits(&self, models: &ArrayRef<f64, Rank<2>>) -> Result<Vector<f64>> {
-        let residuals = models.matmul(&self.green.t())?.sub(self.data)?;
-        residuals.dot_axis(&residuals, Axis(1))
+        let predictions = models.matmul(&self.green.t())?;
+        gpu!((&predictions, self.data).map(|p: f64, d: f64| (p - d).powi(2)).sum_axis(Axis(1)))
     }
 
     fn prior_precision(&self) -> f64 {
@@ -29,13 +28,16 @@ pub struct Chains {
     /// Whether each chain took its latest move.
     pub accepted: Vector<bool>,
     costs: Vector<f64>,
+    /// Between moves, a copy of the models.
+    proposals: Matrix<f64>,
 }
 
 impl Chains {
     pub fn new(models: Matrix<f64>, target: &Target<'_>) -> Result<Self> {
         let mut costs = target.misfits(&models)?.mul(target.beta)?;
         costs.axpy(target.prior_precision(), &models.dot_axis(&models, Axis(1))?)?;
-        Ok(Self { accepted: models.device().zeros([costs.size()])?, costs, models })
+        let (accepted, proposals) = (models.device().zeros([costs.size()])?, models.try_clone()?);
+        Ok(Self { models, accepted, costs, proposals })
     }
 
     /// One Metropolis move of every chain, by normal steps whose covariance is `U^T U`. Nothing here
@@ -46,31 +48,27 @@ impl Chains {
         upper: &Matrix<f64>,
         random: &mut Random,
     ) -> Result<()> {
-        let (chains, parameters) = (self.models.shape()[0], self.models.shape()[1]);
-        let mut proposals = self.models.try_clone()?;
-        proposals.gemm(1.0, &random.normal(0.0, 1.0, [chains, parameters])?, upper, 1.0)?;
-        let predictions = proposals.matmul(&target.green.t())?;
-        let seed = random.integers::<u64, _>(.., [1])?;
-        let arguments = (
-            &mut self.models,
-            &mut self.costs,
-            &mut self.accepted,
-            &proposals,
-            &predictions,
-            target.data,
-            &seed,
-            chains as u64,
-            parameters as u64,
-            target.beta,
-            target.prior_precision(),
-        );
-        // SAFETY: `new` gave all three a row for each chain, and `proposals` is a copy of `models`.
-        unsafe {
-            upper.device().run_grid(
-                accept_or_reject::kernel(),
-                chains.div_ceil(CHAINS_PER_BLOCK),
-                arguments,
-            )
-        }
+        let Self { models, accepted, costs, proposals } = self;
+        proposals.gemm(1.0, &random.normal(0.0, 1.0, models.shape())?, upper, 1.0)?;
+        let (misfits, weights) =
+            (target.misfits(proposals)?, [target.beta, target.prior_precision()]);
+        gpu!((&*proposals, &misfits, weights, costs, random).rows_into(
+            |model: Row<f64>,
+             misfit: f64,
+             [beta, precision]: [f64; 2],
+             cost: &mut f64,
+             rng: &mut Generator| {
+                let proposed = beta * misfit + precision * model.dot(model);
+                let moves = rng.uniform::<f64>() < ((*cost - proposed) / 2.0).exp();
+                *cost = if moves { proposed } else { *cost };
+                moves
+            },
+            &mut *accepted
+        ))?;
+        gpu!((models, proposals, accepted.slice(ix![.., NewAxis])?).for_each(
+            |model: &mut f64, proposal: &mut f64, moves: bool| {
+                if moves { *model = *proposal } else { *proposal = *model }
+            }
+        ))
     }
 }

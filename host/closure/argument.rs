@@ -7,25 +7,12 @@ use crate::engine::closure::{Binder, Lane};
 use crate::layout::Max;
 use crate::{Random, Rank, RankMarker, Result, Storable};
 
-/// What can be passed for a parameter of a closure in [`gpu!`](crate::gpu). It is sealed.
-///
-/// | The closure takes | Pass | Each call gets |
-/// |---|---|---|
-/// | a number, a `bool` or a `Pod` struct | `&` an array, a view, `&` a `Jagged`, or a host value | its own element, broadcast |
-/// | `[T; N]` | also an array of `T` whose last axis has length `N` | those `N` |
-/// | `&mut T`, `&mut [T; N]` | `&mut` an array or view | its own, to change |
-/// | `usize`, `[usize; N]` | [`Positions`](super::Positions); for `usize`, also a host value | its position |
-/// | `&mut Generator` | `&mut` a [`Random`] | a stream of its own |
-/// | `&[T]`, `&View<T, N>` | `&` an array, or a view | the whole array |
-/// | `&[T]` | `&` a `Jagged` | its own segment |
-/// | `&mut [T]` | `&mut` a `Jagged`, or an array | its own segment, or row |
-/// | `&Segments<T>` | `&` a `Jagged` | every segment |
-/// | `&[AtomicU32]` and the like | `&mut` an array | all elements, to update atomically |
-/// | [`Row<T>`](super::Row) | `&` an array, or a view | a line along the last axis |
+/// What can be passed for a parameter of a closure in [`gpu!`](crate::gpu), as [the manual](super#arguments)
+/// lists. It is sealed.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be passed for this parameter of the closure",
     note = "element types never mix, and an array is passed as `&array`",
-    note = "`warpmat::closure::Argument` lists what each kind of parameter takes"
+    note = "the docs of `warpmat::closure` list what each kind of parameter takes"
 )]
 pub trait Argument<P> {
     /// That of the positions which it has values for.

@@ -1,7 +1,6 @@
-//! What goes with [`gpu!`](crate::gpu): the types of a closure's parameters, and what is passed for them.
-//! `docs/closures.md` is the manual.
+//! The manual of [`gpu!`](crate::gpu), and the types that go with it.
 //!
-//! A closure, and a [`gpu_module`](crate::gpu_module), see the types here without a `use`.
+#![doc = include_str!("../../docs/closures.md")]
 
 mod argument;
 mod arrays;

@@ -1,5 +1,8 @@
 //! Assembling PTX with NVIDIA's `ptxas`, to learn with no GPU what a kernel uses.
 
+#[path = "../../host/device/cuda/variant.rs"]
+mod variant;
+
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
@@ -61,6 +64,14 @@ impl fmt::Display for Resources {
     }
 }
 
+/// A kernel that has variants is never loaded without one, and names its heaviest.
+fn as_loaded(ptx: String) -> Result<String> {
+    match ptx.lines().find_map(|line| line.strip_prefix("// heaviest variant ")) {
+        Some(number) => Ok(variant::put_in(&ptx, number.parse()?)),
+        None => Ok(ptx),
+    }
+}
+
 /// Assembles the kernels on all cores, but for those whose text was assembled before.
 pub fn assemble(kernels: &[Kernel]) -> Result<Vec<Assembled>> {
     let ptxas = tools::cuda("ptxas")?;
@@ -68,16 +79,19 @@ pub fn assemble(kernels: &[Kernel]) -> Result<Vec<Assembled>> {
     let cache = in_workspace("target/ptxas-cache");
     fs::create_dir_all(&cache)?;
     parallel_map(kernels, |kernel| {
-        let (mut hasher, text) = (DefaultHasher::new(), fs::read_to_string(&kernel.path)?);
+        let (mut hasher, text) =
+            (DefaultHasher::new(), as_loaded(fs::read_to_string(&kernel.path)?)?);
         (&version, &text).hash(&mut hasher);
         let target =
             text.lines().find_map(|line| line.strip_prefix(".target ")).ok_or("no target")?;
         let cubin = cache.join(format!("{:016x}.cubin", hasher.finish()));
         let report = cubin.with_extension("txt");
         if !report.exists() {
+            let ptx = cubin.with_extension("ptx");
+            fs::write(&ptx, &text)?;
             let output = command(&ptxas)
                 .args(["--verbose", "--gpu-name", target, "--output-file"])
-                .args([&cubin, &kernel.path])
+                .args([&cubin, &ptx])
                 .capture()?;
             fs::write(&report, [output.stdout, output.stderr].concat())?;
         }

@@ -9,9 +9,6 @@ use super::function::Function;
 use crate::Result;
 use crate::device::backend::Code;
 
-/// How the PTX ends a read of its variant.
-const KNOWN: &str = "%known; }";
-
 /// Tells kernels apart by where their static parts lie.
 #[derive(PartialEq, Eq, Hash)]
 enum Key {
@@ -50,7 +47,7 @@ impl Functions {
             Code::Rust(entry, _) => {
                 let (name, ptx) =
                     self.ptx_of(entry).ok_or_else(|| code.refusal(self.lack_of_ptx()))?;
-                let known = variant.map(|variant| ptx.replace(KNOWN, &format!("{variant:#x}; }}")));
+                let known = variant.map(|variant| super::variant::put_in(ptx, variant));
                 load(name, known.as_deref().unwrap_or(ptx), !entry.module.starts_with("warpmat::"))
             }
             Code::Foreign { name, ptx } => load(name, ptx, false),

@@ -10,6 +10,7 @@ mod panics;
 mod pool;
 mod staging;
 mod stream;
+mod variant;
 
 use std::ffi::c_void;
 use std::sync::Arc;

@@ -108,7 +108,7 @@ impl<'a> Binder<'a> {
         for lane in &mut lanes {
             let own = lane.layout.shape();
             ensure!(
-                !matches!(lane.kind, Kind::Written | Kind::OwnParts) || own == shape,
+                !matches!(lane.kind, Kind::Written | Kind::OwnParts) || own == calls.shape(),
                 Shape,
                 op,
                 "a `&mut` argument has shape {own:?}, so it has no part for each position of {shape:?}"

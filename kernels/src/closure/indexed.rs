@@ -3,7 +3,7 @@
 use warpmat_std::prelude::*;
 
 use super::ending::as_item;
-use super::{FIRST_PARAMETER, Field, Function, Parameters, Variant};
+use super::{FIRST_PARAMETER, Field, Function, Offset, Parameters, Variant};
 use crate::Indexer;
 use crate::array::from_fn;
 
@@ -47,8 +47,9 @@ impl<P: Parameters, F: Copy, const W: usize> Values<'_, P, F, W> {
         let walk = self.by_index.places.of_depth(self.variant.get(Field::DEPTH));
         let places: [_; LEN] = from_fn(|i| walk.offsets(self.position(indices[i])));
         let mut loaded =
-            self.parameters
-                .load::<LEN>(FIRST_PARAMETER, self.variant, false, |lane, i| places[i][lane]);
+            self.parameters.load::<LEN>(FIRST_PARAMETER, self.variant, false, |lane, i| {
+                Offset::alone(places[i][lane])
+            });
         from_fn(|i| as_item((self.function)(&mut loaded[i])))
     }
 

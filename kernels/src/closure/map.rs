@@ -11,8 +11,8 @@ use core::mem::MaybeUninit;
 use warpmat_std::prelude::*;
 
 use super::{
-    FIRST_PARAMETER, Facts, Field, Function, Launch, MAX_RESULTS, Options, Parameters, Program,
-    Results, Variant,
+    FIRST_PARAMETER, Facts, Field, Function, Launch, MAX_RESULTS, Offset, Options, Parameters,
+    Program, Results, Variant,
 };
 use crate::Indexer;
 pub use crate::algorithms::map::{PIECES, THREADS};
@@ -96,13 +96,13 @@ impl<const W: usize> Plan<W> {
 
     /// The offset in a lane of an element of the piece.
     #[inline(always)]
-    fn places(&self, variant: Variant, piece: Piece) -> impl Fn(usize, usize) -> i64 + Copy {
+    fn places(&self, variant: Variant, piece: Piece) -> impl Fn(usize, usize) -> Offset + Copy {
         let row = if variant.has(IS_ONE_ROW) { 0 } else { piece.row };
         let rows = self.rows.of_depth(variant.get(Field::DEPTH)).offsets(row);
         let steps: [_; W] = from_fn(|lane| variant.step(lane, self.steps[lane]));
-        move |lane, i| {
-            let first = rows[lane] + piece.start * steps[lane];
-            first + i64::from(i as u32 * spacing(variant)) * steps[lane]
+        move |lane, i| Offset {
+            shared: rows[lane] + piece.start * steps[lane],
+            own: i64::from(i as u32 * spacing(variant)) * steps[lane],
         }
     }
 }

@@ -16,6 +16,7 @@ mod parameters;
 pub mod reduce;
 mod results;
 pub mod rows;
+mod run;
 pub mod scan;
 pub mod scope;
 pub mod segments;
@@ -29,6 +30,7 @@ pub use indexed::ByIndex;
 pub use parameter::*;
 pub use parameters::{Both, FIRST_PARAMETER, Function, Parameters, function};
 pub use results::{AsOne, MAX_RESULTS, One, Results, Returned};
+pub use run::{Offset, Run};
 pub use variant::{Access, Field, Variant};
 
 pub use warpmat_std::__private::digest;

@@ -12,7 +12,8 @@ use warpmat_std::prelude::*;
 use super::ending::{Body, Describe, as_item};
 use super::map::piece_len;
 use super::{
-    Ending, FIRST_PARAMETER, Facts, Field, Function, Launch, Options, Parameters, Program, Variant,
+    Ending, FIRST_PARAMETER, Facts, Field, Function, Launch, Offset, Options, Parameters, Program,
+    Variant,
 };
 use crate::Indexer;
 use crate::algorithms::reduce::{Outcome, Targets};
@@ -139,7 +140,8 @@ impl<P: Parameters, T, F: Function<P::Loaded, T>, const W: usize> Running<'_, P,
         };
         let kept: [P::Loaded; OUTPUTS] = from_fn(|i| {
             let place = place(output(i));
-            parameters.load::<1>(FIRST_PARAMETER, variant, false, |lane, _| place[lane])[0]
+            parameters
+                .load::<1>(FIRST_PARAMETER, variant, false, |lane, _| Offset::alone(place[lane]))[0]
         });
 
         let mut states = [reducer.identity(); OUTPUTS];
@@ -199,7 +201,8 @@ impl<P: Parameters, T, F: Function<P::Loaded, T>, const W: usize> Running<'_, P,
         let mut items = [[core::mem::MaybeUninit::<R::Item>::uninit(); BATCH]; OUTPUTS];
         for pack in 0..BATCH / PACK {
             let offset = |lane: usize, i: usize| {
-                (first as i64 + (pack * PACK + i) as i64) * variant.step(lane, plan.steps[lane])
+                let step = variant.step(lane, plan.steps[lane]);
+                Offset { shared: first as i64 * step, own: (pack * PACK + i) as i64 * step }
             };
             let moving = parameters.load::<PACK>(
                 FIRST_PARAMETER,

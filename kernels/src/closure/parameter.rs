@@ -4,65 +4,8 @@ use warpmat_std::__private::{Borrowed, OwnSlice, Pointer, Ref, Slice};
 use warpmat_std::random::Generator;
 use warpmat_std::{Divisor, Global, GlobalMut};
 
-use super::{Access, Variant};
+use super::{Access, Offset, Run};
 use crate::array::from_fn;
-
-/// Some elements of one lane.
-#[derive(Clone, Copy)]
-pub struct Run<F> {
-    pub variant: Variant,
-    pub lane: usize,
-    /// Whether they are aligned for one access, if they are adjacent.
-    pub is_packed: bool,
-    /// That of each.
-    pub offset: F,
-}
-
-impl<F: Fn(usize) -> i64> Run<F> {
-    #[inline(always)]
-    fn is_one_access(&self) -> bool {
-        self.is_packed & self.variant.is(self.lane, Access::Adjacent)
-    }
-
-    /// # Safety
-    /// They must lie in `array`.
-    #[inline(always)]
-    pub unsafe fn load<T: Copy, S: warpmat_std::memory::Space, const LEN: usize>(
-        &self,
-        array: warpmat_std::memory::Ptr<T, S>,
-    ) -> [T; LEN] {
-        // An element is aligned to its own size, as far as that is a power of two.
-        let one = |i: usize| array.load_array::<1>((self.offset)(i))[0];
-        if LEN == 1 || self.variant.is(self.lane, Access::Repeated) {
-            [one(0); LEN]
-        } else if self.is_one_access() {
-            array.load_array((self.offset)(0))
-        } else {
-            from_fn(one)
-        }
-    }
-
-    /// Stores the first `count` values, which are all if the run is packed.
-    ///
-    /// # Safety
-    /// They must lie in `array`, and be this thread's own.
-    #[inline(always)]
-    pub unsafe fn store<T: Copy, const LEN: usize>(
-        &self,
-        array: GlobalMut<T>,
-        values: [T; LEN],
-        count: u32,
-    ) {
-        if LEN > 1 && self.is_one_access() {
-            return array.store_array((self.offset)(0), values);
-        }
-        for i in 0..LEN {
-            if (i as u32) < count {
-                array.store_array((self.offset)(i), [values[i]]);
-            }
-        }
-    }
-}
 
 pub trait Parameter: Copy + Send + Sync + 'static {
     /// What a call's argument is made from.
@@ -71,11 +14,15 @@ pub trait Parameter: Copy + Send + Sync + 'static {
     const BYTES: usize = 0;
     /// Whether a call can change memory through it by itself, and so must not be made twice.
     const HAS_EFFECTS: bool = false;
+    /// Whether [`store`](Self::store) does anything.
+    const IS_WRITTEN_BACK: bool = false;
 
     /// # Safety
     /// The run must lie in the argument.
-    unsafe fn load<const LEN: usize>(&self, run: Run<impl Fn(usize) -> i64>)
-    -> [Self::Loaded; LEN];
+    unsafe fn load<const LEN: usize>(
+        &self,
+        run: Run<impl Fn(usize) -> Offset>,
+    ) -> [Self::Loaded; LEN];
 
     /// Writes back what the first `count` calls have changed.
     ///
@@ -84,7 +31,7 @@ pub trait Parameter: Copy + Send + Sync + 'static {
     #[inline(always)]
     unsafe fn store<const LEN: usize>(
         &self,
-        _run: Run<impl Fn(usize) -> i64>,
+        _run: Run<impl Fn(usize) -> Offset>,
         _values: [Self::Loaded; LEN],
         _count: u32,
     ) {
@@ -104,7 +51,7 @@ impl<T: Copy + Send + Sync + 'static> Parameter for Each<T> {
     const BYTES: usize = size_of::<T>();
 
     #[inline(always)]
-    unsafe fn load<const LEN: usize>(&self, run: Run<impl Fn(usize) -> i64>) -> [T; LEN] {
+    unsafe fn load<const LEN: usize>(&self, run: Run<impl Fn(usize) -> Offset>) -> [T; LEN] {
         if run.variant.is(run.lane, Access::Constant) {
             [self.constant; LEN]
         } else {
@@ -120,17 +67,18 @@ pub struct Own<T>(pub GlobalMut<T>);
 
 impl<T: Copy + 'static> Parameter for Own<T> {
     type Loaded = T;
+    const IS_WRITTEN_BACK: bool = true;
     const BYTES: usize = size_of::<T>();
 
     #[inline(always)]
-    unsafe fn load<const LEN: usize>(&self, run: Run<impl Fn(usize) -> i64>) -> [T; LEN] {
+    unsafe fn load<const LEN: usize>(&self, run: Run<impl Fn(usize) -> Offset>) -> [T; LEN] {
         run.load(self.0)
     }
 
     #[inline(always)]
     unsafe fn store<const LEN: usize>(
         &self,
-        run: Run<impl Fn(usize) -> i64>,
+        run: Run<impl Fn(usize) -> Offset>,
         values: [T; LEN],
         count: u32,
     ) {
@@ -147,8 +95,8 @@ impl Parameter for Count {
     type Loaded = usize;
 
     #[inline(always)]
-    unsafe fn load<const LEN: usize>(&self, run: Run<impl Fn(usize) -> i64>) -> [usize; LEN] {
-        from_fn(|i| self.0.wrapping_add((run.offset)(i) as usize))
+    unsafe fn load<const LEN: usize>(&self, run: Run<impl Fn(usize) -> Offset>) -> [usize; LEN] {
+        from_fn(|i| self.0.wrapping_add(run.offset(i) as usize))
     }
 }
 
@@ -161,9 +109,12 @@ impl<const N: usize> Parameter for Coordinates<N> {
     type Loaded = [usize; N];
 
     #[inline(always)]
-    unsafe fn load<const LEN: usize>(&self, run: Run<impl Fn(usize) -> i64>) -> [[usize; N]; LEN] {
+    unsafe fn load<const LEN: usize>(
+        &self,
+        run: Run<impl Fn(usize) -> Offset>,
+    ) -> [[usize; N]; LEN] {
         from_fn(|i| {
-            let (mut rest, mut coordinates) = ((run.offset)(i) as u64, [0; N]);
+            let (mut rest, mut coordinates) = (run.offset(i) as u64, [0; N]);
             for done in 0..N {
                 let axis = N - 1 - done;
                 let (outer, along) = if axis == 0 { (0, rest) } else { self.0[axis].div_rem(rest) };
@@ -197,9 +148,9 @@ impl Parameter for Draws {
     type Loaded = Item;
 
     #[inline(always)]
-    unsafe fn load<const LEN: usize>(&self, run: Run<impl Fn(usize) -> i64>) -> [Item; LEN] {
+    unsafe fn load<const LEN: usize>(&self, run: Run<impl Fn(usize) -> Offset>) -> [Item; LEN] {
         let first = self.position.load(0);
-        from_fn(|i| Item(self.seed, self.stream, first.wrapping_add((run.offset)(i) as u64)))
+        from_fn(|i| Item(self.seed, self.stream, first.wrapping_add(run.offset(i) as u64)))
     }
 }
 
@@ -240,7 +191,7 @@ impl<B: Borrowed + ?Sized + 'static, const HAS_EFFECTS: bool> Parameter for Whol
     const HAS_EFFECTS: bool = HAS_EFFECTS;
 
     #[inline(always)]
-    unsafe fn load<const LEN: usize>(&self, _: Run<impl Fn(usize) -> i64>) -> [Lent<B>; LEN] {
+    unsafe fn load<const LEN: usize>(&self, _: Run<impl Fn(usize) -> Offset>) -> [Lent<B>; LEN] {
         [Lent(self.0); LEN]
     }
 }
@@ -258,7 +209,10 @@ impl<T: Copy + 'static> Parameter for Sliced<T> {
     type Loaded = Lent<[T]>;
 
     #[inline(always)]
-    unsafe fn load<const LEN: usize>(&self, run: Run<impl Fn(usize) -> i64>) -> [Lent<[T]>; LEN] {
+    unsafe fn load<const LEN: usize>(
+        &self,
+        run: Run<impl Fn(usize) -> Offset>,
+    ) -> [Lent<[T]>; LEN] {
         let lent = |start: u64, len: usize| {
             let first = Pointer::<T>::new(self.values.at(start).address()).erased();
             Lent(Ref(Slice { first, len }))
@@ -267,7 +221,7 @@ impl<T: Copy + 'static> Parameter for Sliced<T> {
             return [lent(0, self.len); LEN];
         }
         from_fn(|i| {
-            let offsets = self.offsets.at((run.offset)(i));
+            let offsets = self.offsets.at(run.offset(i));
             let start = offsets.load(0);
             lent(start, (offsets.load(1) - start) as usize)
         })
@@ -295,7 +249,10 @@ impl<T: Copy + 'static> Parameter for OwnRows<T> {
     const HAS_EFFECTS: bool = true;
 
     #[inline(always)]
-    unsafe fn load<const LEN: usize>(&self, run: Run<impl Fn(usize) -> i64>) -> [OwnRow<T>; LEN] {
-        from_fn(|i| OwnRow(self.0, (run.offset)(i) as usize))
+    unsafe fn load<const LEN: usize>(
+        &self,
+        run: Run<impl Fn(usize) -> Offset>,
+    ) -> [OwnRow<T>; LEN] {
+        from_fn(|i| OwnRow(self.0, run.offset(i) as usize))
     }
 }

@@ -1,6 +1,6 @@
 //! All parameters of a closure, as a list.
 
-use super::{Parameter, Run, Variant};
+use super::{Offset, Parameter, Run, Variant};
 use crate::array::from_fn;
 
 /// The lane of a closure's first parameter.
@@ -27,7 +27,7 @@ pub trait Parameters: Copy + Send + Sync + 'static {
         lane: usize,
         variant: Variant,
         is_packed: bool,
-        offset: impl Fn(usize, usize) -> i64 + Copy,
+        offset: impl Fn(usize, usize) -> Offset + Copy,
     ) -> [Self::Loaded; LEN];
 
     /// Writes back what the first `count` calls have changed.
@@ -39,7 +39,7 @@ pub trait Parameters: Copy + Send + Sync + 'static {
         lane: usize,
         variant: Variant,
         is_packed: bool,
-        offset: impl Fn(usize, usize) -> i64 + Copy,
+        offset: impl Fn(usize, usize) -> Offset + Copy,
         loaded: ([Self::Loaded; LEN], u32),
     );
 
@@ -64,7 +64,7 @@ impl Parameters for () {
         _: usize,
         _: Variant,
         _: bool,
-        _: impl Fn(usize, usize) -> i64,
+        _: impl Fn(usize, usize) -> Offset,
     ) -> [(); LEN] {
         [(); LEN]
     }
@@ -75,7 +75,7 @@ impl Parameters for () {
         _: usize,
         _: Variant,
         _: bool,
-        _: impl Fn(usize, usize) -> i64,
+        _: impl Fn(usize, usize) -> Offset,
         _: ([(); LEN], u32),
     ) {
     }
@@ -96,7 +96,7 @@ impl<A: Parameter, B: Parameters> Parameters for Both<A, B> {
         lane: usize,
         variant: Variant,
         is_packed: bool,
-        offset: impl Fn(usize, usize) -> i64 + Copy,
+        offset: impl Fn(usize, usize) -> Offset + Copy,
     ) -> [Self::Loaded; LEN] {
         let first =
             self.0.load::<LEN>(Run { variant, lane, is_packed, offset: |i| offset(lane, i) });
@@ -110,7 +110,7 @@ impl<A: Parameter, B: Parameters> Parameters for Both<A, B> {
         lane: usize,
         variant: Variant,
         is_packed: bool,
-        offset: impl Fn(usize, usize) -> i64 + Copy,
+        offset: impl Fn(usize, usize) -> Offset + Copy,
         (loaded, count): ([Self::Loaded; LEN], u32),
     ) {
         let run = Run { variant, lane, is_packed, offset: |i| offset(lane, i) };

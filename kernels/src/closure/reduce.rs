@@ -6,7 +6,8 @@ use core::mem::MaybeUninit;
 use super::ending::{Body, Describe, as_item};
 use super::map::piece_len;
 use super::{
-    Ending, FIRST_PARAMETER, Facts, Field, Function, Launch, Options, Parameters, Program, Variant,
+    Ending, FIRST_PARAMETER, Facts, Field, Function, Launch, Offset, Options, Parameters, Program,
+    Variant,
 };
 use crate::algorithms::reduce::{Access, Job, Needs, Outcome, Source, THREADS, Targets, reduce};
 use crate::array::from_fn;
@@ -53,8 +54,10 @@ impl<P: Parameters> Arguments<'_, P> {
                     place[lane] + if variant.is_level(lane) { 0 } else { steps[lane] }
                 });
             }
-            let offset =
-                |lane: usize, i: usize| place[lane] + i as i64 * variant.step(lane, strides[lane]);
+            let offset = |lane: usize, i: usize| Offset {
+                shared: place[lane],
+                own: i as i64 * variant.step(lane, strides[lane]),
+            };
             let loaded = parameters.load::<LEN>(FIRST_PARAMETER, variant, true, offset);
             for i in 0..LEN {
                 calls[piece * LEN + i].write(loaded[i]);

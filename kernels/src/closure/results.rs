@@ -2,7 +2,7 @@
 
 use warpmat_std::GlobalMut;
 
-use super::{Run, Variant};
+use super::{Offset, Run, Variant};
 use crate::array::from_fn;
 
 pub const MAX_RESULTS: usize = 6;
@@ -39,7 +39,7 @@ pub trait Results: Copy + 'static {
         lane: usize,
         variant: Variant,
         is_packed: bool,
-        offset: impl Fn(usize, usize) -> i64 + Copy,
+        offset: impl Fn(usize, usize) -> Offset + Copy,
         results: ([Self; LEN], u32),
     );
 }
@@ -56,7 +56,7 @@ macro_rules! results {
                 lane: usize,
                 variant: Variant,
                 is_packed: bool,
-                offset: impl Fn(usize, usize) -> i64 + Copy,
+                offset: impl Fn(usize, usize) -> Offset + Copy,
                 (results, count): ([Self; LEN], u32),
             ) {$(
                 let run = Run { variant, lane: lane + $place, is_packed, offset: |i| offset(lane + $place, i) };

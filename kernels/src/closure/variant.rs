@@ -48,6 +48,12 @@ impl Field {
         Self { shift: self.shift + self.bits, bits }
     }
 
+    /// The bits of a variant that has only this field set.
+    pub const fn of(self, value: u32) -> u64 {
+        assert!(value >> self.bits == 0, "a value does not fit its field");
+        (value as u64) << self.shift
+    }
+
     const fn of_lane(lane: usize) -> Self {
         Self { shift: lane as u32 * Access::BITS, bits: Access::BITS }
     }
@@ -61,9 +67,7 @@ impl Variant {
     /// Sets a field that is still zero.
     #[must_use]
     pub fn with(self, field: Field, value: impl Into<u32>) -> Self {
-        let value = value.into();
-        assert!(value >> field.bits == 0, "a value does not fit its field");
-        Self(self.0 | u64::from(value) << field.shift)
+        Self(self.0 | field.of(value.into()))
     }
 
     #[must_use]

@@ -123,3 +123,20 @@ fn softmax_keeps_its_digits_beside_huge_values_and_minus_infinity() -> Result<()
     assert_eq!(dev.full([512], bf16::ONE)?.softmax(Axis(0))?.amax()?, bf16::from_f32(1.0 / 512.0));
     Ok(())
 }
+
+#[test]
+fn each_row_changes_a_value_of_its_own_once() -> Result<()> {
+    let dev = device();
+    for shape @ [rows, len] in shapes() {
+        let (x, mut counts) = (dev.zeros(shape)?, dev.full([rows], 5)?);
+        let before = gpu!((&x, &mut counts).rows(|x: Row<f32>, count: &mut u32| {
+            *count += x.len() as u32;
+            *count - x.len() as u32
+        }))?;
+        assert_eq!(
+            (before.to_vec()?, counts.to_vec()?),
+            (vec![5; rows], vec![5 + len as u32; rows])
+        );
+    }
+    Ok(())
+}

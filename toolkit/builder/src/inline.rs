@@ -213,7 +213,9 @@ impl Recipe {
         rustc.args(compile::kernel_flags(&self.compiler(), &self.build_dir().join("sysroot")));
         rustc.args(["-", "--crate-name=inline", "--crate-type=staticlib", "--edition=2024"]);
         rustc.args(["--target", compile::TARGET, "-Copt-level=3", "-Ccodegen-units=1"]);
-        rustc.arg("--error-format=short").args(source.has_kernels.then_some("--cfg=warpmat_entries"));
+        rustc
+            .arg("--error-format=short")
+            .args(source.has_kernels.then_some("--cfg=warpmat_entries"));
         let library = file.with_extension("a");
         if links {
             rustc.args(["-Clto=fat", &format!("--emit=link={}", library.display())]);

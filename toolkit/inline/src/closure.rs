@@ -127,8 +127,17 @@ fn parameters(
         ))
     } else if count > MAX_PARAMETERS {
         refuse("a closure has at most 16 parameters: put host values together in a struct")
-    } else if !matches!(algorithm, Algorithm::Map) && parameters.iter().any(|it| it.is_written) {
-        refuse("only the closures of `map`, `map_into` and `for_each` can change their arguments")
+    } else if is_rows && parameters.iter().any(|it| it.has_effects) {
+        refuse(
+            "a row program changes only its row's own `&mut T`: return a row in place of a slice or atomics",
+        )
+    } else if !is_rows
+        && !matches!(algorithm, Algorithm::Map)
+        && parameters.iter().any(|it| it.is_written)
+    {
+        refuse(
+            "the closure of a reduction or a scan cannot change its arguments: use `map` or `for_each` first",
+        )
     } else if is_rows != parameters.iter().any(|it| it.is_row) {
         refuse("the closure of `rows` takes at least one `Row<T>`, and no other closure can")
     } else {

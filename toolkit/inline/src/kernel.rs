@@ -3,7 +3,7 @@
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::parse::{Parse, ParseStream};
-use syn::{Ident, LitStr, Result};
+use syn::{LitStr, Result};
 
 use crate::names::{Names, is_among};
 use crate::source;
@@ -38,11 +38,9 @@ impl Request {
             return Ok(quote!(self::#forwarder! { [kernels ::warpmat::__compile] #entry true {} }));
         };
         let names = Names::of(kernel.clone(), |name| is_among(name, MODULES))?;
-        let modules = MODULES.split(' ').map(|name| Ident::new(name, Span::call_site()));
         let source = quote! {
             use ::warpmat::closure::__private::scope::*;
-            use #std::{#(#modules,)* prelude::*, safe::*};
-            use ::core::sync::atomic::Ordering;
+            use #std::__private::lone::*;
             #kernel
         };
         Ok(source::table(&entry, true, &names.modules, quote!(self), &source))

@@ -11,6 +11,8 @@ pub struct Parameter {
     /// What comes before and after the loaded value, to make the argument of it.
     passing: (TokenStream, TokenStream),
     pub is_written: bool,
+    /// Whether the call itself writes memory through it.
+    pub has_effects: bool,
     pub is_row: bool,
     /// Whether it can have another value at each position.
     pub may_vary: bool,
@@ -28,6 +30,7 @@ impl Parameter {
             launched: quote_spanned!(declared.span()=> #private::#launched),
             passing: (before, after),
             is_written: false,
+            has_effects: false,
             is_row: false,
             may_vary: true,
         };
@@ -58,13 +61,18 @@ impl Parameter {
             }
             (true, Type::Slice(slice)) => {
                 let element = &slice.elem;
-                Self { is_written: true, ..kind(quote!(OwnRows<#element>), none(), open()) }
+                Self {
+                    is_written: true,
+                    has_effects: true,
+                    ..kind(quote!(OwnRows<#element>), none(), open())
+                }
             }
             (true, element) => {
                 Self { is_written: true, ..kind(quote!(Own<#element>), quote!(&mut), none()) }
             }
             (false, Type::Slice(slice)) if name_of(&slice.elem).starts_with("Atomic") => Self {
                 is_written: true,
+                has_effects: true,
                 may_vary: false,
                 ..kind(quote!(Whole<#slice, true>), none(), open())
             },

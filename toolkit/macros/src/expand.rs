@@ -29,10 +29,11 @@ pub fn kernel(options: &Options, function: &ItemFn) -> Result<TokenStream> {
     } else {
         entries(&std, options, &signature, function)?
     };
+    let kept = with_names_of_gpu(&std, options, function);
     let summary = format!("The kernel [`{name}()`], as the host knows it.");
     Ok(quote! {
         #[allow(clippy::too_many_arguments)]
-        #function
+        #kept
 
         #[doc = #summary]
         #[allow(non_camel_case_types, dead_code)]
@@ -48,6 +49,21 @@ pub fn kernel(options: &Options, function: &ItemFn) -> Result<TokenStream> {
 
         #entries
     })
+}
+
+/// A kernel that is compiled alone sees the toolkit's names on the GPU, whatever its file calls so. The
+/// simulator's copy must see the same.
+fn with_names_of_gpu(std: &TokenStream, options: &Options, function: &ItemFn) -> ItemFn {
+    let mut function = function.clone();
+    if matches!(options.apart, Some(Apart::Alone)) {
+        let body = &function.block;
+        function.block = syn::parse_quote!({
+            #[allow(unused_imports)]
+            use #std::__private::lone::*;
+            #body
+        });
+    }
+    function
 }
 
 /// A table makes entries without seeing the signature.

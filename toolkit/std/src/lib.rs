@@ -85,5 +85,13 @@ pub mod __private {
     pub use crate::rust_cuda::shared::raw_pointer;
     pub use crate::safe::output::{DEFAULT_THREADS, Output, threads_of_tile};
     pub use crate::target::macros::*;
-    pub use crate::target::{known, print};
+    pub use crate::target::{known, opaque_address, print};
+
+    /// What a `#[kernel]` sees that is compiled alone.
+    pub mod lone {
+        pub use core::sync::atomic::Ordering;
+
+        pub use crate::{approx, atomic, block, grid, random, safe, shared, thread, warp};
+        pub use crate::{prelude::*, safe::*};
+    }
 }

@@ -1,6 +1,7 @@
-//! Installs the working tree as a user would, into two projects outside the checkout. The tutorial's
-//! names it by a git URL, and `examples/own-kernels` by the files that `cargo package` makes.
+//! Installs the working tree as a user would, into three projects outside the checkout. The tutorial's
+//! names it by a git URL, and the others by the files that `cargo package` makes.
 
+mod closures;
 mod projects;
 mod sources;
 
@@ -59,7 +60,11 @@ pub fn run() -> Result {
     let by_package = projects::example(home.join("by package"), &packages)?;
     for project in [&by_git, &by_package] {
         project.complete(first_example)?;
-        as_user(cargo("fetch"), project).run()?;
+    }
+    let with_closures = home.join("with closures");
+    closures::create(&with_closures, &packages)?;
+    for folder in [&by_git.folder, &by_package.folder, &with_closures] {
+        as_user(cargo("fetch"), folder).run()?;
     }
     fs::remove_dir_all(repository)?; // From here on, all is offline.
 
@@ -70,20 +75,21 @@ pub fn run() -> Result {
         lend_sysroot(&home.join("built"))?;
         with_cuda(project, &programs)?;
     }
-    Ok(())
+    let build = || build_with_cuda(&with_closures, by_package.kernel_crates);
+    closures::check(&with_closures, &home.join("built/debug/closures"), build)
 }
 
-fn as_user(mut cargo: Command, project: &Project) -> Command {
+fn as_user(mut cargo: Command, folder: &Path) -> Command {
     for variable in OUR_SETTINGS {
         cargo.env_remove(variable);
     }
-    cargo.current_dir(&project.folder).env("RUSTFLAGS", RUSTFLAGS);
+    cargo.current_dir(folder).env("RUSTFLAGS", RUSTFLAGS);
     cargo
 }
 
 /// The variable reaches the builder's nested cargo too, which `--offline` does not.
-fn offline(cargo: Command, project: &Project) -> Command {
-    let mut cargo = as_user(cargo, project);
+fn offline(cargo: Command, folder: &Path) -> Command {
+    let mut cargo = as_user(cargo, folder);
     cargo.arg("--offline").env("CARGO_NET_OFFLINE", "true");
     // Lints the project as it is compiled.
     cargo.env("RUSTC_WORKSPACE_WRAPPER", "clippy-driver");
@@ -91,8 +97,8 @@ fn offline(cargo: Command, project: &Project) -> Command {
 }
 
 fn without_features(project: &Project, programs: &[PathBuf; 2]) -> Result {
-    offline(cargo("build"), project).run()?;
-    offline(cargo("test"), project).env_remove("WARPMAT_DEVICE").run()?;
+    offline(cargo("build"), &project.folder).run()?;
+    offline(cargo("test"), &project.folder).env_remove("WARPMAT_DEVICE").run()?;
     programs.iter().try_for_each(|program| command(program).env_remove("WARPMAT_DEVICE").run())?;
     match command(&programs[1]).env("WARPMAT_DEVICE", "cuda:0").capture() {
         Err(error) if error.to_string().contains("feature `cuda`") => Ok(()),
@@ -110,22 +116,26 @@ fn lend_sysroot(target_dir: &Path) -> Result {
     Ok(())
 }
 
-fn with_cuda(project: &Project, programs: &[PathBuf; 2]) -> Result {
-    let build = |args: &str| Ok::<_, crate::Error>(offline(cargo_with_ptx(args)?, project));
-    if tools::has_gpu() {
-        build("build --features cuda")?.run()?;
-        build("test --features cuda")?.env_remove("WARPMAT_DEVICE").run()?;
-        programs.iter().try_for_each(|it| command(it).env_remove("WARPMAT_DEVICE").run())?;
-    } else {
+fn build_with_cuda(folder: &Path, kernel_crates: &str) -> Result<Command> {
+    let mut build = offline(cargo_with_ptx("build --features cuda")?, folder);
+    if !tools::has_gpu() {
         // No PTX can run here, so of the library's own, which the step `ptx` checks, a sample will do.
-        let kernels = format!("{BUILT_IN_KERNEL},{}", project.kernel_crates);
-        build("build --features cuda")?
-            .env("LIBRARY_PATH", tools::stub_driver()?)
-            .env(ONLY_KERNELS, kernels)
-            .run()?;
+        let kernels = format!("{BUILT_IN_KERNEL},{kernel_crates}");
+        build.env("LIBRARY_PATH", tools::stub_driver()?).env(ONLY_KERNELS, kernels);
+    }
+    Ok(build)
+}
+
+fn with_cuda(project: &Project, programs: &[PathBuf; 2]) -> Result {
+    build_with_cuda(&project.folder, project.kernel_crates)?.run()?;
+    if tools::has_gpu() {
+        let mut test = offline(cargo_with_ptx("test --features cuda")?, &project.folder);
+        test.env_remove("WARPMAT_DEVICE").run()?;
+        programs.iter().try_for_each(|it| command(it).env_remove("WARPMAT_DEVICE").run())?;
     }
     programs.iter().try_for_each(|program| on_simulator(&mut command(program))?.run())?;
     require_ptx(&programs[0], project.kernel)?;
+    require_ptx(&programs[1], "closure")?;
     require_ptx(&programs[1], BUILT_IN_KERNEL)
 }
 

@@ -7,9 +7,10 @@ use crate::cargo::cargo;
 use crate::process::{Run, command};
 use crate::{Result, in_workspace};
 
-const PUBLISHED: [&str; 6] = [
+const PUBLISHED: [&str; 7] = [
     "warpmat",
     "warpmat-builder",
+    "warpmat-inline",
     "warpmat-kernels",
     "warpmat-macros",
     "warpmat-sim",

@@ -104,6 +104,7 @@ impl<
                 )
             };
             (self.0)(&mut loaded).write(team, target, turn, &mut sums);
+            parameters.store(FIRST_PARAMETER, team, &place, &loaded);
             if !SUMS {
                 break;
             }

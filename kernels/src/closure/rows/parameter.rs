@@ -6,7 +6,7 @@ use warpmat_std::Global;
 
 use super::row::{Elements, Row, Sealed};
 use super::team::{MAX_PACKS, PACK, Place, Team};
-use crate::closure::{Both, Parameter, Run};
+use crate::closure::{Both, Offset, Parameter, Run};
 
 /// A parameter `Row<T>`.
 #[derive(Clone, Copy)]
@@ -64,6 +64,13 @@ pub trait RowParameter: Copy + Send + Sync + 'static {
     /// # Safety
     /// The lane's row must have this start and this stride.
     unsafe fn load(&self, team: Team, lane: usize, start_and_step: (i64, i64)) -> Self::Loaded;
+
+    /// Writes back what the call has changed.
+    ///
+    /// # Safety
+    /// The same, and all lanes of the team must make this call.
+    #[inline(always)]
+    unsafe fn store(&self, _: Team, _lane: usize, _start: i64, _: &Self::Loaded) {}
 }
 
 impl<P: Parameter> RowParameter for P {
@@ -72,11 +79,27 @@ impl<P: Parameter> RowParameter for P {
 
     #[inline(always)]
     unsafe fn load(&self, team: Team, lane: usize, (start, _): (i64, i64)) -> P::Loaded {
-        Parameter::load::<1>(
-            self,
-            Run { variant: team.variant, lane, is_packed: false, offset: |_| start },
-        )[0]
+        Parameter::load::<1>(self, one_element(team, lane, start))[0]
     }
+
+    #[inline(always)]
+    unsafe fn store(&self, team: Team, lane: usize, start: i64, value: &P::Loaded) {
+        if P::IS_WRITTEN_BACK {
+            // Until all lanes have come here, some may not have loaded it.
+            team.meet();
+            Parameter::store(
+                self,
+                one_element(team, lane, start),
+                [*value],
+                (team.lane == 0).into(),
+            );
+        }
+    }
+}
+
+#[inline(always)]
+fn one_element(team: Team, lane: usize, at: i64) -> Run<impl Fn(usize) -> Offset> {
+    Run { variant: team.variant, lane, is_packed: false, offset: move |_| Offset::alone(at) }
 }
 
 impl<T: Copy + 'static> RowParameter for RowOf<T> {
@@ -114,6 +137,11 @@ pub trait RowParameters: Copy + Send + Sync + 'static {
         team: Team,
         place: impl Fn(usize) -> (i64, i64),
     ) -> Self::Loaded;
+
+    /// # Safety
+    /// As for [`RowParameter::store`], with the start of each in `starts`.
+    #[inline(always)]
+    unsafe fn store(&self, _lane: usize, _: Team, _starts: &[i64], _: &Self::Loaded) {}
 }
 
 impl RowParameters for () {
@@ -136,5 +164,11 @@ impl<A: RowParameter, B: RowParameters> RowParameters for Both<A, B> {
         place: impl Fn(usize) -> (i64, i64),
     ) -> Self::Loaded {
         Both(self.0.load(team, lane, place(lane)), self.1.load(lane + 1, team, place))
+    }
+
+    #[inline(always)]
+    unsafe fn store(&self, lane: usize, team: Team, starts: &[i64], loaded: &Self::Loaded) {
+        self.0.store(team, lane, starts[lane], &loaded.0);
+        self.1.store(lane + 1, team, starts, &loaded.1);
     }
 }

@@ -72,7 +72,7 @@ impl<T: Value, E: Elements<T>> RowResult for Row<T, E> {
                 (team.run(place, lane, (start, step)), self.elements.pack(place));
             if !turn.is_first {
                 let stored = |i: usize| {
-                    if (i as u32) < place.count { array.load((run.offset)(i)) } else { T::ZERO }
+                    if (i as u32) < place.count { array.load(run.offset(i)) } else { T::ZERO }
                 };
                 let before = if team.is_streamed() { from_fn(stored) } else { sums[place.pack] };
                 values = from_fn(|i| before[i].plus(values[i]));

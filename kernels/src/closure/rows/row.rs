@@ -65,7 +65,7 @@ impl Elements<usize> for Indices {}
 impl Sealed<usize> for Indices {
     #[inline(always)]
     unsafe fn pack(&self, place: Place) -> [usize; PACK] {
-        from_fn(|i| place.indices[i] as usize)
+        from_fn(|i| place.index(i) as usize)
     }
 }
 
@@ -111,9 +111,9 @@ impl<T: Copy, E: Elements<T>> Row<T, E> {
         unsafe {
             self.team.for_each(|place| {
                 let batch = Batch::leading(self.elements.pack(place), place.count);
-                let spacing = place.indices[1].wrapping_sub(place.indices[0]);
+                let spacing = place.index(1).wrapping_sub(place.index(0));
                 state = reducer.fold(state, batch, |slot| {
-                    place.indices[0].wrapping_add(spacing.wrapping_mul(slot.into()))
+                    place.index(0).wrapping_add(spacing.wrapping_mul(slot.into()))
                 });
             });
             reducer.finish(self.team.merge(&reducer, state), self.team.len)

@@ -3,7 +3,8 @@
 use warpmat_std::prelude::*;
 use warpmat_std::warp::Lanes;
 
-use crate::closure::{Field, Run, Variant};
+use crate::array::from_fn;
+use crate::closure::{Field, Offset, Run, Variant};
 use crate::ops::reducers::Reducer;
 
 /// Leaves a thread 128 registers.
@@ -31,10 +32,19 @@ pub struct Team {
 pub struct Place {
     /// Its number among the lane's packs.
     pub(super) pack: usize,
-    /// The index in the row of each element. One that is there stands in for one that is not.
-    pub(super) indices: [u64; PACK],
+    /// The index in the row of the lane's first element, and how far each of the pack's lies from that.
+    /// One that is there stands in for one that is not.
+    start: i64,
+    further: [i64; PACK],
     /// How many are there.
     pub(super) count: u32,
+}
+
+impl Place {
+    #[inline(always)]
+    pub(super) fn index(self, i: usize) -> u64 {
+        (self.start + self.further[i]) as u64
+    }
 }
 
 impl Team {
@@ -62,20 +72,16 @@ impl Team {
         let is_packed = self.variant.has(Field::IS_PACKED);
         let (own, spacing) =
             if is_packed { (self.lane * PACK as u32, 1) } else { (self.lane, self.lanes()) };
-        let start = first + u64::from(own + (pack * PACK) as u32 * self.lanes());
-        let may_overhang = self.is_streamed() | (pack as u32 + 1 == self.variant.get(PACKS));
-        let mut place = Place { pack, indices: [0; PACK], count: 0 };
-        for i in 0..PACK {
-            let index = start + u64::from(i as u32 * spacing);
-            let is_there = !may_overhang | (if is_packed { start } else { index } < self.len);
-            place.indices[i] = if is_there {
-                index
-            } else if is_packed {
-                i as u64
-            } else {
-                0
-            };
-            place.count += u32::from(is_there);
+        let start = (first + u64::from(own)) as i64;
+        let further =
+            |i: usize| i64::from((pack * PACK) as u32 * self.lanes() + i as u32 * spacing);
+        let mut place = Place { pack, start, further: from_fn(further), count: PACK as u32 };
+        if self.is_streamed() | (pack as u32 + 1 == self.variant.get(PACKS)) {
+            let is_there =
+                |i: usize| start + further(if is_packed { 0 } else { i }) < self.len as i64;
+            let stand_in = |i: usize| if is_packed { i as i64 - start } else { -start };
+            place.further = from_fn(|i| if is_there(i) { further(i) } else { stand_in(i) });
+            place.count = (0..PACK).map(|i| u32::from(is_there(i))).sum();
         }
         place
     }
@@ -110,14 +116,32 @@ impl Team {
         place: Place,
         lane: usize,
         (start, step): (i64, i64),
-    ) -> Run<impl Fn(usize) -> i64> {
+    ) -> Run<impl Fn(usize) -> Offset> {
         let (variant, is_packed) = (self.variant, self.variant.has(Field::IS_PACKED));
         Run {
             variant,
             lane,
             is_packed,
-            offset: move |i: usize| start + place.indices[i] as i64 * step,
+            offset: move |i: usize| Offset {
+                shared: start + place.start * step,
+                own: place.further[i] * step,
+            },
         }
+    }
+
+    /// The first lane and all lanes of a team that is no more than a warp.
+    #[inline(always)]
+    fn within_warp(self) -> (u32, Lanes) {
+        let lanes = self.lanes();
+        let leader = warp::lane_id() & !(lanes - 1);
+        (leader, Lanes(if lanes == WARP_SIZE { u32::MAX } else { ((1 << lanes) - 1) << leader }))
+    }
+
+    /// # Safety
+    /// All lanes of the team must make this call.
+    #[inline(always)]
+    pub(super) unsafe fn meet(self) {
+        if self.lanes() > WARP_SIZE { thread::sync_threads() } else { self.within_warp().1.sync() }
     }
 
     /// Gives every lane the states of all, merged.
@@ -130,8 +154,7 @@ impl Team {
         if lanes > WARP_SIZE {
             return block::reduce(state, reducer.identity(), |a, b| reducer.merge(a, b));
         }
-        let leader = warp::lane_id() & !(lanes - 1);
-        let team = Lanes(if lanes == WARP_SIZE { u32::MAX } else { ((1 << lanes) - 1) << leader });
+        let (leader, team) = self.within_warp();
         for step in 0..WARP_SIZE.ilog2() {
             if 1 << step < lanes {
                 state = reducer.merge(state, team.shuffle_xor(state, 1 << step));

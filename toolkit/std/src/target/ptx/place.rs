@@ -64,3 +64,13 @@ pub fn opaque(value: u32) -> u32 {
     };
     hidden
 }
+
+#[inline(always)]
+pub fn opaque_address(address: u64) -> u64 {
+    let hidden;
+    // SAFETY: a move between registers.
+    unsafe {
+        core::arch::asm!("mov.b64 {}, {};", out(reg64) hidden, in(reg64) address, options(pure, nomem, nostack))
+    };
+    hidden
+}

@@ -19,3 +19,8 @@ pub fn known(value: u64) -> u64 {
 pub fn opaque(value: u32) -> u32 {
     value
 }
+
+/// Returns `address`. A GPU's compiler does not see through this, so it keeps the sum that made it.
+pub fn opaque_address(address: u64) -> u64 {
+    address
+}
