@@ -23,7 +23,7 @@ fn main() -> Result<()> {
     println!("A call by formula: {:.2}", call.item()?);
     println!("and by simulation: {:.2}", monte_carlo::mean_payoff(&dev, 1 << 18, &mut random)?);
 
-    let m = dev.matrix([3, 3], &[0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 1.0, 2.0, 3.0])?;
+    let m = dev.matrix([3, 3], &[0.0, 0.0, 1.0, 0.0, 1.0, 0.0, 1.0, 2.0, 3.0])?;
     println!("Heat in the middle: {}", heat::step(&m)?);
     println!("Softmax:\n{:.3}", softmax_rows::softmax(&m)?);
     println!("Standard scores:\n{:.3}", standardise_rows::standardise(&m)?);

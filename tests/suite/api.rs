@@ -1,6 +1,6 @@
 //! The calls that the API is built around, in one program that must keep compiling as written.
 
-use warpmat::{Axis, Ddof, Device, Error, Jagged, Matrix, Partitions, Triangle, Vector, ix};
+use warpmat::{Axis, Ddof, Device, Error, Jagged, Matrix, Partitions, Triangle, Vector, gpu, ix};
 
 use crate::common::assert_close;
 
@@ -53,6 +53,29 @@ fn the_central_calls_compile_and_are_right() -> Result<(), Error> {
     let sums: Vec<f32> = j.sum()?.to_vec()?;
     let mins: Vec<Option<f32>> = j.amin()?.to_vec()?;
     assert_eq!((sums, mins), (vec![3.0, 0.0, 3.0], vec![Some(1.0), None, Some(3.0)]));
+    Ok(())
+}
+
+#[test]
+fn the_central_closures_compile_and_are_right() -> Result<(), Error> {
+    let dev = crate::common::device();
+    let (x, y, a) = (dev.vector(&[1.0, 2.0])?, dev.vector(&[10.0, 20.0])?, 3.0);
+    let z = gpu!((&x, &y, a).map(|x: f32, y: f32, a: f32| a * x + y))?;
+    let (s, d) = gpu!((&x, &y).map(|x: f32, y: f32| (x + y, x - y)))?;
+    assert_eq!([z.to_vec()?, s.to_vec()?], [[13.0, 26.0], [11.0, 22.0]]);
+    let (mut v, f, dt) = (d, x, 0.5);
+    gpu!((&mut v, &f, dt).for_each(|v: &mut f32, f: f32, dt: f32| *v += dt * f))?;
+    assert_eq!(v.to_vec()?, [-8.5, -17.0]);
+
+    let (y, fit) = (dev.vector(&[1.0, 5.0])?, dev.vector(&[2.0, 3.0])?);
+    let chi2: f64 = gpu!((&y, &fit).map(|y: f64, fit: f64| (y - fit).powi(2)).sum())?;
+    assert_eq!(chi2, 5.0);
+    let (dots, norms) = (dev.matrix([2, 2], &[1.0, 4.0, 3.0, 1.0])?, dev.vector(&[1.0, 2.0])?);
+    let best = gpu!((&dots, &norms).map(|d: f32, n: f32| n - 2.0 * d).argmin_axis(Axis(1)))?;
+    assert_eq!(best.to_vec()?, [1, 0]);
+    let (codes, table) = (dev.vector(&[1, 1, 0])?, norms);
+    let found = gpu!((&codes, &table).map(|c: u32, table: &[f32]| table[c as usize]))?;
+    assert_eq!(found.to_vec()?, [2.0, 2.0, 1.0]);
     Ok(())
 }
 

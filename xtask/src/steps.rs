@@ -90,6 +90,7 @@ fn program_of(mut build: Command, kind: &str, name: &str) -> Result<Command> {
 /// `tour` checks its own results.
 fn examples() -> Result {
     built("example", "tour")?.run()?;
+    built("example", "programs")?.run()?;
     let table = tempfile::NamedTempFile::new()?;
     fs::write(&table, "x,y\n1,10\n2,20\n3,30\n")?;
     let printed = built("example", "describe")?.arg(table.path()).read()?;

@@ -13,7 +13,7 @@ use crate::names::roots;
 use crate::source::DOLLAR;
 
 /// Tools that only look at the code.
-const READERS: [&str; 4] = ["rust-analyzer", "clippy", "rustdoc", "miri"];
+const READERS: [&str; 3] = ["rust-analyzer", "rustdoc", "miri"];
 const ADVICE: &str = "A GPU has `core`, warpmat's maths, `no_std` crates and what is in a `#[warpmat::gpu_module]`. \
                       Do the rest on the host, and pass values in as arguments";
 

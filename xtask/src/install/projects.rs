@@ -1,4 +1,4 @@
-//! Writes the two projects: the one that `docs/kernels.md` spells out, and a copy of the example.
+//! Writes the projects with a crate of kernels: the one that `docs/kernels.md` spells out, and a copy of the example.
 
 use std::collections::BTreeMap;
 use std::fs;
