@@ -122,7 +122,7 @@ fn parameters(
     let (count, is_rows) = (parameters.len(), matches!(algorithm, Algorithm::Rows { .. }));
     if count != arguments.len() {
         refuse(&format!(
-            "this closure has {count} parameters, but is given {} arguments",
+            "the closure needs one parameter for each argument: it has {count}, for {}",
             arguments.len()
         ))
     } else if count > MAX_PARAMETERS {
