@@ -100,11 +100,11 @@ pub(super) unsafe fn gemm<T: Field>(
 
 /// A complex factor, as two real ones.
 #[derive(Clone, Copy)]
-pub(super) struct Parts<F> {
-    pub real: Window<F>,
-    pub imaginary: Window<F>,
+struct Parts<F> {
+    real: Window<F>,
+    imaginary: Window<F>,
     /// That of the imaginary parts.
-    pub sign: F,
+    sign: F,
 }
 
 impl<F: Float> Parts<F> {
@@ -118,7 +118,7 @@ impl<F: Float> Parts<F> {
 ///
 /// # Safety
 /// As [`gemm`].
-pub(super) unsafe fn gemm_of_parts<T: Field<Modulus = F>, F: Float>(
+unsafe fn gemm_of_parts<T: Field<Modulus = F>, F: Float>(
     device: &Device,
     alpha: F,
     [a, b]: [Parts<F>; 2],

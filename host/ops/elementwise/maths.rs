@@ -2,7 +2,7 @@
 
 use warpmat_kernels::ops::Operation;
 use warpmat_kernels::ops::complex::OfComplex;
-use warpmat_kernels::ops::maths::{Circular, Exponential, Logarithm, Long, Rare, Short};
+use warpmat_kernels::ops::maths::{Circular, Exponential, Logarithm, Long, Rare, Short, Tangent};
 
 use super::methods::{binary_methods, compute, new_output, unary_methods};
 use crate::engine::map::{Argument, apply};
@@ -48,7 +48,7 @@ impl<T: Floating, R: RankMarker> ArrayRef<T, R> {
         /// The cosines of angles in radians.
         cos, cos_in_place = Circular::Cos, [0.0, 1.0] => "[1.000, 0.540]";
         /// The tangents of angles in radians.
-        tan, tan_in_place = Circular::Tan, [0.0, 1.0] => "[0.000, 1.557]";
+        tan, tan_in_place = Tangent::Tan, [0.0, 1.0] => "[0.000, 1.557]";
         /// The inverse sines.
         asin, asin_in_place = Long::Asin, [0.0, 1.0] => "[0.000, 1.571]";
         /// The inverse cosines.

@@ -18,7 +18,9 @@ pub use crate::ops::arithmetic::{Arithmetic, Ternary};
 pub use crate::ops::bits::{Bitwise, Power};
 pub use crate::ops::compare::{Outcomes, Select};
 pub use crate::ops::complex::OfComplex;
-pub use crate::ops::maths::{Circular, Exponential, Gaussian, Logarithm, Long, Pow, Rare, Short};
+pub use crate::ops::maths::{
+    Circular, Exponential, Gaussian, Logarithm, Long, Pow, Rare, Short, Tangent,
+};
 pub use crate::ops::reducers::*;
 pub use crate::ops::scanners::{RunningComplexProduct, RunningProduct, WrappingProduct};
 pub use crate::{Complex, linalg};
@@ -62,7 +64,7 @@ macro_rules! instances {
             map::apply<O, W> for O in [Identity, Select, Bitwise, Power] for W in words;
             map::apply<O, T> for O in [Arithmetic, Ternary, Outcomes] for T in numbers;
             map::apply<O, T> for O in [Short, Long, Rare, Pow] for T in all_floats;
-            map::apply<O, T> for O in [Logarithm, Circular, Exponential, Gaussian] for T in all_floats;
+            map::apply<O, T> for O in [Logarithm, Circular, Tangent, Exponential, Gaussian] for T in all_floats;
             map::apply<O, T> for O in [Arithmetic, Ternary, Outcomes, OfComplex] for T in complex;
             map::apply<Outcomes, bool>;
             map::convert::convert<T> for T in numbers;
@@ -114,6 +116,7 @@ macro_rules! instances {
             [
                 linalg::products::deviations::deviations,
                 linalg::products::gemm::add_pieces,
+                linalg::products::rotations::interleave_rotations,
                 linalg::products::triangle::mend_product,
             ]<T> for T in floats;
             linalg::factors::cholesky_panel::cholesky_panel<T, BELOW> for T in floats for BELOW in [2, 4];

@@ -44,7 +44,8 @@ families! {
         Floor = floor, Ceil = ceil, Round = round_ties_even, Trunc = trunc,
     }
     Logarithm, is long: is_narrow::<T>(), { Ln = ln, Ln1p = ln_1p, Log2 = log2, Log10 = log10 }
-    Circular, is long: is_narrow::<T>(), { Sin = sin, Cos = cos, Tan = tan }
+    Circular, is long: is_narrow::<T>(), { Sin = sin, Cos = cos }
+    Tangent, is long: is_narrow::<T>(), { Tan = tan }
     Exponential, is long: is_narrow::<T>(), {
         Tanh = tanh, Sigmoid = sigmoid, ExpM1 = exp_m1, Sinh = sinh, Cosh = cosh,
     }

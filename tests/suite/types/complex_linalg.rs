@@ -69,7 +69,14 @@ fn a_large_product_agrees_with_its_rows() -> Result<()> {
     let Some((_turn, dev)) = crate::common::gpu_for_huge_case() else { return Ok(()) };
     let (a, b) = (random(&dev, &[520, 530], 1)?, random(&dev, &[515, 530], 2)?);
     let rows = a.slice(ix![500..])?.matmul(&b.t())?;
-    assert_agree(&a.matmul(&b.t())?.slice(ix![500..])?, &rows, 1e-13)
+    let stored_as_used = b.transpose()?;
+    let batch = a.broadcast([2, 520, 530])?.matmul(&stored_as_used.broadcast([2, 530, 515])?)?;
+    assert_agree(&batch.slice(ix![1, 500..])?, &rows, 1e-13)?;
+    let by_columns = a.transpose()?;
+    assert_agree(&by_columns.t().matmul(&b.t())?.slice(ix![500..])?, &rows, 1e-13)?;
+    let mut out = b.matmul(&a.t())?;
+    out.t_mut().gemm(Z::from(3.0), &a, &stored_as_used, Z::from(-2.0))?;
+    assert_agree(&out.t().slice(ix![500..])?, &rows, 1e-12)
 }
 
 #[test]

@@ -13,6 +13,7 @@ mod mailboxes;
 pub mod narrow;
 mod order;
 mod reader;
+pub mod rotations;
 mod submatrix;
 pub mod substitute;
 pub mod substitute_vector;
