@@ -144,8 +144,10 @@ fn kmeans_step(suite: &mut Suite, name: &'static str, count: usize, k: usize) {
     suite.case(name, move |dev, timer| {
         let (points, centres) =
             (data::uniform_f32(count * WIDTH, 1), data::uniform_f32(k * WIDTH, 2));
+        let norms = Vec::from_iter(centres.chunks(WIDTH).map(|it| dot(it, it)));
         let nearest = |point: &[f32]| {
-            let scores = centres.chunks(WIDTH).map(|it| dot(it, it) - 2.0 * dot(it, point));
+            let scores =
+                centres.chunks(WIDTH).zip(&norms).map(|(it, norm)| norm - 2.0 * dot(it, point));
             scores.enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).map(|(centre, _)| centre)
         };
         let nearest: Vec<_> = points.par_chunks(WIDTH).map(nearest).collect();

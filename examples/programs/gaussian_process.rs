@@ -8,7 +8,8 @@ pub fn log_likelihood(x: &Matrix<f64>, y: &Vector<f64>, noise: f64) -> Result<f6
         (-0.5 * (0..8).map(|i| (a[i] - b[i]).powi(2)).sum::<f64>()).exp()
     }))?;
     k.diagonal_mut(0)?.add_in_place(noise)?;
-    k.cholesky_in_place(Triangle::Lower)?;
-    let z = k.triangular(Triangle::Lower)?.solve(Side::Left, y)?;
-    gpu!((&z, k.diagonal(0)?).map(|z: f64, pivot: f64| -0.5 * z * z - pivot.ln()).sum())
+    let factored = k.cholesky_in_place_deferred(Triangle::Lower)?;
+    let z = k.triangular(Triangle::Lower)?.solve_deferred(Side::Left, y)?;
+    let sum = gpu!((z.value(), k.diagonal(0)?).map(|z: f64, l: f64| -0.5 * z * z - l.ln()).sum())?;
+    factored.wait().map(|()| sum)
 }

@@ -7,7 +7,7 @@ use warpmat_kernels::closure::{Parameters, map, scan, segments};
 
 use super::{Argument, By};
 use crate::engine::closure::{Binder, Bound, Compiled, Outputs, Reducing, Summed, Values};
-use crate::{Array, Axes, Axis, Element, Number, Rank, Result, Storable, Vector};
+use crate::{Array, Axes, Axis, Element, Number, Rank, RankMarker, Result, Storable, Vector};
 
 /// Names what a closure returns.
 pub struct Returns<T>(PhantomData<T>);
@@ -50,15 +50,20 @@ impl<K, T, A> Call<K, T, A> {
     }
 }
 
-impl<P: Parameters, T: Values<false>, A: Argument<P>, const W: usize>
-    Call<Compiled<P, map::Plan<W>>, T, A>
-{
-    pub fn map(self) -> Result<T::Arrays<A::Rank>> {
-        self.run("map", |program, bound| program.map::<T, A::Rank>(bound))
+// `Argument` gives its own message for a wrong argument only if it bounds a method, and no result names it.
+impl<P: Parameters, T: Values<false>, A, const W: usize> Call<Compiled<P, map::Plan<W>>, T, A> {
+    pub fn map<R: RankMarker>(self) -> Result<T::Arrays<R>>
+    where
+        A: Argument<P, Rank = R>,
+    {
+        self.run("map", |program, bound| program.map::<T, R>(bound))
     }
 
     /// The arguments are broadcast to the shape of the outputs.
-    pub fn map_into(self, mut outputs: impl Outputs<T, false>) -> Result<()> {
+    pub fn map_into(self, mut outputs: impl Outputs<T, false>) -> Result<()>
+    where
+        A: Argument<P>,
+    {
         let (mut binder, first) = (Binder::new("map_into"), outputs.outputs().into_iter().next());
         let parameters = self.arguments.bind(&mut binder)?;
         let first = first.as_ref().map(|(device, output)| (device, output.shape()));
@@ -66,64 +71,81 @@ impl<P: Parameters, T: Values<false>, A: Argument<P>, const W: usize>
     }
 }
 
-impl<P: Parameters, A: Argument<P>, const W: usize> Call<Compiled<P, map::Plan<W>>, (), A> {
-    pub fn for_each(self) -> Result<()> {
+impl<P: Parameters, A, const W: usize> Call<Compiled<P, map::Plan<W>>, (), A> {
+    pub fn for_each(self) -> Result<()>
+    where
+        A: Argument<P>,
+    {
         self.run("for_each", |program, bound| program.map::<(), A::Rank>(bound))
     }
 }
 
-impl<P: RowParameters, T: Values<true>, A: Argument<P>, const W: usize>
-    Call<Compiled<P, rows::Plan<W>>, T, A>
-{
-    pub fn rows(self) -> Result<T::Arrays<A::Rank>> {
-        self.run("rows", |program, bound| program.rows::<T, A::Rank>(bound))
+impl<P: RowParameters, T: Values<true>, A, const W: usize> Call<Compiled<P, rows::Plan<W>>, T, A> {
+    pub fn rows<R: RankMarker>(self) -> Result<T::Arrays<R>>
+    where
+        A: Argument<P, Rank = R>,
+    {
+        self.run("rows", |program, bound| program.rows::<T, R>(bound))
     }
 
-    pub fn rows_into(self, mut outputs: impl Outputs<T, true>) -> Result<()> {
+    pub fn rows_into(self, mut outputs: impl Outputs<T, true>) -> Result<()>
+    where
+        A: Argument<P>,
+    {
         self.run("rows_into", |program, bound| program.rows_into(bound, &mut outputs))
     }
 }
 
-impl<P: RowParameters, T: Summed, A: Argument<P>, const W: usize>
-    Call<Compiled<P, rows::Plan<W>>, T, A>
-{
-    pub fn sum(self) -> Result<T::Arrays<Rank<0>>> {
+impl<P: RowParameters, T: Summed, A, const W: usize> Call<Compiled<P, rows::Plan<W>>, T, A> {
+    pub fn sum(self) -> Result<T::Arrays<Rank<0>>>
+    where
+        A: Argument<P>,
+    {
         self.run("rows", |program, bound| T::summed(program.partial_sums::<T>(bound)?))
     }
 }
 
-impl<P: Parameters, T: Storable, A: Argument<P>, const W: usize> Call<Reducing<P, W>, T, A> {
-    pub fn fold(self) -> Result<T> {
+impl<P: Parameters, T: Storable, A, const W: usize> Call<Reducing<P, W>, T, A> {
+    pub fn fold(self) -> Result<T>
+    where
+        A: Argument<P>,
+    {
         self.run("fold", |programs, bound| programs.fold::<T, Rank<0>>(bound, &..))?.item()
     }
 
-    pub fn fold_axis<X: Axes>(self, axes: X) -> Result<Array<T, X::Left<A::Rank>>> {
+    pub fn fold_axis<X: Axes, R: RankMarker>(self, axes: X) -> Result<Array<T, X::Left<R>>>
+    where
+        A: Argument<P, Rank = R>,
+    {
         self.run("fold_axis", |programs, bound| programs.fold(bound, &axes))
     }
 }
 
-impl<P: Parameters, T: Storable, A: Argument<P>, const W: usize>
+impl<P: Parameters, T: Storable, A, const W: usize>
     Call<Compiled<P, segments::ReducePlan<W>>, T, A>
 {
-    pub fn fold(self, by: &impl By) -> Result<Vector<T>> {
+    pub fn fold(self, by: &impl By) -> Result<Vector<T>>
+    where
+        A: Argument<P>,
+    {
         self.run("fold", |program, bound| program.folded(bound, &by.grouping()?))
     }
 }
 
 macro_rules! scans {
     ($($bound:ident: $whole:ident, $along:ident -> $result:ty;)*) => {$(
-        impl<P: Parameters, T: $bound, A: Argument<P>, const W: usize> Call<Compiled<P, scan::Plan<W>>, T, A> {
-            pub fn $whole(self) -> Result<Vector<$result>> {
+        impl<P: Parameters, T: $bound, A, const W: usize> Call<Compiled<P, scan::Plan<W>>, T, A> {
+            pub fn $whole(self) -> Result<Vector<$result>> where A: Argument<P> {
                 self.run(stringify!($whole), |program, bound| program.scan::<T, _, _>(bound, None))
             }
 
-            pub fn $along(self, axis: Axis) -> Result<Array<$result, A::Rank>> {
+            pub fn $along<R: RankMarker>(self, axis: Axis) -> Result<Array<$result, R>> where A: Argument<P, Rank = R> {
                 self.run(stringify!($along), |program, bound| program.scan::<T, _, _>(bound, Some(axis)))
             }
         }
 
-        impl<P: Parameters, T: $bound, A: Argument<P>, const W: usize> Call<Compiled<P, segments::ScanPlan<W>>, T, A> {
-            pub fn $whole(self, by: &impl By) -> Result<Vector<$result>> {
+        impl<P: Parameters, T: $bound, A, const W: usize> Call<Compiled<P, segments::ScanPlan<W>>, T, A> {
+            pub fn $whole(self, by: &impl By) -> Result<Vector<$result>> where A: Argument<P> {
                 self.run(stringify!($whole), |program, bound| program.scanned::<T, _>(bound, &by.grouping()?))
             }
         }

@@ -8,7 +8,7 @@ use super::{Argument, By};
 use crate::engine::closure::{Compiled, Reducing};
 use crate::{
     Array, ArrayRef, Axes, Complex, Ddof, Element, Float, Floating, Norm, Nullable, Primitive,
-    Result, Vector,
+    RankMarker, Result, Vector,
 };
 
 macro_rules! methods {
@@ -24,22 +24,31 @@ macro_rules! methods {
         fn $whole:ident, $along:ident, $into:ident($($argument:ident: $type:ty)?)
             -> $value:ty, $element:ty $(, unless $empty:ident)? = $run:expr;
     )*) => {
-        impl<$t: $kind, P: Parameters, A: Argument<P>, const W: usize> Call<Reducing<P, W>, $item, A> {$(
-            pub fn $whole(self $(, $argument: $type)?) -> Result<$value> {
+        impl<$t: $kind, P: Parameters, A, const W: usize> Call<Reducing<P, W>, $item, A> {$(
+            pub fn $whole(self $(, $argument: $type)?) -> Result<$value>
+            where
+                A: Argument<P>,
+            {
                 let options = Options { $($argument,)? ..Options::NONE };
                 self.run(stringify!($whole), |programs, bound| {
                     methods!(@task programs, bound, .. $(, $empty)?).value(|job| programs.reduce::<$item>(bound, job, options))
                 })
             }
 
-            pub fn $along<X: Axes>(self, axes: X $(, $argument: $type)?) -> Result<Array<$element, X::Left<A::Rank>>> {
+            pub fn $along<X: Axes, R: RankMarker>(self, axes: X $(, $argument: $type)?) -> Result<Array<$element, X::Left<R>>>
+            where
+                A: Argument<P, Rank = R>,
+            {
                 let options = Options { $($argument,)? ..Options::NONE };
                 self.run(stringify!($along), |programs, bound| {
                     methods!(@task programs, bound, axes $(, $empty)?).array(|job| programs.reduce::<$item>(bound, job, options))
                 })
             }
 
-            pub fn $into<Q>(self, axes: impl Axes, $($argument: $type,)? out: &mut ArrayRef<$element, Q>) -> Result<()> {
+            pub fn $into<Q>(self, axes: impl Axes, $($argument: $type,)? out: &mut ArrayRef<$element, Q>) -> Result<()>
+            where
+                A: Argument<P>,
+            {
                 let options = Options { $($argument,)? ..Options::NONE };
                 self.run(stringify!($into), |programs, bound| {
                     methods!(@task programs, bound, axes $(, $empty)?).write(out, None, |job| programs.reduce::<$item>(bound, job, options))
@@ -47,8 +56,11 @@ macro_rules! methods {
             }
         )*}
 
-        impl<$t: $kind, P: Parameters, A: Argument<P>, const W: usize> Call<Compiled<P, ReducePlan<W>>, $item, A> {$(
-            pub fn $whole(self, by: &impl By $(, $argument: $type)?) -> Result<methods!(@results $element $(, $empty)?)> {
+        impl<$t: $kind, P: Parameters, A, const W: usize> Call<Compiled<P, ReducePlan<W>>, $item, A> {$(
+            pub fn $whole(self, by: &impl By $(, $argument: $type)?) -> Result<methods!(@results $element $(, $empty)?)>
+            where
+                A: Argument<P>,
+            {
                 let options = Options { $($argument,)? ..Options::NONE };
                 self.run(stringify!($whole), |program, bound| {
                     methods!(@reduce program, $item, (bound, &by.grouping()?, options) $(, $empty)?)

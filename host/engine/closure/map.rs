@@ -16,7 +16,7 @@ use crate::{RankMarker, Result};
 
 const WARP: usize = WARP_SIZE as usize;
 /// A shorter row would leave too many lanes of a stripe idle.
-const MIN_PIECES_TO_STRIPE: usize = WARP * 3 / 4;
+const MIN_PIECES_TO_STRIPE: usize = WARP * PIECES * 3 / 4;
 
 impl<P: Parameters, const W: usize> Compiled<P, Plan<W>> {
     pub(crate) fn map<V: Values<false>, R: RankMarker>(
@@ -70,15 +70,23 @@ impl<P: Parameters, const W: usize> Compiled<P, Plan<W>> {
             (!is_packed || (0..W).any(has_gaps)) && row_len >= MIN_PIECES_TO_STRIPE * len;
         let band_bits =
             if is_striped { rows.size().clamp(1, THREADS as usize / WARP).ilog2() } else { 0 };
-        let pieces_per_band =
-            row_len.div_ceil(len).next_multiple_of(if is_striped { WARP } else { 1 }) << band_bits;
-        let pieces = rows.size().div_ceil(1 << band_bits) * pieces_per_band;
+        // A piece that is cut at the start of its row must keep an element.
+        let drifts = is_striped && len > 1 && rows.size() > 1 && leader.is_contiguous();
+        let drift = if drifts { row_len % WARP } else { 0 };
+        let reach = row_len + if drift > 0 { WARP } else { 0 };
+        let (band_len, per_block) = match is_striped {
+            true => (reach.div_ceil(len * PIECES).next_multiple_of(WARP) << band_bits, 1),
+            false => (row_len.div_ceil(len), PIECES),
+        };
+        let blocks = (rows.size().div_ceil(1 << band_bits) * band_len)
+            .div_ceil(THREADS as usize * per_block);
         let plan = Plan {
             rows: rows.indexer(),
             row_count: rows.size() as u64,
             row_len: row_len as i64,
             steps: steps.map(|step| step as i64),
-            pieces_per_band: Divisor::new(pieces_per_band as u64),
+            band_len: Divisor::new(band_len as u64),
+            drift: drift as u32,
             results: addresses(outputs),
         };
         let variant = (bound.variant(&steps))
@@ -87,9 +95,8 @@ impl<P: Parameters, const W: usize> Compiled<P, Plan<W>> {
             .with(IS_ONE_ROW, rows.size() == 1)
             .with(IS_STRIPED, is_striped)
             .with(BAND_BITS, band_bits);
-        let grid = Grid::of_blocks(pieces.div_ceil(THREADS as usize * PIECES), THREADS);
         // SAFETY: the plan is over the arrays' own layouts.
-        unsafe { self.launch(bound, grid, variant, plan) }
+        unsafe { self.launch(bound, Grid::of_blocks(blocks, THREADS), variant, plan) }
     }
 }
 

@@ -39,8 +39,7 @@ impl Team {
     fn new(len: usize, bytes: usize) -> Self {
         let (packs, most) =
             (len.div_ceil(PACK), (HELD_BYTES / (PACK * bytes.max(1))).clamp(1, MAX_PACKS));
-        let usual =
-            std::env::var("TUNE_PACKS").map_or(USUAL_PACKS, |it| it.parse().unwrap()).min(most);
+        let usual = USUAL_PACKS.min(most);
         // A warp merges without barriers, so it takes all that it can.
         let limit = if packs <= WARP_SIZE as usize * most { WARP_SIZE } else { MAX_THREADS };
         let lanes = packs.div_ceil(usual).next_power_of_two().min(limit as usize);

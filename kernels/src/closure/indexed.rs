@@ -54,7 +54,7 @@ impl<P: Parameters, F: Copy, const W: usize> Values<'_, P, F, W> {
     }
 
     /// Stores the values of `count` indices, `step` apart, as far apart in shared memory. `last` stands in
-    /// for any index past it.
+    /// for any index past it, and `change` is told whether it has a real value.
     ///
     /// # Safety
     /// As for [`get`](Self::get), and those places must be this thread's own.
@@ -64,7 +64,7 @@ impl<P: Parameters, F: Copy, const W: usize> Values<'_, P, F, W> {
         (first, step, count): (u64, u32, u32),
         last: u64,
         to: Shared<V>,
-        change: impl Fn(U) -> V,
+        change: impl Fn(U, bool) -> V,
     ) where
         F: Function<P::Loaded, T>,
     {
@@ -75,7 +75,7 @@ impl<P: Parameters, F: Copy, const W: usize> Values<'_, P, F, W> {
                 self.get::<T, U, BATCH>(from_fn(|i| last.min(first + u64::from(place(i)))));
             for i in 0..BATCH {
                 if done + (i as u32) < count {
-                    to.store(place(i), change(values[i]));
+                    to.store(place(i), change(values[i], first + u64::from(place(i)) <= last));
                 }
             }
             done += BATCH as u32;

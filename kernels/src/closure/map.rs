@@ -51,7 +51,11 @@ pub struct Plan<const W: usize> {
     pub row_len: i64,
     /// The strides along a row.
     pub steps: [i64; W],
-    pub pieces_per_band: Divisor,
+    /// The pieces of a band; if they are striped, its threads.
+    pub band_len: Divisor,
+    /// How far each row of the results starts past the last, within a stripe. Stripes are moved back by the
+    /// sum of that, so that stores are aligned.
+    pub drift: u32,
     pub results: [u64; MAX_RESULTS],
 }
 
@@ -70,27 +74,33 @@ fn spacing(variant: Variant) -> u32 {
 }
 
 impl<const W: usize> Plan<W> {
-    /// Past the last, it is empty.
+    /// This thread's `i`th piece. Past the last, it is empty.
     #[inline(always)]
-    fn piece<const LEN: usize>(&self, variant: Variant, index: u64) -> Piece {
+    fn piece<const LEN: usize>(&self, variant: Variant, i: usize) -> Piece {
+        let (is_striped, warp_size) = (variant.has(IS_STRIPED), u64::from(WARP_SIZE));
+        // Striped pieces share a row, and so the arithmetic of finding it.
+        let (per_block, own) = if is_striped { (1, 0) } else { (PIECES as u64, i as u64) };
+        let index = (u64::from(block::index()) * per_block + own) * u64::from(THREADS)
+            + u64::from(thread::thread_idx_x());
         let (band, in_band) =
-            if variant.has(IS_ONE_ROW) { (0, index) } else { self.pieces_per_band.div_rem(index) };
-        let (row, start) = if variant.has(IS_STRIPED) {
-            let (bits, warp_size) = (variant.get(BAND_BITS), u64::from(WARP_SIZE));
-            let (warp, lane) = (in_band / warp_size, in_band % warp_size);
-            (
-                band << bits | warp & ((1 << bits) - 1),
-                (warp >> bits) * warp_size * LEN as u64 + lane,
-            )
+            if variant.has(IS_ONE_ROW) { (0, index) } else { self.band_len.div_rem(index) };
+        let (row, start) = if is_striped {
+            let (bits, warp, lane) =
+                (variant.get(BAND_BITS), in_band / warp_size, in_band % warp_size);
+            let stripe = (warp >> bits) * PIECES as u64 + i as u64;
+            let row = band << bits | warp & ((1 << bits) - 1);
+            let misalignment = (row as u32).wrapping_mul(self.drift) % WARP_SIZE;
+            (row, (stripe * warp_size * LEN as u64 + lane) as i64 - i64::from(misalignment))
         } else {
-            (band, in_band * LEN as u64)
+            (band, (in_band * LEN as u64) as i64)
         };
-        let left = (self.row_len - start as i64).clamp(0, (WARP_SIZE as usize * LEN) as i64) as u32;
-        let left = if variant.has(IS_STRIPED) { left.div_ceil(WARP_SIZE) } else { left };
+        let left = (self.row_len - start).clamp(0, (WARP_SIZE as usize * LEN) as i64) as u32;
+        let count = if is_striped { left.div_ceil(WARP_SIZE) } else { left }.min(LEN as u32);
+        let is_cut = is_striped & (i == 0) & (start < 0);
         Piece {
             row,
-            start: start as i64,
-            count: if row < self.row_count { left.min(LEN as u32) } else { 0 },
+            start: start + i64::from(u32::from(is_cut) * WARP_SIZE),
+            count: if row < self.row_count { count - u32::from(is_cut) } else { 0 },
         }
     }
 
@@ -115,8 +125,8 @@ impl<P: Parameters, R: Results, F: Function<P::Loaded, R>, const W: usize> Progr
 {
     type Launch = Launch<P, Plan<W>>;
     const THREADS: u32 = THREADS;
-    const MIN_BLOCKS: u32 = 2;
-    const RESULT_BYTES: usize = size_of::<R>();
+    const MIN_BLOCKS: u32 = 0;
+    const SIZES: [usize; 2] = [P::DIGEST as usize, size_of::<R>()];
 
     fn facts(_: Options) -> Facts {
         let result_bytes = from_fn(|i| R::BYTES.get(i).copied().unwrap_or(0));
@@ -142,35 +152,20 @@ unsafe fn map<P: Parameters, R: Results, const LEN: usize, const W: usize>(
     function: impl Function<P::Loaded, R>,
 ) {
     let variant = variant.known();
-    let first = u64::from(block::index()) * u64::from(THREADS) * PIECES as u64
-        + u64::from(thread::thread_idx_x());
-    let mut pieces: [_; PIECES] =
-        from_fn(|i| plan.piece::<LEN>(variant, first + i as u64 * u64::from(THREADS)));
-    let mut any = pieces[0];
-    for piece in &pieces {
-        if piece.count > 0 {
-            any = *piece;
-        }
-    }
-    if any.count == 0 {
+    let pieces: [_; PIECES] = from_fn(|i| plan.piece::<LEN>(variant, i));
+    if pieces[0].count == 0 {
         return;
-    }
-    // A closure may panic on made-up values, so real ones stand in for those that are absent.
-    let mut are_whole = true;
-    for piece in &mut pieces {
-        are_whole &= piece.count == LEN as u32;
-        if piece.count == 0 {
-            *piece = Piece { count: 0, ..any };
-        }
     }
     let (places, is_packed): ([_; PIECES], _) =
         (from_fn(|i| plan.places(variant, pieces[i])), variant.has(Field::IS_PACKED));
+    let are_whole = pieces.iter().fold(true, |all, piece| all & (piece.count == LEN as u32));
     let mut loaded: [[P::Loaded; LEN]; PIECES] = if are_whole {
         from_fn(|i| parameters.load(FIRST_PARAMETER, variant, is_packed, places[i]))
     } else {
+        // A closure may panic on made-up values, so a real one stands in for those that are absent.
         from_fn(|i| {
             let real = |lane, at: usize| {
-                places[i](lane, if (at as u32) < pieces[i].count { at } else { 0 })
+                if (at as u32) < pieces[i].count { places[i](lane, at) } else { places[0](lane, 0) }
             };
             parameters.load(FIRST_PARAMETER, variant, false, real)
         })

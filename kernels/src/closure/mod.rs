@@ -113,12 +113,13 @@ pub trait Program: Copy + 'static {
     type Launch: Copy + Send + Sync + 'static;
     /// The most threads of a block.
     const THREADS: u32;
-    /// The blocks of that size that should share a multiprocessor.
+    /// The blocks of that size that should share a multiprocessor. With 0, the driver's compiler chooses.
     const MIN_BLOCKS: u32;
-    /// The size of what the closure returns.
-    const RESULT_BYTES: usize;
+    /// The [digest](Parameters::DIGEST) of its parameters, and the size of what the closure returns.
+    const SIZES: [usize; 2];
     /// Another build of the program takes the same launches if it has the same.
-    const FINGERPRINT: u32 = digest("", &[size_of::<Self::Launch>(), Self::RESULT_BYTES]);
+    const FINGERPRINT: u32 =
+        digest("", &[size_of::<Self::Launch>(), Self::SIZES[0], Self::SIZES[1]]);
 
     fn facts(options: Options) -> Facts;
 
@@ -148,12 +149,13 @@ pub unsafe fn conjured<T: Copy>() -> T {
 pub unsafe fn enter<P: Program>(program: P, launch: &P::Launch) {
     core::arch::asm!(
         "// warpmat directive: .maxntid {}",
-        "// warpmat directive: .minnctapersm {}",
         "// warpmat directive: // fingerprint {}",
         const P::THREADS,
-        const P::MIN_BLOCKS,
         const P::FINGERPRINT,
         options(nomem, nostack),
     );
+    if const { P::MIN_BLOCKS > 0 } {
+        core::arch::asm!("// warpmat directive: .minnctapersm {}", const P::MIN_BLOCKS, options(nomem, nostack));
+    }
     program.run(launch);
 }

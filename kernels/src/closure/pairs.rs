@@ -70,7 +70,7 @@ impl<P: Parameters, T: 'static, F: Function<P::Loaded, T>, E: Ending<T>, const W
     type Launch = Launch<P, Plan<W>>;
     const THREADS: u32 = THREADS;
     const MIN_BLOCKS: u32 = min_blocks::<P>();
-    const RESULT_BYTES: usize = size_of::<T>();
+    const SIZES: [usize; 2] = [P::DIGEST as usize, size_of::<T>()];
 
     fn facts(options: Options) -> Facts {
         Facts { reducer: E::run(Describe::<false>, options), ..Facts::of::<T>() }
@@ -101,7 +101,6 @@ impl<P: Parameters, T, F: Function<P::Loaded, T>, const W: usize> Body for Runni
         // SAFETY: the launch is as planned.
         unsafe {
             match const { (outputs_per_thread::<P>() == 1) as usize * GRAIN * 2 + pack::<P>() } {
-                1 if const { P::BYTES > FEW_BYTES } => self.reduce::<R, 4, 1, 1>(reducer),
                 1 => self.reduce::<R, 4, 4, 1>(reducer),
                 2 => self.reduce::<R, 4, 4, 2>(reducer),
                 4 => self.reduce::<R, 4, GRAIN, 4>(reducer),

@@ -12,6 +12,8 @@ pub trait Parameter: Copy + Send + Sync + 'static {
     type Loaded: Copy + 'static;
     /// What it reads from memory for each call.
     const BYTES: usize = 0;
+    /// The size of the elements that it leads to.
+    const ELEMENT_BYTES: usize = Self::BYTES;
     /// Whether a call can change memory through it by itself, and so must not be made twice.
     const HAS_EFFECTS: bool = false;
     /// Whether [`store`](Self::store) does anything.
@@ -188,6 +190,7 @@ impl<B: Borrowed + ?Sized, const HAS_EFFECTS: bool> Copy for Whole<B, HAS_EFFECT
 
 impl<B: Borrowed + ?Sized + 'static, const HAS_EFFECTS: bool> Parameter for Whole<B, HAS_EFFECTS> {
     type Loaded = Lent<B>;
+    const ELEMENT_BYTES: usize = B::ELEMENT_BYTES;
     const HAS_EFFECTS: bool = HAS_EFFECTS;
 
     #[inline(always)]
@@ -207,6 +210,7 @@ pub struct Sliced<T> {
 
 impl<T: Copy + 'static> Parameter for Sliced<T> {
     type Loaded = Lent<[T]>;
+    const ELEMENT_BYTES: usize = size_of::<T>();
 
     #[inline(always)]
     unsafe fn load<const LEN: usize>(
@@ -246,6 +250,7 @@ impl<T: Copy> OwnRow<T> {
 
 impl<T: Copy + 'static> Parameter for OwnRows<T> {
     type Loaded = OwnRow<T>;
+    const ELEMENT_BYTES: usize = size_of::<T>();
     const HAS_EFFECTS: bool = true;
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! All parameters of a closure, as a list.
 
-use super::{Offset, Parameter, Run, Variant};
+use super::{Offset, Parameter, Run, Variant, digest};
 use crate::array::from_fn;
 
 /// The lane of a closure's first parameter.
@@ -17,6 +17,8 @@ pub trait Parameters: Copy + Send + Sync + 'static {
     const BYTES: usize;
     const WIDEST: usize;
     const HAS_EFFECTS: bool;
+    /// That of the sizes of their elements.
+    const DIGEST: u32;
 
     /// Loads the arguments of `LEN` calls. `offset(lane, i)` says where those of call `i` are.
     ///
@@ -57,6 +59,7 @@ impl Parameters for () {
     const BYTES: usize = 0;
     const WIDEST: usize = 0;
     const HAS_EFFECTS: bool = false;
+    const DIGEST: u32 = 0;
 
     #[inline(always)]
     unsafe fn load<const LEN: usize>(
@@ -89,6 +92,7 @@ impl<A: Parameter, B: Parameters> Parameters for Both<A, B> {
     const BYTES: usize = A::BYTES + B::BYTES;
     const WIDEST: usize = if A::BYTES > B::WIDEST { A::BYTES } else { B::WIDEST };
     const HAS_EFFECTS: bool = A::HAS_EFFECTS || B::HAS_EFFECTS;
+    const DIGEST: u32 = digest("", &[A::ELEMENT_BYTES, B::DIGEST as usize]);
 
     #[inline(always)]
     unsafe fn load<const LEN: usize>(

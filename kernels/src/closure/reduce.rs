@@ -200,7 +200,7 @@ impl<P: Parameters, T: 'static, F: Function<P::Loaded, T>, E: Ending<T>, const W
     type Launch = Launch<P, Plan<W>>;
     const THREADS: u32 = THREADS;
     const MIN_BLOCKS: u32 = min_blocks::<P>();
-    const RESULT_BYTES: usize = size_of::<T>();
+    const SIZES: [usize; 2] = [P::DIGEST as usize, size_of::<T>()];
 
     fn facts(options: Options) -> Facts {
         Facts { reducer: E::run(Describe::<false>, options), ..Facts::of::<T>() }

@@ -98,7 +98,7 @@ impl<P: Parameters, T: Copy + 'static, F: Function<P::Loaded, T>, S: Scanning<T>
     type Launch = Launch<P, Plan<W>>;
     const THREADS: u32 = THREADS;
     const MIN_BLOCKS: u32 = if size_of::<T>() <= size_of::<f32>() { 4 } else { 2 };
-    const RESULT_BYTES: usize = size_of::<T>();
+    const SIZES: [usize; 2] = [P::DIGEST as usize, size_of::<T>()];
 
     fn facts(_: Options) -> Facts {
         facts::<T, S::Scanner>()
@@ -115,7 +115,10 @@ impl<P: Parameters, T: Copy + 'static, F: Function<P::Loaded, T>, S: Scanning<T>
         let stage = |first: u64, staged: Shared<_>| {
             let (lane, count) = (warp::lane_id(), items::<<S::Scanner as Scanner>::Value>());
             let indices = (first + u64::from(lane), WARP_SIZE, count);
-            values.stage::<T, T, _>(indices, plan.lines.size - 1, staged.at(lane), S::value);
+            // A user's merge may panic on more values than there are.
+            let padding = S::Scanner::finish(S::Scanner::identity());
+            let padded = |value, is_real| if is_real { S::value(value) } else { padding };
+            values.stage::<T, T, _>(indices, plan.lines.size - 1, staged.at(lane), padded);
         };
         scan_staged::<S::Scanner>(stage, plan.output.cast(), &plan.lines, plan.look_back.cast());
     }

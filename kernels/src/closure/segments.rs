@@ -31,7 +31,8 @@ impl<P: Parameters, F: Function<P::Loaded, T>, T, U: Copy, V: Copy, C: Fn(U) -> 
     #[inline(always)]
     unsafe fn finish(&self, (): (), first: u64, left: u32, to: Shared<V>) {
         let last = (first + u64::from(left)).wrapping_sub(1);
-        self.0.stage::<T, U, V>((first, THREADS, left.div_ceil(THREADS)), last, to, &self.1);
+        let indices = (first, THREADS, left.div_ceil(THREADS));
+        self.0.stage::<T, U, V>(indices, last, to, |value, _| self.1(value));
     }
 }
 
@@ -55,7 +56,7 @@ impl<P: Parameters, T: 'static, F: Function<P::Loaded, T>, E: Ending<T>, const W
     type Launch = Launch<P, ReducePlan<W>>;
     const THREADS: u32 = THREADS;
     const MIN_BLOCKS: u32 = 4;
-    const RESULT_BYTES: usize = size_of::<T>();
+    const SIZES: [usize; 2] = [P::DIGEST as usize, size_of::<T>()];
 
     fn facts(options: Options) -> Facts {
         Facts { reducer: E::run(Describe::<true>, options), ..Facts::of::<T>() }
@@ -122,7 +123,7 @@ impl<P: Parameters, T: Copy + 'static, F: Function<P::Loaded, T>, S: Scanning<T>
     type Launch = Launch<P, ScanPlan<W>>;
     const THREADS: u32 = THREADS;
     const MIN_BLOCKS: u32 = 4;
-    const RESULT_BYTES: usize = size_of::<T>();
+    const SIZES: [usize; 2] = [P::DIGEST as usize, size_of::<T>()];
 
     fn facts(_: Options) -> Facts {
         const {

@@ -67,6 +67,28 @@ fn a_marked_module_serves_the_host_and_closures() -> Result<()> {
     Ok(())
 }
 
+#[warpmat::gpu_module]
+mod shape {
+    pub enum Shape {
+        Box(u32),
+        Point,
+    }
+
+    pub fn decode(code: u32) -> Shape {
+        if code > 0 { Shape::Box(2 * code) } else { Shape::Point }
+    }
+}
+
+#[test]
+fn a_name_may_be_that_of_a_parameter_or_of_something_in_std() -> Result<()> {
+    let sides = gpu!((&device().vector(&[3, 0])?).map(|shape: u32| match shape::decode(shape) {
+        shape::Shape::Box(side) => side,
+        shape::Shape::Point => 1,
+    }))?;
+    assert_eq!(sides.to_vec()?, [6, 1]);
+    Ok(())
+}
+
 #[test]
 fn a_no_std_crate_can_be_called() -> Result<()> {
     let seeds = device().vector(&[1u64, 2])?;

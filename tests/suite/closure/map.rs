@@ -12,8 +12,8 @@ fn every_argument_may_be_any_view_or_a_host_value() -> Result<()> {
         };
     }
     let dev = device();
-    let lens = around(&[1, 4, 96, 2048]).into_iter().map(|len| vec![len]);
-    for shape in lens.chain([vec![], vec![7, 5], vec![11, 131], vec![3, 128], vec![2, 3, 2, 3, 2]])
+    let lens = around(&[1, 4, 192, 256, 2048]).into_iter().map(|len| vec![len]);
+    for shape in lens.chain([vec![], vec![7, 5], vec![11, 259], vec![3, 128], vec![2, 3, 2, 3, 2]])
     {
         let [x, y] = [1, 2].map(|seed| values::<f32>(shape.iter().product(), seed));
         let expected = Vec::from_iter(x.iter().zip(&y).map(|(x, y)| 3.0 * x + y));

@@ -165,6 +165,20 @@ fn folds_and_scans_keep_the_order_of_the_elements() -> Result<()> {
 }
 
 #[test]
+fn a_merge_meets_no_more_values_than_there_are() -> Result<()> {
+    let (dev, most) = (device(), u32::MAX);
+    let x = dev.vector(&[1, most - 1])?;
+    let lists = warpmat::Jagged::from_rows(&dev, &[vec![1, most - 1], vec![], vec![most]])?;
+    assert_eq!(gpu!((&x).map(|x: u32| x).fold(0, u32::strict_add))?, most);
+    assert_eq!(gpu!((&x).map(|x: u32| x).scan(0, u32::strict_add))?.to_vec()?, [1, most]);
+    let sums = gpu!((&lists).map(|x: u32| x).by(&lists).fold(0, u32::strict_add))?;
+    assert_eq!(sums.to_vec()?, [most, 0, most]);
+    let running = gpu!((&lists).map(|x: u32| x).by(&lists).scan(0, u32::strict_add))?;
+    assert_eq!(running.to_vec()?, [1, most, most]);
+    Ok(())
+}
+
+#[test]
 fn running_sums_and_products_are_those_of_arrays() -> Result<()> {
     let dev = device();
     let x = dev.matrix([3, 4001], &values::<f32>(12_003, 1))?;

@@ -133,9 +133,10 @@ fn each_row_changes_a_value_of_its_own_once() -> Result<()> {
             *count += x.len() as u32;
             *count - x.len() as u32
         }))?;
+        gpu!((&x, &mut counts).rows(|_: Row<f32>, count: &mut u32| *count += 1))?;
         assert_eq!(
             (before.to_vec()?, counts.to_vec()?),
-            (vec![5; rows], vec![5 + len as u32; rows])
+            (vec![5; rows], vec![6 + len as u32; rows])
         );
     }
     Ok(())

@@ -1,6 +1,7 @@
 //! What the nested build takes over from the outer one, so that both compile the very same crates.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -85,10 +86,34 @@ pub fn dependencies(names: &[String]) -> Result<BTreeMap<String, Table>> {
     for (key, declared) in lists.flatten().filter_map(Value::as_table).flatten() {
         let name = key.replace('-', "_");
         if name != "warpmat" && names.contains(&name) {
-            found.insert(name, standing_alone(key, declared, &folder));
+            let mut dependency = standing_alone(key, declared, &folder);
+            let features = dependency.entry("features").or_insert(Value::Array(Vec::new()));
+            if let Value::Array(features) = features {
+                features.extend(forwarded(&manifest, key, env::args_os()));
+            }
+            found.insert(name, dependency);
         }
     }
     Ok(found)
+}
+
+/// The features of a dependency that those of the crate being compiled turn on, as far as a GPU can have them.
+fn forwarded(
+    manifest: &Value,
+    dependency: &str,
+    rustc: impl Iterator<Item = OsString>,
+) -> Vec<Value> {
+    let enabled = |argument: String| {
+        let feature = argument.strip_prefix("feature=")?.trim_matches('"');
+        manifest.get("features")?.get(feature)?.as_array()
+    };
+    let own = |entry: &Value| {
+        let (owner, feature) = entry.as_str()?.split_once('/')?;
+        let is_wanted =
+            owner.trim_end_matches('?') == dependency && !["std", "alloc"].contains(&feature);
+        is_wanted.then(|| feature.into())
+    };
+    rustc.flat_map(OsString::into_string).filter_map(enabled).flatten().filter_map(own).collect()
 }
 
 fn standing_alone(key: &str, declared: &Value, folder: &Path) -> Table {
@@ -112,4 +137,21 @@ fn standing_alone(key: &str, declared: &Value, folder: &Path) -> Table {
     }
     own.entry("package").or_insert(key.into());
     own
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_dependency_gets_the_features_that_enabled_ones_name() {
+        let manifest = toml! {
+            [features]
+            on = ["units/big", "units?/metric", "units/std", "other/small", "dep:units"]
+            off = ["units/imperial"]
+        };
+        let rustc = ["--cfg", "feature=\"on\"", "off"].map(OsString::from);
+        let features = forwarded(&manifest.into(), "units", rustc.into_iter());
+        assert_eq!(features, ["big", "metric"].map(Value::from));
+    }
 }

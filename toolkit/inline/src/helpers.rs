@@ -7,12 +7,15 @@ use quote::{ToTokens, format_ident, quote};
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Error, Item, ItemMod, Path, Result, Token, parse_quote};
 
-use crate::names::{is_among, refuse_what_a_gpu_lacks, roots};
+use crate::lacking::refuse_what_a_gpu_lacks;
+use crate::names::{is_among, roots};
+use crate::scope::refuse_clashes_in;
 use crate::source;
 
 /// What `core` derives. Anything else is for the host alone.
 const DERIVES: &str = "Clone Copy Debug Default Eq Hash Ord PartialEq PartialOrd";
-const ATTRIBUTES: &str = "derive repr non_exhaustive default";
+/// Those that stay. `cfg` does so to be refused.
+const ATTRIBUTES: &str = "derive repr non_exhaustive default cfg";
 
 pub fn expand(mut module: ItemMod) -> TokenStream {
     let Some((_, items)) = &mut module.content else {
@@ -60,6 +63,7 @@ fn add_scope(items: &mut Vec<Item>) {
 
 fn check(for_gpu: &TokenStream, items: &[Item]) -> Result<()> {
     refuse_what_a_gpu_lacks(for_gpu.clone())?;
+    items.iter().try_for_each(refuse_clashes_in)?;
     let own = items.iter().filter(|item| !matches!(item, Item::Mod(_)));
     let (anywhere, at_the_top) = (roots(for_gpu.clone()), roots(quote!(#(#own)*)));
     let outside = anywhere
@@ -113,7 +117,7 @@ fn for_gpu(mut item: Item) -> Option<Item> {
         }
         Item::Struct(structure) => {
             keep_core_attributes(&mut structure.attrs);
-            structure.fields.iter_mut().for_each(|field| field.attrs.clear());
+            structure.fields.iter_mut().for_each(|field| keep_core_attributes(&mut field.attrs));
         }
         Item::Enum(choice) => keep_core_attributes(&mut choice.attrs),
         _ => {}

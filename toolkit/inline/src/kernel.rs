@@ -6,6 +6,7 @@ use syn::parse::{Parse, ParseStream};
 use syn::{LitStr, Result};
 
 use crate::names::{Names, is_among};
+use crate::scope::refuse_clashes_in;
 use crate::source;
 
 /// The modules of `warpmat-std` that a lone kernel sees.
@@ -37,6 +38,7 @@ impl Request {
             let forwarder = source::forwarder(Span::call_site());
             return Ok(quote!(self::#forwarder! { [kernels ::warpmat::__compile] #entry true {} }));
         };
+        refuse_clashes_in(&syn::parse2(kernel.clone())?)?;
         let names = Names::of(kernel.clone(), |name| is_among(name, MODULES))?;
         let source = quote! {
             use ::warpmat::closure::__private::scope::*;

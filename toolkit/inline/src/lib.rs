@@ -12,8 +12,10 @@ mod compile;
 mod helpers;
 #[cfg(feature = "cuda")]
 mod kernel;
+mod lacking;
 mod names;
 mod parameter;
+mod scope;
 mod source;
 
 use proc_macro::TokenStream;

@@ -56,12 +56,8 @@ pub fn kernel(options: &Options, function: &ItemFn) -> Result<TokenStream> {
 fn with_names_of_gpu(std: &TokenStream, options: &Options, function: &ItemFn) -> ItemFn {
     let mut function = function.clone();
     if matches!(options.apart, Some(Apart::Alone)) {
-        let body = &function.block;
-        function.block = syn::parse_quote!({
-            #[allow(unused_imports)]
-            use #std::__private::lone::*;
-            #body
-        });
+        let import = syn::parse_quote!(#[allow(unused_imports)] use #std::__private::lone::*;);
+        function.block.stmts.insert(0, import);
     }
     function
 }

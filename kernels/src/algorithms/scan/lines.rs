@@ -127,7 +127,7 @@ pub unsafe fn scan_lines<O: Scanner>(
     );
 }
 
-/// The same for values that `stage` brings in: those of a warp, from an index on, with the last
+/// The same for values that `stage` brings in: those of a warp, from an index on, with any
 /// standing in past the end.
 ///
 /// # Safety

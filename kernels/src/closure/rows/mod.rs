@@ -74,7 +74,7 @@ impl<
     type Launch = Launch<P, Plan<W>>;
     const THREADS: u32 = MAX_THREADS;
     const MIN_BLOCKS: u32 = 1;
-    const RESULT_BYTES: usize = size_of::<R::Plain>();
+    const SIZES: [usize; 2] = [P::DIGEST as usize, size_of::<R::Plain>()];
 
     fn facts(_: Options) -> Facts {
         let result_bytes = from_fn(|i| R::BYTES.get(i).copied().unwrap_or(0));

@@ -6,7 +6,7 @@ use warpmat_std::Global;
 
 use super::row::{Elements, Row, Sealed};
 use super::team::{MAX_PACKS, PACK, Place, Team};
-use crate::closure::{Both, Offset, Parameter, Run};
+use crate::closure::{Both, Offset, Parameter, Run, digest};
 
 /// A parameter `Row<T>`.
 #[derive(Clone, Copy)]
@@ -60,6 +60,7 @@ pub trait RowParameter: Copy + Send + Sync + 'static {
     type Loaded: 'static;
     /// The size of a row's element.
     const ROW_BYTES: usize;
+    const ELEMENT_BYTES: usize = Self::ROW_BYTES;
 
     /// # Safety
     /// The lane's row must have this start and this stride.
@@ -76,6 +77,7 @@ pub trait RowParameter: Copy + Send + Sync + 'static {
 impl<P: Parameter> RowParameter for P {
     type Loaded = P::Loaded;
     const ROW_BYTES: usize = 0;
+    const ELEMENT_BYTES: usize = <P as Parameter>::ELEMENT_BYTES;
 
     #[inline(always)]
     unsafe fn load(&self, team: Team, lane: usize, (start, _): (i64, i64)) -> P::Loaded {
@@ -128,6 +130,8 @@ pub trait RowParameters: Copy + Send + Sync + 'static {
     type Loaded: 'static;
     /// The size of an element of all rows together.
     const ROW_BYTES: usize;
+    /// That of the sizes of all their elements.
+    const DIGEST: u32;
 
     /// # Safety
     /// `place(lane)` must give the start and the stride of each one's row, from this `lane` on.
@@ -147,6 +151,7 @@ pub trait RowParameters: Copy + Send + Sync + 'static {
 impl RowParameters for () {
     type Loaded = ();
     const ROW_BYTES: usize = 0;
+    const DIGEST: u32 = 0;
 
     #[inline(always)]
     unsafe fn load(&self, _: usize, _: Team, _: impl Fn(usize) -> (i64, i64)) {}
@@ -155,6 +160,7 @@ impl RowParameters for () {
 impl<A: RowParameter, B: RowParameters> RowParameters for Both<A, B> {
     type Loaded = Both<A::Loaded, B::Loaded>;
     const ROW_BYTES: usize = A::ROW_BYTES + B::ROW_BYTES;
+    const DIGEST: u32 = digest("", &[A::ELEMENT_BYTES, B::DIGEST as usize]);
 
     #[inline(always)]
     unsafe fn load(

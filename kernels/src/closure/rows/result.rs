@@ -119,17 +119,20 @@ macro_rules! results {
             const BYTES: &[usize] = &[$(size_of::<$field::Element>()),*];
 
             #[inline(always)]
+            #[allow(clippy::unused_unit, reason = "there may be no results")]
             fn no_sums() -> Self::Sums {
                 ($($field::NO_SUMS,)*)
             }
 
             #[inline(always)]
+            #[allow(unused_variables, reason = "as above")]
             unsafe fn write(self, team: Team, target: impl Fn(usize, bool) -> Target, turn: Turn, sums: &mut Self::Sums) {
                 $(self.$place.write(team, target($place, $field::IS_ROW), turn, &mut sums.$place);)*
             }
         }
     };
 }
+results!([] () => ());
 results!([A 0] One<A> => One<A::Plain>);
 results!([A 0, B 1] (A, B) => (A::Plain, B::Plain));
 results!([A 0, B 1, C 2] (A, B, C) => (A::Plain, B::Plain, C::Plain));
