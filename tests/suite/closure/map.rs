@@ -1,6 +1,6 @@
 //! `map`, `map_into` and `for_each`.
 
-use warpmat::{Complex, Matrix, Result, Vector, f16, gpu};
+use warpmat::{Complex, Matrix, Result, Vector, f16, gpu, ix};
 
 use crate::common::{around, assert_refused, assert_same, device, in_every_layout, values};
 
@@ -51,6 +51,23 @@ fn results_go_into_any_view_and_nothing_around_it_changes() -> Result<()> {
         gpu!((out.view_mut(), &negated).for_each(|sum: &mut i32, x: i32| *sum -= 2 * x))?;
         assert_same(&out.view().to_vec()?, &Vec::from_iter(x.iter().map(|x| 4 * x)), out.name);
         assert_eq!(out.storage.equal(7)?.sum()?, filled as u64, "{}", out.name);
+    }
+    Ok(())
+}
+
+#[test]
+fn long_rows_that_start_anywhere_within_a_stripe_are_met_once() -> Result<()> {
+    let (dev, rows) = (device(), 33);
+    for len in [225, 255, 257, 511] {
+        let x = values::<i16>(rows * (len + 1), 1);
+        let mixed = x.chunks(len + 1).flat_map(|row| row.windows(2).map(|it| it[0] ^ it[1]));
+        let (expected, x) = (Vec::from_iter(mixed), dev.matrix([rows, len + 1], &x)?);
+        let (left, right) = (x.slice(ix![.., ..-1])?, x.slice(ix![.., 1..])?);
+        let narrow = gpu!((&left, &right).map(|a: i16, b: i16| a ^ b))?;
+        assert_same(&narrow.to_vec()?, &expected, len);
+        let mut wide = left.cast::<i64>()?;
+        gpu!((&mut wide, &right).for_each(|a: &mut i64, b: i16| *a ^= i64::from(b)))?;
+        assert_same(&wide.cast::<i16>()?.to_vec()?, &expected, len);
     }
     Ok(())
 }
