@@ -4,6 +4,8 @@
 
 extern crate self as warpmat_kernels;
 
+#[path = "../kernels/src/array.rs"]
+mod array;
 #[path = "../host/error.rs"]
 mod error;
 #[path = "../kernels/src/indexer.rs"]

@@ -41,7 +41,7 @@ impl Binder<'_> {
             let copy = array.any_rank().try_clone()?;
             return self.read_lines(&copy).inspect(|_| self.keep(copy));
         };
-        self.add(Lane { kind: Kind::Read, layout }, Some(array.device()))?;
+        self.add(Lane { kind: Kind::Read, layout, storage: None }, Some(array.device()))?;
         Ok(Each { array: array.data().cast(), constant: [T::zeroed(); N] })
     }
 
@@ -52,7 +52,7 @@ impl Binder<'_> {
         let layout = self.in_lines(array, N)?;
         self.require_contiguous(layout.is_some())?;
         self.add(
-            Lane { kind: Kind::Written, layout: layout.unwrap_or_default() },
+            Lane { kind: Kind::Written, layout: layout.unwrap_or_default(), storage: None },
             Some(array.device()),
         )?;
         Ok(Own(array.data_mut().cast()))
@@ -75,7 +75,7 @@ impl Binder<'_> {
         let (row_len, leading) = self.split_rows(array)?;
         self.require_contiguous(array.is_contiguous())?;
         let layout = Layout::row_major(self.op, leading)?;
-        self.add(Lane { kind: Kind::OwnParts, layout }, Some(array.device()))?;
+        self.add(Lane { kind: Kind::OwnParts, layout, storage: None }, Some(array.device()))?;
         let segments = Ragged {
             values: Pointer::new(address(array)),
             offsets: Pointer::new(0),

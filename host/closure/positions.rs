@@ -36,7 +36,7 @@ impl Device {
 impl<R> Positions<R> {
     fn count(&self, binder: &mut Binder<'_>) -> Result<()> {
         let layout = Layout::row_major(binder.op, &self.shape)?;
-        binder.add(Lane { kind: Kind::Counted, layout }, Some(&self.device))
+        binder.add(Lane { kind: Kind::Counted, layout, storage: None }, Some(&self.device))
     }
 }
 

@@ -23,7 +23,7 @@ impl Binder<'_> {
         } else {
             Layout::row_major(self.op, &[jagged.len()])?
         };
-        self.add(Lane { kind, layout }, Some(jagged.device()))?;
+        self.add(Lane { kind, layout, storage: None }, Some(jagged.device()))?;
         let (values, offsets) = (address(jagged.values()), address(jagged.offsets()));
         Ok(Ragged {
             values: Pointer::new(values),

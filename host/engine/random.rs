@@ -16,6 +16,9 @@ use crate::{Array, ArrayRef, Device, Float, Number, Rank, Result};
 
 /// Enough that the last blocks to finish leave little of an H100 idle.
 const BLOCKS_PER_MULTIPROCESSOR: usize = 32;
+/// Beyond these, a block should draw `STROKES` times, as it ends in a fence and an atomic.
+const BUSY_BLOCKS_PER_MULTIPROCESSOR: usize = 4;
+const STROKES: usize = 8;
 /// What the threads of a block draw at a stroke, at the least.
 const NUMBERS_PER_BLOCK: usize = 2 * THREADS as usize;
 
@@ -58,8 +61,10 @@ impl Stream {
             stream: self.stream,
             is_contiguous: out.is_contiguous(),
         };
-        let most_blocks = self.device.limits().multiprocessors * BLOCKS_PER_MULTIPROCESSOR;
-        let blocks = out.size().div_ceil(NUMBERS_PER_BLOCK).min(most_blocks);
+        let [busy, most] = [BUSY_BLOCKS_PER_MULTIPROCESSOR, BLOCKS_PER_MULTIPROCESSOR]
+            .map(|blocks| blocks * self.device.limits().multiprocessors);
+        let strokes = out.size().div_ceil(NUMBERS_PER_BLOCK);
+        let blocks = (strokes / STROKES).clamp(busy, most).min(strokes);
         // SAFETY: the plan is over `out`, whose elements are of this type.
         unsafe { distribution.launch(&self.device, blocks, out.data_mut(), plan) }
     }

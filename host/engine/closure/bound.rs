@@ -29,10 +29,12 @@ pub(crate) enum Kind {
 pub(crate) struct Lane {
     pub kind: Kind,
     pub layout: Layout,
+    /// The address of its array's storage, and the size of an element.
+    pub storage: Option<(u64, usize)>,
 }
 
 impl Lane {
-    pub const CONSTANT: Self = Self { kind: Kind::Constant, layout: Layout::SCALAR };
+    pub const CONSTANT: Self = Self { kind: Kind::Constant, layout: Layout::SCALAR, storage: None };
 
     pub(super) fn is_in_memory(&self) -> bool {
         matches!(self.kind, Kind::Read | Kind::Row | Kind::Written)
@@ -67,7 +69,8 @@ impl<'a> Binder<'a> {
         kind: Kind,
         array: &ArrayRef<T, R>,
     ) -> Result<()> {
-        self.add(Lane { kind, layout: *array.layout() }, Some(array.device()))
+        let storage = Some((array.data().address(), size_of::<T>()));
+        self.add(Lane { kind, layout: *array.layout(), storage }, Some(array.device()))
     }
 
     pub(crate) fn add_stream(&mut self, stream: &'a mut Stream) -> Result<()> {

@@ -1,14 +1,14 @@
 //! Cuts the positions of a map into pieces.
 
 use warpmat_kernels::closure::map::{
-    BAND_BITS, IS_ONE_ROW, IS_STRIPED, PIECES, Plan, THREADS, piece_len,
+    BAND_BITS, IS_ONE_ROW, IS_STRIPED, PIECES, Plan, ReadAhead, THREADS, piece_len,
 };
 use warpmat_kernels::closure::{Field, MAX_RESULTS, Options, Parameters};
 use warpmat_std::Divisor;
 use warpmat_std::warp::WARP_SIZE;
 
 use super::results::{Fresh, Output};
-use super::{Bound, Compiled, Outputs, Values};
+use super::{Bound, Compiled, Outputs, Values, stencil};
 use crate::device::Grid;
 use crate::error::ensure;
 use crate::layout::Walk;
@@ -17,6 +17,35 @@ use crate::{RankMarker, Result};
 const WARP: usize = WARP_SIZE as usize;
 /// A shorter row would leave too many lanes of a stripe idle.
 const MIN_PIECES_TO_STRIPE: usize = WARP * PIECES * 3 / 4;
+
+/// How rows are dealt to blocks. The fields are those of the plan.
+struct Bands {
+    bits: u32,
+    len: usize,
+    drift: usize,
+    blocks: usize,
+}
+
+impl Bands {
+    fn plain(rows: usize, row_len: usize, piece_len: usize) -> Self {
+        let len = row_len.div_ceil(piece_len);
+        Self { bits: 0, len, drift: 0, blocks: (rows * len).div_ceil(THREADS as usize * PIECES) }
+    }
+
+    fn striped(rows: usize, row_len: usize, piece_len: usize, is_contiguous: bool) -> Self {
+        let bits = rows.clamp(1, THREADS as usize / WARP).ilog2();
+        // A piece that is cut at the start of its row must keep an element.
+        let drift = if is_contiguous && piece_len > 1 && rows > 1 { row_len % WARP } else { 0 };
+        let reach = row_len + if drift > 0 { WARP } else { 0 };
+        let len = reach.div_ceil(piece_len * PIECES).next_multiple_of(WARP) << bits;
+        Self {
+            bits,
+            len,
+            drift,
+            blocks: (rows.div_ceil(1 << bits) * len).div_ceil(THREADS as usize),
+        }
+    }
+}
 
 impl<P: Parameters, const W: usize> Compiled<P, Plan<W>> {
     pub(crate) fn map<V: Values<false>, R: RankMarker>(
@@ -68,25 +97,20 @@ impl<P: Parameters, const W: usize> Compiled<P, Plan<W>> {
         };
         let is_striped =
             (!is_packed || (0..W).any(has_gaps)) && row_len >= MIN_PIECES_TO_STRIPE * len;
-        let band_bits =
-            if is_striped { rows.size().clamp(1, THREADS as usize / WARP).ilog2() } else { 0 };
-        // A piece that is cut at the start of its row must keep an element.
-        let drifts = is_striped && len > 1 && rows.size() > 1 && leader.is_contiguous();
-        let drift = if drifts { row_len % WARP } else { 0 };
-        let reach = row_len + if drift > 0 { WARP } else { 0 };
-        let (band_len, per_block) = match is_striped {
-            true => (reach.div_ceil(len * PIECES).next_multiple_of(WARP) << band_bits, 1),
-            false => (row_len.div_ceil(len), PIECES),
+        let bands = match is_striped {
+            true => Bands::striped(rows.size(), row_len, len, leader.is_contiguous()),
+            false => Bands::plain(rows.size(), row_len, len),
         };
-        let blocks = (rows.size().div_ceil(1 << band_bits) * band_len)
-            .div_ceil(THREADS as usize * per_block);
+        let band = if bands.bits > 0 { row_len << bands.bits } else { 0 };
         let plan = Plan {
             rows: rows.indexer(),
             row_count: rows.size() as u64,
             row_len: row_len as i64,
             steps: steps.map(|step| step as i64),
-            band_len: Divisor::new(band_len as u64),
-            drift: drift as u32,
+            band_len: Divisor::new(bands.len as u64),
+            drift: bands.drift as u32,
+            read_ahead: stencil::read_ahead(bound, &leader, bands.blocks, band)
+                .unwrap_or(ReadAhead::NONE),
             results: addresses(outputs),
         };
         let variant = (bound.variant(&steps))
@@ -94,9 +118,9 @@ impl<P: Parameters, const W: usize> Compiled<P, Plan<W>> {
             .with(Field::DEPTH, plan.rows.depth())
             .with(IS_ONE_ROW, rows.size() == 1)
             .with(IS_STRIPED, is_striped)
-            .with(BAND_BITS, band_bits);
+            .with(BAND_BITS, bands.bits);
         // SAFETY: the plan is over the arrays' own layouts.
-        unsafe { self.launch(bound, Grid::of_blocks(blocks, THREADS), variant, plan) }
+        unsafe { self.launch(bound, Grid::of_blocks(bands.blocks, THREADS), variant, plan) }
     }
 }
 

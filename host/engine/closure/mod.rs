@@ -9,6 +9,7 @@ mod results;
 mod rows;
 mod scan;
 mod segments;
+mod stencil;
 
 pub use bound::{Binder, Bound};
 pub(crate) use bound::{Kind, Lane};

@@ -56,7 +56,31 @@ pub struct Plan<const W: usize> {
     /// How far each row of the results starts past the last, within a stripe. Stripes are moved back by the
     /// sum of that, so that stores are aligned.
     pub drift: u32,
+    pub read_ahead: ReadAhead,
     pub results: [u64; MAX_RESULTS],
+}
+
+/// Bytes that later blocks will load, of which each block fetches its share into the L2 cache.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct ReadAhead {
+    pub start: Global<u8>,
+    pub len: u64,
+    pub per_block: u64,
+}
+
+impl ReadAhead {
+    pub const NONE: Self = Self { start: Global::from_address(0), len: 0, per_block: 0 };
+
+    /// # Safety
+    /// The bytes must exist.
+    #[inline(always)]
+    unsafe fn fetch(&self) {
+        let own = grid::thread_index() * self.per_block / u64::from(THREADS);
+        if own < self.len {
+            self.start.prefetch(own);
+        }
+    }
 }
 
 /// `count` elements of a row, from `start` on.
@@ -152,6 +176,7 @@ unsafe fn map<P: Parameters, R: Results, const LEN: usize, const W: usize>(
     function: impl Function<P::Loaded, R>,
 ) {
     let variant = variant.known();
+    plan.read_ahead.fetch();
     let pieces: [_; PIECES] = from_fn(|i| plan.piece::<LEN>(variant, i));
     if pieces[0].count == 0 {
         return;

@@ -3,7 +3,7 @@
 //! `gpu!` writes one module for a closure, which sees nothing but `core`, warpmat's maths and the marked
 //! modules and crates that it names. The simulator runs that module, and the GPU the PTX of the same
 //! tokens. A macro cannot read another item, so each marked module has a macro of its own, which adds its
-//! tokens and calls the next. The last in that chain is [`compile!`].
+//! tokens and calls the next. The last in that chain is `compile!`.
 
 mod chain;
 mod closure;

@@ -23,7 +23,9 @@ pub use softmax::{LogSoftmax, Normalisation, Softmax, Wide, normalise};
 use team::Team;
 pub use team::{IS_STREAMED, LANE_BITS, MAX_PACKS, MAX_THREADS, PACK, PACKS};
 
-use super::{FIRST_PARAMETER, Facts, Field, Function, Launch, MAX_RESULTS, Options, Program};
+use super::{
+    Access, FIRST_PARAMETER, Facts, Field, Function, Launch, MAX_RESULTS, Options, Program,
+};
 use crate::Indexer;
 use crate::array::from_fn;
 use result::Turn;
@@ -88,11 +90,20 @@ impl<
         let first = if SUMS { number * plan.rows_per_team } else { number };
         let end = plan.row_count.min(first + if SUMS { plan.rows_per_team } else { 1 });
         let steps: [_; W] = from_fn(|lane| variant.step(lane, plan.steps[lane]));
+        let rows = plan.rows.of_depth(variant.get(Field::DEPTH));
         let (mut row, mut sums) = (first, R::no_sums());
         while row < end {
-            let place = plan.rows.of_depth(variant.get(Field::DEPTH)).offsets(row);
+            let place = rows.offsets(row);
             let mut loaded =
                 parameters.load(FIRST_PARAMETER, team, |lane| (place[lane], steps[lane]));
+            // No load is in flight while a team computes, so it sends for its next row now.
+            if SUMS && row + 1 < end && team.share() < plan.row_len {
+                let next = rows.offsets(row + 1);
+                parameters.prefetch(FIRST_PARAMETER, |lane| {
+                    let is_new = variant.is(lane, Access::Adjacent) && next[lane] != place[lane];
+                    is_new.then_some(next[lane] + team.share() as i64)
+                });
+            }
             let turn = Turn { is_first: !SUMS || row == first, is_last: !SUMS || row + 1 == end };
             let target = |result: usize, is_row: bool| {
                 let (lane, len) = (W - MAX_RESULTS + result, if is_row { plan.row_len } else { 1 });

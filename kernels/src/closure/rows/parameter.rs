@@ -66,6 +66,13 @@ pub trait RowParameter: Copy + Send + Sync + 'static {
     /// The lane's row must have this start and this stride.
     unsafe fn load(&self, team: Team, lane: usize, start_and_step: (i64, i64)) -> Self::Loaded;
 
+    /// Starts to bring the element at `offset` into the L2 cache, if this is a row.
+    ///
+    /// # Safety
+    /// It must exist.
+    #[inline(always)]
+    unsafe fn prefetch(&self, _offset: i64) {}
+
     /// Writes back what the call has changed.
     ///
     /// # Safety
@@ -124,6 +131,11 @@ impl<T: Copy + 'static> RowParameter for RowOf<T> {
         }
         held
     }
+
+    #[inline(always)]
+    unsafe fn prefetch(&self, offset: i64) {
+        self.0.prefetch(offset);
+    }
 }
 
 pub trait RowParameters: Copy + Send + Sync + 'static {
@@ -141,6 +153,11 @@ pub trait RowParameters: Copy + Send + Sync + 'static {
         team: Team,
         place: impl Fn(usize) -> (i64, i64),
     ) -> Self::Loaded;
+
+    /// # Safety
+    /// As for [`RowParameter::prefetch`], for each lane that has an `offset`.
+    #[inline(always)]
+    unsafe fn prefetch(&self, _lane: usize, _offset: impl Fn(usize) -> Option<i64>) {}
 
     /// # Safety
     /// As for [`RowParameter::store`], with the start of each in `starts`.
@@ -170,6 +187,14 @@ impl<A: RowParameter, B: RowParameters> RowParameters for Both<A, B> {
         place: impl Fn(usize) -> (i64, i64),
     ) -> Self::Loaded {
         Both(self.0.load(team, lane, place(lane)), self.1.load(lane + 1, team, place))
+    }
+
+    #[inline(always)]
+    unsafe fn prefetch(&self, lane: usize, offset: impl Fn(usize) -> Option<i64>) {
+        if let Some(offset) = offset(lane) {
+            self.0.prefetch(offset);
+        }
+        self.1.prefetch(lane + 1, offset);
     }
 
     #[inline(always)]

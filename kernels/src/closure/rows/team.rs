@@ -65,6 +65,12 @@ impl Team {
         self.variant.has(IS_STREAMED)
     }
 
+    /// Where the lane's part would start, if the parts lay end to end.
+    #[inline(always)]
+    pub(super) fn share(self) -> u64 {
+        (self.lane * self.variant.get(PACKS) * PACK as u32).into()
+    }
+
     /// The lane's `pack`th pack from the element `first` on. Neighbouring lanes have neighbouring packs if
     /// those are aligned, and else neighbouring elements.
     #[inline(always)]

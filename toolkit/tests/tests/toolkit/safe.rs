@@ -3,9 +3,7 @@
 use warpmat::custom::CompiledOperator;
 use warpmat::{Boxes, Device, Jagged, Matrix, Rank, Result, Vector};
 use warpmat_std::__private::Instance;
-use warpmat_std::kernel;
 use warpmat_std::launcher::Entry;
-use warpmat_std::safe::{Phases, share};
 use warpmat_toolkit_tests::operators::Compose;
 use warpmat_toolkit_tests::safe::*;
 
@@ -170,32 +168,40 @@ fn what_types_cannot_tell_is_refused_before_anything_runs() -> Result<()> {
     Ok(())
 }
 
-/// Of one kernel, whose types and tile a feature might change.
-fn fingerprints() -> [u32; 5] {
-    macro_rules! fingerprint {
-        ($input:ty, $output:ty, $side:literal) => {{
-            type Input = $input;
-            type Output = $output;
-            const SIDE: usize = $side;
-            #[kernel(tile = [SIDE])]
-            fn same_name(i: usize, x: &[Input]) -> impl Phases<Output> {
-                share(x[i], |tile| tile[0] as Output)
+/// One kernel, whose types and tile a feature might change.
+macro_rules! versions {
+    ($($version:ident: $input:ty, $output:ty, $side:literal;)*) => {
+        $(
+            #[warpmat::gpu_module]
+            mod $version {
+                use warpmat_std::safe::{Phases, share};
+
+                type Input = $input;
+                type Output = $output;
+                const SIDE: usize = $side;
+
+                #[warpmat_std::kernel(tile = [SIDE])]
+                pub fn same_name(i: usize, x: &[Input]) -> impl Phases<Output> {
+                    share(x[i], |tile| tile[0] as Output)
+                }
             }
-            <same_name as Instance>::FINGERPRINT.unwrap()
-        }};
-    }
-    [
-        fingerprint!(u32, u32, 8),
-        fingerprint!(u32, u32, 8),
-        fingerprint!(u64, u32, 8),
-        fingerprint!(u32, u64, 8),
-        fingerprint!(u32, u32, 9),
-    ]
+        )*
+
+        const FINGERPRINTS: [u32; 5] = [$(<$version::same_name as Instance>::FINGERPRINT.unwrap()),*];
+    };
+}
+
+versions! {
+    first: u32, u32, 8;
+    again: u32, u32, 8;
+    wider_input: u64, u32, 8;
+    wider_output: u32, u64, 8;
+    larger_tile: u32, u32, 9;
 }
 
 #[test]
 fn ptx_that_was_built_for_other_types_is_told_apart() {
-    let [own, same, others @ ..] = fingerprints();
+    let [own, same, others @ ..] = FINGERPRINTS;
     assert_eq!(own, same);
     assert!(!others.contains(&own));
 

@@ -65,6 +65,7 @@ pub fn opaque(value: u32) -> u32 {
     hidden
 }
 
+/// Returns `address`, which the compiler then cannot take apart.
 #[inline(always)]
 pub fn opaque_address(address: u64) -> u64 {
     let hidden;
