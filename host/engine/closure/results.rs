@@ -133,7 +133,8 @@ macro_rules! values {
         impl<$($value: Value<true, Element: Float>),*> Summed for $values {
             #[allow(non_snake_case)]
             fn summed(($($array),*): <Self as Values<true>>::Arrays<Rank<1>>) -> Result<<Self as Values<true>>::Arrays<Rank<0>>> {
-                Ok(($($array.sum_axis(Axis(0))?.into_rank()?),*))
+                $(let $array = $array.sum_axis(Axis(0))?.into_rank()?;)*
+                Ok(($($array),*))
             }
         }
 

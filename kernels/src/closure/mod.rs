@@ -137,7 +137,7 @@ pub trait Program: Copy + 'static {
 #[inline(always)]
 pub unsafe fn conjured<T: Copy>() -> T {
     const { assert!(size_of::<T>() == 0, "a closure of `gpu!` captures nothing") };
-    core::mem::MaybeUninit::uninit().assume_init()
+    core::mem::zeroed()
 }
 
 /// The body of a program's entry in the PTX.

@@ -116,8 +116,9 @@ mod shadowed {
     #[test]
     fn names_around_a_closure_do_not_reach_it() -> warpmat::Result<()> {
         let v = super::device().vector(&[7u32])?;
-        let found =
-            warpmat::gpu!((&v).map(|v: u32| Some(v).unwrap_or(0) + u32::from(f32::MAX > 0.0)))?;
+        let found = warpmat::gpu!(
+            (&v).map(|v: u32| Some(v).map_or(0, |v| v.abs_diff(0)) + u32::from(f32::MAX > 0.0))
+        )?;
         assert_eq!(found.item()?, 8);
         Ok(())
     }

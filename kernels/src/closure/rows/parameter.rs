@@ -155,12 +155,12 @@ pub trait RowParameters: Copy + Send + Sync + 'static {
     ) -> Self::Loaded;
 
     /// # Safety
-    /// As for [`RowParameter::prefetch`], for each lane that has an `offset`.
+    /// As for `RowParameter::prefetch`, for each lane that has an `offset`.
     #[inline(always)]
     unsafe fn prefetch(&self, _lane: usize, _offset: impl Fn(usize) -> Option<i64>) {}
 
     /// # Safety
-    /// As for [`RowParameter::store`], with the start of each in `starts`.
+    /// As for `RowParameter::store`, with the start of each in `starts`.
     #[inline(always)]
     unsafe fn store(&self, _lane: usize, _: Team, _starts: &[i64], _: &Self::Loaded) {}
 }

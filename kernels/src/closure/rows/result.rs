@@ -101,7 +101,7 @@ pub trait RowResults {
     /// `target(i, is_row)` tells where the `i`th goes.
     ///
     /// # Safety
-    /// As for [`RowResult::write`].
+    /// As for `RowResult::write`.
     unsafe fn write(
         self,
         team: Team,

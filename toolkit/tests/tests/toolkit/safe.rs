@@ -173,6 +173,7 @@ macro_rules! versions {
     ($($version:ident: $input:ty, $output:ty, $side:literal;)*) => {
         $(
             #[warpmat::gpu_module]
+            #[allow(dead_code, reason = "none is launched")]
             mod $version {
                 use warpmat_std::safe::{Phases, share};
 
