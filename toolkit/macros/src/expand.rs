@@ -137,8 +137,11 @@ fn fingerprint(
     let elements = signature.parameters.iter().map(|parameter| parameter.element_bytes(private));
     let this = quote!(<Self as #private::Instance>);
     // A kernel that is compiled apart has its own PTX, under another path, from tokens that print otherwise.
-    let text =
-        if options.apart.is_some() { quote!("") } else { quote!(concat!(module_path!(), #text)) };
+    let text = if options.apart.is_some() {
+        quote!("apart")
+    } else {
+        quote!(concat!(module_path!(), #text))
+    };
     quote! {
         Some(#private::digest(#text, &[
             #this::THREADS.unwrap() as usize,
