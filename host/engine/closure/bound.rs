@@ -69,7 +69,7 @@ impl<'a> Binder<'a> {
         kind: Kind,
         array: &ArrayRef<T, R>,
     ) -> Result<()> {
-        let storage = Some((array.data().address(), size_of::<T>()));
+        let storage = Some((array.buffer().address(), size_of::<T>()));
         self.add(Lane { kind, layout: *array.layout(), storage }, Some(array.device()))
     }
 

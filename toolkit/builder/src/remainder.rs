@@ -57,7 +57,7 @@ pub fn make_exact(item: &mut Item) {
     }
     let (mut quotients, mut tested, mut remainders) =
         (HashSet::new(), HashMap::new(), HashSet::new());
-    let mut replacements = Vec::new();
+    let (mut magnitudes, mut replacements) = (HashMap::new(), Vec::new());
     for (place, line) in item.lines.iter().enumerate().filter(|(_, line)| !line.is_from_asm) {
         match Vec::from_iter(words(&line.text))[..] {
             ["cvt.rzi.f32.f32" | "cvt.rzi.f64.f64", to, _] => _ = quotients.insert(to),
@@ -72,6 +72,11 @@ pub fn make_exact(item: &mut Item) {
                 remainders.insert(operands);
             }
             ["testp.infinite.f32" | "testp.infinite.f64", to, y] => _ = tested.insert(to, y),
+            // The same test, where the magnitude has another use.
+            ["abs.f32" | "abs.f64", to, y] => _ = magnitudes.insert(to, y),
+            ["setp.eq.f32" | "setp.eq.f64", to, magnitude, "0f7F800000" | "0d7FF0000000000000"] => {
+                tested.extend(magnitudes.get(magnitude).map(|&y| (to, y)));
+            }
             // The compiler's own answer for an infinite divisor is wrong for an infinite dividend.
             [select @ ("selp.f32" | "selp.f64"), to, x, rest, test]
                 if tested.get(test).is_some_and(|y| remainders.contains(&[rest, x, *y])) =>
@@ -111,6 +116,9 @@ mod tests {
         {
             assert!(item.has(line), "{line}");
         }
+        let by_magnitude = "abs.f32 %r8, %r2;\nsetp.eq.f32 %p1, %r8, 0f7F800000;";
+        let by_magnitude = rest.replace("testp.infinite.f32 %p1, %r2;", by_magnitude);
+        assert!(mended(&format!("{truncation}\n{by_magnitude}")).has("mov.f32 %r7, %r6;"));
         let item = mended(&format!("// begin inline asm\n{truncation}\n// end inline asm\n{rest}"));
         assert!(item.has("fma.rn.f32 %r6") && item.has("selp.f32 %r7"));
     }
