@@ -164,7 +164,14 @@ impl Backend for Sim {
                 }
                 Step::Launch { code: Code::Rust(entry, simulate), launch, arguments } => {
                     let Launch { grid, block, shared_bytes, cooperative, .. } = launch;
-                    let launch = warpmat_sim::Launch { grid, block, shared_bytes, cooperative };
+                    let shared_limit = self.limits().shared_bytes;
+                    let launch = warpmat_sim::Launch {
+                        grid,
+                        block,
+                        shared_bytes,
+                        shared_limit,
+                        cooperative,
+                    };
                     let kernel = || simulate(arguments.tuple());
                     self.simulator
                         .launch(entry.name, launch, &kernel)

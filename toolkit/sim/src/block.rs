@@ -8,7 +8,7 @@ use corosensei::Yielder;
 
 use crate::fault::Line;
 use crate::launch::Job;
-use crate::order::{Access, BlockOrder, History, Kind};
+use crate::order::{Access, BlockOrder, History, Kind, Word};
 use crate::region::{Address, Region};
 use crate::wait::Wait;
 use crate::{Problem, allocation};
@@ -22,7 +22,7 @@ pub(crate) struct Checker {
     pub clock: Cell<u64>,
     /// Grows while the launch gets anywhere.
     pub progress: Cell<u64>,
-    pub atomics: RefCell<HashMap<*mut u8, History>>,
+    pub atomics: RefCell<HashMap<Word, History>>,
 }
 
 /// An asynchronous copy on its way to shared memory.
@@ -120,19 +120,30 @@ impl<'a> Block<'a> {
             shared: Vec::new(),
             checks: checker.map(|checker| (checker, BlockOrder::new(index as u32, threads))),
         };
-        block.shared_array(0, job.launch.shared_bytes as usize);
+        block.declare(0, job.launch.shared_bytes as usize);
         block
     }
 
+    fn declare(&mut self, key: u32, bytes: usize) -> usize {
+        let region = Region::new("shared", bytes).expect("no host memory for a shared array");
+        self.shared.push(((key, bytes), region));
+        self.shared.len() - 1
+    }
+
     /// The address of the shared array with this key and size, which is made on first use.
-    pub fn shared_array(&mut self, key: u32, bytes: usize) -> u32 {
-        let number = self.shared.iter().position(|(known, _)| *known == (key, bytes));
-        let number = number.unwrap_or_else(|| {
-            let region = Region::new("shared", bytes).expect("no host memory for a shared array");
-            self.shared.push(((key, bytes), region));
-            self.shared.len() - 1
-        });
-        (number as u32 + 1) << SHARED_OFFSET_BITS
+    pub fn shared_array(&mut self, key: u32, bytes: usize) -> Result<u32, Problem> {
+        let number = match self.shared.iter().position(|(known, _)| *known == (key, bytes)) {
+            Some(number) => number,
+            None => {
+                let in_all = bytes + self.shared.iter().map(|((_, bytes), _)| bytes).sum::<usize>();
+                let limit = self.job.launch.shared_limit;
+                if in_all > limit {
+                    return Err(Problem::TooMuchShared { bytes: in_all, limit });
+                }
+                self.declare(key, bytes)
+            }
+        };
+        Ok((number as u32 + 1) << SHARED_OFFSET_BITS)
     }
 
     /// Checks an access by the current thread, and returns where its bytes lie on the host.
@@ -163,7 +174,12 @@ impl<'a> Block<'a> {
                 })
             }?;
             if kind.is_atomic() {
-                order.exchange(thread, kind, checker.atomics.borrow_mut().entry(host).or_default());
+                order.exchange(
+                    thread,
+                    kind,
+                    host,
+                    checker.atomics.borrow_mut().entry(host).or_default(),
+                );
             }
         }
         Ok(host)

@@ -63,6 +63,12 @@ pub enum Problem {
     Race { space: &'static str, offset: usize, other_access: &'static str, other: Site },
     #[error("stale read: a read-only view reads offset {offset}, which was written by {writer}")]
     StaleRead { offset: usize, writer: Site },
+    #[error("stale read: offset {offset} is written, though a read-only view read it in {reader}")]
+    WriteUnderView { offset: usize, reader: Site },
+    #[error(
+        "{bytes} bytes of shared memory, declared and dynamic, are past this device's limit of {limit}"
+    )]
+    TooMuchShared { bytes: usize, limit: usize },
     #[error("divergent barrier: {0}")]
     DivergentBarrier(String),
     #[error("wrong warp mask {mask:#010x}: {why}")]

@@ -46,8 +46,15 @@ pub fn lane() -> u32 {
 
 /// The address of the block's shared array of `bytes` bytes that was declared under `key`.
 /// Key 0, with the launch's size, is dynamic shared memory.
+#[track_caller]
 pub fn shared_array(key: u32, bytes: usize) -> u32 {
-    with_block(|block| block.shared_array(key, bytes))
+    let at = Location::caller();
+    with_block(|block| block.shared_array(key, bytes)).unwrap_or_else(|problem| raise(problem, at))
+}
+
+/// Whether a kernel is running, and `host` points outside its shared memory. It may be called anywhere.
+pub fn is_global(host: *const u8) -> bool {
+    block::in_kernel() && with_block(|block| !block.shared.iter().any(|(_, it)| it.holds(host)))
 }
 
 /// Checks an access of `bytes` bytes, and returns where on the host to make it at once.
@@ -94,22 +101,26 @@ pub fn atomic(address: Address, bytes: usize, kind: Kind, update: &dyn Fn(u64) -
     old
 }
 
-/// Orders what this thread does next after the releases that its atomic reads have seen.
-pub fn acquire() {
+/// Orders what this thread does next after the releases that its atomic reads have seen: those of one word,
+/// or for a fence those of all.
+pub fn acquire(only: Option<Address>) {
     atomic::fence(SeqCst);
+    let only = only.map(|word| host_pointer(word).unwrap_or_default());
     with_block(|block| {
         if let Some((_, order)) = &mut block.checks {
-            order.acquire(block.current);
+            order.acquire(block.current, only);
         }
     });
 }
 
-/// Lets this thread's later atomic writes pass on all that happened before now.
-pub fn release() {
+/// Lets this thread's later atomic writes pass on all that happened before now: those to one word, or for a
+/// fence those to all.
+pub fn release(only: Option<Address>) {
     atomic::fence(SeqCst);
+    let only = only.map(|word| host_pointer(word).unwrap_or_default());
     with_block(|block| {
         if let Some((checker, order)) = &mut block.checks {
-            order.release(block.current, checker.clock.get());
+            order.release(block.current, only, checker.clock.get());
         }
     });
 }

@@ -9,6 +9,8 @@ pub struct Launch {
     pub block: [u32; 3],
     /// Bytes of dynamic shared memory for each block.
     pub shared_bytes: u32,
+    /// The most that a block may have, with the arrays that it declares.
+    pub shared_limit: usize,
     /// Whether all blocks run at once, and so may wait for each other.
     pub cooperative: bool,
 }

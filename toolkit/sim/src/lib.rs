@@ -15,6 +15,8 @@ mod fault;
 pub mod intrinsics;
 mod launch;
 mod order;
+#[cfg(unix)]
+mod overflow;
 mod region;
 mod schedule;
 mod shadow;

@@ -2,7 +2,8 @@
 //!
 //! A checked launch runs on one host thread, so one clock stamps every access. Within a block, an
 //! access precedes whatever follows a later barrier or warp sync. Between blocks, order travels
-//! from a fence, through an atomic write and an atomic read of the same word, to another fence.
+//! from a fence, through an atomic write and an atomic read of the same word, to another fence. A
+//! releasing store or an acquiring load stands for such a fence, but only for its own word.
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -94,14 +95,24 @@ impl History {
     }
 }
 
+/// Where on the host an atomic word lies.
+pub(crate) type Word = *mut u8;
+
+/// What a thread's atomic accesses carry.
+#[derive(Clone, Default)]
+struct Carried {
+    /// What its reads have found, which it has at its next acquire.
+    seen: History,
+    /// What its writes pass on: its own scopes' times at its last release, and all it knew.
+    released: Option<([u64; 3], [History; 2])>,
+}
+
 #[derive(Clone, Default)]
 struct ThreadOrder {
     /// Acquired since the last barrier.
     known: History,
-    /// Read from atomics, and acquired at the next fence.
-    seen: History,
-    /// What its atomic writes pass on: its own scopes' times at its last fence, and all it knew.
-    released: Option<([u64; 3], [History; 2])>,
+    by_fences: Carried,
+    by_word: HashMap<Word, Carried>,
     /// When it last synced with each lane of its warp.
     synced: [u64; WARP_SIZE],
 }
@@ -149,30 +160,35 @@ impl BlockOrder {
         }
     }
 
-    pub fn acquire(&mut self, thread: usize) {
+    pub fn acquire(&mut self, thread: usize, only: Option<Word>) {
         let own = &mut self.threads[thread];
-        own.known.join(&own.seen);
+        if let Some(carried) = only.map_or(Some(&own.by_fences), |word| own.by_word.get(&word)) {
+            own.known.join(&carried.seen);
+        }
     }
 
-    pub fn release(&mut self, thread: usize, now: u64) {
+    pub fn release(&mut self, thread: usize, only: Option<Word>, now: u64) {
         let own = &mut self.threads[thread];
         let warp_synced = own.synced.iter().copied().min().unwrap_or(0);
-        own.released =
+        let carried = only.map_or(&mut own.by_fences, |word| own.by_word.entry(word).or_default());
+        carried.released =
             Some(([self.barrier, warp_synced, now], [self.known.clone(), own.known.clone()]));
     }
 
-    /// Passes order to and from the atomic word whose history is `word`.
-    pub fn exchange(&mut self, thread: usize, kind: Kind, word: &mut History) {
+    /// Passes order to and from an atomic word and its history.
+    pub fn exchange(&mut self, thread: usize, kind: Kind, word: Word, history: &mut History) {
         let own = &mut self.threads[thread];
-        if kind.reads() {
-            own.seen.join(word);
-        } else {
-            *word = History::default();
+        if !kind.reads() {
+            *history = History::default();
+        } else if !history.0.is_empty() {
+            own.by_fences.seen.join(history);
+            own.by_word.entry(word).or_default().seen.join(history);
         }
-        if let (true, Some((times, inherited))) = (kind.writes(), &own.released) {
-            inherited.iter().for_each(|history| word.join(history));
+        let carriers = [Some(&own.by_fences), own.by_word.get(&word)].into_iter().flatten();
+        for (times, inherited) in carriers.flat_map(|it| &it.released).filter(|_| kind.writes()) {
+            inherited.iter().for_each(|known| history.join(known));
             for (scope, &time) in scopes(self.block, thread).into_iter().zip(times) {
-                word.learn(scope, time);
+                history.learn(scope, time);
             }
         }
     }

@@ -53,6 +53,10 @@ impl Region {
         Ok(self.start.as_ptr().wrapping_add(offset))
     }
 
+    pub fn holds(&self, host: *const u8) -> bool {
+        host.addr().wrapping_sub(self.start.addr().get()) < self.len
+    }
+
     /// # Safety
     /// Nothing else may use the shadow meanwhile, which holds as a checked device has one thread.
     pub unsafe fn with_shadow<R>(&self, visit: impl FnOnce(&mut Shadow) -> R) -> R {

@@ -13,7 +13,7 @@ use crate::block::{self, Block, Checker, with_block};
 use crate::launch::Job;
 use crate::{Fault, Problem, Site, fault};
 
-const STACK_BYTES: usize = 256 << 10;
+pub(crate) const STACK_BYTES: usize = 256 << 10;
 /// Enough for blocks that wait on each other to interleave.
 const CHECKED_RESIDENT_BLOCKS: usize = 4;
 /// Rounds in which every thread only polls, before that counts as a deadlock.
@@ -99,6 +99,8 @@ impl<'a> Resident<'a> {
         let block = self.block.get_mut();
         block.ready.append(&mut block.paused);
         while let Some(mut fiber) = self.next_fiber() {
+            #[cfg(unix)]
+            crate::overflow::watch(fiber.trap_handler());
             block::set_running(self.block.get());
             let result = panic::catch_unwind(AssertUnwindSafe(|| fiber.resume(())));
             block::set_running(std::ptr::null_mut());

@@ -94,16 +94,22 @@ impl Shadow {
             if let (Kind::ReadOnly, Some(write)) = (kind, recent(&cell.write)) {
                 return Err(Problem::StaleRead { offset, writer: write.site() });
             }
+            // A GPU may make such a read at any time, so no order saves a write in the same launch.
+            let view = recent(&cell.reads[0]).filter(|read| read.kind == Kind::ReadOnly);
             if kind.writes() {
                 cell.reads.iter().try_for_each(require_ordered)?;
+                if let Some(read) = view {
+                    return Err(Problem::WriteUnderView { offset, reader: read.site() });
+                }
                 *cell = Cell {
                     written: kind != Kind::PendingWrite,
                     write: Some(access),
                     reads: [None; 2],
                 };
-            } else {
+            } else if view.is_none() {
                 // A reader that is ordered before this one tells nothing more.
-                cell.reads[usize::from(concurrent(&cell.reads[0]).is_some())] = Some(access);
+                let is_second = kind != Kind::ReadOnly && concurrent(&cell.reads[0]).is_some();
+                cell.reads[usize::from(is_second)] = Some(access);
             }
         }
         Ok(())

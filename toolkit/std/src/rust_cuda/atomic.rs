@@ -44,7 +44,8 @@ macro_rules! atomic_float {
                 ordered(order, || self.0.store(value.to_bits(), Relaxed));
             }
 
-            /// Adds `value`, and returns the old one. The sum depends on the threads' order.
+            /// Adds `value`, and returns the old one. The sum depends on the threads' order. In global
+            /// memory, a subnormal `f32` counts as zero.
             #[inline(always)]
             pub fn fetch_add(&self, value: $float, order: Ordering) -> $float {
                 ordered(order, || target::$add(&self.0, value))

@@ -180,6 +180,66 @@ fn deadlock() {
 }
 
 #[test]
+fn write_to_what_a_read_only_view_has_read() {
+    let sites = [("block 1, thread 3", "viewed"), ("block 1, thread 4", "overwritten")];
+    assert_found("stale read", &sites, |words| unsafe {
+        if place() == (1, 3) {
+            words.read_only().load(7); // viewed
+        }
+        block::sync();
+        words.load(if place().0 == 1 { 7 } else { 0 });
+        block::sync();
+        if place() == (1, 4) {
+            words.store(7, 1); // overwritten
+        }
+    });
+}
+
+#[test]
+fn release_or_acquire_of_another_word() {
+    let (data, flag, other) = (0, 1, 2);
+    for (released, acquired) in [(other, flag), (flag, other)] {
+        let sites = [("block 0, thread 0", "handed"), ("block 1, thread 0", "taken")];
+        assert_found("race at offset 0", &sites, |words| unsafe {
+            if place() == (0, 0) {
+                words.store(data, 5); // handed
+                words.store_release(released, 1);
+                words.store_relaxed(flag, 1);
+            } else if place() == (1, 0) {
+                thread::spin_until(|| (words.load_relaxed(flag) == 1).then_some(()));
+                words.load_acquire(acquired);
+                words.load(data); // taken
+            }
+        });
+    }
+}
+
+#[test]
+fn declared_and_dynamic_shared_memory_past_the_limit() {
+    assert_found("2052 bytes of shared memory", &[("block 2, thread 8", "too much")], |_| {
+        _ = shared![u32; 256];
+        if place() == (2, 8) {
+            _ = shared![u32; 1]; // too much
+        }
+    });
+}
+
+/// It ends the process, so it runs in one of its own.
+#[test]
+fn stack_overflow() {
+    const IS_CHILD: &str = "WARPMAT_TEST_OVERFLOW";
+    if std::env::var_os(IS_CHILD).is_some() {
+        let overflow = || _ = std::hint::black_box([1u8; 1 << 20]);
+        let kernel = |_| (place() == (1, 2)).then(std::hint::black_box::<fn()>(overflow));
+        return outcomes(false, |words| _ = kernel(words)).for_each(drop);
+    }
+    let mut child = std::process::Command::new(std::env::current_exe().unwrap());
+    let output = child.arg("stack_overflow").env(IS_CHILD, "1").output().unwrap();
+    let said = String::from_utf8(output.stderr).unwrap();
+    assert!(said.contains("kernel `planted`, block 1, thread 2: stack overflow"), "{said}");
+}
+
+#[test]
 fn panic() {
     assert_found("panicked: bad luck 13", &[("block 2, thread 13", "unlucky")], |_| unsafe {
         block::sync();

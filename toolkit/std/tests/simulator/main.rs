@@ -4,12 +4,15 @@
 
 mod faults;
 mod hand_overs;
+mod numbers;
 
 use warpmat_sim::{Allocation, Fault, Launch, Simulator};
 use warpmat_std::GlobalMut;
 
 const BLOCKS: u32 = 3;
 const THREADS: u32 = 64;
+/// Half of a block's limit.
+const DYNAMIC_BYTES: u32 = 1024;
 /// The words of global memory. The first half are zero, and the rest unwritten.
 const WORDS: u32 = 512;
 
@@ -18,8 +21,13 @@ fn outcomes(
     cooperative: bool,
     kernel: impl Fn(GlobalMut<u32>) + Sync,
 ) -> impl Iterator<Item = Result<(), Box<Fault>>> {
-    let launch =
-        Launch { grid: [BLOCKS, 1, 1], block: [THREADS, 1, 1], shared_bytes: 0, cooperative };
+    let launch = Launch {
+        grid: [BLOCKS, 1, 1],
+        block: [THREADS, 1, 1],
+        shared_bytes: DYNAMIC_BYTES,
+        shared_limit: 2 * DYNAMIC_BYTES as usize,
+        cooperative,
+    };
     (0..8).map(move |seed| {
         let device = Simulator::checked(90, seed);
         let memory = Allocation::new(4 * WORDS as usize).unwrap();

@@ -5,6 +5,7 @@ use core::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 pub use warpmat_sim::intrinsics::pause;
 use warpmat_sim::intrinsics::{self as sim, Kind};
 
+use super::maths::flushed;
 use super::memory::place;
 use crate::target::{Number, Update};
 
@@ -27,7 +28,7 @@ pub unsafe fn atomic(
     sim::atomic(place(is_shared, address), bytes, Kind::AtomicUpdate, &|old| match (update, number)
     {
         (Update::Add, Number::F32) => {
-            (f32::from_bits(old as u32) + f32::from_bits(value as u32)).to_bits().into()
+            add_f32(old as u32, f32::from_bits(value as u32), !is_shared).into()
         }
         (Update::Add, Number::F64) => (f64::from_bits(old) + f64::from_bits(value)).to_bits(),
         (Update::Add, _) => old.wrapping_add(value),
@@ -40,9 +41,15 @@ pub unsafe fn atomic(
     })
 }
 
+/// In global memory a GPU takes subnormal terms and sums for zero.
+fn add_f32(old: u32, value: f32, is_global: bool) -> u32 {
+    let as_seen = |x| if is_global { flushed(x) } else { x };
+    as_seen(as_seen(f32::from_bits(old)) + as_seen(value)).to_bits()
+}
+
 pub fn fence() {
-    sim::acquire();
-    sim::release();
+    sim::acquire(None);
+    sim::release(None);
 }
 
 pub use fence as system_fence;
@@ -52,12 +59,11 @@ pub fn sleep(_nanoseconds: u32) {
     pause();
 }
 
-macro_rules! float_additions {
-    ($($name:ident: $float:ty, $bits:ty;)*) => {$(
-        pub fn $name(bits: &$bits, value: $float) -> $float {
-            let add = |old| (<$float>::from_bits(old) + value).to_bits();
-            <$float>::from_bits(bits.update(Relaxed, Relaxed, add))
-        }
-    )*};
+pub fn fetch_add_f32(bits: &AtomicU32, value: f32) -> f32 {
+    let is_global = sim::is_global(bits.as_ptr().cast());
+    f32::from_bits(bits.update(Relaxed, Relaxed, |old| add_f32(old, value, is_global)))
 }
-float_additions! { fetch_add_f32: f32, AtomicU32; fetch_add_f64: f64, AtomicU64; }
+
+pub fn fetch_add_f64(bits: &AtomicU64, value: f64) -> f64 {
+    f64::from_bits(bits.update(Relaxed, Relaxed, |old| (f64::from_bits(old) + value).to_bits()))
+}

@@ -36,7 +36,7 @@ maths! {
 
 /// The quick instructions take subnormal numbers for zero.
 #[inline]
-fn flushed(x: f32) -> f32 {
+pub(super) fn flushed(x: f32) -> f32 {
     if x.is_subnormal() { 0f32.copysign(x) } else { x }
 }
 

@@ -35,7 +35,7 @@ pub unsafe fn load<V: Copy>(load: Load, address: u64, Width(align): Width) -> V 
         Load::Relaxed | Load::Acquire => {
             let word = sim::atomic(address, bytes, Kind::AtomicRead, &|old| old);
             if matches!(load, Load::Acquire) {
-                sim::acquire();
+                sim::acquire(Some(address));
             }
             // SAFETY: `atomic` takes at most 8 bytes, which are the low ones.
             return unsafe { core::mem::transmute_copy(&word.to_le()) };
@@ -56,7 +56,7 @@ pub unsafe fn store<V: Copy>(store: Store, address: u64, Width(align): Width, va
         // SAFETY: only numbers of at most 8 bytes are stored atomically.
         unsafe { word.as_mut_ptr().cast::<V>().write_unaligned(value) };
         if matches!(store, Store::Release) {
-            sim::release();
+            sim::release(Some(address));
         }
         sim::atomic(address, bytes, Kind::AtomicWrite, &|_| u64::from_le_bytes(word));
     } else {
