@@ -56,6 +56,12 @@ fn reductions(ranks: &Ranks, dev: &Device) -> Result<()> {
     let mut m = dev.matrix([2, 2], &[own, 1, -own, 7])?;
     ranks.all_reduce(&mut m.t_mut(), Combine::Sum)?;
     assert_eq!(m.to_vec()?, [size * (size - 1) / 2, size, -size * (size - 1) / 2, 7 * size]);
+    // Long enough for MPI's vector instructions.
+    let (mut bytes, mut shorts) = (dev.full([300], 200u8)?, dev.full([300], -30_000i16)?);
+    ranks.all_reduce(&mut bytes, Combine::Sum)?;
+    ranks.all_reduce(&mut shorts, Combine::Sum)?;
+    assert_eq!(bytes.to_vec()?, [(200 * size) as u8; 300]);
+    assert_eq!(shorts.to_vec()?, [(-30_000 * size) as i16; 300]);
     for (combine, expected) in [(Combine::Min, 0), (Combine::Max, size - 1)] {
         let nan_on = |rank| if own == rank { f32::NAN } else { 1.0 };
         let mut v = dev.vector(&[own as f32, nan_on(0), nan_on(size - 1)])?;

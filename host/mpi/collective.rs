@@ -4,6 +4,8 @@ use ::mpi::collective::{CommunicatorCollectives, Root, SystemOperation};
 use ::mpi::datatype::Equivalence;
 use ::mpi::topology::Communicator;
 
+use warpmat_kernels::Scalar;
+
 use super::Ranks;
 use super::stream::{Ends, packed, read_bytes, stream, write_bytes};
 use crate::element::type_name;
@@ -13,7 +15,7 @@ use crate::{ArrayRef, Element, Number, Result, Storable};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Combine {
-    /// Their sum, in an order that MPI chooses.
+    /// Their sum, in an order that MPI chooses. That of integers wraps.
     Sum,
     /// The least, or NaN if any is.
     Min,
@@ -96,6 +98,12 @@ impl Ranks {
             Combine::Min => SystemOperation::min(),
             Combine::Max => SystemOperation::max(),
         };
+        if combine == Combine::Sum && size_of::<T>() < size_of::<u32>() {
+            // Open MPI's sums of narrow integers saturate, where the processor has vector instructions.
+            let mut wide = Vec::from_iter(chunk.iter().map(|value| value.cast::<u32>()));
+            self.combine(&mut wide, combine);
+            return chunk.iter_mut().zip(wide).for_each(|(value, sum)| *value = sum.cast());
+        }
         let own = chunk.to_vec();
         self.communicator.all_reduce_into(&own[..], chunk, operation);
         if T::IS_FLOAT && combine != Combine::Sum {
