@@ -8,49 +8,8 @@ use std::time::Duration;
 use warpmat_kernels::closure::Report;
 use warpmat_std::launcher::{Entry, Simulate};
 
-use super::MemoryUse;
+use super::{Limits, MemoryUse};
 use crate::{Error, Result};
-
-/// What plans need to know of a device.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Limits {
-    /// The compute capability that its kernels were built for: 75 or 90.
-    pub arch: u32,
-    pub multiprocessors: usize,
-    /// The most shared memory that a block can have.
-    pub shared_bytes: usize,
-    /// Whether `mma` on f64 exists and beats plain arithmetic, which on consumer cards it does not.
-    pub f64_tensor_cores: bool,
-    /// Whether [`warpmat_std::wgmma`] runs.
-    pub warp_groups: bool,
-}
-
-impl Limits {
-    /// The most shared memory that a block has on the oldest card.
-    pub const SM_75_SHARED_BYTES: usize = 64 << 10;
-
-    /// One multiprocessor of the oldest card, a laptop's card, and an H100.
-    #[cfg(test)]
-    pub const CARDS: [Self; 3] = {
-        let (arch, f64_tensor_cores, warp_groups) = (75, false, false);
-        let oldest = Self {
-            arch,
-            multiprocessors: 1,
-            shared_bytes: 64 << 10,
-            f64_tensor_cores,
-            warp_groups,
-        };
-        let (arch, f64_tensor_cores, warp_groups) = (90, true, true);
-        let h100 = Self {
-            arch,
-            multiprocessors: 132,
-            shared_bytes: 227 << 10,
-            f64_tensor_cores,
-            warp_groups,
-        };
-        [oldest, Self { multiprocessors: 20, shared_bytes: 99 << 10, ..oldest }, h100]
-    };
-}
 
 /// How many blocks and threads run a kernel, within the limits of every device.
 #[derive(Clone, Copy)]

@@ -6,6 +6,7 @@ mod buffer;
 mod cuda;
 mod foreign;
 mod launch;
+mod limits;
 mod open;
 mod recording;
 mod sim;
@@ -16,10 +17,12 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub(crate) use backend::Limits;
 use backend::{Backend, Step};
 pub(crate) use buffer::{ArrayMemory, Buffer, Scratch};
 pub use launch::Grid;
+pub(crate) use limits::Limits;
+#[cfg(test)]
+pub(crate) use limits::Model;
 pub use recording::Recording;
 use warpmat_std::GlobalMut;
 

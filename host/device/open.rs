@@ -3,11 +3,16 @@
 use std::env;
 
 use super::Device;
+use super::limits::{BUILDS, Model};
 use super::sim::Sim;
 use crate::{Error, Result};
 
 const DEVICE_VARIABLE: &str = "WARPMAT_DEVICE";
 const ARCH_VARIABLE: &str = "WARPMAT_ARCH";
+
+/// Its multiprocessors are few, so that small inputs reach the code for large ones, and odd, so that no plan
+/// relies on luck.
+const SIMULATED: Model = Model { multiprocessors: 3, ..Model::H100 };
 
 fn bad_setting(variable: &str, value: &str, choices: &str) -> Error {
     Error::NoDevice {
@@ -31,21 +36,37 @@ fn setting(variable: &str) -> Option<String> {
 
 /// The architecture whose kernels the environment asks for.
 fn forced_arch() -> Result<Option<u32>> {
-    match setting(ARCH_VARIABLE).as_deref() {
-        None => Ok(None),
-        Some("sm_75") => Ok(Some(75)),
-        Some("sm_90") => Ok(Some(90)),
-        Some(other) => Err(bad_setting(ARCH_VARIABLE, other, "`sm_75` or `sm_90`")),
-    }
+    let Some(value) = setting(ARCH_VARIABLE) else { return Ok(None) };
+    let named = BUILDS.into_iter().find(|(arch, _)| value == format!("sm_{arch}"));
+    let refusal = || bad_setting(ARCH_VARIABLE, &value, "`sm_75`, `sm_80` or `sm_90`");
+    Ok(Some(named.ok_or_else(refusal)?.0))
 }
 
-/// The most multiprocessors that the environment lets plans count on.
+/// Make a GPU stand in for a lesser one.
 #[cfg(feature = "cuda")]
-fn most_multiprocessors() -> Result<usize> {
-    const VARIABLE: &str = "WARPMAT_MULTIPROCESSORS";
-    let Some(value) = setting(VARIABLE) else { return Ok(usize::MAX) };
-    let count = value.parse().map(std::num::NonZero::<usize>::get);
-    count.map_err(|_| bad_setting(VARIABLE, &value, "a positive whole number"))
+#[derive(Clone, Copy)]
+pub(super) struct Restrictions {
+    pub arch: Option<u32>,
+    pub most_multiprocessors: usize,
+    pub allows_pools: bool,
+}
+
+#[cfg(feature = "cuda")]
+impl Restrictions {
+    fn from_env() -> Result<Self> {
+        const COUNT_VARIABLE: &str = "WARPMAT_MULTIPROCESSORS";
+        const POOLS_VARIABLE: &str = "WARPMAT_POOLS";
+        let most_multiprocessors = setting(COUNT_VARIABLE).map_or(Ok(usize::MAX), |value| {
+            let count = value.parse().map(std::num::NonZero::<usize>::get);
+            count.map_err(|_| bad_setting(COUNT_VARIABLE, &value, "a positive whole number"))
+        })?;
+        let allows_pools = match setting(POOLS_VARIABLE).as_deref() {
+            None | Some("1") => true,
+            Some("0") => false,
+            Some(other) => return Err(bad_setting(POOLS_VARIABLE, other, "`0` or `1`")),
+        };
+        Ok(Self { arch: forced_arch()?, most_multiprocessors, allows_pools })
+    }
 }
 
 impl Device {
@@ -55,11 +76,7 @@ impl Device {
     /// If the feature `cuda` is off, or there is no such GPU, or it is too old.
     pub fn cuda(ordinal: u32) -> Result<Self> {
         #[cfg(feature = "cuda")]
-        return Self::new(super::cuda::Cuda::open(
-            ordinal,
-            forced_arch()?,
-            most_multiprocessors()?,
-        )?);
+        return Self::new(super::cuda::Cuda::open(ordinal, Restrictions::from_env()?)?);
         #[cfg(not(feature = "cuda"))]
         Err(no_feature(format!("cuda:{ordinal}")))
     }
@@ -92,9 +109,20 @@ impl Device {
         Self::simulate(None, Some(1 << 20))
     }
 
+    /// Checked simulators with the limits of real cards, by name, for this crate's tests. Not part of the API.
+    #[doc(hidden)]
+    pub fn __simulated_cards(seed: u64) -> impl Iterator<Item = (&'static str, Self)> {
+        let simulate = move |(name, model)| (name, Self::imitate(model, None, Some(seed), None));
+        Model::NAMED.into_iter().map(simulate)
+    }
+
     fn simulate(seed: Option<u64>, total: Option<usize>) -> Self {
-        let arch = forced_arch().ok().flatten().unwrap_or(90);
-        Self::new(Sim::new(arch, seed, total)).expect("the host is out of memory")
+        Self::imitate(SIMULATED, forced_arch().ok().flatten(), seed, total)
+    }
+
+    fn imitate(model: Model, arch: Option<u32>, seed: Option<u64>, total: Option<usize>) -> Self {
+        let limits = model.limits(arch).expect("the model runs those kernels");
+        Self::new(Sim::new(limits, seed, total)).expect("the host is out of memory")
     }
 
     /// The device that `WARPMAT_DEVICE` names: `sim` or `cuda:N`. Unset, it is GPU 0 with the

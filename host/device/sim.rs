@@ -10,20 +10,17 @@ use warpmat_kernels::closure::Report;
 use warpmat_sim::{Allocation, Fault, Problem, Simulator};
 use warpmat_std::launcher::Entry;
 
-use super::MemoryUse;
-use super::backend::{Backend, Code, Graph, Launch, Limits, Step, StepRef};
+use super::backend::{Backend, Code, Graph, Launch, Step, StepRef};
+use super::{Limits, MemoryUse};
 use crate::{Error, Result};
 
-/// Few, so that small inputs reach the code for large ones; odd, so that no plan relies on luck.
-const MULTIPROCESSORS: usize = 3;
 const BLOCKS_PER_MULTIPROCESSOR: usize = 2;
-const SM_90_SHARED_BYTES: usize = 227 << 10;
 /// A fill or a copy goes in pieces, since the host may have no room for a second array.
 const PIECE_BYTES: usize = 1 << 20;
 
 pub(super) struct Sim {
     simulator: Simulator,
-    arch: u32,
+    limits: Limits,
     /// The size of its memory, unless that is the host's.
     total: Option<usize>,
     heap: Mutex<Heap>,
@@ -38,10 +35,11 @@ struct Heap {
 }
 
 impl Sim {
-    pub fn new(arch: u32, seed: Option<u64>, total: Option<usize>) -> Self {
+    pub fn new(limits: Limits, seed: Option<u64>, total: Option<usize>) -> Self {
+        let arch = limits.arch;
         let simulator =
             seed.map_or_else(|| Simulator::new(arch), |seed| Simulator::checked(arch, seed));
-        Self { simulator, arch, total, heap: Mutex::default() }
+        Self { simulator, limits, total, heap: Mutex::default() }
     }
 
     fn heap(&self) -> MutexGuard<'_, Heap> {
@@ -88,7 +86,7 @@ fn reported(Fault { kernel, site, problem, .. }: Fault) -> Error {
 impl fmt::Display for Sim {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mode = if self.simulator.is_checked() { "checked " } else { "" };
-        write!(f, "{mode}CPU simulator (sm_{} kernels)", self.arch)
+        write!(f, "{mode}CPU simulator (sm_{} kernels)", self.limits.arch)
     }
 }
 
@@ -98,15 +96,7 @@ impl Backend for Sim {
     }
 
     fn limits(&self) -> Limits {
-        let is_hopper = self.arch >= 90;
-        let shared_bytes = if is_hopper { SM_90_SHARED_BYTES } else { Limits::SM_75_SHARED_BYTES };
-        Limits {
-            arch: self.arch,
-            multiprocessors: MULTIPROCESSORS,
-            shared_bytes,
-            f64_tensor_cores: is_hopper,
-            warp_groups: is_hopper,
-        }
+        self.limits
     }
 
     fn raw_stream(&self) -> Option<*mut c_void> {
@@ -197,7 +187,7 @@ impl Backend for Sim {
     }
 
     fn resident_blocks(&self, _: Code, _: Launch) -> Result<usize> {
-        Ok(MULTIPROCESSORS * BLOCKS_PER_MULTIPROCESSOR)
+        Ok(self.limits.multiprocessors * BLOCKS_PER_MULTIPROCESSOR)
     }
 
     fn synchronize(&self) -> Result<()> {

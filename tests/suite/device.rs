@@ -5,7 +5,8 @@ use std::thread;
 use warpmat::{Device, Error, Result, ix};
 
 use crate::common::{
-    around, assert_refused, assert_same, device, gpu_for_huge_case, private_device, values,
+    around, assert_refused, assert_same, device, gpu_for_huge_case, in_own_process_with,
+    private_device, skip, values,
 };
 
 #[test]
@@ -76,6 +77,60 @@ fn memory_comes_back_from_any_thread() -> Result<()> {
     dev.reset_peak()?;
     assert_eq!(dev.memory()?.peak, before);
     Ok(())
+}
+
+#[test]
+fn memory_works_alike_where_the_driver_has_no_pools() {
+    if device().is_simulator() {
+        return skip("it needs a GPU");
+    }
+    in_own_process_with(&[("WARPMAT_POOLS", "0")], || {
+        queued_work_sees_an_array_that_was_dropped().unwrap();
+        memory_comes_back_from_any_thread().unwrap();
+        an_impossible_size_is_an_error_and_the_next_call_works().unwrap();
+        let dev = private_device();
+        let address = dev.vector(&[1]).unwrap().data().address();
+        let before = dev.memory().unwrap();
+        assert!(before.reserved > before.in_use);
+        assert_eq!(dev.vector(&[2]).unwrap().data().address(), address);
+        dev.empty_pool().unwrap();
+        assert_eq!(dev.memory().unwrap().reserved, before.in_use);
+    });
+}
+
+#[test]
+#[cfg(feature = "cuda")]
+fn only_raw_stream_changes_the_current_context() -> Result<()> {
+    unsafe extern "C" {
+        safe fn cuCtxGetCurrent(context: &mut usize) -> u32;
+    }
+    let current = || {
+        let mut context = 0;
+        assert_eq!(cuCtxGetCurrent(&mut context), 0);
+        context
+    };
+    let use_and_close = || -> Result<()> {
+        let dev = private_device();
+        let mut x = dev.vector(&vec![1.0f32; 1 << 20])?;
+        let (step, ()) = dev.record(|| x.add_in_place(1.0))?;
+        dev.time(|| step.try_replay())?;
+        assert_eq!(x.to_vec()?, vec![3.0; 1 << 20]);
+        Ok(())
+    };
+    if device().is_simulator() {
+        skip("it needs a GPU");
+        return Ok(());
+    }
+    let on_new_thread = move || {
+        use_and_close()?;
+        assert_eq!(current(), 0);
+        device().raw_stream();
+        let primary = current();
+        use_and_close()?;
+        assert!(primary != 0 && current() == primary);
+        Ok(())
+    };
+    thread::spawn(on_new_thread).join().unwrap()
 }
 
 #[test]

@@ -2,6 +2,7 @@
 //! simulator, or a GPU.
 
 mod api;
+mod cards;
 mod closure;
 mod common;
 mod copy;

@@ -37,7 +37,8 @@ pub const BESIDE: &[Step] = &[
 ];
 
 /// These come last, as some tests need the card to themselves.
-pub const GPU: &[Step] = &[("gpu", || gpu("sm_90")), ("gpu-sm_75", || gpu("sm_75"))];
+pub const GPU: &[Step] =
+    &[("gpu", || gpu("sm_90")), ("gpu-sm_80", || gpu("sm_80")), ("gpu-sm_75", || gpu("sm_75"))];
 
 /// The one reason to skip a step that holds in CI too.
 #[derive(Debug)]
@@ -131,7 +132,7 @@ pub fn build_ptx() -> Result<Built> {
 
 fn ptx() -> Result {
     let out_dir = build_ptx()?.out_dir_of("warpmat").ok_or("the build wrote no PTX")?;
-    ptxas::refuse_local_memory(&out_dir, &["sm_75", "sm_90"])
+    ptxas::refuse_local_memory(&out_dir, &["sm_75", "sm_80", "sm_90"])
 }
 
 fn stub_driver() -> Result {

@@ -1,4 +1,4 @@
-//! The driver calls that go past `cust`.
+//! The driver's calls, on the types of `cust`.
 //!
 //! `cust` folds many result codes into one, and its enum cannot hold those newer than CUDA 11.4.
 //! So these are declared again with a plain number as their result, and return a [`Result`].
@@ -10,6 +10,7 @@ use cust::sys::*;
 use crate::{Error, Result};
 
 pub const OUT_OF_MEMORY: u32 = 2;
+pub const BUSY: u32 = 46;
 pub const NO_GPU: u32 = 100;
 
 /// A handle that the driver lets any thread use.
@@ -66,8 +67,17 @@ macro_rules! calls {
 calls! {
     init = cuInit(flags: u32);
     count_gpus = cuDeviceGetCount(count: *mut u32);
-    set_context = cuCtxSetCurrent(context: CUcontext);
+    get_version = cuDriverGetVersion(version: *mut u32);
+    get_gpu = cuDeviceGet(device: *mut CUdevice, ordinal: u32);
+    get_name = cuDeviceGetName(name: *mut u8, bytes: u32, device: CUdevice);
+    get_total_memory = cuDeviceTotalMem_v2(bytes: *mut usize, device: CUdevice);
+    get_attribute = cuDeviceGetAttribute(value: *mut u32, attribute: CUdevice_attribute, device: CUdevice);
 
+    retain_context = cuDevicePrimaryCtxRetain(context: *mut CUcontext, device: CUdevice);
+    release_context = cuDevicePrimaryCtxRelease_v2(device: CUdevice);
+    push_context = cuCtxPushCurrent_v2(context: CUcontext);
+    pop_context = cuCtxPopCurrent_v2(context: *mut CUcontext);
+    set_context = cuCtxSetCurrent(context: CUcontext);
     get_limit = cuCtxGetLimit(value: *mut usize, limit: CUlimit);
     set_limit = cuCtxSetLimit(limit: CUlimit, value: usize);
 
@@ -88,6 +98,8 @@ calls! {
     destroy_pool = cuMemPoolDestroy(pool: CUmemoryPool);
     allocate = cuMemAllocFromPoolAsync(address: *mut u64, bytes: usize, pool: CUmemoryPool, stream: CUstream);
     free = cuMemFreeAsync(address: u64, stream: CUstream);
+    allocate_at_once = cuMemAlloc_v2(address: *mut u64, bytes: usize);
+    free_at_once = cuMemFree_v2(address: u64);
     allocate_pinned = cuMemHostAlloc(start: *mut *mut u8, bytes: usize, flags: u32);
     free_pinned = cuMemFreeHost(start: *mut u8);
 

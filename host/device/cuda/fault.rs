@@ -27,7 +27,11 @@ membar.sys;
 trap;";
 
 /// The driver's codes for a kernel that went wrong, which spoil its context for good.
-const FAULT_CODES: [u32; 9] = [700, 702, 710, 714, 715, 716, 717, 718, 719];
+const FAULT_CODES: [u32; 8] = [700, 710, 714, 715, 716, 717, 718, 719];
+/// The code for a kernel that was stopped, which spoils it too.
+const TIMED_OUT: u32 = 702;
+const WATCHDOG: &str = "it ran for longer than the watchdog of the card's display allows (split the \
+                        work into smaller calls, or use a card that drives no display)";
 pub(super) const PORTABLE_AND_MAPPED: u32 = 3;
 
 /// The builder's PTX with a report before each trap, or `None` if it has no trap.
@@ -89,6 +93,10 @@ impl Faults {
     /// Turns the driver's word of a fault into one that names the kernel, where that is known.
     pub fn explain(&self, error: Error, panics: &Panics, device: &dyn ToString) -> Error {
         let message = match error {
+            Error::Driver { code: TIMED_OUT, .. } => {
+                let problem = WATCHDOG.to_owned();
+                return Error::Fault { device: device.to_string(), kernel: None, problem };
+            }
             Error::Driver { code, message, .. } if FAULT_CODES.contains(&code) => message,
             other => return other,
         };
@@ -101,5 +109,20 @@ impl Faults {
         let what = if kernel.is_some() { "it panicked or indexed out of bounds" } else { &message };
         let problem = format!("{what} (the checked simulator shows the line)");
         Error::Fault { device: device.to_string(), kernel, problem }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_timeout_is_blamed_on_the_watchdog_and_a_bad_address_on_the_kernel() {
+        let explained = |code| {
+            let error = Error::Driver { call: "a wait", code, message: "it failed".to_owned() };
+            Faults::default().explain(error, &Panics::default(), &"cuda:0").to_string()
+        };
+        assert!(explained(702).contains("watchdog") && !explained(702).contains("simulator"));
+        assert!(explained(700).contains("checked simulator"));
     }
 }

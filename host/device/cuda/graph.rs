@@ -14,6 +14,7 @@ use cust::sys::{
 };
 
 use super::card::Card;
+use super::context::Entered;
 use super::driver::{self, Handle, output};
 use super::function::Function;
 use super::stream::Stream;
@@ -95,7 +96,7 @@ impl<'a> Chain<'a> {
             width: bytes,
             height: 1,
         };
-        let context = self.card.context.as_raw();
+        let context = self.card.context.raw();
         // SAFETY: as the caller promises.
         self.push(|node, graph, after, count| unsafe {
             driver::add_fill(node, graph, after, count, &fill, context)
@@ -106,7 +107,7 @@ impl<'a> Chain<'a> {
     /// # Safety
     /// As [`fill`](Self::fill).
     pub unsafe fn copy(&mut self, to: u64, from: u64, bytes: usize) -> Result<()> {
-        let (copy, context) = (one_row(to, from, bytes), self.card.context.as_raw());
+        let (copy, context) = (one_row(to, from, bytes), self.card.context.raw());
         // SAFETY: as the caller promises.
         self.push(|node, graph, after, count| unsafe {
             driver::add_copy(node, graph, after, count, &copy, context)
@@ -120,7 +121,7 @@ impl<'a> Chain<'a> {
         let raw = output(|raw| unsafe { driver::instantiate_graph(raw, self.graph, 0) })?;
         Ok(Executable {
             raw: Mutex::new(Handle(raw)),
-            context: Handle(self.card.context.as_raw()),
+            context: Handle(self.card.context.raw()),
             stream: Handle(stream.raw()),
         })
     }
@@ -176,7 +177,7 @@ impl Executable {
     fn enter(&self, call: impl FnOnce(CUgraphExec) -> Result<()>) -> Result<()> {
         let raw = self.raw.lock().unwrap_or_else(PoisonError::into_inner);
         // SAFETY: the context outlives `self`.
-        unsafe { driver::set_context(self.context.0) }.and_then(|()| call(raw.0))
+        unsafe { Entered::new(self.context.0) }.and_then(|_entered| call(raw.0))
     }
 }
 

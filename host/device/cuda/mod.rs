@@ -1,13 +1,14 @@
 //! An NVIDIA GPU as a back end: one stream, one pool, and kernels loaded on first use.
 
 mod card;
+mod context;
 mod driver;
 mod fault;
 mod function;
 mod functions;
 mod graph;
+mod memory;
 mod panics;
-mod pool;
 mod staging;
 mod stream;
 mod variant;
@@ -19,20 +20,22 @@ use std::{fmt, ptr};
 
 use card::Card;
 pub(super) use card::count;
+use context::Entered;
 use cust::sys::CUevent_flags::CU_EVENT_DEFAULT;
 use fault::Faults;
 use function::Function;
 use functions::Functions;
 use graph::Chain;
+use memory::Allocator;
 use panics::Panics;
-use pool::Pool;
 use staging::Staging;
 use stream::{Event, Stream};
 use warpmat_kernels::closure::Report;
 use warpmat_std::launcher::{Entry, MAX_PARAMETERS};
 
-use super::MemoryUse;
-use super::backend::{Arguments, Backend, Code, Graph, Launch, Limits, Step, StepRef};
+use super::backend::{Arguments, Backend, Code, Graph, Launch, Step, StepRef};
+use super::open::Restrictions;
+use super::{Limits, MemoryUse};
 use crate::{Error, Result};
 
 /// The fields are dropped in this order, the context last.
@@ -41,37 +44,35 @@ pub(super) struct Cuda {
     faults: Faults,
     panics: Panics,
     staging: Staging,
-    pool: Pool,
+    allocator: Box<dyn Allocator>,
     stream: Stream,
+    /// Keeps the context current while the fields above are dropped.
+    closing: Option<Entered>,
     card: Card,
 }
 
 impl Cuda {
-    pub fn open(
-        ordinal: u32,
-        forced_arch: Option<u32>,
-        most_multiprocessors: usize,
-    ) -> Result<Self> {
-        let mut card = Card::open(ordinal, forced_arch)?;
-        card.limits.multiprocessors = card.limits.multiprocessors.min(most_multiprocessors);
-        let (pool, stream) = (Pool::new(ordinal)?, Stream::new()?);
+    pub fn open(ordinal: u32, restrictions: Restrictions) -> Result<Self> {
+        let card = Card::open(ordinal, restrictions)?;
+        let _entered = card.context.enter()?;
+        let (allocator, stream) = (memory::allocator(&card)?, Stream::new()?);
         let (functions, faults) = (Functions::new(card.limits.arch), Faults::default());
         Ok(Self {
             functions,
             faults,
             panics: Panics::default(),
             staging: Staging::default(),
-            pool,
+            allocator,
             stream,
+            closing: None,
             card,
         })
     }
 
     /// Makes driver calls, in this card's context.
     fn enter<T>(&self, calls: impl FnOnce() -> Result<T>) -> Result<T> {
-        self.card
-            .enter()
-            .and_then(|()| calls())
+        (self.card.context.enter())
+            .and_then(|_entered| calls())
             .map_err(|error| self.faults.explain(error, &self.panics, self))
     }
 
@@ -115,7 +116,8 @@ fn places(code: Code, arguments: &dyn Arguments) -> [*const (); MAX_PARAMETERS] 
 
 impl Drop for Cuda {
     fn drop(&mut self) {
-        let _ = self.synchronize();
+        self.closing = self.card.context.enter().ok();
+        let _ = self.stream.wait();
     }
 }
 
@@ -137,13 +139,13 @@ impl Backend for Cuda {
 
     fn raw_stream(&self) -> Option<*mut c_void> {
         // On a spoilt card this fails, as will the caller's own calls.
-        let _ = self.card.enter();
+        let _ = self.card.context.make_current();
         Some(self.stream.raw().cast())
     }
 
     fn allocate(&self, bytes: usize) -> Result<u64> {
         let address = if bytes < self.card.total_bytes {
-            self.enter(|| self.pool.allocate(bytes, &self.stream))?
+            self.enter(|| self.allocator.allocate(bytes, &self.stream))?
         } else {
             None
         };
@@ -152,19 +154,20 @@ impl Backend for Cuda {
 
     unsafe fn free(&self, address: u64) {
         // SAFETY: as the caller promises. It fails only on a spoilt card, which the next wait reports.
-        let _ = self.enter(|| unsafe { driver::free(address, self.stream.raw()) });
+        let _ = self.enter(|| unsafe { self.allocator.free(address, &self.stream) });
     }
 
     fn empty_pool(&self) -> Result<()> {
-        self.wait(|| self.pool.empty(&self.stream))
+        self.wait(|| self.allocator.empty(&self.stream))
     }
 
     fn memory(&self) -> Result<MemoryUse> {
-        self.enter(|| self.pool.memory(self.card.total_bytes))
+        let memory = self.enter(|| self.allocator.memory())?;
+        Ok(MemoryUse { total: Some(self.card.total_bytes), ..memory })
     }
 
     fn reset_peak(&self) -> Result<()> {
-        self.enter(|| self.pool.reset_peak())
+        self.enter(|| self.allocator.reset_peak())
     }
 
     unsafe fn upload(&self, address: u64, bytes: &[u8]) -> Result<()> {
@@ -226,11 +229,14 @@ impl Backend for Cuda {
     }
 
     fn time(&self, work: &mut dyn FnMut() -> Result<()>) -> Result<Duration> {
-        let (start, end) =
-            self.enter(|| Ok((Event::new(CU_EVENT_DEFAULT)?, Event::new(CU_EVENT_DEFAULT)?)))?;
-        self.enter(|| start.record(&self.stream))?;
-        work()?;
-        self.wait(|| {
+        let (start, end) = self.enter(|| {
+            let (start, end) = (Event::new(CU_EVENT_DEFAULT)?, Event::new(CU_EVENT_DEFAULT)?);
+            start.record(&self.stream).map(|()| (start, end))
+        })?;
+        let worked = work();
+        // The events are moved in, to be destroyed in their context.
+        self.wait(move || {
+            worked?;
             end.record(&self.stream)?;
             end.wait()?;
             end.since(&start)

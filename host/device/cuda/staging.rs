@@ -109,7 +109,7 @@ impl Staging {
         let next_chunk = || chunks.lock().unwrap_or_else(PoisonError::into_inner).next();
         let spare_slots = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let work = || {
-            card.enter()?;
+            let _entered = card.context.enter()?;
             let spare = spare_slots().pop();
             let slot = spare.map_or_else(Slot::new, Ok)?;
             let copied = std::iter::from_fn(next_chunk)

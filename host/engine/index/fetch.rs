@@ -143,6 +143,6 @@ mod tests {
         let pieces = Pieces { bytes: 4, walk, stride: 1 };
         let is_staged =
             |limits| matches!(Method::choose(&pieces, len, None, limits), Method::Staged(_));
-        assert_eq!(Limits::CARDS.map(is_staged), [false, true, true]);
+        assert_eq!(Limits::of_three_sizes().map(is_staged), [false, true, true]);
     }
 }

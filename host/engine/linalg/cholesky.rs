@@ -235,7 +235,9 @@ mod tests {
 
     #[test]
     fn a_small_card_gets_tall_blocks_sooner() {
-        let fit = |rows| Limits::CARDS.map(|limits| short_blocks_fit_one_wave(1, rows, limits));
+        let fit = |rows| {
+            Limits::of_three_sizes().map(|limits| short_blocks_fit_one_wave(1, rows, limits))
+        };
         assert_eq!(fit(SIDE as usize), [true; 3]);
         assert_eq!(fit(100 * SIDE as usize), [false, false, true]);
     }

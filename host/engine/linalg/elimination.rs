@@ -206,7 +206,7 @@ mod tests {
     #[test]
     fn the_blocks_of_a_panel_fit_the_card_together() {
         for bytes in [lu_panel::shared_bytes::<f32>, lu_panel::shared_bytes::<Complex<f64>>] {
-            for limits in Limits::CARDS {
+            for limits in Limits::of_all_cards() {
                 for (matrices, order) in [(1, 33), (1, 193), (1, 2000), (7, 500), (5000, 64)] {
                     let plan = PanelPlan::new(matrices, order, limits, bytes);
                     let panel = plan.panel(0, plan.width);

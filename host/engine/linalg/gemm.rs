@@ -12,7 +12,7 @@ use warpmat_std::{Divisor, GlobalMut};
 use super::gemv::gemv;
 use super::tiling::{TileCost, Tiling};
 use super::{Part, Window};
-use crate::device::{Grid, Scratch};
+use crate::device::{Grid, Limits, Scratch};
 use crate::engine::Shipped;
 use crate::{Device, Dtype, Field, Float, Result};
 
@@ -37,8 +37,9 @@ impl<T: Float> Choice<T> {
     }
 
     /// The tiles that a device can use, with their costs on an H100.
-    fn all(device: &Device) -> Vec<Self> {
-        if device.limits().f64_tensor_cores {
+    fn all(limits: Limits) -> Vec<Self> {
+        let is_f32 = const { matches!(T::DTYPE, Dtype::F32) };
+        if limits.f64_tensor_cores && (limits.widens_f32 || !is_f32) {
             return vec![
                 Self::of::<Tensor128>(0.071, 0.071, 11.0),
                 Self::of::<Tensor64>(0.0195, 0.032, 4.0),
@@ -153,7 +154,7 @@ unsafe fn by_tiles<T: Float>(device: &Device, product: Product<T>) -> Result<()>
 /// As [`gemm`], and the depth must be at most [`MAX_DEPTH`].
 unsafe fn launch<T: Float>(device: &Device, product: Product<T>) -> Result<()> {
     let multiprocessors = device.limits().multiprocessors;
-    let (tiling, choice) = Choice::all(device)
+    let (tiling, choice) = Choice::all(device.limits())
         .into_iter()
         .map(|choice| (Tiling::new(&product, choice.cost, multiprocessors), choice))
         .min_by(|(one, _), (other, _)| one.microseconds.total_cmp(&other.microseconds))
@@ -168,5 +169,22 @@ unsafe fn launch<T: Float>(device: &Device, product: Product<T>) -> Result<()> {
         device.launch((choice.kernel)(), grid, (product, plan, partial.ptr_mut()))?;
         let grid = Grid::new([tile_len / ADD_THREADS as usize, tiling.split_tiles, 1]);
         device.launch(kernels::add_pieces::<T>::kernel(), grid, (product, plan, partial.ptr()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_tile_fits_the_cards_that_choose_it() {
+        for limits in Limits::of_all_cards() {
+            assert!(
+                Choice::<f32>::all(limits).iter().all(|it| it.shared_bytes <= limits.shared_bytes)
+            );
+            assert!(
+                Choice::<f64>::all(limits).iter().all(|it| it.shared_bytes <= limits.shared_bytes)
+            );
+        }
     }
 }

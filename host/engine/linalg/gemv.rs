@@ -75,7 +75,7 @@ mod tests {
     #[test]
     fn rows_are_cut_only_to_fill_the_card() {
         const COLUMNS: u64 = 1 << 24;
-        for limits in Limits::CARDS {
+        for limits in Limits::of_all_cards() {
             let pieces = |blocks| COLUMNS.div_ceil(piece_len(COLUMNS, blocks, 8, limits));
             let wanted = limits.multiprocessors as u64 * BLOCKS_PER_MULTIPROCESSOR;
             assert!((wanted / 4..=wanted).contains(&pieces(1)));

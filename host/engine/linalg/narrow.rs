@@ -139,21 +139,24 @@ unsafe fn launch<T: Floating + Narrow, E: NarrowTile>(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::device::Model;
 
     #[test]
     fn a_card_gets_only_what_it_can_run() {
         let large = |since| {
-            Limits::CARDS.map(|limits| Method::choose([1, 8192, 8192], 8192, since, limits))
+            Limits::of_three_sizes()
+                .map(|limits| Method::choose([1, 8192, 8192], 8192, since, limits))
         };
         assert_eq!(large(75), [Method::SmallTiles, Method::SmallTiles, Method::LargeTiles]);
-        assert_eq!(large(80), [Method::Widened, Method::Widened, Method::LargeTiles]);
-        let after_hopper = Limits { warp_groups: false, ..Limits::CARDS[2] };
+        assert_eq!(large(80), [Method::Widened, Method::SmallTiles, Method::LargeTiles]);
+        let after_hopper = Limits::of(Model::B200);
         assert_eq!(Method::choose([1, 8192, 8192], 8192, 80, after_hopper), Method::SmallTiles);
     }
 
     #[test]
     fn smaller_results_get_smaller_tiles() {
-        let choose = |side, depth| Method::choose([1, side, side], depth, 80, Limits::CARDS[2]);
+        let choose =
+            |side, depth| Method::choose([1, side, side], depth, 80, Limits::of(Model::H100));
         assert_eq!(choose(1024, 1024), Method::SmallTiles);
         assert_eq!([choose(8, 8), choose(64, 1 << 20)], [Method::Widened; 2]);
     }

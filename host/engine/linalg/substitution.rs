@@ -95,7 +95,8 @@ mod tests {
     fn a_small_card_halves_sooner_but_never_for_one_side() {
         let has_few = |count, rows, sides| {
             let b = Window::<f64>::new(GlobalMut::from_address(0), [rows, sides], [sides, 1]);
-            Limits::CARDS.map(|limits| has_few_sides(b.batched(count, rows * sides), limits))
+            Limits::of_three_sizes()
+                .map(|limits| has_few_sides(b.batched(count, rows * sides), limits))
         };
         assert_eq!(has_few(1000, 1 << 14, 1), [true; 3]);
         assert_eq!(has_few(1, 128, 2), [true; 3]);

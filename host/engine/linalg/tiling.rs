@@ -99,7 +99,7 @@ mod tests {
 
     #[test]
     fn each_tile_is_whole_or_split_and_the_parts_run_at_once() {
-        for limits in Limits::CARDS {
+        for limits in Limits::of_all_cards() {
             for (side, depth) in [(64, 10), (64, 1 << 20), (1000, 1000), (4097, 300)] {
                 let tiling = tiling(side, depth, limits);
                 let tiles = (side as usize).div_ceil(64).pow(2);

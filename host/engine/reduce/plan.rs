@@ -207,8 +207,7 @@ mod tests {
     #[test]
     fn every_batch_has_a_thread_and_the_scratch_is_bounded() {
         let sizes = [1, 3, 100, 4097, 1 << 20];
-        for (limits, outputs, len) in Limits::CARDS
-            .into_iter()
+        for (limits, outputs, len) in Limits::of_all_cards()
             .flat_map(|card| sizes.map(|it| (card, it)))
             .flat_map(|(card, outputs)| sizes.map(|len| (card, outputs, len)))
         {
@@ -230,7 +229,7 @@ mod tests {
 
     #[test]
     fn one_long_sum_fills_each_card_once() {
-        for limits in Limits::CARDS {
+        for limits in Limits::of_all_cards() {
             assert_eq!(plan(1, 1 << 28, true, limits).splits as usize, 4 * limits.multiprocessors);
         }
     }

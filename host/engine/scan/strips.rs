@@ -112,7 +112,7 @@ mod tests {
 
     #[test]
     fn columns_go_in_strips_and_rows_do_not() {
-        for limits in Limits::CARDS {
+        for limits in Limits::of_all_cards() {
             for columns in [2, 17, 1 << 20] {
                 let matrix = Layout::row_major("", &[1 << 16, columns]).unwrap();
                 let strips = Strips::side_by_side(&matrix, &matrix, 0, limits).unwrap();

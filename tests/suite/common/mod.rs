@@ -13,7 +13,7 @@ pub(crate) use data::{Sample, around, for_each_element, positions, values};
 #[allow(unused_imports)]
 pub use layouts::{Stored, in_every_layout};
 #[allow(unused_imports)]
-pub use process::in_own_process;
+pub use process::{in_own_process, in_own_process_with};
 use warpmat::{Device, Result};
 
 /// A checked simulator of the test's own, or the GPU that all tests share.

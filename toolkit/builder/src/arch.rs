@@ -9,17 +9,20 @@ use std::fmt;
 pub enum Arch {
     /// Turing and later.
     Sm75,
-    /// Hopper and later: asynchronous copies and FP64 tensor cores.
+    /// Ampere and later: asynchronous copies, and tensor cores for `bf16` and `f64`.
+    Sm80,
+    /// Hopper and later: larger products on FP64 tensor cores.
     Sm90,
 }
 
 impl Arch {
     /// Oldest first.
-    pub(crate) const ALL: [Self; 2] = [Self::Sm75, Self::Sm90];
+    pub(crate) const ALL: [Self; 3] = [Self::Sm75, Self::Sm80, Self::Sm90];
 
     pub(crate) fn number(self) -> u32 {
         match self {
             Self::Sm75 => 75,
+            Self::Sm80 => 80,
             Self::Sm90 => 90,
         }
     }
@@ -28,7 +31,7 @@ impl Arch {
     pub(crate) fn widest_fetch(self) -> &'static str {
         match self {
             Self::Sm75 => "128B",
-            Self::Sm90 => "256B",
+            Self::Sm80 | Self::Sm90 => "256B",
         }
     }
 }

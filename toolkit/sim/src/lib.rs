@@ -42,7 +42,7 @@ pub struct Simulator {
 }
 
 impl Simulator {
-    /// A device of compute capability `arch` (75, 90) that spreads blocks over the cores.
+    /// A device of compute capability `arch` (75, 80, 90) that spreads blocks over the cores.
     pub fn new(arch: u32) -> Self {
         Self { arch, seed: None, clock: Mutex::new(1) }
     }

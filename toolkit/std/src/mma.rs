@@ -83,7 +83,7 @@ pub unsafe fn m16n16k16<T: Narrow>(a: [Square; 4], b: &[[Square; 4]], c: &mut [[
 /// Returns `a * b + c`, where K is 4, 8 or 16: `a` has K / 2 values a lane, and `b` K / 4.
 ///
 /// # Panics
-/// If [`arch`](crate::thread::arch) is below 90.
+/// If [`arch`](crate::thread::arch) is below 80.
 ///
 /// # Safety
 /// All 32 lanes must make the same call.
@@ -95,7 +95,7 @@ pub unsafe fn m16n8<const A: usize, const B: usize>(
     c: [f64; 4],
 ) -> [f64; 4] {
     const { assert!(A == 2 * B && matches!(B, 1 | 2 | 4), "K is 4, 8 or 16") };
-    assert!(target::arch() >= 90, "FP64 tensor cores need sm_90");
+    assert!(target::arch() >= 80, "FP64 tensor cores need sm_80");
     // SAFETY: as the caller promises.
     unsafe { target::mma(a, b, c) }
 }

@@ -25,7 +25,7 @@ coordinates! {
     grid_size, "The blocks in the grid": grid_dim_x grid_dim_y grid_dim_z;
 }
 
-/// The compute capability that the code runs as: 75 or 90. On a GPU it is a constant.
+/// The compute capability that the code runs as: 75, 80 or 90. On a GPU it is a constant.
 #[inline(always)]
 pub fn arch() -> u32 {
     target::arch()

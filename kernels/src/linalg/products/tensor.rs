@@ -196,7 +196,7 @@ impl<T: Real, const DOWN: u32, const ACROSS: u32, const M: usize, const N: usize
     const COLUMNS: usize = 2 * N;
 
     fn zero() -> Self {
-        assert!(thread::arch() >= 90, "FP64 tensor cores need sm_90");
+        assert!(thread::arch() >= 80, "FP64 tensor cores need sm_80");
         Self([[[0.0; 4]; N]; M])
     }
 

@@ -91,6 +91,17 @@ pub unsafe fn mma<const A: usize, const B: usize>(
     unsafe {
         sync_warp(u32::MAX);
         match B {
+            // Before sm_90 there are only products of 8 x 4 by 4 x 8.
+            _ if super::arch() < 90 => {
+                for i in 0..A {
+                    asm!(
+                        "mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {{{0}, {1}}}, {{{2}}}, {{{3}}}, {{{0}, {1}}};",
+                        inout(reg64) c[i % 2 * 2], inout(reg64) c[i % 2 * 2 + 1],
+                        in(reg64) a[i], in(reg64) b[i / 2],
+                        options(nomem, nostack),
+                    );
+                }
+            }
             1 => mma!(4, "{{{4}, {5}}}, {{{6}}}", [0 1], [0]),
             2 => mma!(8, "{{{4}, {5}, {6}, {7}}}, {{{8}, {9}}}", [0 1 2 3], [0 1]),
             _ => {

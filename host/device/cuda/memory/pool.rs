@@ -1,4 +1,4 @@
-//! The stream-ordered pool: memory is taken and given back in the order of the queue.
+//! The driver's stream-ordered pool.
 
 use cust::sys::CUmemPool_attribute::{
     CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT,
@@ -9,9 +9,10 @@ use cust::sys::{
     CUmemPoolProps, CUmemoryPool,
 };
 
-use super::driver::{self, Handle, output};
-use super::stream::Stream;
-use crate::{Error, MemoryUse, Result};
+use super::Allocator;
+use crate::device::cuda::driver::{self, Handle, output};
+use crate::device::cuda::stream::Stream;
+use crate::{MemoryUse, Result};
 
 /// A pool of our own, so that its settings do not change the program's other CUDA code.
 pub(super) struct Pool(Handle<CUmemoryPool>);
@@ -37,33 +38,26 @@ impl Pool {
             Ok(pool)
         }
     }
+}
 
-    /// The address of `bytes` bytes, or `None` if the card has no room even with the pool emptied.
-    pub fn allocate(&self, bytes: usize, stream: &Stream) -> Result<Option<u64>> {
+impl Allocator for Pool {
+    fn try_allocate(&self, bytes: usize, stream: &Stream) -> Result<u64> {
         // SAFETY: the pool and the stream are live.
-        let attempt = || match output(|address| unsafe {
-            driver::allocate(address, bytes, self.0.0, stream.raw())
-        }) {
-            Err(Error::Driver { code: driver::OUT_OF_MEMORY, .. }) => Ok(None),
-            other => other.map(Some),
-        };
-        for _ in 0..2 {
-            if let Some(address) = attempt()? {
-                return Ok(Some(address));
-            }
-            // Also after the second try, which may have reserved all that the card had.
-            self.empty(stream)?;
-        }
-        Ok(None)
+        output(|address| unsafe { driver::allocate(address, bytes, self.0.0, stream.raw()) })
     }
 
-    pub fn empty(&self, stream: &Stream) -> Result<()> {
+    unsafe fn free(&self, address: u64, stream: &Stream) -> Result<()> {
+        // SAFETY: as the caller promises.
+        unsafe { driver::free(address, stream.raw()) }
+    }
+
+    fn empty(&self, stream: &Stream) -> Result<()> {
         stream.wait()?;
         // SAFETY: the pool is live.
         unsafe { driver::trim_pool(self.0.0, 0) }
     }
 
-    pub fn memory(&self, total: usize) -> Result<MemoryUse> {
+    fn memory(&self) -> Result<MemoryUse> {
         // SAFETY: the pool is live, and each of these attributes is a `u64`.
         unsafe {
             let read = |attribute| {
@@ -76,12 +70,12 @@ impl Pool {
                 in_use,
                 peak,
                 reserved: read(CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT)?,
-                total: Some(total),
+                total: None,
             })
         }
     }
 
-    pub fn reset_peak(&self) -> Result<()> {
+    fn reset_peak(&self) -> Result<()> {
         // SAFETY: the pool is live, and this attribute is a `u64`.
         unsafe { driver::set_pool_attribute(self.0.0, CU_MEMPOOL_ATTR_USED_MEM_HIGH, &0) }
     }
