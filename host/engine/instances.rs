@@ -30,7 +30,8 @@ mod tests {
         let entry = reduce::reduce_axes::<Sum<f64>>::kernel().entry().unwrap();
         let holds_it = |ptx: &str| ptx.contains(".entry reduce_axes_Sum_f64(");
         let builds = entry.ptx.iter().map(|&(_, arch, ptx)| (arch, holds_it(ptx)));
-        let expected: &[_] = if cfg!(feature = "cuda") { &[(75, true), (90, true)] } else { &[] };
+        let expected: &[_] =
+            if cfg!(feature = "cuda") { &[(75, true), (80, true), (90, true)] } else { &[] };
         assert_eq!(Vec::from_iter(builds), expected);
     }
 

@@ -10,9 +10,14 @@ use std::{fmt, fs};
 use crate::process::{Run, command, parallel_map, say};
 use crate::{Result, in_workspace, tools};
 
-/// The PTX file of one kernel for one architecture.
+/// Architectures of cards, each with the build that it runs.
+const CARDS: [(&str, &str); 4] =
+    [("sm_75", "sm_75"), ("sm_80", "sm_80"), ("sm_86", "sm_80"), ("sm_90", "sm_90")];
+
+/// The PTX file of one kernel.
 pub struct Kernel {
     pub name: String,
+    /// Of the card to assemble it for.
     pub arch: String,
     pub path: PathBuf,
 }
@@ -81,9 +86,10 @@ pub fn assemble(kernels: &[Kernel]) -> Result<Vec<Assembled>> {
     parallel_map(kernels, |kernel| {
         let (mut hasher, text) =
             (DefaultHasher::new(), as_loaded(fs::read_to_string(&kernel.path)?)?);
-        (&version, &text).hash(&mut hasher);
-        let target =
-            text.lines().find_map(|line| line.strip_prefix(".target ")).ok_or("no target")?;
+        // A kernel with warp groups names a variant of its architecture.
+        let own = text.lines().find_map(|line| line.strip_prefix(".target "));
+        let target = own.filter(|own| own.starts_with(&kernel.arch)).unwrap_or(&kernel.arch);
+        (&version, &text, target).hash(&mut hasher);
         let cubin = cache.join(format!("{:016x}.cubin", hasher.finish()));
         let report = cubin.with_extension("txt");
         if !report.exists() {
@@ -101,10 +107,10 @@ pub fn assemble(kernels: &[Kernel]) -> Result<Vec<Assembled>> {
 }
 
 /// Fails if any PTX that the builder wrote does not assemble, or has a stack frame or a spill.
-pub fn refuse_local_memory(out_dir: &Path, architectures: &[&str]) -> Result {
+pub fn refuse_local_memory(out_dir: &Path) -> Result {
     let mut kernels = Vec::new();
-    for arch in architectures {
-        kernels.extend(kernels_in(out_dir, arch)?);
+    for (card, build) in CARDS {
+        kernels.extend(kernels_in(out_dir, build, card)?);
     }
     let mut offenders = String::new();
     for (kernel, Assembled { resources, .. }) in kernels.iter().zip(assemble(&kernels)?) {
@@ -119,7 +125,7 @@ pub fn refuse_local_memory(out_dir: &Path, architectures: &[&str]) -> Result {
     Ok(())
 }
 
-fn kernels_in(out_dir: &Path, arch: &str) -> Result<Vec<Kernel>> {
+fn kernels_in(out_dir: &Path, arch: &str, card: &str) -> Result<Vec<Kernel>> {
     let folder = out_dir.join("ptx").join(arch);
     // The file of a kernel that was renamed or removed stays behind, but leaves the index.
     let index = fs::read_to_string(out_dir.join("kernels.rs"))?;
@@ -129,7 +135,7 @@ fn kernels_in(out_dir: &Path, arch: &str) -> Result<Vec<Kernel>> {
         if let Some(name) = entry.file_name().to_string_lossy().strip_suffix(".ptx")
             && index.contains(&format!("{arch}/{name}.ptx"))
         {
-            kernels.push(Kernel { name: name.into(), arch: arch.into(), path: entry.path() });
+            kernels.push(Kernel { name: name.into(), arch: card.into(), path: entry.path() });
         }
     }
     if kernels.is_empty() {

@@ -132,7 +132,7 @@ pub fn build_ptx() -> Result<Built> {
 
 fn ptx() -> Result {
     let out_dir = build_ptx()?.out_dir_of("warpmat").ok_or("the build wrote no PTX")?;
-    ptxas::refuse_local_memory(&out_dir, &["sm_75", "sm_80", "sm_90"])
+    ptxas::refuse_local_memory(&out_dir)
 }
 
 fn stub_driver() -> Result {

@@ -32,6 +32,8 @@ pub(crate) fn watch(stack: CoroutineTrapHandler<()>) {
     });
 }
 
+/// # Safety
+/// Only the system may call it, as the handler of a fault.
 unsafe extern "C" fn on_fault(signal: c_int, info: *mut libc::siginfo_t, _: *mut c_void) {
     // SAFETY: the system passes the facts of the fault.
     let address = unsafe { (*info).si_addr() }.addr();

@@ -10,7 +10,7 @@ use crate::Real;
 ///
 /// # Safety
 /// The shapes must fit, and `sweep` be over `product`.
-#[kernel(unlisted, threads = Sweep::THREADS)]
+#[kernel(unlisted, threads = Sweep::THREADS, min_blocks = 3)]
 pub unsafe fn mend_product<T: Real>(
     product: Window<T>,
     triangle: Window<T>,

@@ -94,7 +94,7 @@ impl<R: Reducer<Item: Real>> Reducer for OfModuli<R> {
     type State = R::State;
     type Output = R::Output;
     const MIN_BLOCKS: u32 = 3;
-    const SEGMENT_BLOCKS: u32 = 3;
+    const SEGMENT_BLOCKS: u32 = if size_of::<R::Item>() == 4 { 3 } else { 2 };
 
     #[inline]
     fn identity(&self) -> R::State {
