@@ -10,6 +10,9 @@ EAGER, COMPILERS = ("torch", "cupy"), ("compile", "jax")
 COMPILERS_BAR = 0.97
 """What a case must reach against the compilers, if its own bar is against the eager peers."""
 
+SWEEP_WORST_BAR, SWEEP_MEAN_BAR = 0.9, 1.5
+"""For the least ratio of a sweep, and for the geometric mean."""
+
 type Times = dict[str, float]
 """Milliseconds by name."""
 

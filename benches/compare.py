@@ -6,11 +6,24 @@ no peer is run, and the reference times in bars.csv stand in for them.
 
 import json
 import os
+import statistics
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from bars import COMPILERS, EAGER, Bar, Check, Times, Timings, among, fastest, read_bars
+from bars import (
+    COMPILERS,
+    EAGER,
+    SWEEP_MEAN_BAR,
+    SWEEP_WORST_BAR,
+    Bar,
+    Check,
+    Times,
+    Timings,
+    among,
+    fastest,
+    read_bars,
+)
 
 
 @dataclass
@@ -26,6 +39,10 @@ class Case:
     def ms(self) -> float | None:
         return self.ours.rounds.get("warpmat")
 
+    @property
+    def is_of_sweep(self) -> bool:
+        return " " in self.name
+
     def beside(self, peers: Timings) -> Timings:
         return Timings(self.ours.rounds | peers.rounds, self.ours.single | peers.single)
 
@@ -39,6 +56,9 @@ def read_case(line: str) -> Case:
 def time_peers(cases: list[Case]) -> None:
     import peers  # Importing PyTorch takes seconds, so only a run that uses it does.
 
+    for case in cases:
+        if case.is_of_sweep:
+            peers.add_from_sweep(case.name)
     chosen = {case.name: case for case in cases if case.ms and case.name in peers.CASES}
     for name, times in peers.measure(list(chosen)):
         chosen[name].peers = times
@@ -73,6 +93,18 @@ def print_table(cases: list[Case], bars: dict[str, Bar], use_reference: bool) ->
         print("No peer was run: the peers' times above are the H100 reference times of bars.csv.")
 
 
+def print_sweep(cases: list[Case]) -> None:
+    timed = ((case, fastest(case.peers.rounds)) for case in cases if case.is_of_sweep)
+    ratios = sorted((peer[1] / case.ms, case.name) for case, peer in timed if peer and case.ms)
+    if not ratios:
+        return
+    print(f"\nOf the sweep's {len(cases)} cases, {len(ratios)} have a ratio.")
+    mean = statistics.geometric_mean(ratio for ratio, _ in ratios)
+    print(verdict(Check("The geometric mean", mean, SWEEP_MEAN_BAR)))
+    for ratio, name in [it for it in ratios if it[0] < SWEEP_WORST_BAR] or ratios[:1]:
+        print(verdict(Check(f"{name}:", ratio, SWEEP_WORST_BAR)))
+
+
 def by_library(times: Times, libraries: tuple[str, ...]) -> dict[str, float | None]:
     """Each library gets the time of its fastest call, or None if none was measured."""
     return {it: min(among(times, (it,)).values(), default=None) for it in ("warpmat", *libraries)}
@@ -98,6 +130,7 @@ def main(times: Path, out: Path) -> None:
         sys.exit(f"error: {error}. Install PyTorch, CuPy and JAX, or set WARPMAT_BENCH_PEERS=0.")
     finally:  # Whatever befalls the peers, our own times are kept.
         print_table(cases, read_bars(), use_reference)
+        print_sweep(cases)
         out.write_text(json.dumps([record(case) for case in cases], indent=1) + "\n")
 
 

@@ -38,11 +38,16 @@ from peer_cases import (
 )
 from peer_compilers import Array, Compiled, Jitted, as_graph, compilers
 from peer_runner import measure
+from peer_sweep import sweep_calls
 
-__all__ = ["CASES", "measure"]
+__all__ = ["CASES", "add_from_sweep", "measure"]
 
 N = 1 << 28
 SORTED = 1 << 26
+
+
+def add_from_sweep(name: str) -> None:
+    add(name, sweep_calls, name)
 
 
 @cache

@@ -2,7 +2,8 @@
 //!
 //! A case has the name and the sizes of its peer in `benches/peers.py` or
 //! `benches/peer_programs.py`. `BASE/VARIANT` names a case
-//! with no peer, such as an odd size or an offset view, which is compared with `BASE`.
+//! with no peer, such as an odd size or an offset view, which is compared with `BASE`. With
+//! `WARPMAT_BENCH_SWEEP` set, the cases are those of [`sweep`] instead.
 
 mod copy;
 mod elementwise;
@@ -18,6 +19,7 @@ mod sampling;
 mod scan;
 mod segments;
 mod sort;
+mod sweep;
 mod transfer;
 mod types;
 
@@ -25,6 +27,10 @@ use std::process::ExitCode;
 
 fn main() -> ExitCode {
     let mut suite = harness::Suite::default();
+    if let Ok(choice) = std::env::var("WARPMAT_BENCH_SWEEP") {
+        sweep::add_cases(&mut suite, &choice);
+        return suite.run();
+    }
     copy::add_cases(&mut suite);
     elementwise::add_cases(&mut suite);
     index::add_cases(&mut suite);

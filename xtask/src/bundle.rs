@@ -25,7 +25,7 @@ const PROJECT: &str = "--bins";
 const RANKS: &str = "--test ranks";
 
 /// Bundled as they are.
-const SCRIPTS: [&str; 11] = [
+const SCRIPTS: [&str; 12] = [
     "xtask/run",
     "benches/bars.csv",
     "benches/bars.py",
@@ -35,6 +35,7 @@ const SCRIPTS: [&str; 11] = [
     "benches/peer_precompile.py",
     "benches/peer_programs.py",
     "benches/peer_runner.py",
+    "benches/peer_sweep.py",
     "benches/peer_timing.py",
     "benches/peers.py",
 ];

@@ -1,0 +1,152 @@
+//! What a case of the sweep can be, and its name.
+
+use warpmat::Dtype::{self, F16, F32, F64, I32, I64, U8};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Op {
+    Add,
+    AddRow,
+    Copy,
+    Exp,
+    Integers,
+    Sum,
+    Prod,
+    Amax,
+    Argmax,
+    Mean,
+    Sd,
+    Cumsum,
+    Softmax,
+    Gather,
+    Scatter,
+    ScatterAdd,
+    Mask,
+    Searchsorted,
+    Argsort,
+    Matmul,
+    Cholesky,
+    Solve,
+    SolveTriangular,
+}
+
+impl Op {
+    pub fn is_factoring(self) -> bool {
+        matches!(self, Self::Cholesky | Self::Solve | Self::SolveTriangular)
+    }
+}
+
+/// What the numbers in a name are.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sizes {
+    /// The shape of the input.
+    Shape,
+    /// The same, with an axis after the operation.
+    ShapeAndAxis,
+    /// The length of the input.
+    Length,
+    /// That, and the length of the table that it goes into.
+    LengthAndTable,
+    /// Batch, rows, depth and columns.
+    Product,
+    /// Batch, order and right-hand sides.
+    Systems,
+    /// Order and right-hand sides.
+    System,
+    /// Batch and order.
+    Squares,
+}
+
+pub const TYPES: [(&str, Dtype); 6] =
+    [("u8", U8), ("i32", I32), ("i64", I64), ("f16", F16), ("f32", F32), ("f64", F64)];
+const ALL: &[Dtype] = &[U8, I32, I64, F16, F32, F64];
+/// Long sums of `f16` overflow.
+const SUMMED: &[Dtype] = &[U8, I32, I64, F32, F64];
+const FLOATS: &[Dtype] = &[F16, F32, F64];
+const WIDE_FLOATS: &[Dtype] = &[F32, F64];
+const WORDS: &[Dtype] = &[I32, I64, F32, F64];
+
+pub const OPS: [(&str, Op, Sizes, &[Dtype]); 23] = [
+    ("add", Op::Add, Sizes::Shape, ALL),
+    ("add_row", Op::AddRow, Sizes::Shape, ALL),
+    ("copy", Op::Copy, Sizes::Shape, ALL),
+    ("exp", Op::Exp, Sizes::Shape, FLOATS),
+    ("integers", Op::Integers, Sizes::Length, &[I32, I64]),
+    ("sum", Op::Sum, Sizes::ShapeAndAxis, SUMMED),
+    ("prod", Op::Prod, Sizes::ShapeAndAxis, WIDE_FLOATS),
+    ("amax", Op::Amax, Sizes::ShapeAndAxis, ALL),
+    ("argmax", Op::Argmax, Sizes::ShapeAndAxis, ALL),
+    ("mean", Op::Mean, Sizes::ShapeAndAxis, FLOATS),
+    ("sd", Op::Sd, Sizes::ShapeAndAxis, WIDE_FLOATS),
+    ("cumsum", Op::Cumsum, Sizes::ShapeAndAxis, SUMMED),
+    ("softmax", Op::Softmax, Sizes::ShapeAndAxis, FLOATS),
+    ("gather", Op::Gather, Sizes::ShapeAndAxis, ALL),
+    ("scatter", Op::Scatter, Sizes::LengthAndTable, ALL),
+    ("scatter_add", Op::ScatterAdd, Sizes::LengthAndTable, &[I64, F32, F64]),
+    ("mask", Op::Mask, Sizes::Shape, ALL),
+    ("searchsorted", Op::Searchsorted, Sizes::LengthAndTable, WORDS),
+    ("argsort", Op::Argsort, Sizes::Length, ALL),
+    ("matmul", Op::Matmul, Sizes::Product, FLOATS),
+    ("cholesky", Op::Cholesky, Sizes::Squares, WIDE_FLOATS),
+    ("solve", Op::Solve, Sizes::Systems, WIDE_FLOATS),
+    ("solve_triangular", Op::SolveTriangular, Sizes::System, WIDE_FLOATS),
+];
+
+/// How an input lies in its array.
+#[derive(Clone, Copy, PartialEq)]
+pub enum View {
+    Dense,
+    /// It leaves out the first element of the last axis.
+    Offset,
+    /// It takes every other one.
+    Stepped,
+    /// The last two axes are swapped.
+    Transposed,
+}
+
+pub const VIEWS: [(&str, View); 4] = [
+    ("dense", View::Dense),
+    ("offset", View::Offset),
+    ("stepped", View::Stepped),
+    ("transposed", View::Transposed),
+];
+
+pub struct Case {
+    pub op: Op,
+    /// Zero if the operation takes none.
+    pub axis: usize,
+    pub dtype: Dtype,
+    pub sizes: Vec<usize>,
+    pub view: View,
+}
+
+fn look_up<T>(table: impl IntoIterator<Item = (&'static str, T)>, word: &str) -> T {
+    let found = table.into_iter().find(|(name, _)| *name == word);
+    found.unwrap_or_else(|| panic!("the sweep knows no `{word}`")).1
+}
+
+impl Case {
+    pub fn named(name: &str) -> Self {
+        let [op, dtype, sizes, view] = Vec::from_iter(name.split(' '))[..] else {
+            panic!("`{name}` does not have four words")
+        };
+        let (op, axis) = op.split_once(':').unwrap_or((op, "0"));
+        let number = |text: &str| text.parse().expect("a size or an axis is a whole number");
+        Self {
+            op: look_up(OPS.map(|(name, op, ..)| (name, op)), op),
+            axis: number(axis),
+            dtype: look_up(TYPES, dtype),
+            sizes: sizes.split('x').map(number).collect(),
+            view: look_up(VIEWS, view),
+        }
+    }
+
+    /// For a result of this type, relative to it.
+    pub fn tolerance(&self) -> f64 {
+        match self.dtype {
+            F16 => 2e-3,
+            F32 => 1e-4,
+            F64 => 1e-9,
+            _ => 0.0,
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Draws the names of cases. Sizes are uniform in their logarithms, so skinny shapes are common.
+
+use fastrand::Rng;
+use warpmat::Dtype;
+
+use super::case::{OPS, Op, Sizes, TYPES, VIEWS, View};
+
+const CASES_PER_OP: usize = 7;
+const FEWEST_ELEMENTS: usize = 1000;
+const MAX_RANK: usize = 4;
+/// Of the array that holds an input. Where each element has an index, that counts too.
+const MAX_BYTES: usize = 4 << 30;
+/// Of a matrix product or a factorisation, which takes about 30 ms on an H100.
+const MAX_TERMS: usize = 1 << 39;
+const MAX_ORDER: usize = 8192;
+
+fn between(rng: &mut Rng, least: usize, most: usize) -> usize {
+    let (low, high) = ((least as f64).ln(), (most.max(least) as f64 + 1.0).ln());
+    ((low + rng.f64() * (high - low)).exp() as usize).max(least)
+}
+
+/// A shape of about so many elements, with no axis of one.
+fn shape(rng: &mut Rng, mut elements: usize) -> Vec<usize> {
+    let mut shape = Vec::new();
+    for _ in 1..rng.usize(1..=MAX_RANK) {
+        shape.push(between(rng, 2, elements.isqrt()));
+        elements /= shape[shape.len() - 1];
+    }
+    shape.push(elements.max(2));
+    rng.shuffle(&mut shape);
+    shape
+}
+
+/// Half of the time one matrix, and else a batch of about so many elements.
+fn batch_and_order(rng: &mut Rng, elements: usize) -> [usize; 2] {
+    let widest = elements.isqrt().min(MAX_ORDER);
+    if rng.bool() {
+        return [1, widest];
+    }
+    let order = between(rng, 2, widest / 2);
+    [(elements / order.pow(2)).min(MAX_TERMS / order.pow(3)), order]
+}
+
+fn product(rng: &mut Rng, elements: usize) -> Vec<usize> {
+    let batch = if rng.bool() { 1 } else { between(rng, 2, elements / 16) };
+    let each = elements / batch;
+    let rows = between(rng, 2, each / 2);
+    let depth = (each / rows).max(2);
+    let most_columns = rows.min(depth).min(MAX_TERMS / elements);
+    vec![batch, rows, depth, between(rng, 1, 2 * most_columns)]
+}
+
+fn sizes(rng: &mut Rng, kind: Sizes, elements: usize) -> Vec<usize> {
+    match kind {
+        Sizes::Shape | Sizes::ShapeAndAxis => shape(rng, elements),
+        Sizes::Length => vec![elements],
+        Sizes::LengthAndTable => vec![elements, between(rng, 2, elements)],
+        Sizes::Product => product(rng, elements),
+        Sizes::Squares => batch_and_order(rng, elements).into(),
+        Sizes::Systems => {
+            let [batch, order] = batch_and_order(rng, elements);
+            vec![batch, order, between(rng, 1, order)]
+        }
+        Sizes::System => {
+            let order = elements.isqrt().min(MAX_ORDER);
+            vec![order, between(rng, 1, order)]
+        }
+    }
+}
+
+fn name(
+    rng: &mut Rng,
+    (word, op, kind, types): (&str, Op, Sizes, &[Dtype]),
+    largest: usize,
+) -> String {
+    let dtype = types[rng.usize(..types.len())];
+    let has_views = !op.is_factoring() && op != Op::Integers;
+    let (mut view_word, view) =
+        VIEWS[if has_views && rng.bool() { rng.usize(1..VIEWS.len()) } else { 0 }];
+    let has_indices =
+        matches!(kind, Sizes::LengthAndTable) || matches!(op, Op::Argsort | Op::Gather | Op::Mask);
+    let element_bytes = dtype.size() * if view == View::Stepped { 2 } else { 1 }
+        + if has_indices { size_of::<i64>() } else { 0 };
+    let elements = between(rng, FEWEST_ELEMENTS, largest.min(MAX_BYTES / element_bytes));
+    let sizes = sizes(rng, kind, elements);
+    if view == View::Transposed && (sizes.len() == 1 || kind == Sizes::LengthAndTable) {
+        view_word = VIEWS[0].0;
+    }
+    let axis = (kind == Sizes::ShapeAndAxis).then(|| format!(":{}", rng.usize(..sizes.len())));
+    let (type_word, _) = TYPES.into_iter().find(|it| it.1 == dtype).expect("each type has a word");
+    let sizes = Vec::from_iter(sizes.iter().map(usize::to_string)).join("x");
+    format!("{word}{} {type_word} {sizes} {view_word}", axis.unwrap_or_default())
+}
+
+/// As many different cases of each operation, with at most about `largest` elements in an input.
+pub fn names(seed: u64, largest: usize) -> Vec<String> {
+    let (mut rng, mut names) = (Rng::with_seed(seed), Vec::new());
+    while names.len() < CASES_PER_OP * OPS.len() {
+        let name =
+            name(&mut rng, OPS[names.len() / CASES_PER_OP], largest.max(4 * FEWEST_ELEMENTS));
+        if !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    names
+}
