@@ -11,7 +11,7 @@ from peer_compilers import Compiled, Jitted
 from peer_precompile import Executables, precompile
 from peer_timing import rounds_ms, single_ms
 
-POWER_LIMITED = ("gemm", "cov", "cholesky_float64_16384")
+POWER_LIMITED = ("gemm", "matmul", "cov", "cholesky_float64_16384")
 REST_SECONDS = 0.25
 """In those cases, lest a peer inherit a clock that the last has lowered. We rest over our check."""
 

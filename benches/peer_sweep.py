@@ -154,7 +154,7 @@ def parse(name: str) -> Sweep:
 def sweep_calls(name: str) -> Calls:
     case = parse(name)
     match case.op, case.sizes:
-        case (("add" | "add_row"), shape):
+        case "add" | "add_row", shape:
             other = case.uniform(*(shape if case.op == "add" else shape[-1:]))
             return case.peers(lambda _, x, y: x + y, case.stored(*shape), other)
         case "integers", _:
@@ -162,7 +162,7 @@ def sweep_calls(name: str) -> Calls:
         case "gather", shape:
             (i, _), before = integers(shape[case.axis], shape[case.axis]), [slice(None)] * case.axis
             return case.peers(lambda _, x, i: x[*before, i], case.stored(*shape), i)
-        case (("scatter" | "scatter_add"), _):
+        case "scatter" | "scatter_add", _:
             return scatter(case)
         case "mask", shape:  # No compiler: the shape of the result depends on the data.
             x = case.stored(*shape)
@@ -173,10 +173,12 @@ def sweep_calls(name: str) -> Calls:
             return case.peers(lambda xp, x, table: xp.searchsorted(table, x), *inputs)
         case "matmul", [batch, rows, depth, columns]:
             a = case.stored(*batched(batch, rows, depth))
-            return case.peers(
-                lambda _, a, b: a @ b, a, case.uniform(*batched(batch, depth, columns))
-            )
-        case (("cholesky" | "solve"), sizes):
+            b = case.uniform(*batched(batch, depth, columns)) / 2 ** ((depth.bit_length() - 1) // 2)
+            return case.peers(lambda _, a, b: a @ b, a, b)
+        case "prod", shape:
+            signs = (case.stored(*shape) - 0.5).sign()
+            return case.peers(partial(of_array, case.op, case.axis), signs)
+        case "cholesky" | "solve", sizes:
             return factoring(case, *sizes)
         case "solve_triangular", sizes:
             return factoring(case, 1, *sizes)

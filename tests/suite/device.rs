@@ -95,6 +95,10 @@ fn memory_works_alike_where_the_driver_has_no_pools() {
         assert_eq!(dev.vector(&[2]).unwrap().data().address(), address);
         dev.empty_pool().unwrap();
         assert_eq!(dev.memory().unwrap().reserved, before.in_use);
+        for extra in 0..20 {
+            dev.zeros::<u8, _>([(64 << 20) + extra]).unwrap();
+        }
+        assert!(dev.memory().unwrap().reserved < 512 << 20);
     });
 }
 

@@ -6,7 +6,7 @@ use warpmat::{
     Result, f16, ix,
 };
 
-use super::case::{Case, View};
+use super::case::{Case, Op, View};
 use crate::harness::data;
 
 pub const SAMPLES: usize = 64;
@@ -44,13 +44,22 @@ impl<T: Number> Input<T> {
             View::Stepped => shape[last] *= 2,
             View::Transposed => shape.swap(last - 1, last),
         }
-        let input = Self { stored: uniform(dev, &shape, seed)?, view, values: Vec::new() };
+        Self::holding(uniform(dev, &shape, seed)?, view)
+    }
+
+    fn holding(stored: Array<T>, view: View) -> Result<Self> {
+        let input = Self { stored, view, values: Vec::new() };
         Ok(Self { values: input.view()?.to_vec()?, ..input })
     }
 
     /// The first input of a case whose sizes are its shape.
     pub fn of(case: &Case, dev: &Device) -> Result<Self> {
-        Self::new(dev, &case.sizes, case.view, 1)
+        let input = Self::new(dev, &case.sizes, case.view, 1)?;
+        if case.op != Op::Prod {
+            return Ok(input);
+        }
+        // Signs, as a long product of fractions is zero.
+        Self::holding(input.stored.cast::<f32>()?.sub(0.5)?.sign()?.cast()?, case.view)
     }
 
     pub fn view(&self) -> Result<ArrayView<'_, T>> {

@@ -55,7 +55,7 @@ pub fn factor<T: Float>(case: &Case, dev: &Device, timer: Timer) -> Result<Durat
     let b = uniform::<T>(dev, &batched(batch, [order, sides]), 2)?;
     let assert_close = |found: Array<T>, expected: &Array<T>| {
         let error = found.sub(expected)?.abs()?.amax()?.cast::<f64>();
-        assert!(error <= case.tolerance(), "the residual is {error:e}");
+        assert!(error <= case.tolerance() / 10.0, "the residual is {error:e}");
         Ok::<_, warpmat::Error>(())
     };
     match case.op {

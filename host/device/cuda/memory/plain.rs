@@ -4,13 +4,15 @@
 //! next allocation of its size, whose work is queued behind that of the last.
 
 use std::collections::HashMap;
-use std::mem;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::Allocator;
 use crate::device::cuda::driver::{self, output};
 use crate::device::cuda::stream::Stream;
 use crate::{MemoryUse, Result};
+
+/// Spare blocks are given back when they pass the peak use by this, as they do where sizes keep changing.
+const SLACK_BYTES: usize = 256 << 20;
 
 /// Addresses, by the size of their blocks.
 #[derive(Default)]
@@ -40,6 +42,25 @@ struct Blocks {
     peak: usize,
 }
 
+impl Blocks {
+    fn empty(&mut self, stream: &Stream) -> Result<()> {
+        stream.wait()?;
+        self.spare = Spare::default();
+        Ok(())
+    }
+
+    fn take(&mut self, bytes: usize, stream: &Stream) -> Result<u64> {
+        if let Some(address) = self.spare.0.get_mut(&bytes).and_then(Vec::pop) {
+            return Ok(address);
+        }
+        if self.spare.bytes() > self.peak + SLACK_BYTES {
+            self.empty(stream)?;
+        }
+        // SAFETY: it only writes the address.
+        output(|address| unsafe { driver::allocate_at_once(address, bytes) })
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Plain(Mutex<Blocks>);
 
@@ -50,13 +71,9 @@ impl Plain {
 }
 
 impl Allocator for Plain {
-    fn try_allocate(&self, bytes: usize, _: &Stream) -> Result<u64> {
+    fn try_allocate(&self, bytes: usize, stream: &Stream) -> Result<u64> {
         let mut blocks = self.blocks();
-        let address = match blocks.spare.0.get_mut(&bytes).and_then(Vec::pop) {
-            Some(address) => address,
-            // SAFETY: it only writes the address.
-            None => output(|address| unsafe { driver::allocate_at_once(address, bytes) })?,
-        };
+        let address = blocks.take(bytes, stream)?;
         blocks.live.insert(address, bytes);
         blocks.in_use += bytes;
         blocks.peak = blocks.peak.max(blocks.in_use);
@@ -72,9 +89,7 @@ impl Allocator for Plain {
     }
 
     fn empty(&self, stream: &Stream) -> Result<()> {
-        // Taken first, as a block that is freed during the wait may still be in use after it.
-        let _spare = mem::take(&mut self.blocks().spare);
-        stream.wait()
+        self.blocks().empty(stream)
     }
 
     fn memory(&self) -> Result<MemoryUse> {
