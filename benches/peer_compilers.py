@@ -86,3 +86,7 @@ def compilers(function: Callable[..., object], *inputs: Array) -> dict[str, Comp
         "compile": Compiled(lambda *tensors: function(torch, *tensors), *inputs),
         "jax": Jitted(lambda *arrays: function(jnp, *arrays), *inputs),
     }
+
+
+def cholesky_on_jax(a: Array) -> Array:
+    return jax.lax.linalg.cholesky(a, symmetrize_input=False)

@@ -16,7 +16,7 @@ import jax.numpy as jnp
 import torch
 
 from peer_cases import F32, F64, Calls, both, integers, rand, seed
-from peer_compilers import Array, Compiled, Jitted, compilers
+from peer_compilers import Array, Compiled, Jitted, cholesky_on_jax, compilers
 
 TYPES = {
     "u8": (torch.uint8, 100),
@@ -134,7 +134,7 @@ def factor(op: str, xp: ModuleType, a: Array, b: Array) -> Array:
     if op == "solve_triangular":
         return (cupyx if xp is cp else jax).scipy.linalg.solve_triangular(a, b, lower=True)
     if op == "cholesky" and xp is jnp:
-        return jax.lax.linalg.cholesky(a, symmetrize_input=False)
+        return cholesky_on_jax(a)
     return xp.linalg.cholesky(a) if op == "cholesky" else xp.linalg.solve(a, b)
 
 

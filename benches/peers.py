@@ -36,7 +36,7 @@ from peer_cases import (
     seed,
     uniform,
 )
-from peer_compilers import Array, Compiled, Jitted, as_graph, compilers
+from peer_compilers import Array, Compiled, Jitted, as_graph, cholesky_on_jax, compilers
 from peer_runner import measure
 from peer_sweep import sweep_calls
 
@@ -426,10 +426,6 @@ def solve_triangular_4096() -> Calls:
 def gemm(n: int, dtype: torch.dtype) -> Calls:
     (a, _), (b, _) = uniform(n, n, dtype=dtype), positive_definite(n, dtype)
     return {"torch": lambda: a @ b.t(), **compilers(lambda _, x, y: x @ y.T, a, b)}
-
-
-def cholesky_on_jax(a: Array) -> Array:
-    return jax.lax.linalg.cholesky(a, symmetrize_input=False)
 
 
 def cholesky(n: int, dtype: torch.dtype, batch: tuple[int, ...] = ()) -> Calls:

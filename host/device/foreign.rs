@@ -37,8 +37,8 @@ impl Device {
     ///
     /// Work that you put on it runs in order with ours, and may use the pointers of arrays that
     /// live until it is queued; a recording does not see it. The stream lives as long as the device,
-    /// and belongs to the GPU's primary context, which this call makes current on this thread.
-    /// No other call changes the current context. Opening the device has set that context's L2 fetch granularity to 32 bytes.
+    /// and belongs to the GPU's primary context, which this call, and no other, leaves current on this
+    /// thread. Opening the device has set that context's L2 fetch granularity to 32 bytes.
     pub fn raw_stream(&self) -> Option<*mut c_void> {
         self.backend().raw_stream()
     }

@@ -56,8 +56,6 @@ pub enum Sizes {
     Squares,
 }
 
-pub const TYPES: [(&str, Dtype); 6] =
-    [("u8", U8), ("i32", I32), ("i64", I64), ("f16", F16), ("f32", F32), ("f64", F64)];
 const ALL: &[Dtype] = &[U8, I32, I64, F16, F32, F64];
 /// Long sums of `f16` overflow.
 const SUMMED: &[Dtype] = &[U8, I32, I64, F32, F64];
@@ -103,6 +101,20 @@ pub enum View {
     Transposed,
 }
 
+impl View {
+    /// The shape of an array whose view has `shape`.
+    pub fn stored_shape(self, shape: &[usize]) -> Vec<usize> {
+        let (mut shape, last) = (shape.to_vec(), shape.len() - 1);
+        match self {
+            Self::Dense => {}
+            Self::Offset => shape[last] += 1,
+            Self::Stepped => shape[last] *= 2,
+            Self::Transposed => shape.swap(last - 1, last),
+        }
+        shape
+    }
+}
+
 pub const VIEWS: [(&str, View); 4] = [
     ("dense", View::Dense),
     ("offset", View::Offset),
@@ -119,8 +131,8 @@ pub struct Case {
     pub view: View,
 }
 
-fn look_up<T>(table: impl IntoIterator<Item = (&'static str, T)>, word: &str) -> T {
-    let found = table.into_iter().find(|(name, _)| *name == word);
+fn look_up<T>(table: impl IntoIterator<Item = (impl AsRef<str>, T)>, word: &str) -> T {
+    let found = table.into_iter().find(|(name, _)| name.as_ref() == word);
     found.unwrap_or_else(|| panic!("the sweep knows no `{word}`")).1
 }
 
@@ -134,7 +146,7 @@ impl Case {
         Self {
             op: look_up(OPS.map(|(name, op, ..)| (name, op)), op),
             axis: number(axis),
-            dtype: look_up(TYPES, dtype),
+            dtype: look_up(ALL.iter().map(|&it| (it.to_string(), it)), dtype),
             sizes: sizes.split('x').map(number).collect(),
             view: look_up(VIEWS, view),
         }

@@ -3,14 +3,14 @@
 use fastrand::Rng;
 use warpmat::Dtype;
 
-use super::case::{OPS, Op, Sizes, TYPES, VIEWS, View};
+use super::case::{OPS, Op, Sizes, VIEWS, View};
 
 const CASES_PER_OP: usize = 7;
 const FEWEST_ELEMENTS: usize = 1000;
 const MAX_RANK: usize = 4;
 /// Of the array that holds an input. Where each element has an index, that counts too.
 const MAX_BYTES: usize = 4 << 30;
-/// Of a matrix product or a factorisation, which takes about 30 ms on an H100.
+/// Of a matrix product or a factorisation: as many as in a product of side 8192.
 const MAX_TERMS: usize = 1 << 39;
 const MAX_ORDER: usize = 8192;
 
@@ -87,9 +87,8 @@ fn name(
         view_word = VIEWS[0].0;
     }
     let axis = (kind == Sizes::ShapeAndAxis).then(|| format!(":{}", rng.usize(..sizes.len())));
-    let (type_word, _) = TYPES.into_iter().find(|it| it.1 == dtype).expect("each type has a word");
     let sizes = Vec::from_iter(sizes.iter().map(usize::to_string)).join("x");
-    format!("{word}{} {type_word} {sizes} {view_word}", axis.unwrap_or_default())
+    format!("{word}{} {dtype} {sizes} {view_word}", axis.unwrap_or_default())
 }
 
 /// As many different cases of each operation, with at most about `largest` elements in an input.

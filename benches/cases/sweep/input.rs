@@ -37,14 +37,7 @@ pub struct Input<T: Number> {
 
 impl<T: Number> Input<T> {
     pub fn new(dev: &Device, shape: &[usize], view: View, seed: u64) -> Result<Self> {
-        let (mut shape, last) = (shape.to_vec(), shape.len() - 1);
-        match view {
-            View::Dense => {}
-            View::Offset => shape[last] += 1,
-            View::Stepped => shape[last] *= 2,
-            View::Transposed => shape.swap(last - 1, last),
-        }
-        Self::holding(uniform(dev, &shape, seed)?, view)
+        Self::holding(uniform(dev, &view.stored_shape(shape), seed)?, view)
     }
 
     fn holding(stored: Array<T>, view: View) -> Result<Self> {
@@ -54,12 +47,12 @@ impl<T: Number> Input<T> {
 
     /// The first input of a case whose sizes are its shape.
     pub fn of(case: &Case, dev: &Device) -> Result<Self> {
-        let input = Self::new(dev, &case.sizes, case.view, 1)?;
-        if case.op != Op::Prod {
-            return Ok(input);
+        let mut stored = uniform::<T>(dev, &case.view.stored_shape(&case.sizes), 1)?;
+        if case.op == Op::Prod {
+            // Signs, as a long product of fractions is zero.
+            stored = stored.cast::<f32>()?.sub(0.5)?.sign()?.cast()?;
         }
-        // Signs, as a long product of fractions is zero.
-        Self::holding(input.stored.cast::<f32>()?.sub(0.5)?.sign()?.cast()?, case.view)
+        Self::holding(stored, case.view)
     }
 
     pub fn view(&self) -> Result<ArrayView<'_, T>> {
