@@ -101,7 +101,8 @@ impl Suite {
 impl Case {
     fn run(&self, device: &Device) -> Result<Times, String> {
         let (name, in_rounds) = (&self.name, &Cell::default());
-        let body = || (self.body)(device, Timer { name, device, in_rounds });
+        let timer = || Timer { name, device, in_rounds, samples_single_calls: true };
+        let body = || (self.body)(device, timer());
         match panic::catch_unwind(AssertUnwindSafe(body)) {
             Ok(Ok(single)) => Ok(Times { in_rounds: in_rounds.get(), single }),
             Ok(Err(error)) => Err(error.to_string()),

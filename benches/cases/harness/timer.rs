@@ -26,13 +26,19 @@ pub struct Timer<'a> {
     pub(super) device: &'a Device,
     /// Gets the time of a call in rounds.
     pub(super) in_rounds: &'a Cell<Duration>,
+    pub(super) samples_single_calls: bool,
 }
 
 impl Timer<'_> {
+    /// Where nothing judges a single call, one is enough.
+    pub fn only_in_rounds(self) -> Self {
+        Self { samples_single_calls: false, ..self }
+    }
+
     /// Times `call` in both ways. Returns the time of a single call, and leaves the suite the other.
     pub fn time<T>(self, mut call: impl FnMut() -> Result<T>) -> Result<Duration> {
         self.in_rounds.set(self.rounds(&mut call)?);
-        Ok(self.single_calls(call))
+        if self.samples_single_calls { Ok(self.single_calls(call)) } else { self.device.time(call) }
     }
 
     /// By the wall clock, in rounds of calls back to back with one wait: the median round.

@@ -10,6 +10,7 @@ mod indexing;
 mod input;
 mod linalg;
 
+use std::collections::HashSet;
 use std::env;
 use std::time::Duration;
 
@@ -43,18 +44,24 @@ const HARD: [&str; 17] = [
     "cumsum:0 f32 67108864x4 dense",
 ];
 
-/// `choice` is a seed, or `hard`.
-pub fn add_cases(suite: &mut Suite, choice: &str) {
-    let names = if choice == "hard" {
-        HARD.map(str::to_owned).into()
-    } else {
-        let seed = choice.parse().expect("the sweep takes a whole number, or `hard`");
+/// `choice` is a seed, `hard` or the name of a case.
+fn names(choice: &str) -> Vec<String> {
+    if let Ok(seed) = choice.parse() {
         let largest = env::var(LARGEST_VARIABLE).map_or(Ok(LARGEST), |it| it.parse());
         draw::names(seed, largest.expect("the largest size is a whole number"))
-    };
-    for name in names {
+    } else if choice == "hard" {
+        HARD.map(str::to_owned).into()
+    } else {
+        vec![choice.to_owned()]
+    }
+}
+
+/// The `choices` have commas between them.
+pub fn add_cases(suite: &mut Suite, choices: &str) {
+    let mut added = HashSet::new();
+    for name in choices.split(',').flat_map(names).filter(|name| added.insert(name.clone())) {
         let case = Case::named(&name);
-        suite.case(name, move |dev, timer| run(&case, dev, timer));
+        suite.case(name, move |dev, timer| run(&case, dev, timer.only_in_rounds()));
     }
 }
 
