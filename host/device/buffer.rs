@@ -9,6 +9,7 @@ use warpmat_std::{Global, GlobalMut};
 
 use super::Device;
 use super::backend::Step;
+use super::stock::{self, Lease};
 use super::watch::Watchers;
 use crate::Result;
 
@@ -23,6 +24,8 @@ struct Allocation {
     address: u64,
     bytes: usize,
     watchers: Watchers,
+    /// If the bytes are from the stock.
+    lease: Option<Lease>,
 }
 
 impl Buffer {
@@ -41,8 +44,23 @@ impl Buffer {
     /// Bytes that no step of a recording has written, or will unless it is given them.
     fn allocate(device: &Device, bytes: usize) -> Result<Self> {
         let address = if bytes == 0 { 0 } else { device.backend().allocate(bytes)? };
+        Ok(Self::at(device, address, bytes, None))
+    }
+
+    fn at(device: &Device, address: u64, bytes: usize, lease: Option<Lease>) -> Self {
         let (device, watchers) = (device.clone(), Watchers::default());
-        Ok(Self(Arc::new(Allocation { device, address, bytes, watchers })))
+        Self(Arc::new(Allocation { device, address, bytes, watchers, lease }))
+    }
+
+    fn filled(device: &Device, bytes: usize, value: u8) -> Result<Self> {
+        // A replay must fill them again.
+        let is_stocked =
+            value == !0 && (1..=stock::BLOCK_BYTES).contains(&bytes) && !device.is_recording();
+        if is_stocked && let Some((address, lease)) = device.0.stock.take(device.backend())? {
+            return Ok(Self::at(device, address, bytes, Some(lease)));
+        }
+        let buffer = Self::new(device, bytes)?;
+        buffer.fill(0, bytes, value).map(|()| buffer)
     }
 
     pub fn device(&self) -> &Device {
@@ -128,7 +146,7 @@ impl Buffer {
 
 impl Drop for Allocation {
     fn drop(&mut self) {
-        if self.bytes > 0 {
+        if self.bytes > 0 && self.lease.is_none() {
             // SAFETY: this is the memory's one owner.
             unsafe { self.device.backend().free(self.address) }
         }
@@ -161,8 +179,8 @@ impl<T> Scratch<T> {
 
     /// With `byte` in every byte.
     pub fn filled(device: &Device, len: usize, byte: u8) -> Result<Self> {
-        let scratch = Self::new(device, len)?;
-        scratch.buffer.fill(0, len * size_of::<T>(), byte).map(|()| scratch)
+        let buffer = Buffer::filled(device, len.saturating_mul(size_of::<T>()), byte)?;
+        Ok(Self { buffer, element: PhantomData })
     }
 
     pub fn ptr(&self) -> Global<T> {

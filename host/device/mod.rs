@@ -10,6 +10,7 @@ mod limits;
 mod open;
 mod recording;
 mod sim;
+mod stock;
 mod tape;
 mod watch;
 
@@ -24,6 +25,7 @@ pub(crate) use limits::Limits;
 #[cfg(test)]
 pub(crate) use limits::Model;
 pub use recording::Recording;
+use stock::Stock;
 use warpmat_std::GlobalMut;
 
 use crate::{Error, Result};
@@ -39,8 +41,9 @@ pub struct Device(Arc<Open>);
 struct Open {
     backend: Box<dyn Backend>,
     limits: Limits,
-    /// The address of [`Device::counters`].
+    /// The address of [`Device::counters`]. The barrier, the workspace and the stock follow them.
     counters: u64,
+    stock: Stock,
 }
 
 impl Device {
@@ -48,11 +51,15 @@ impl Device {
     pub(crate) const COUNTERS: usize = 4096;
     /// The size of [`workspace`](Self::workspace).
     pub(crate) const WORKSPACE_BYTES: usize = 256 << 10;
+    /// Of the counters and the barrier, which has a line of the cache to itself.
+    const ZEROED_BYTES: usize = Self::COUNTERS * size_of::<u32>() + 128;
 
     fn new(backend: impl Backend + 'static) -> Result<Self> {
-        let counters =
-            backend.allocate(Self::COUNTERS * size_of::<u32>() + Self::WORKSPACE_BYTES)?;
-        let open = Open { limits: backend.limits(), backend: Box::new(backend), counters };
+        let before_stock = Self::ZEROED_BYTES + Self::WORKSPACE_BYTES;
+        let counters = backend.allocate(before_stock + stock::BYTES)?;
+        // SAFETY: those bytes last as long as the device, which each lease's buffer keeps alive.
+        let stock = unsafe { Stock::new(counters + before_stock as u64) };
+        let open = Open { limits: backend.limits(), backend: Box::new(backend), counters, stock };
         open.zero_counters().map(|()| Self(Arc::new(open)))
     }
 
@@ -129,9 +136,14 @@ impl Device {
         GlobalMut::from_address(self.0.counters)
     }
 
+    /// The counter for [`warpmat_std::grid::sync`].
+    pub(crate) fn barrier(&self) -> GlobalMut<u32> {
+        self.counters().at(Self::COUNTERS)
+    }
+
     /// Scratch that spares a launch an allocation. Nothing in it outlasts the launch.
     pub(crate) fn workspace(&self) -> GlobalMut<u8> {
-        self.counters().at(Self::COUNTERS).cast()
+        self.counters().cast::<u8>().at(Self::ZEROED_BYTES)
     }
 
     pub(crate) fn require_same(&self, op: &'static str, other: &Self) -> Result<()> {
@@ -159,7 +171,7 @@ pub struct MemoryUse {
 
 impl Open {
     fn zero_counters(&self) -> Result<()> {
-        let bytes = Device::COUNTERS * size_of::<u32>();
+        let bytes = Device::ZEROED_BYTES;
         // SAFETY: they last as long as `self`.
         unsafe { self.backend.run(Step::Fill { address: self.counters, bytes, value: 0 }) }
     }

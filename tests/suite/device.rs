@@ -79,6 +79,20 @@ fn memory_comes_back_from_any_thread() -> Result<()> {
     Ok(())
 }
 
+/// They come from a stock, which runs out.
+#[test]
+fn many_verdicts_that_are_held_at_once_stay_apart() -> Result<()> {
+    let dev = private_device();
+    let (v, indices) = (dev.vector(&[7])?, dev.vector(&[0, 0, 1])?);
+    for _ in 0..2 {
+        let gather =
+            |call: i64| v.gather_deferred(ix![&indices.slice(ix![call % 3..call % 3 + 1])?]);
+        let held = (0..600).map(gather).collect::<Result<Vec<_>>>()?;
+        assert!(held.iter().enumerate().all(|(call, it)| it.check().is_err() == (call % 3 == 2)));
+    }
+    Ok(())
+}
+
 #[test]
 fn memory_works_alike_where_the_driver_has_no_pools() {
     if device().is_simulator() {

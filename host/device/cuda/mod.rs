@@ -44,7 +44,7 @@ pub(super) struct Cuda {
     faults: Faults,
     panics: Panics,
     staging: Staging,
-    allocator: Box<dyn Allocator>,
+    allocator: Allocator,
     stream: Stream,
     /// Keeps the context current while the fields above are dropped.
     closing: Option<Entered>,
@@ -55,7 +55,7 @@ impl Cuda {
     pub fn open(ordinal: u32, restrictions: Restrictions) -> Result<Self> {
         let card = Card::open(ordinal, restrictions)?;
         let _entered = card.context.enter()?;
-        let (allocator, stream) = (memory::allocator(&card)?, Stream::new()?);
+        let (allocator, stream) = (Allocator::new(&card)?, Stream::new()?);
         let (functions, faults) = (Functions::new(card.limits.arch), Faults::default());
         Ok(Self {
             functions,
@@ -117,7 +117,7 @@ fn places(code: Code, arguments: &dyn Arguments) -> [*const (); MAX_PARAMETERS] 
 impl Drop for Cuda {
     fn drop(&mut self) {
         self.closing = self.card.context.enter().ok();
-        let _ = self.stream.wait();
+        let _ = self.allocator.empty(&self.stream);
     }
 }
 
@@ -167,7 +167,8 @@ impl Backend for Cuda {
     }
 
     fn reset_peak(&self) -> Result<()> {
-        self.enter(|| self.allocator.reset_peak())
+        self.allocator.reset_peak();
+        Ok(())
     }
 
     unsafe fn upload(&self, address: u64, bytes: &[u8]) -> Result<()> {

@@ -46,14 +46,13 @@ fn a_recording_checks_those_that_could_be_written_between_replays() -> Result<()
 
 #[test]
 fn those_of_nonzero_need_no_verdict() -> Result<()> {
-    let dev = crate::common::private_device();
+    let dev = device();
     let v = dev.vector(&[30, 0, 20])?;
-    let held = |indices: &Vector<i64>| -> Result<usize> {
+    let waits = |indices: &Vector<i64>| -> Result<bool> {
         let picked = v.gather_deferred(ix![indices])?;
         assert_eq!(picked.value().to_vec()?, [30, 20]);
-        Ok(dev.memory()?.in_use)
+        Ok(dev.record(|| picked.check()).is_err())
     };
-    let (made, given) = (v.nonzero()?.remove(0), dev.vector(&[0, 2])?);
-    assert!(held(&made)? < held(&given)?);
+    assert!(!waits(&v.nonzero()?.remove(0))? && waits(&dev.vector(&[0, 2])?)?);
     Ok(())
 }

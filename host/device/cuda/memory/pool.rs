@@ -2,17 +2,15 @@
 
 use cust::sys::CUmemPool_attribute::{
     CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT,
-    CU_MEMPOOL_ATTR_USED_MEM_CURRENT, CU_MEMPOOL_ATTR_USED_MEM_HIGH,
 };
 use cust::sys::{
     CUmemAllocationHandleType, CUmemAllocationType, CUmemLocation, CUmemLocationType,
     CUmemPoolProps, CUmemoryPool,
 };
 
-use super::Allocator;
+use crate::Result;
 use crate::device::cuda::driver::{self, Handle, output};
 use crate::device::cuda::stream::Stream;
-use crate::{MemoryUse, Result};
 
 /// A pool of our own, so that its settings do not change the program's other CUDA code.
 pub(super) struct Pool(Handle<CUmemoryPool>);
@@ -38,46 +36,25 @@ impl Pool {
             Ok(pool)
         }
     }
-}
 
-impl Allocator for Pool {
-    fn try_allocate(&self, bytes: usize, stream: &Stream) -> Result<u64> {
+    pub fn allocate(&self, bytes: usize, stream: &Stream) -> Result<u64> {
         // SAFETY: the pool and the stream are live.
         output(|address| unsafe { driver::allocate(address, bytes, self.0.0, stream.raw()) })
     }
 
-    unsafe fn free(&self, address: u64, stream: &Stream) -> Result<()> {
-        // SAFETY: as the caller promises.
-        unsafe { driver::free(address, stream.raw()) }
-    }
-
-    fn empty(&self, stream: &Stream) -> Result<()> {
+    /// Waits, and gives what has been freed back to the system.
+    pub fn trim(&self, stream: &Stream) -> Result<()> {
         stream.wait()?;
         // SAFETY: the pool is live.
         unsafe { driver::trim_pool(self.0.0, 0) }
     }
 
-    fn memory(&self) -> Result<MemoryUse> {
-        // SAFETY: the pool is live, and each of these attributes is a `u64`.
-        unsafe {
-            let read = |attribute| {
-                output(|value| driver::get_pool_attribute(self.0.0, attribute, value))
-                    .map(|bytes| bytes as usize)
-            };
-            let in_use = read(CU_MEMPOOL_ATTR_USED_MEM_CURRENT)?;
-            let peak = read(CU_MEMPOOL_ATTR_USED_MEM_HIGH)?.max(in_use);
-            Ok(MemoryUse {
-                in_use,
-                peak,
-                reserved: read(CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT)?,
-                total: None,
-            })
-        }
-    }
-
-    fn reset_peak(&self) -> Result<()> {
+    pub fn reserved(&self) -> Result<usize> {
         // SAFETY: the pool is live, and this attribute is a `u64`.
-        unsafe { driver::set_pool_attribute(self.0.0, CU_MEMPOOL_ATTR_USED_MEM_HIGH, &0) }
+        let read = |bytes| unsafe {
+            driver::get_pool_attribute(self.0.0, CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT, bytes)
+        };
+        output(read).map(|bytes| bytes as usize)
     }
 }
 
