@@ -7,7 +7,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let [kernels, out_dir] = ["DEP_WARPMAT_KERNELS_DIR", "OUT_DIR"].map(std::env::var);
         let [kernels, out_dir] = [kernels?, out_dir?].map(std::path::PathBuf::from);
         // These use newer instructions where a card has them. The rest are compiled once.
-        let specialised = "::gemm_,multiply_narrow,eliminate_,find_peaks,gather_staged";
+        let specialised = "::gemm_,multiply_narrow,multiply_thin,eliminate_,solve_medium,find_peaks,gather_staged";
         warpmat_builder::CudaBuilder::new(&kernels).specialising(specialised).embedded().build()?;
         // A dependent's build script sees this as DEP_WARPMAT_CUDA.
         println!("cargo::metadata=cuda=1");

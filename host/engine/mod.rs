@@ -17,6 +17,7 @@ pub(crate) mod random;
 pub(crate) mod reduce;
 pub(crate) mod scan;
 pub(crate) mod segments;
+pub(crate) mod softmax;
 pub(crate) mod sort;
 mod transpose;
 mod words;

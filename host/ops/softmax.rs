@@ -1,8 +1,8 @@
-//! Softmax, which is a row program.
+//! Softmax.
 
 use warpmat_kernels::closure::rows::{LogSoftmax, Normalisation, Softmax};
 
-use crate::engine::closure::normalise;
+use crate::engine::softmax::softmax;
 use crate::{Array, ArrayRef, Axis, Floating, RankMarker, Result};
 
 impl<T: Floating, R: RankMarker> ArrayRef<T, R> {
@@ -38,21 +38,11 @@ impl<T: Floating, R: RankMarker> ArrayRef<T, R> {
     }
 
     fn normalised<N: Normalisation>(&self, op: &'static str, axis: Axis) -> Result<Array<T, R>> {
-        /// A thread takes a line this short alone, so neighbouring threads read neighbouring lines.
-        const SHORT_LINE: usize = 16;
-        let along = self.layout().axis(op, axis)?;
+        self.layout().axis(op, axis)?;
         let last = Axis(self.rank() - 1);
         let lines = self.any_rank().moveaxis(axis, last)?;
         Array::written_by(op, self.device(), self.shape(), |output| {
-            let mut output = output.any_rank_mut().moveaxis_mut(axis, last)?;
-            if axis == last || self.shape()[along] <= SHORT_LINE {
-                return normalise::<N, T>(op, &lines, &mut output);
-            }
-            // Two tiled transposes take less time than reading and writing across the lines of memory.
-            let turned = lines.try_clone()?;
-            output.copy_from(&Array::<T>::written_by(op, self.device(), lines.shape(), |it| {
-                normalise::<N, T>(op, &turned, it)
-            })?)
+            softmax::<N, T>(op, &lines, &mut *output.any_rank_mut().moveaxis_mut(axis, last)?)
         })
     }
 }

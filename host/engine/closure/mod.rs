@@ -16,5 +16,5 @@ pub(crate) use bound::{Kind, Lane};
 pub use compiled::Compiled;
 pub use reduce::Reducing;
 pub use results::{Outputs, Summed, Values};
-pub(crate) use rows::normalise;
+pub(crate) use rows::{holds_rows, normalise};
 pub use segments::Grouping;

@@ -179,6 +179,11 @@ impl<P: RowParameters, const W: usize> Compiled<P, Plan<W>> {
     }
 }
 
+/// Whether a team holds rows of `len` elements of this size, and so reads them once.
+pub(crate) fn holds_rows(len: usize, bytes: usize) -> bool {
+    !Team::new(len, bytes).is_streamed
+}
+
 /// Runs one of the library's row programs along the last axis of two arrays of one shape.
 pub(crate) fn normalise<N: Normalisation, T: Floating>(
     op: &'static str,

@@ -102,9 +102,13 @@ pub(super) struct Batch {
 }
 
 impl Batch {
+    pub fn whole(shape: &[usize]) -> Self {
+        Self { ranges: shape.iter().map(|&len| 0..len).collect(), done: 0 }
+    }
+
     /// Cuts `shape` into batches of at most `max_len` places, in row-major order.
     pub fn all(shape: &[usize], max_len: usize) -> impl Iterator<Item = Self> {
-        let mut pending = vec![Self { ranges: shape.iter().map(|&len| 0..len).collect(), done: 0 }];
+        let mut pending = vec![Self::whole(shape)];
         std::iter::from_fn(move || {
             let mut first = pending.pop()?;
             while first.len() > max_len {

@@ -2,9 +2,9 @@
 
 use warpmat_kernels::algorithms::index::THREADS;
 use warpmat_kernels::algorithms::index::mask::{
-    Bits, Mask, Side, TILE, list_offsets, move_masked, pack_mask,
+    Bits, MAX_SUMMED_TILES, Mask, Side, TILE, list_offsets, move_masked, pack_mask,
 };
-use warpmat_std::Pack;
+use warpmat_std::{GlobalMut, Pack};
 
 use crate::device::Scratch;
 use crate::engine::scan::offsets_from_counts;
@@ -54,17 +54,19 @@ impl PackedMask {
         let plan = Mask { data, indexer: walk.indexer(), len, skew: skew as u64, is_contiguous };
 
         let words = Scratch::new(device, tiles * THREADS as usize)?;
-        // SAFETY: the walk is over the mask, and each block writes its words and its count.
-        let counts = unsafe {
+        // SAFETY: the walk is over the mask. Each block writes its words and its count, and the last any sums.
+        let before = unsafe {
             let mut counts: Vector<u32> = Array::uninit("indexing", device, &[tiles])?;
-            device.launch(
-                pack_mask::kernel(),
-                tiles,
-                (plan, words.ptr_mut(), counts.data_mut()),
-            )?;
-            counts
+            let are_few = (1..=MAX_SUMMED_TILES).contains(&tiles);
+            let mut sums =
+                are_few.then(|| Array::uninit("indexing", device, &[tiles + 1])).transpose()?;
+            let before = sums
+                .as_mut()
+                .map_or(GlobalMut::from_address(0), |it: &mut Vector<i64>| it.data_mut());
+            let arguments = (plan, words.ptr_mut(), counts.data_mut(), before, device.counters());
+            device.launch(pack_mask::kernel(), tiles, arguments)?;
+            sums.map_or_else(|| offsets_from_counts(&counts), Ok)?
         };
-        let before = offsets_from_counts(&counts)?;
         let count = before.slice(ix![-1])?.item()? as usize;
         Ok(Self { words, before, skew, count })
     }

@@ -4,6 +4,7 @@
 //! arrays on the device, broadcast together. Several of them are folded into one array of [`keys`].
 
 mod along_axis;
+mod bins;
 mod fetch;
 mod gather;
 mod index_array;

@@ -14,7 +14,7 @@ use super::keys::{KeySpace, greatest_common_divisor};
 use super::pieces::{MOVED_SIZES, Pieces};
 use crate::device::Scratch;
 use crate::element::Kind;
-use crate::engine::words::Width;
+use crate::engine::words::{Width, word_bytes};
 use crate::engine::{Erased, Shipped};
 use crate::layout::Walk;
 use crate::{Device, Dtype, Result};
@@ -25,6 +25,16 @@ pub(crate) enum Update {
     Overwrite,
     /// Each element is made of numbers of this type.
     Add(Dtype),
+}
+
+impl Update {
+    /// The size of the parts that kernels take such an element in.
+    pub(super) fn part_bytes(self, element_bytes: usize) -> usize {
+        match self {
+            Self::Overwrite => word_bytes(element_bytes),
+            Self::Add(dtype) => dtype.size(),
+        }
+    }
 }
 
 /// The layouts of one launch. Strides count pieces.

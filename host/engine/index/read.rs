@@ -106,7 +106,7 @@ impl Selection {
 }
 
 /// Repeats an index array along the kept axes of `result`, in which its own start at `place`.
-fn spread(array: IndexArray, result: &Layout, place: usize) -> IndexArray {
+pub(super) fn spread(array: IndexArray, result: &Layout, place: usize) -> IndexArray {
     let own = array.indices.layout;
     let stride = |axis: usize| axis.checked_sub(place).and_then(|axis| own.strides().get(axis));
     let axes =

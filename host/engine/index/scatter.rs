@@ -1,5 +1,6 @@
 //! Chooses how to write to what an index selects.
 
+use super::bins::Bins;
 use super::index_array::Check;
 use super::lone_mask::LoneMask;
 use super::parsed::Parsed;
@@ -57,6 +58,11 @@ unsafe fn queue(
     let values = broadcast(op, values, selection.shape())?;
     // SAFETY: the index borrows its arrays; the caller vouches for the others.
     unsafe {
+        if let Some(bins) = Bins::new(selection, update, target.bytes(), device.limits()) {
+            let check = Check::new(op, device, &selection.arrays)?;
+            bins.write((op, device), selection, [target, values], check.verdict())?;
+            return Ok(check.defer(()));
+        }
         let check = Check::queue(op, device, &selection.arrays)?;
         if !selection.is_void() {
             Writer { op, device, selection, update, verdict: check.verdict() }

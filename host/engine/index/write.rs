@@ -10,7 +10,6 @@ use super::pieces::shifted;
 use super::selection::Selection;
 use crate::engine::Erased;
 use crate::engine::sort::RadixSort;
-use crate::engine::words::word_bytes;
 use crate::{Device, Element, Result};
 
 /// The most keys that are sorted at a time, which bounds the scratch. Batches run in order.
@@ -65,10 +64,7 @@ impl Writer<'_> {
                 RadixSort::new(self.op, &keys).bits(space.bits()).keys_and_order::<u32>()?;
             (keys, order) = (sorted.0, Some(sorted.1));
         }
-        let part = match self.update {
-            Update::Overwrite => word_bytes(target.bytes()),
-            Update::Add(dtype) => dtype.size(),
-        };
+        let part = self.update.part_bytes(target.bytes());
         let space = KeySpace { unit: space.unit * (target.bytes() / part) as isize, ..space };
         let (target, values) =
             (target.in_parts_of(self.op, part)?, values.in_parts_of(self.op, part)?);

@@ -3,6 +3,7 @@
 use warpmat_kernels::Value;
 use warpmat_kernels::linalg::products::direct::{self, multiply_directly};
 use warpmat_kernels::linalg::products::gemm::{self as kernels, ADD_THREADS, GemmPlan, Product};
+use warpmat_kernels::linalg::products::thin::ThinProduct;
 use warpmat_kernels::linalg::products::{
     Fma32, Fma64, Fma128, MAX_DEPTH, Tensor32, Tensor64, Tensor128, Tile,
 };
@@ -11,14 +12,19 @@ use warpmat_std::{Divisor, GlobalMut};
 
 use super::gemv::gemv;
 use super::tiling::{TileCost, Tiling};
-use super::{Part, Window};
+use super::{Part, Window, thin};
 use crate::device::{Grid, Limits, Scratch};
 use crate::engine::Shipped;
 use crate::{Device, Dtype, Field, Float, Result};
 
-/// Up to these, on an H100, a tile would be mostly padding and a thread to an element is quicker.
+// Tuned on an H100.
+/// Up to these a thread to an element is quickest: for so few results in all, or those that no thin product suits.
 const DIRECT_ELEMENTS: i64 = 16 * 16;
 const DIRECT_DEPTH: i64 = 32;
+const DIRECT_ELEMENTS_PER_MULTIPROCESSOR: usize = 1024;
+/// A result that is thinner than a tile is still quicker by tiles if it is wider than this, and its sums longer than that.
+const THIN_WIDTH: i64 = 16;
+const SHORT_SUM: i64 = 64;
 
 type Arguments<T> = (Product<T>, GemmPlan, GlobalMut<T>);
 
@@ -77,13 +83,30 @@ pub(super) unsafe fn gemm<T: Field>(
     // An infinite `alpha` times an empty sum would be NaN.
     let product = Product { a, b, c, alpha: if depth == 0 { Value::ZERO } else { alpha }, beta };
     let is_dense = [a.part, b.part, c.part] == [Part::ALL; 3] && !a.is_conjugate && !b.is_conjugate;
-    if is_dense && depth > 0 && depth <= DIRECT_DEPTH && c.rows * c.columns <= DIRECT_ELEMENTS {
-        let blocks = ((c.count * c.rows * c.columns) as usize).div_ceil(direct::THREADS as usize);
+    let (is_dense, width, elements) =
+        (is_dense && depth > 0, c.rows.min(c.columns), (c.count * c.rows * c.columns) as usize);
+    let are_few = elements <= DIRECT_ELEMENTS_PER_MULTIPROCESSOR * device.limits().multiprocessors;
+    if is_dense
+        && depth <= DIRECT_DEPTH
+        && c.rows * c.columns <= DIRECT_ELEMENTS
+        && (T::IS_COMPLEX || are_few || !thin::takes_several([a, b, c]))
+    {
+        let blocks = elements.div_ceil(direct::THREADS as usize);
         let arguments = (product, Divisor::new(c.rows as u64), Divisor::new(c.columns as u64));
         // SAFETY: the grid has a thread for each element; the caller vouches for the windows.
         return unsafe { device.launch(multiply_directly::<T>::kernel(), blocks, arguments) };
     }
-    if is_dense && depth > 0 && (c.columns == 1 || c.rows == 1) {
+    let is_thin = if depth <= SHORT_SUM {
+        width <= thin::MAX_WIDTH
+    } else {
+        (2..=THIN_WIDTH).contains(&width)
+    };
+    if const { !T::IS_COMPLEX } && is_dense && is_thin {
+        let [a, b, c] = [a, b, c].map(|real| real.of_parts(0));
+        // SAFETY: as the caller promises.
+        return unsafe { thin::multiply(device, ThinProduct { a, b, c, alpha, beta }) };
+    }
+    if is_dense && width == 1 {
         // SAFETY: as the caller promises.
         return unsafe { gemv(device, if c.columns == 1 { product } else { product.t() }) };
     }

@@ -1,5 +1,6 @@
 //! LU of balanced matrices, and the solutions and inverses that follow from it.
 
+use warpmat_kernels::linalg::factors::lu_medium::{self, solve_medium};
 use warpmat_kernels::linalg::factors::lu_small::{Goal, MAX_ORDER, max_solved_order};
 use warpmat_kernels::linalg::factors::permute::{Sides, THREADS, pivoted_sides};
 use warpmat_kernels::linalg::factors::scaling::{Rescaling, Units};
@@ -11,8 +12,13 @@ use super::elimination::{Interchanges, eliminate, factor_small};
 use super::square::Square;
 use super::verdict::{Check, Verdict};
 use super::{Part, solve, window};
+use crate::device::Grid;
 use crate::engine::Shipped;
 use crate::{Array, ArrayRef, Deferred, Field, Result};
+
+/// The two instances of [`solve_medium()`].
+const FEW_OWN_ROWS: usize = 2;
+const MOST_OWN_ROWS: usize = 5;
 
 pub(crate) fn new_factors<T: Field, R>(
     square: Square,
@@ -70,17 +76,39 @@ pub(crate) fn factor_and_solve<T: Field, Q>(
     b: Option<&ArrayRef<T>>,
 ) -> Result<Deferred<Array<T, Q>>> {
     let (sides, shape) = sides(square, a, b)?;
-    if square.order > max_solved_order::<T>() || sides.columns() as usize > MAX_ORDER {
+    let (dev, order, columns) = (a.device(), square.order, sides.columns() as usize);
+    let is_small = order <= max_solved_order::<T>() && columns <= MAX_ORDER;
+    let is_medium = !T::IS_COMPLEX
+        && (MAX_ORDER + 1..=lu_medium::max_order(MOST_OWN_ROWS)).contains(&order)
+        && columns <= order
+        && lu_medium::shared_bytes::<T>(order) + lu_medium::STATIC_BYTES
+            <= dev.limits().shared_bytes;
+    if !is_small && !is_medium {
         return balance_and_solve(square, a, b);
     }
-    let verdict = Verdict::new(a.device(), square)?;
-    // SAFETY: the launch writes every element.
-    let mut x = unsafe { Array::uninit(square.op, a.device(), shape) }?;
-    if !square.is_empty() {
-        let goal = Goal::Solutions(x.data_mut(), sides, verdict.status(Check::Condition));
-        // SAFETY: the matrices are small, and the sides and `x` fit them.
-        unsafe { factor_small(a.device(), window(a), goal, verdict.status(Check::Pivots)) }?;
-    }
+    let verdict = Verdict::new(dev, square)?;
+    let [pivots, condition] = [Check::Pivots, Check::Condition].map(|check| verdict.status(check));
+    // SAFETY: the launch writes every element. The matrices fit its kernel, and the sides and `x` fit them.
+    let x = unsafe {
+        let mut x = Array::uninit(square.op, dev, shape)?;
+        if const { !T::IS_COMPLEX } && is_medium {
+            let kernel = match order <= lu_medium::max_order(FEW_OWN_ROWS) {
+                true => solve_medium::<T::Modulus, FEW_OWN_ROWS>::kernel(),
+                false => solve_medium::<T::Modulus, MOST_OWN_ROWS>::kernel(),
+            };
+            let grid =
+                Grid::from(square.matrices()).shared_bytes(lu_medium::shared_bytes::<T>(order));
+            let sides = Sides { b: sides.b.of_parts(0), is_identity: sides.is_identity };
+            dev.launch(
+                kernel,
+                grid,
+                (window(a).of_parts(0), sides, x.data_mut().cast(), pivots, condition),
+            )?;
+        } else if !square.is_empty() {
+            factor_small(dev, window(a), Goal::Solutions(x.data_mut(), sides, condition), pivots)?;
+        }
+        x
+    };
     Ok(verdict.defer(square.op, x))
 }
 

@@ -17,6 +17,7 @@ mod narrow;
 pub(crate) mod product;
 pub(crate) mod square;
 mod substitution;
+mod thin;
 mod tiling;
 pub(crate) mod triangular;
 mod tuning;

@@ -1,24 +1,28 @@
-//! Plans the product of narrow floats: on tensor cores, or else as `f32`.
+//! Plans the product of narrow floats: on tensor cores, as a thin one, or else as `f32`.
 
 use warpmat_kernels::linalg::products::narrow::{self as kernels, NarrowProduct, NarrowTile, RUN};
+use warpmat_kernels::linalg::products::thin::ThinProduct;
 use warpmat_kernels::linalg::products::{LargeTile, MAX_DEPTH, SmallTile, TileOrder};
 use warpmat_std::Divisor;
 use warpmat_std::mma::Narrow;
 
 use super::wide::{Batch, multiply};
-use super::{Part, Window, window};
+use super::{Part, Window, thin, window};
 use crate::device::{Grid, Limits};
 use crate::engine::Shipped;
 use crate::{Array, Floating, Rank, Result, ix};
 
 // Tuned on an H100.
-/// Results of fewer elements would leave a tile nearly empty.
-const FEWEST_ELEMENTS: usize = 16 * 16;
+/// Results with no more rows or columns would leave a tile nearly empty.
+const THIN_WIDTH: usize = 16;
+/// With sums this short, so would any that the thin product takes.
+const SHORT_SUM: usize = 64;
 /// Longer sums are worth splitting among blocks if there are few tiles, which only wide floats can do.
 const LONG_SUM: usize = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Method {
+    Thin,
     Widened,
     SmallTiles,
     LargeTiles,
@@ -35,11 +39,15 @@ impl Method {
         let small_in_large =
             tiles::<SmallTile>([1, LargeTile::SHAPE[0] as usize, LargeTile::SHAPE[1] as usize]);
         let is_starved = depth >= LONG_SUM && small * 8 < limits.multiprocessors;
-        if limits.arch < since
-            || is_starved
-            || shape[1] * shape[2] < FEWEST_ELEMENTS
-            || depth > MAX_DEPTH as usize
+        let (lacks_tiles, width) = (
+            limits.arch < since || is_starved || depth > MAX_DEPTH as usize,
+            shape[1].min(shape[2]),
+        );
+        if width
+            <= if lacks_tiles || depth <= SHORT_SUM { thin::MAX_WIDTH as usize } else { THIN_WIDTH }
         {
+            return Self::Thin;
+        } else if lacks_tiles {
             return Self::Widened;
         }
         // A large tile does its share in about half of the time.
@@ -67,6 +75,11 @@ pub(super) unsafe fn multiply_narrow<T: Floating + Narrow>(
         }
         Method::SmallTiles => launch::<T, SmallTile>,
         Method::LargeTiles => launch::<T, LargeTile>,
+        Method::Thin => {
+            let ([a, b, c], [alpha, beta]) = ([a, b, c].map(window), scalars.map(T::cast));
+            // SAFETY: as the caller promises.
+            return unsafe { thin::multiply(device, ThinProduct { a, b, c, alpha, beta }) };
+        }
         Method::Widened => {
             let mut sums = if beta == 0.0 { device.zeros(shape) } else { c.cast::<f32>() }?;
             // SAFETY: as the caller promises.
@@ -158,6 +171,6 @@ mod tests {
         let choose =
             |side, depth| Method::choose([1, side, side], depth, 80, Limits::of(Model::H100));
         assert_eq!(choose(1024, 1024), Method::SmallTiles);
-        assert_eq!([choose(8, 8), choose(64, 1 << 20)], [Method::Widened; 2]);
+        assert_eq!([choose(8, 8), choose(64, 1 << 20)], [Method::Thin, Method::Widened]);
     }
 }

@@ -136,7 +136,7 @@ impl<'a> Map<'a> {
         let first_element = self.output.address() as usize / self.output.bytes();
         let plan =
             plan::plan(Walk::new(self.layouts.each_ref()), first_element, piece_len::<Widest>());
-        let blocks = (plan.pieces as usize).div_ceil(THREADS as usize * PIECES);
+        let blocks = (plan.pieces() as usize).div_ceil(THREADS as usize * PIECES);
         // SAFETY: the plan is over the arrays' own layouts, and the borrow keeps the output apart.
         unsafe { self.device.launch(kernel, blocks, arguments(plan)) }
     }

@@ -1,29 +1,66 @@
 //! Cuts the rows of an element-wise operation into pieces.
 
-use warpmat_kernels::algorithms::map::MapPlan;
+use warpmat_kernels::algorithms::map::{Band, Folds, MapPlan};
 use warpmat_std::Divisor;
 
-use crate::layout::Walk;
+use crate::layout::{JointAxis, Walk};
 
+// Tuned on an H100.
 /// In shorter rows, the extra piece that aligning them costs is not worth it.
 const MIN_PIECES_TO_ALIGN: usize = 4;
+const BAND_ROWS: usize = 64;
+const PATCH_PIECES: usize = 4;
+/// The rows of a patch that a warp takes.
+const WARP_ROWS: usize = 8;
 
 /// `first_element` is the output's address, counted in elements.
 pub(super) fn plan(walk: Walk<4>, first_element: usize, piece_len: usize) -> MapPlan {
-    let (rows, (row_len, steps)) = walk.in_memory_order().split_inner();
-    let is_aligned = first_element.is_multiple_of(piece_len)
-        && rows.axes().all(|(_, strides)| strides[0].unsigned_abs().is_multiple_of(piece_len));
-    let aligns_rows = !is_aligned && steps[0] == 1 && row_len >= MIN_PIECES_TO_ALIGN * piece_len;
+    let (mut rows, (mut row_len, steps)) = walk.in_memory_order().split_inner();
+    let is_aligned = |rows: &Walk<4>| {
+        first_element.is_multiple_of(piece_len)
+            && rows.axes().all(|(_, strides)| strides[0].unsigned_abs().is_multiple_of(piece_len))
+    };
+    let (mut folds, mut band) = (Folds::NONE, Band { row_bits: 0, piece_bits: 0 });
+    let (outer, (len, strides)) = rows.split_inner();
+    let jumps =
+        std::array::from_fn(|array| (strides[array] - row_len as isize * steps[array]) as i64);
+    if let Some(turned) =
+        along_transposed(rows, steps).filter(|_| row_len >= PATCH_PIECES * piece_len)
+    {
+        let height = BAND_ROWS.max(WARP_ROWS * piece_len).min(rows.size().next_power_of_two());
+        (rows, band) =
+            (turned, Band { row_bits: height.ilog2(), piece_bits: PATCH_PIECES.ilog2() });
+    } else if len > 1 && jumps[0] == 0 && row_len > 0 && !is_aligned(&rows) {
+        (rows, folds, row_len) = (outer, Folds::new(row_len, jumps), len * row_len);
+    }
+    let aligns_rows =
+        !is_aligned(&rows) && steps[0] == 1 && row_len >= MIN_PIECES_TO_ALIGN * piece_len;
     let pieces_per_row =
         (row_len + if aligns_rows { piece_len - 1 } else { 0 }).div_ceil(piece_len);
     MapPlan {
         rows: rows.indexer(),
+        row_count: if row_len == 0 { 0 } else { rows.size() as u64 },
         row_len: row_len as i64,
         steps: steps.map(|step| step as i64),
-        pieces_per_row: Divisor::new(pieces_per_row as u64),
-        pieces: (rows.size() * pieces_per_row) as u64,
+        folds,
+        band,
+        patches: Divisor::new(pieces_per_row.div_ceil(1 << band.piece_bits) as u64),
         aligns_rows,
     }
+}
+
+/// The same rows, such that those in turn are neighbours in an input that is denser across them than along.
+fn along_transposed(rows: Walk<4>, steps: [isize; 4]) -> Option<Walk<4>> {
+    let is_denser = |&(_, strides): &JointAxis<4>| {
+        (1..4)
+            .any(|input| (1..steps[input].unsigned_abs()).contains(&strides[input].unsigned_abs()))
+    };
+    let mut axes = Vec::from_iter(rows.axes().filter(is_denser));
+    let gap =
+        |strides: [isize; 4]| strides.iter().map(|it| it.unsigned_abs()).filter(|&it| it > 0).min();
+    axes.sort_by_key(|&(_, strides)| std::cmp::Reverse(gap(strides)));
+    (!axes.is_empty())
+        .then(|| Walk::from_axes(rows.axes().filter(|axis| !is_denser(axis)).chain(axes)))
 }
 
 #[cfg(test)]
@@ -36,10 +73,24 @@ mod tests {
 
     #[test]
     fn only_long_rows_that_are_out_of_line_get_an_extra_piece() {
-        let summary = |plan: MapPlan| (plan.aligns_rows, plan.pieces);
+        let summary = |plan: MapPlan| (plan.aligns_rows, plan.pieces());
         assert_eq!(summary(rows(3, 64, 0)), (false, 3 * 16));
         assert_eq!(summary(rows(3, 64, 1)), (true, 3 * 17));
         assert_eq!(summary(rows(3, 8, 1)), (false, 3 * 2));
-        assert_eq!(rows(0, 64, 0).pieces, 0);
+        assert_eq!(rows(0, 64, 0).pieces(), 0);
+    }
+
+    #[test]
+    fn short_rows_share_pieces_and_transposed_ones_go_in_bands() {
+        let with_input = |len: usize, [across, along]: [isize; 2]| {
+            plan(
+                Walk::from_axes([(128, [len as isize, across, 0, 0]), (len, [1, along, 0, 0])]),
+                0,
+                4,
+            )
+        };
+        assert_eq!(with_input(3, [0, 1]).pieces(), 128 * 3 / 4);
+        assert_eq!(with_input(100, [0, 1]).band.row_bits, 0);
+        assert_eq!(1 << with_input(100, [1, 128]).band.row_bits, BAND_ROWS);
     }
 }

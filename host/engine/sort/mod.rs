@@ -6,3 +6,4 @@ mod search;
 
 pub(super) use encoding::encoding;
 pub(crate) use radix::RadixSort;
+pub(crate) use search::Search;

@@ -1,8 +1,9 @@
 //! Binary search, and the check that a vector is sorted.
 
 use warpmat_kernels::algorithms::sort::search::{
-    CHECKED, Haystack, THREADS, check_order, search_sorted,
+    CHECKED, Haystack, MAX_LEVELS, NEEDLES, Needles, THREADS, search_sorted,
 };
+use warpmat_std::{Global, GlobalMut};
 
 use super::encoding::encoding;
 use crate::device::Scratch;
@@ -11,23 +12,25 @@ use crate::error::ensure;
 use crate::layout::Walk;
 use crate::{ArrayRef, Deferred, Direction, Element, Rank, Result, SearchSide};
 
-impl<T: Element> ArrayRef<T, Rank<1>> {
-    fn haystack(&self) -> Haystack<T::Word> {
-        Haystack {
-            keys: self.data().cast(),
-            step: self.strides()[0] as i64,
-            len: self.size() as u64,
-            encoding: encoding::<T>(Direction::Ascending),
-        }
-    }
+/// More would each build their tree for too few needles. Tuned on an H100.
+const BLOCKS_PER_MULTIPROCESSOR: usize = 24;
 
-    pub(crate) fn check_order(&self, op: &'static str) -> Result<Deferred<()>> {
+/// Needles, and an output of their shape.
+pub(crate) struct Search<'a, T> {
+    pub needles: &'a ArrayRef<T>,
+    pub side: SearchSide,
+    pub out: &'a mut ArrayRef<i64>,
+}
+
+impl<T: Element> ArrayRef<T, Rank<1>> {
+    /// Makes any `search` in the same launch.
+    pub(crate) fn check_order(
+        &self,
+        op: &'static str,
+        search: Option<Search<'_, T>>,
+    ) -> Result<Deferred<()>> {
         let first_fall = Scratch::filled(self.device(), 1, u8::MAX)?;
-        let distinct = if self.strides()[0] == 0 { 0 } else { self.size() };
-        let blocks = distinct.div_ceil(THREADS as usize * CHECKED);
-        let arguments = (first_fall.ptr_mut(), self.haystack());
-        // SAFETY: the haystack is this vector, which the blocks cover.
-        unsafe { self.device().launch(check_order::<T::Word>::kernel(), blocks, arguments) }?;
+        self.launch_search(search, Some(&first_fall).filter(|_| self.strides()[0] != 0))?;
         Ok(Deferred::new((), move || {
             let position = first_fall.read(0..1)?[0];
             ensure!(
@@ -40,20 +43,55 @@ impl<T: Element> ArrayRef<T, Rank<1>> {
         }))
     }
 
-    pub(crate) fn search(
+    pub(crate) fn search(&self, search: Search<'_, T>) -> Result<()> {
+        self.launch_search(Some(search), None)
+    }
+
+    fn launch_search(
         &self,
-        needles: &ArrayRef<T>,
-        side: SearchSide,
-        out: &mut ArrayRef<i64>,
+        search: Option<Search<'_, T>>,
+        first_fall: Option<&Scratch<u64>>,
     ) -> Result<()> {
-        assert!(needles.device() == self.device() && out.device() == self.device());
-        let walk = Walk::new([out.layout(), needles.layout()]).in_memory_order();
-        let (count, passes_equals) = (walk.size(), side == SearchSide::Right);
-        let blocks = count.div_ceil(THREADS as usize);
-        let (out, needles) = (out.data_mut(), needles.data().cast());
-        let arguments =
-            (out, needles, walk.indexer(), count as u64, self.haystack(), passes_equals);
-        // SAFETY: the walk is over the output and the needles, and the haystack is this vector.
-        unsafe { self.device().launch(search_sorted::<T::Word>::kernel(), blocks, arguments) }
+        let (device, len) = (self.device(), self.size());
+        let haystack = Haystack {
+            keys: self.data().cast(),
+            step: self.strides()[0] as i64,
+            len: len as u64,
+            encoding: encoding::<T>(Direction::Ascending),
+        };
+        let mut plan = Needles {
+            needles: Global::from_address(0),
+            output: GlobalMut::from_address(0),
+            indexer: Walk::from_axes([]).indexer(),
+            count: 0,
+            passes_equals: false,
+            levels: 0,
+            gap: 1,
+        };
+        if let Some(Search { needles, side, out }) = search {
+            assert!(needles.device() == device && out.device() == device);
+            let walk = Walk::new([out.layout(), needles.layout()]).in_memory_order();
+            let levels = (len + 1).min(walk.size()).next_power_of_two().ilog2().min(MAX_LEVELS);
+            plan = Needles {
+                needles: needles.data().cast(),
+                output: out.data_mut(),
+                indexer: walk.indexer(),
+                count: walk.size() as u64,
+                passes_equals: side == SearchSide::Right,
+                levels,
+                gap: (len + 1).div_ceil(1 << levels) as u64,
+            };
+        }
+        let threads = (plan.count as usize)
+            .div_ceil(NEEDLES)
+            .max(first_fall.map_or(0, |_| len.div_ceil(CHECKED)));
+        let blocks = threads
+            .div_ceil(THREADS as usize)
+            .min(BLOCKS_PER_MULTIPROCESSOR * device.limits().multiprocessors);
+        let first_fall = first_fall.map_or(GlobalMut::from_address(0), Scratch::ptr_mut);
+        // SAFETY: the plan is over the output and the needles, and the haystack is this vector.
+        unsafe {
+            device.launch(search_sorted::<T::Word>::kernel(), blocks, (haystack, plan, first_fall))
+        }
     }
 }

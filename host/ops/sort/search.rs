@@ -1,6 +1,9 @@
 //! Where values belong in a sorted vector.
 
+use crate::engine::sort::Search;
 use crate::{Array, ArrayRef, Deferred, Element, Rank, Result};
+
+const INTO: &str = "searchsorted_into";
 
 /// Where a value goes among those equal to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -55,10 +58,12 @@ impl<T: Element> ArrayRef<T, Rank<1>> {
     ) -> Result<Deferred<Array<i64, R>>> {
         const OP: &str = "searchsorted";
         self.device().require_same(OP, needles.device())?;
+        let mut order = None;
         let out = Array::written_by(OP, self.device(), needles.shape(), |out| {
-            self.search(needles.any_rank(), side, out.any_rank_mut())
+            let search = Search { needles: needles.any_rank(), side, out: out.any_rank_mut() };
+            self.check_order(OP, Some(search)).map(|verdict| order = Some(verdict))
         })?;
-        Ok(self.check_order(OP)?.map(|()| out))
+        Ok(order.expect("the search was queued").map(|()| out))
     }
 
     /// As [`searchsorted`](Self::searchsorted), into an existing array.
@@ -81,8 +86,9 @@ impl<T: Element> ArrayRef<T, Rank<1>> {
         side: SearchSide,
         out: &mut ArrayRef<i64, Q>,
     ) -> Result<()> {
-        self.order_to_search_into(needles.any_rank(), out.any_rank())?.wait()?;
-        self.search(needles.any_rank(), side, out.any_rank_mut())
+        let search = self.search_into(needles.any_rank(), side, out.any_rank_mut())?;
+        self.check_order(INTO, None)?.wait()?;
+        self.search(search)
     }
 
     /// As [`searchsorted_deferred`](Self::searchsorted_deferred), into an existing array.
@@ -105,18 +111,18 @@ impl<T: Element> ArrayRef<T, Rank<1>> {
         side: SearchSide,
         out: &mut ArrayRef<i64, Q>,
     ) -> Result<Deferred<()>> {
-        let order = self.order_to_search_into(needles.any_rank(), out.any_rank())?;
-        self.search(needles.any_rank(), side, out.any_rank_mut()).map(|()| order)
+        let search = self.search_into(needles.any_rank(), side, out.any_rank_mut())?;
+        self.check_order(INTO, Some(search))
     }
 
-    fn order_to_search_into(
+    fn search_into<'a>(
         &self,
-        needles: &ArrayRef<T>,
-        out: &ArrayRef<i64>,
-    ) -> Result<Deferred<()>> {
-        const OP: &str = "searchsorted_into";
-        self.device().require_same(OP, needles.device())?;
-        out.require_output(OP, self.device(), needles.shape())?;
-        self.check_order(OP)
+        needles: &'a ArrayRef<T>,
+        side: SearchSide,
+        out: &'a mut ArrayRef<i64>,
+    ) -> Result<Search<'a, T>> {
+        self.device().require_same(INTO, needles.device())?;
+        out.require_output(INTO, self.device(), needles.shape())?;
+        Ok(Search { needles, side, out })
     }
 }

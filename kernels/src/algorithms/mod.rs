@@ -6,5 +6,6 @@ pub mod random;
 pub mod reduce;
 pub mod scan;
 pub mod segments;
+pub mod softmax;
 pub mod sort;
 pub mod transpose;

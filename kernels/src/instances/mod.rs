@@ -79,6 +79,9 @@ macro_rules! instances {
             transpose::transpose_tiles<W, WIDTH>
                 for (W, WIDTH) in [(u8, 4), (u16, 4), (u32, 4), (u64, 2)];
 
+            [index::binned::write_last, index::binned::add_integers]<W> for W in words;
+            index::binned::add_integers<bool>;
+            index::binned::floats::add_floats<T> for T in floats;
             index::combine::add_to_keys<K> for K in [u32, u64];
             index::combine::check_indices;
             [index::gather::gather_pieces, index::scatter::scatter_pieces]<W> for W in words;
@@ -123,7 +126,9 @@ macro_rules! instances {
             linalg::factors::cholesky_small::cholesky_small<T, SIDE, SPAN>
                 for T in [f32, f64, Complex<f32>] for (SIDE, SPAN) in [(1, 4), (4, 8)];
             linalg::factors::cholesky_small::cholesky_small<Complex<f64>, SIDE, 4> for SIDE in [1, 4];
+            linalg::factors::lu_medium::solve_medium<T, OWN> for T in floats for OWN in [2, 5];
             linalg::factors::scaling::choose_units;
+            [linalg::products::thin::multiply_thin, linalg::products::thin::add_thin_pieces]<T> for T in all_floats;
             linalg::products::gemm::gemm<T, E> for T in floats for E in [Tensor32, Tensor64, Tensor128];
             linalg::products::gemm::gemm<T, E<T>> for T in floats for E in [Fma32, Fma64];
             linalg::products::gemm::gemm<f32, Fma128<f32>>;
@@ -131,6 +136,8 @@ macro_rules! instances {
                 for T in narrow for E in [SmallTile, LargeTile] for IS_ROW_MAJOR in [false, true];
 
             rows::normalise<N, T> for N in [Softmax, LogSoftmax] for T in all_floats;
+
+            softmax::softmax<T> for T in all_floats;
 
             [random::fill_normal, random::fill_uniform]<T> for T in floats;
             random::fill_integers<W> for W in words;
@@ -166,7 +173,6 @@ macro_rules! instances {
                 sort::count::count_digits,
                 sort::pass::sort_by_digit,
                 sort::pick::pick_keys,
-                sort::search::check_order,
                 sort::search::search_sorted,
             ]<W> for W in words;
         });

@@ -2,8 +2,8 @@
 
 use warpmat_std::{bf16, f16};
 
-use super::Operation;
 use super::complex::direction;
+use super::{Operation, known_as};
 use crate::element::for_types;
 use crate::{Complex, Field, Floating, Real, Scalar, Value};
 
@@ -49,6 +49,8 @@ impl<T: Arithmetical> Operation<T> for Arithmetic {
     fn apply(self, (a, b, ()): Self::Inputs) -> T {
         T::compute(self, a, b)
     }
+
+    known_as!(Add, Subtract, Multiply, Divide, Minimum, Maximum, Negate, Absolute, Sign, Conjugate);
 }
 
 impl<T: Arithmetical> Operation<T> for Ternary {
@@ -61,6 +63,8 @@ impl<T: Arithmetical> Operation<T> for Ternary {
             Self::Clamp => a.clamped(b, c),
         }
     }
+
+    known_as!(AddProduct, Clamp);
 }
 
 /// What is the same for integers and floats.

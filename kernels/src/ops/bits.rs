@@ -1,6 +1,6 @@
 //! Operations on the bits of integers and of `bool`.
 
-use super::Operation;
+use super::{Operation, known_as};
 use crate::Scalar;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,6 +48,8 @@ impl<W: Word> Operation<W> for Bitwise {
     fn apply(self, (a, b, ()): Self::Inputs) -> W {
         a.bitwise(self, b)
     }
+
+    known_as!(And, Or, Xor, ShiftLeft, ShiftRight, ShiftRightSigned);
 }
 
 /// Integers to the power of an exponent that is not negative. They wrap.

@@ -5,8 +5,8 @@ use core::cmp::Ordering;
 
 use warpmat_std::GpuFloat;
 
-use super::Operation;
 use super::remainder::floored_division;
+use super::{Operation, known_as};
 use crate::{Floating, Real, Scalar};
 
 /// Unrolled code for these would add more to the build than their users would gain.
@@ -34,6 +34,8 @@ macro_rules! families {
                     $(Self::$variant => x.$method()),*
                 })
             }
+
+            known_as!($($variant),*);
         }
     )*};
 }

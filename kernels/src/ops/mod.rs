@@ -27,7 +27,26 @@ pub trait Operation<T>: Copy + Send + Sync + 'static {
 
     /// It also meets default values, and must not mind.
     fn apply(self, inputs: Self::Inputs) -> Self::Output;
+
+    /// Calls `run` with this operation: as a constant, if that spares a branch for each element.
+    #[inline(always)]
+    fn known<R>(self, run: impl Fn(Self) -> R) -> R {
+        run(self)
+    }
 }
+
+/// Defines [`Operation::known`] for an enum that has these variants.
+macro_rules! known_as {
+    ($($variant:ident),*) => {
+        #[inline(always)]
+        fn known<R>(self, run: impl Fn(Self) -> R) -> R {
+            match self {
+                $(Self::$variant => run(Self::$variant)),*
+            }
+        }
+    };
+}
+use known_as;
 
 pub trait Plain: Copy + Default + Send + Sync + 'static {}
 

@@ -1,6 +1,6 @@
 //! Row programs, and softmax, which is one.
 
-use warpmat::{Axis, Result, bf16, gpu};
+use warpmat::{Axis, KeepDims, Result, bf16, gpu, ix};
 
 use crate::common::{
     around, assert_close, assert_refused, assert_same, device, in_every_layout, values,
@@ -104,9 +104,34 @@ fn softmax_along_any_axis_is_that_of_a_plain_loop() -> Result<()> {
 }
 
 #[test]
+fn softmax_of_lines_side_by_side_in_every_layout() -> Result<()> {
+    let dev = device();
+    for (shape, axis) in [([3, 70, 5], 1), ([2, 41, 45], 2), ([700, 1, 3], 0), ([17, 9, 33], 0)] {
+        let x = dev.array(shape, &values::<f64>(shape.iter().product(), 1))?;
+        let expected = x.sub(&x.log_sum_exp_axis(KeepDims(Axis(axis)))?)?.to_vec()?;
+        for stored in in_every_layout(&dev, &shape, &x.to_vec()?, f64::NAN)? {
+            let (found, logs) =
+                (stored.view().softmax(Axis(axis))?, stored.view().log_softmax(Axis(axis))?);
+            for ((found, log), expected) in
+                found.to_vec()?.into_iter().zip(logs.to_vec()?).zip(&expected)
+            {
+                assert_close(found.ln(), *expected, 1e-14, (shape, stored.name));
+                assert_close(log, *expected, 1e-14, (shape, stored.name));
+            }
+        }
+    }
+    for bad in [f32::NAN, f32::INFINITY] {
+        let mut m = dev.zeros([32, 2])?;
+        m.slice_mut(ix![20, 0])?.fill(bad)?;
+        assert_same(&m.softmax(Axis(0))?.to_vec()?, &[f32::NAN, 1.0 / 32.0].repeat(32), bad);
+    }
+    Ok(())
+}
+
+#[test]
 fn softmax_keeps_its_digits_beside_huge_values_and_minus_infinity() -> Result<()> {
     let dev = device();
-    for leading in [2, 4998] {
+    for leading in [2, 4998, 40_000] {
         let x = [vec![f32::NEG_INFINITY; leading], vec![3.0; 2]].concat();
         let expected = [vec![0.0; leading], vec![0.5; 2]].concat();
         assert_same(&dev.vector(&x)?.softmax(Axis(0))?.to_vec()?, &expected, leading);

@@ -38,6 +38,30 @@ fn arithmetic_broadcasts_in_every_layout() -> Result<()> {
     Ok(())
 }
 
+/// Short rows share pieces, and long ones of a transposed array go in bands.
+#[test]
+fn odd_rows_of_every_width_in_every_layout() -> Result<()> {
+    fn check<T: Sample + Number>(shape @ [.., len]: [usize; 3]) -> Result<()> {
+        let (dev, left, row) =
+            (device(), values::<T>(shape.iter().product(), 1), values::<T>(len, 2));
+        let expected = Vec::from_iter(left.iter().zip(row.iter().cycle()).map(|(a, &b)| a.plus(b)));
+        let (row, turned) =
+            (dev.vector(&row)?, dev.array(shape, &left)?.matrix_transpose()?.try_clone()?);
+        assert_same(&turned.matrix_transpose()?.add(&row)?.to_vec()?, &expected, (T::DTYPE, shape));
+        for a in in_every_layout(&dev, &shape, &left, T::ONE)? {
+            assert_same(&a.view().add(&row)?.to_vec()?, &expected, (T::DTYPE, shape, a.name));
+        }
+        Ok(())
+    }
+    for shape in [[7, 31, 2], [3, 11, 3], [2, 9, 17], [2, 67, 71], [1, 3, 130]] {
+        check::<u8>(shape)?;
+        check::<i16>(shape)?;
+        check::<f32>(shape)?;
+        check::<f64>(shape)?;
+    }
+    Ok(())
+}
+
 #[test]
 fn every_operation_agrees_with_rust_for_every_number() -> Result<()> {
     macro_rules! check {

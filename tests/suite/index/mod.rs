@@ -1,5 +1,6 @@
 //! Indexing by arrays and masks.
 
+mod bins;
 mod gather;
 mod huge;
 mod mask;

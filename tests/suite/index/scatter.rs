@@ -31,9 +31,23 @@ fn put<T: Sample>(
         (written[flat], added[flat]) = (value, added[flat].plus(value));
     }
 
-    let (picks, mut index) = (dev.vector(&picks)?, Ix::new());
-    (0..axis).for_each(|_| index.push(..));
+    let places = Vec::from_iter(picks.iter().map(|&pick| position(pick, shape[axis]) as u32));
+    let (picks, places) = (dev.vector(&picks)?, dev.vector(&places)?);
+    let (mut index, mut of_places, mut head) = (Ix::new(), Ix::new(), Ix::new());
+    for index in [&mut index, &mut of_places, &mut head] {
+        (0..axis).for_each(|_| index.push(..));
+    }
     index.push(&picks);
+    of_places.push(&places);
+    head.push(..shape[axis] as i64);
+    // So long a target has its indices sorted.
+    let mut long = shape;
+    long[axis] += if common::has_few_multiprocessors(dev) { 50_000 } else { 2_200_000 }
+        / shape[1 - axis]
+        + 4 * count;
+    let (mut plain, mut turned) =
+        (dev.zeros::<T, _>(long)?, dev.zeros::<T, _>([long[1], long[0]])?);
+
     let targets = in_every_layout(dev, &shape, &old, T::ONE)?;
     for (mut target, new) in
         targets.into_iter().zip(in_every_layout(dev, &of_values, &new, T::ONE)?).take(layouts)
@@ -44,6 +58,14 @@ fn put<T: Sample>(
         target.view_mut().copy_from_host(&old)?;
         target.view_mut().scatter(index.clone(), &new.view())?;
         assert_same(&target.view().to_vec()?, &written, context);
+
+        let mut long = if target.name == "stepped" { turned.t_mut() } else { plain.view_mut() };
+        long.slice_mut(head.clone())?.copy_from_host(&old)?;
+        long.scatter_add(of_places.clone(), &new.view())?;
+        assert_same(&long.slice(head.clone())?.to_vec()?, &added, ("add, sorted", context));
+        long.slice_mut(head.clone())?.copy_from_host(&old)?;
+        long.scatter(of_places.clone(), &new.view())?;
+        assert_same(&long.slice(head.clone())?.to_vec()?, &written, ("sorted", context));
     }
     Ok(())
 }

@@ -34,6 +34,24 @@ fn every_element_type_on_both_sides() -> Result<()> {
 }
 
 #[test]
+fn a_table_longer_than_its_tree_and_more_needles_than_threads() -> Result<()> {
+    let dev = common::unchecked_device();
+    for (len, count) in [(2047, 5000), (2048, 5000), (9001, 80_000), (9001, 3)] {
+        let sorted = dev.arange(0, 2 * len, 2)?;
+        let needles = Vec::from_iter((0..count).map(|i| i * 7919 % (2 * len + 9) - 4));
+        let expected = Vec::from_iter(
+            needles.iter().map(|&needle: &i64| (needle + 1).div_euclid(2).clamp(0, len)),
+        );
+        assert_same(
+            &sorted.searchsorted(&dev.vector(&needles)?, SearchSide::Left)?.to_vec()?,
+            &expected,
+            len,
+        );
+    }
+    Ok(())
+}
+
+#[test]
 fn any_layouts() -> Result<()> {
     let dev = common::device();
     let (sorted, needles) = (stable_order(&awkward::<f32>(50), Ascending).0, awkward::<f32>(12));

@@ -36,7 +36,16 @@ fn multiplies<T: Floating>(dev: &Device, shape @ [rows, depth, columns]: [usize;
 
 #[test]
 fn shapes_around_the_tiles() -> Result<()> {
-    for shape in [[64, 64, 64], [65, 264, 72], [17, 9, 131], [1, 70, 300], [3, 5, 4], [20, 0, 20]] {
+    for shape in [
+        [64, 64, 64],
+        [65, 264, 72],
+        [17, 9, 131],
+        [1, 70, 300],
+        [3, 5, 4],
+        [20, 0, 20],
+        [21, 1500, 2],
+        [40, 9, 131],
+    ] {
         multiplies::<f16>(&device(), shape)?;
         multiplies::<bf16>(&device(), shape)?;
     }

@@ -58,21 +58,24 @@ pub unsafe fn is_last_to_arrive(counter: GlobalMut<u32>, blocks: u32) -> bool {
     }
 }
 
-/// Waits for every block of a cooperative, one-dimensional launch, and orders their accesses.
+/// Waits for every block of a cooperative, one-dimensional launch, and orders their accesses. It leaves
+/// `counter` fit for the next such wait, in any launch, though not always zero.
 ///
 /// # Safety
 /// Every thread of such a launch must make the same call, with [a counter](self#safety).
 #[inline(always)]
 #[track_caller]
 pub unsafe fn sync(counter: GlobalMut<u32>) {
+    /// The blocks add up to this bit, so the last to arrive flips it.
+    const PHASE: u32 = 1 << 31;
     // SAFETY: as the caller promises.
     unsafe {
         block::sync();
-        if thread::thread_idx_x() == 0 {
+        if thread::thread_idx_x() == 0 && thread::grid_dim_x() > 1 {
             thread::device_fence();
-            let blocks = thread::grid_dim_x();
-            let all_arrived = (counter.atomic_add(0, 1) / blocks + 1) * blocks;
-            thread::spin_until(|| (counter.load_acquire(0) >= all_arrived).then_some(()));
+            let share = if block::index() == 0 { PHASE - (thread::grid_dim_x() - 1) } else { 1 };
+            let phase = counter.atomic_add(0, share) & PHASE;
+            thread::spin_until(|| (counter.load_acquire(0) & PHASE != phase).then_some(()));
         }
         block::sync();
     }

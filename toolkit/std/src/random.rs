@@ -102,26 +102,37 @@ impl Generator {
     /// Two like [`integer`](Self::integer), nearly always from one draw.
     #[inline(always)]
     pub fn integers(&mut self, max: u64) -> Pack<u64> {
-        let (mut first, mut second) = (None, None);
-        loop {
-            let words = join(self.bits());
-            first = first.or_else(|| scale_fairly(words[0], max));
-            second = second.or_else(|| scale_fairly(words[1], max));
-            if let (Some(first), Some(second)) = (first, second) {
-                return Pack::from_fn(|i| if i == 0 { first } else { second });
+        let words = join(self.bits());
+        let (mut first, mut second) = (Scaled::new(words[0], max), Scaled::new(words[1], max));
+        // This spares nearly every draw the division that tells for sure.
+        if (first.fraction <= max) | (second.fraction <= max) {
+            let unfair =
+                max.wrapping_add(1).wrapping_neg().checked_rem(max.wrapping_add(1)).unwrap_or(0);
+            while (first.fraction < unfair) | (second.fraction < unfair) {
+                let words = join(self.bits());
+                let again = |old: Scaled, word| {
+                    if old.fraction < unfair { Scaled::new(word, max) } else { old }
+                };
+                (first, second) = (again(first, words[0]), again(second, words[1]));
             }
         }
+        Pack::from_fn(|i| if i == 0 { first.whole } else { second.whole })
     }
 }
 
-/// Lemire's method: scales `word` into `0..=max`, unless it is one of the few that would bias it.
-#[inline(always)]
-fn scale_fairly(word: u64, max: u64) -> Option<u64> {
-    let Some(choices) = max.checked_add(1) else { return Some(word) };
-    let product = u128::from(word) * u128::from(choices);
-    let fraction = product as u64;
-    let is_fair = fraction >= choices || fraction >= choices.wrapping_neg() % choices;
-    is_fair.then_some((product >> 64) as u64)
+/// Lemire's method: a word scaled into `0..=max`, which is fair unless its fraction is one of the least few.
+#[derive(Clone, Copy)]
+struct Scaled {
+    whole: u64,
+    fraction: u64,
+}
+
+impl Scaled {
+    #[inline(always)]
+    fn new(word: u64, max: u64) -> Self {
+        let product = u128::from(word) * u128::from(max) + u128::from(word);
+        Self { whole: (product >> 64) as u64, fraction: product as u64 }
+    }
 }
 
 /// `f32` or `f64`. It is sealed.

@@ -14,6 +14,7 @@ use crate::Indexer;
 /// The bits in a tile: a word for each thread.
 pub const TILE: u32 = THREADS * u32::BITS;
 const ITEMS: usize = 4;
+pub const MAX_SUMMED_TILES: usize = THREADS as usize * ITEMS - 1;
 
 /// A mask of any layout. Its element `i`, in row-major order, becomes bit `skew + i`.
 #[derive(Clone, Copy, Debug)]
@@ -28,14 +29,20 @@ pub struct Mask {
 }
 
 impl Mask {
-    /// The 32 elements that become the bits from `first` on, by two wide loads.
+    /// The 32 elements that become the bits from `first` on: by two wide loads, if all are there.
     ///
     /// # Safety
-    /// The mask must be contiguous, and have them all.
+    /// The mask must be contiguous.
     unsafe fn dense_word(&self, first: u64) -> u32 {
         /// Multiplying by this brings the lowest bits of four bytes together, at the top.
         const BYTES_TO_BITS: u32 = 0x1020_4080;
-        let fours: [u32; 8] = self.data.at(first - self.skew).cast().load_array(0);
+        let start = self.data.at(first.wrapping_sub(self.skew));
+        if first < self.skew || first + u64::from(u32::BITS) > self.skew + self.len {
+            let is_there = |bit: usize| (first + bit as u64).wrapping_sub(self.skew) < self.len;
+            let bytes: [u8; 32] = from_fn(|bit| if is_there(bit) { start.load(bit) } else { 0 });
+            return (0..32).fold(0, |word, bit| word | u32::from(bytes[bit]) << bit);
+        }
+        let fours: [u32; 8] = start.cast().load_array(0);
         (0..8).fold(0, |word, i| word | (fours[i].wrapping_mul(BYTES_TO_BITS) >> 28) << (4 * i))
     }
 
@@ -62,22 +69,39 @@ impl Mask {
     }
 }
 
+/// Unless `before` is null, the last block to finish sums the counts into it: those before each tile, and then all.
+///
 /// # Safety
-/// `mask` must describe its array. Each block needs a count, and each thread a word.
+/// `mask` must describe its array. Each block needs a count, and each thread a word. With `before` there must be a
+/// counter, and at most [`MAX_SUMMED_TILES`].
 #[kernel(unlisted, threads = THREADS)]
-pub unsafe fn pack_mask(mask: Mask, words: GlobalMut<u32>, counts: GlobalMut<u32>) {
-    let start = u64::from(block::index()) * u64::from(TILE);
-    let is_inside = start >= mask.skew && start + u64::from(TILE) <= mask.skew + mask.len;
+pub unsafe fn pack_mask(
+    mask: Mask,
+    words: GlobalMut<u32>,
+    counts: GlobalMut<u32>,
+    before: GlobalMut<i64>,
+    arrivals: GlobalMut<u32>,
+) {
     let first = grid::thread_index() * u64::from(u32::BITS);
-    let word = if mask.is_contiguous && is_inside {
-        mask.dense_word(first)
-    } else {
-        mask.strided_word(first)
-    };
+    let word = if mask.is_contiguous { mask.dense_word(first) } else { mask.strided_word(first) };
     words.store(grid::thread_index(), word);
     let count = block::reduce(word.count_ones(), 0, |a, b| a + b);
     if thread::thread_idx_x() == 0 {
         counts.store(block::index(), count);
+    }
+    let tiles = thread::grid_dim_x();
+    if before.address() == 0 || !grid::is_last_to_arrive(arrivals, tiles) {
+        return;
+    }
+    let tile = |i: usize| thread::thread_idx_x() * ITEMS as u32 + i as u32;
+    let own: [u32; ITEMS] =
+        from_fn(|i| if tile(i) < tiles { counts.load_from_l2(tile(i)) } else { 0 });
+    let (mut sum, _) = block::exclusive_scan(own.iter().sum::<u32>(), 0, |a, b| a + b);
+    for i in 0..ITEMS {
+        if tile(i) <= tiles {
+            before.store(tile(i), sum.into());
+        }
+        sum += own[i];
     }
 }
 

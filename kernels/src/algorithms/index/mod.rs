@@ -1,5 +1,6 @@
 //! Indexing by arrays and masks.
 
+pub mod binned;
 pub mod combine;
 pub mod gather;
 pub mod gather_rows;

@@ -54,6 +54,14 @@ impl Verdict {
         self.0.address() != 0 && self.0.read_only().load(0) != ALL_IN_RANGE
     }
 
+    /// Whether an offender has been reported, in this launch too.
+    ///
+    /// # Safety
+    /// As for [`report`](Self::report).
+    pub unsafe fn is_bad_so_far(self) -> bool {
+        self.0.address() != 0 && self.0.load_relaxed(0) != ALL_IN_RANGE
+    }
+
     /// Reads the words, on the host.
     pub fn first_offender(words: &[u64]) -> Option<Offender> {
         (words[0] != ALL_IN_RANGE).then(|| Offender {

@@ -4,7 +4,9 @@
 use warpmat_std::prelude::*;
 use warpmat_std::{bf16, f16};
 
-use super::{Code, MapPlan, Piece, Source, THREADS, map};
+use super::{MapPlan, PIECES, Piece, Source, THREADS, map, pieces};
+use crate::array::from_fn;
+use crate::ops::Identity;
 use crate::{Scalar, Value};
 
 /// A type that [`convert()`] reads.
@@ -32,9 +34,12 @@ macro_rules! sources {
 
         impl<U: Value> Source for Converted<U> {
             type Item = U;
-            unsafe fn load<const LEN: usize>(self, piece: Piece) -> [U; LEN] {
+            unsafe fn load<const LEN: usize>(self, of_array: [Piece; PIECES]) -> [[U; LEN]; PIECES] {
                 match self.0 {
-                    $($(AnyArray::$dtype(array) => piece.load(array, Value::ZERO).map(Scalar::cast),)*)*
+                    $($(AnyArray::$dtype(array) => {
+                        let loaded = pieces::load::<_, LEN>(of_array, array, Value::ZERO);
+                        from_fn(|piece| from_fn(|i| loaded[piece][i].cast()))
+                    })*)*
                 }
             }
         }
@@ -50,7 +55,7 @@ pub type Typical = f32;
 #[kernel(unlisted, threads = THREADS)]
 pub unsafe fn convert<U: Value>(plan: MapPlan, output: GlobalMut<U>, input: AnyArray) {
     let input = Converted(input, core::marker::PhantomData);
-    map::<Typical, _, _, _, _>(&plan, output, (input, (), ()), Code::Unrolled, |value, (), ()| {
+    map::<Typical, _, _, _, _, _>(&plan, output, (input, (), ()), Identity, |_, value, (), ()| {
         value
     });
 }

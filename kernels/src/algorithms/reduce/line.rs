@@ -147,17 +147,25 @@ impl<const W: usize> Line<W> {
         state: R::State,
         Stretch { start, steps, count, is_packed }: Stretch<W>,
     ) -> R::State {
-        let (items, piece) = if S::PACK > 1 && is_packed {
-            (source.load_packs::<N>(start, steps, count), S::PACK as u32)
+        let position = |piece: u32| {
+            move |slot: u32| {
+                let (pieces, rest) = (slot >> piece.trailing_zeros(), slot & (piece - 1));
+                (start[1] + steps[1] * i64::from(pieces) + self.strides[1] * i64::from(rest)) as u64
+            }
+        };
+        let (pack, is_packed) = (S::PACK as u32, S::PACK > 1 && is_packed);
+        // Narrow elements have few instructions to spare for asking which of them are there.
+        if S::BYTES < size_of::<u32>() && is_packed && count == N as u32 / pack {
+            let items = source.load_packs::<N>(start, steps, N as u32 / pack);
+            return reducer.fold(state, Batch::full(items), position(pack));
+        }
+        let (items, piece) = if is_packed {
+            (source.load_packs::<N>(start, steps, count), pack)
         } else if self.access == Access::DenseElements {
             (source.load_elements::<N, true>(start, steps, count), 1)
         } else {
             (source.load_elements::<N, false>(start, steps, count), 1)
         };
-        let position = |slot: u32| {
-            let (pieces, rest) = (slot >> piece.trailing_zeros(), slot & (piece - 1));
-            (start[1] + steps[1] * i64::from(pieces) + self.strides[1] * i64::from(rest)) as u64
-        };
-        reducer.fold(state, Batch::leading(items, count * piece), position)
+        reducer.fold(state, Batch::leading(items, count * piece), position(piece))
     }
 }

@@ -1,14 +1,22 @@
-//! Binary search, a thread for each needle. All take the same number of steps. It rests on a check
-//! that the keys are in order.
+//! Binary search, with the check that the keys are in order.
+//!
+//! A block first lays evenly spaced keys out in shared memory, as a tree, level by level, so that a warp's
+//! reads spread over the banks. A needle goes down that tree, and takes any further steps in global memory.
+//! All needles take the same number of steps, and a thread has several under way.
 
 use warpmat_std::prelude::*;
 
 use super::{Encoding, Key};
 use crate::Indexer;
+use crate::array::from_fn;
 
 pub const THREADS: u32 = 256;
-/// The keys whose order a thread checks.
+/// The needles that a thread takes at a time.
+pub const NEEDLES: usize = 4;
+/// The same for the keys whose order it checks.
 pub const CHECKED: usize = 8;
+pub const MAX_LEVELS: u32 = 11;
+const MAX_NODES: usize = 1 << MAX_LEVELS;
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -19,60 +27,122 @@ pub struct Haystack<K> {
     pub encoding: Encoding<K>,
 }
 
-/// Lowers `first_fall` to each position whose key is below the one before it.
-///
-/// # Safety
-/// The haystack must describe its keys, with a thread for every [`CHECKED`] of them.
-#[kernel(unlisted, threads = THREADS)]
-pub unsafe fn check_order<K: Key>(first_fall: GlobalMut<u64>, haystack: Haystack<K>) {
-    let first = u64::from(block::index()) * u64::from(THREADS * CHECKED as u32)
-        + u64::from(thread::thread_idx_x());
-    let position = |item: usize| first + item as u64 * u64::from(THREADS) + 1;
-    // Past the end the last key stands in.
-    let rank = |position: u64| {
-        let offset = position.min(haystack.len - 1) as i64 * haystack.step;
-        haystack.keys.load(offset).rank(haystack.encoding)
-    };
-    let mut own = u64::MAX;
-    for item in 0..CHECKED {
-        if rank(position(item)) < rank(position(item) - 1) {
-            own = own.min(position(item));
-        }
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Needles<K> {
+    pub needles: Global<K>,
+    pub output: GlobalMut<i64>,
+    /// Walks the output and the needles.
+    pub indexer: Indexer<2>,
+    pub count: u64,
+    /// Whether a needle goes after the keys that equal it.
+    pub passes_equals: bool,
+    /// Those of the tree. Its leaves are `gap` positions apart, and reach past the last key.
+    pub levels: u32,
+    pub gap: u64,
+}
+
+impl<K: Key> Haystack<K> {
+    /// Past the end the last key stands in.
+    ///
+    /// # Safety
+    /// It must describe its keys, of which there is at least one.
+    unsafe fn rank_at(&self, position: u64) -> K {
+        self.keys.load(position.min(self.len - 1) as i64 * self.step).rank(self.encoding)
     }
-    if own < u64::MAX && own < first_fall.load_relaxed(0) {
-        first_fall.atomic_min(0, own);
+
+    /// The first position among this thread's whose key is below the one before it.
+    ///
+    /// # Safety
+    /// It must describe its keys.
+    unsafe fn first_fall(&self) -> Option<u64> {
+        let mut fall = u64::MAX;
+        for_each_turn::<CHECKED>(self.len, |positions| {
+            let pairs =
+                positions.map(|position| (self.rank_at(position), self.rank_at(position + 1)));
+            for i in 0..CHECKED {
+                fall = if pairs[i].1 < pairs[i].0 { fall.min(positions[i] + 1) } else { fall };
+            }
+        });
+        (fall < u64::MAX).then_some(fall)
+    }
+
+    /// Node 1 is the root, and the children of node `n` are `2n` and `2n + 1`.
+    ///
+    /// # Safety
+    /// The block must call it. The haystack must describe its keys, and have some unless there are no levels.
+    unsafe fn tree(&self, levels: u32, gap: u64) -> Shared<K> {
+        let tree = shared![K; MAX_NODES];
+        let node = |i: usize| i as u32 * THREADS + thread::thread_idx_x();
+        let exists = |i: usize| (1..1 << levels).contains(&node(i));
+        let ranks: [K; MAX_NODES / THREADS as usize] = from_fn(|i| {
+            if !exists(i) {
+                return K::ZERO;
+            }
+            let level = node(i).ilog2();
+            let leaves_before = (2 * (node(i) - (1 << level)) + 1) << (levels - 1 - level);
+            self.rank_at(u64::from(leaves_before) * gap - 1)
+        });
+        for i in 0..ranks.len() {
+            if exists(i) {
+                tree.store(node(i), ranks[i]);
+            }
+        }
+        block::sync();
+        tree
     }
 }
 
-/// Counts the keys below each needle, and also those equal to it if `passes_equals`. `indexer`
-/// walks the output and the needles.
+/// Shows `visit` this thread's share of `len` indices, `N` at a time, of which all but the first may be past the end.
+fn for_each_turn<const N: usize>(len: u64, mut visit: impl FnMut([u64; N])) {
+    let tile = u64::from(THREADS) * N as u64;
+    let mut first = u64::from(block::index()) * tile + u64::from(thread::thread_idx_x());
+    while first < len {
+        visit(from_fn(|i| first + i as u64 * u64::from(THREADS)));
+        first += u64::from(thread::grid_dim_x()) * tile;
+    }
+}
+
+/// Counts the keys that each needle goes after. Unless `first_fall` is null, it is lowered to each position
+/// whose key is below the one before it. Any number of blocks will do.
 ///
 /// # Safety
-/// `indexer` must describe `count` elements of both, and the haystack its keys. They need not be
-/// sorted.
-#[kernel(unlisted, threads = THREADS)]
+/// Both must describe their arrays. The keys need not be sorted.
+#[kernel(unlisted, threads = THREADS, min_blocks = 4)]
 pub unsafe fn search_sorted<K: Key>(
-    output: GlobalMut<i64>,
-    needles: Global<K>,
-    indexer: Indexer<2>,
-    count: u64,
     haystack: Haystack<K>,
-    passes_equals: bool,
+    plan: Needles<K>,
+    first_fall: GlobalMut<u64>,
 ) {
-    if grid::thread_index() >= count {
-        return;
-    }
-    let [to, from] = indexer.offsets(grid::thread_index());
-    let needle = needles.load(from).rank(haystack.encoding);
-    // The answer is one of `choices` positions from `first` on.
-    let (mut first, mut choices) = (0, haystack.len as i64 + 1);
-    while choices > 1 {
-        let half = choices / 2;
-        let key = haystack.keys.load((first + half - 1) * haystack.step).rank(haystack.encoding);
-        if key < needle || (passes_equals && key == needle) {
-            first += half;
+    let tree = haystack.tree(plan.levels, plan.gap);
+    let precedes = |key: K, needle: K| (key < needle) | (plan.passes_equals & (key == needle));
+    for_each_turn::<NEEDLES>(plan.count, |indices| {
+        let offsets = indices.map(|index| plan.indexer.offsets(index.min(plan.count - 1)));
+        let needles =
+            offsets.map(|[_, from]| plan.needles.load(from)).map(|it| it.rank(haystack.encoding));
+        let mut nodes = [1; NEEDLES];
+        for _ in 0..plan.levels {
+            nodes =
+                from_fn(|i| 2 * nodes[i] + u32::from(precedes(tree.load(nodes[i]), needles[i])));
         }
-        choices -= half;
+        // Each answer is one of `choices` positions from its first on.
+        let mut firsts = nodes.map(|node| u64::from(node - (1 << plan.levels)) * plan.gap);
+        let mut choices = plan.gap;
+        while choices > 1 {
+            let half = choices / 2;
+            let keys = firsts.map(|first| haystack.rank_at(first + half - 1));
+            firsts = from_fn(|i| firsts[i] + if precedes(keys[i], needles[i]) { half } else { 0 });
+            choices -= half;
+        }
+        for i in 0..NEEDLES {
+            if indices[i] < plan.count {
+                plan.output.store(offsets[i][0], firsts[i].min(haystack.len) as i64);
+            }
+        }
+    });
+    if first_fall.address() != 0
+        && let Some(fall) = haystack.first_fall().filter(|&fall| fall < first_fall.load_relaxed(0))
+    {
+        first_fall.atomic_min(0, fall);
     }
-    output.store(to, first);
 }

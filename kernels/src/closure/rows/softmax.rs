@@ -13,12 +13,16 @@ pub trait Wide: Real + Accumulated + Ordered + Measured {}
 impl<T: Real + Accumulated + Ordered + Measured> Wide for T {}
 
 pub trait Normalisation: 'static {
+    const IS_LOGARITHM: bool;
+
     fn of<T: Wide, E: Elements<T>>(x: Row<T, E>) -> Row<T, impl Elements<T> + use<Self, T, E>>;
 }
 
 pub struct Softmax;
 
 impl Normalisation for Softmax {
+    const IS_LOGARITHM: bool = false;
+
     #[inline(always)]
     fn of<T: Wide, E: Elements<T>>(x: Row<T, E>) -> Row<T, impl Elements<T> + use<T, E>> {
         let weights = (x - x.max()).map(T::exp);
@@ -29,6 +33,8 @@ impl Normalisation for Softmax {
 pub struct LogSoftmax;
 
 impl Normalisation for LogSoftmax {
+    const IS_LOGARITHM: bool = true;
+
     /// The greatest is taken off first, as it could swamp the logarithm.
     #[inline(always)]
     fn of<T: Wide, E: Elements<T>>(x: Row<T, E>) -> Row<T, impl Elements<T> + use<T, E>> {

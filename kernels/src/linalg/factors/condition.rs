@@ -134,16 +134,22 @@ pub unsafe fn draw_probes<T: Field>(
     order: Divisor,
     round: u32,
 ) {
-    /// The variance of a uniform number from -1 to 1.
-    const VARIANCE: f64 = 1.0 / 3.0;
-    let (line, probe) =
+    let (line, number) =
         (grid::thread_index() / PROBES as u64, grid::thread_index() % PROBES as u64);
     if line < lines {
-        let mut random = Generator::new(probe, round, order.div_rem(line).1);
-        let draw = f64::from(2.0 * random.uniform::<f32>() - 1.0);
-        let size = noise.load(line) * GpuFloat::rsqrt(VARIANCE * PROBES as f64);
-        probes.store(grid::thread_index(), T::from_f64(draw * size));
+        probes.store(
+            grid::thread_index(),
+            probe(order.div_rem(line).1, number, round, noise.load(line)),
+        );
     }
+}
+
+/// One of the [`PROBES`] of a row.
+pub(super) fn probe<T: Field>(row: u64, number: u64, round: u32, noise: f64) -> T {
+    /// The variance of a uniform number from -1 to 1.
+    const VARIANCE: f64 = 1.0 / 3.0;
+    let draw = f64::from(2.0 * Generator::new(number, round, row).uniform::<f32>() - 1.0);
+    T::from_f64(draw * (noise * GpuFloat::rsqrt(VARIANCE * PROBES as f64)))
 }
 
 /// A round, as one unknown and its equation see it.

@@ -7,6 +7,7 @@ pub mod cholesky_small;
 pub mod condition;
 pub mod determinant;
 mod exchange;
+pub mod lu_medium;
 pub mod lu_panel;
 pub mod lu_small;
 pub mod permute;

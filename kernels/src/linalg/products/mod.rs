@@ -19,6 +19,7 @@ pub mod substitute;
 pub mod substitute_vector;
 mod sweep;
 mod tensor;
+pub mod thin;
 mod tile;
 pub mod triangle;
 mod window;

@@ -21,6 +21,15 @@ pub struct Exponentials<T> {
     peak: T,
 }
 
+impl<F: Real> Exponentials<F> {
+    /// The peak, and the logarithm or else the reciprocal of the sum about it. NaN unless the peak is finite.
+    pub fn peak_and(self, is_logarithm: bool) -> [F; 2] {
+        let rest = F::from_f64(self.rest);
+        let peak = if is_finite(self.peak) { self.peak } else { F::NAN };
+        [peak, if is_logarithm { rest.ln_1p() } else { F::ONE / (F::ONE + rest) }]
+    }
+}
+
 impl<T: Floating<Wide = F>, F: Real> Reducer for LogSumExp<T> {
     type Item = T;
     type State = Exponentials<F>;

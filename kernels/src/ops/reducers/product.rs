@@ -7,7 +7,8 @@ use core::marker::PhantomData;
 
 use super::{Batch, Reducer, blocks_for};
 use crate::Floating;
-use crate::ops::exponent::{Scaled, split};
+use crate::array::from_fn;
+use crate::ops::exponent::{Scaled, split, split_normal};
 
 /// The product, as an `f64`.
 #[derive(Clone, Copy, Debug, Default)]
@@ -32,7 +33,19 @@ impl<T: Floating> Reducer for Product<T> {
         batch: Batch<T, N>,
         _: impl Fn(u32) -> u64,
     ) -> Self::State {
-        let (fraction, exponent) = batch.tree((1.0, 0), split, |a, b| (a.0 * b.0, a.1 + b.1));
+        // The product of four `f32` cannot leave the range of `f64`, so only that need be split.
+        let group = if size_of::<T>() < size_of::<f64>() { 4 } else { 1 };
+        let factors = batch.padded(T::ONE).items;
+        let groups = Batch::<f64, N>::leading(
+            from_fn(|i| {
+                (i * group..(i + 1) * group).fold(1.0, |all, slot| {
+                    factors.get(slot).map_or(all, |it| all * it.cast::<f64>())
+                })
+            }),
+            N.div_ceil(group) as u32,
+        );
+        let parts = |value| if group > 1 { split_normal(value) } else { split(value) };
+        let (fraction, exponent) = groups.tree((1.0, 0), parts, |a, b| (a.0 * b.0, a.1 + b.1));
         self.merge(state, Scaled { fraction, exponent: exponent.into() })
     }
 

@@ -80,7 +80,8 @@ fn factors_that_their_type_cannot_hold_are_not_solved_with() -> Result<()> {
 #[test]
 fn a_singular_matrix_is_so_in_any_units() -> Result<()> {
     let dev = unchecked_device();
-    for (n, rows, columns) in [(5, 30.0, 0.0), (5, 0.0, 30.0), (40, 30.0, 30.0)] {
+    for (n, rows, columns) in [(5, 30.0, 0.0), (5, 0.0, 30.0), (40, 30.0, 30.0), (161, 30.0, 30.0)]
+    {
         let full = Dense::random([n, n], 1);
         let singular =
             full.map(|i, j, x| if i == 1 { full.at(0, j) + full.at(n - 1, j) } else { x });

@@ -4,8 +4,8 @@ use warpmat::{Device, Result, Triangle, ix};
 
 use super::reference::{assert_product, assert_small_ratio};
 use crate::common::{
-    around, assert_refused, assert_same, device, has_few_multiprocessors, large_or,
-    unchecked_device, values,
+    around, assert_refused, assert_same, device, has_few_multiprocessors, in_every_layout,
+    large_or, unchecked_device, values,
 };
 use crate::linalg::dense::{Dense, Real, is_in};
 
@@ -90,9 +90,36 @@ fn alpha_and_beta_in_every_layout() -> Result<()> {
         Ok(())
     }
     let dev = device();
-    for shape in [[36, 32, 20], [37, 1, 70], [1, 5, 9], [4, 3, 200]] {
+    for shape in [[36, 34, 20], [36, 32, 20], [37, 1, 70], [1, 5, 9], [4, 3, 200], [70, 6, 900]] {
         check::<f64>(&dev, shape)?;
         check::<f32>(&dev, shape)?;
+    }
+    Ok(())
+}
+
+/// Several to a block, unless their lines are unevenly spaced; and one factor for the whole batch.
+#[test]
+fn batches_of_thin_products_in_every_layout() -> Result<()> {
+    let dev = device();
+    let count = if has_few_multiprocessors(&dev) { 131 } else { 5003 };
+    for [m, n, k] in [[7, 5, 3], [3, 9, 18], [27, 1, 6]] {
+        let whole =
+            |len, seed| Vec::from_iter(values::<i32>(len, seed).into_iter().map(|it| it as f32));
+        let (a, b) = (whole(count * m * k, 1), whole(count * k * n, 2));
+        let expected = |of_b: fn(usize) -> usize| {
+            let term =
+                |at: usize, i| a[at / n * k + i] * b[(of_b(at / (m * n)) * k + i) * n + at % n];
+            Vec::from_iter((0..count * m * n).map(|at| (0..k).map(|i| term(at, i)).sum::<f32>()))
+        };
+        let (of_each, of_first, right) =
+            (expected(|matrix| matrix), expected(|_| 0), dev.array([count, k, n], &b)?);
+        let turned = right.matrix_transpose()?.try_clone()?;
+        for left in in_every_layout(&dev, &[count, m, k], &a, f32::NAN)? {
+            let (left, context) = (left.view(), (left.name, [m, n, k]));
+            assert_same(&left.matmul(&right)?.to_vec()?, &of_each, context);
+            assert_same(&left.matmul(&turned.matrix_transpose()?)?.to_vec()?, &of_each, context);
+            assert_same(&left.matmul(&right.slice(ix![0])?)?.to_vec()?, &of_first, context);
+        }
     }
     Ok(())
 }

@@ -1,0 +1,177 @@
+//! Plans and launches a scatter through bins, which needs no sort.
+
+use warpmat_kernels::algorithms::index::binned::floats::{self, add_floats};
+use warpmat_kernels::algorithms::index::binned::{BLOCKS, Binned, ITEMS, add_integers, write_last};
+use warpmat_kernels::algorithms::index::{THREADS, Verdict};
+use warpmat_std::launcher::Kernel;
+use warpmat_std::warp::WARP_SIZE;
+
+use super::keys::{Batch, KeySpace};
+use super::pass::Update;
+use super::pieces::shifted;
+use super::read::spread;
+use super::reader::Reader;
+use super::selection::Selection;
+use crate::device::{Grid, Limits, Scratch};
+use crate::element::Kind;
+use crate::engine::words::Width;
+use crate::engine::{Erased, Shipped};
+use crate::layout::{Layout, MAX_RANK, Walk};
+use crate::{Device, Result};
+
+// Tuned on an H100.
+/// Of the slots that items keep reaching, so many stay in the L2 cache.
+const WINDOW_BYTES_PER_MULTIPROCESSOR: usize = 160 << 10;
+/// Each window reads all indices again, which beyond this takes longer than sorting them.
+const MOST_WINDOWS: usize = 8;
+/// Longer rows share the cost of a sort among enough elements...
+const LONGEST_ROW: usize = 4;
+/// ...unless there are so few for each multiprocessor that its launches are all the cost.
+const FEW_ITEMS: usize = 4096;
+/// Every bin is cleared and read, so there may be only so many for each item, or for each multiprocessor.
+const BINS_PER_ITEM: usize = 4;
+const FEW_BINS: usize = 16 << 10;
+/// Bins are copied until there are so many slots, as long as each gets so many items.
+const ENOUGH_SLOTS: usize = 1 << 16;
+const ITEMS_PER_SLOT: usize = 16;
+
+/// The sizes of a scatter, in the parts that its kernel takes.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Bins {
+    update: Update,
+    part_bytes: usize,
+    items: usize,
+    bins: usize,
+    window: usize,
+}
+
+impl Bins {
+    /// `None` if a sort is quicker.
+    pub fn new(
+        selection: &Selection,
+        update: Update,
+        element_bytes: usize,
+        limits: Limits,
+    ) -> Option<Self> {
+        if selection.is_void() || selection.is_distinct {
+            return None;
+        }
+        let part_bytes = update.part_bytes(element_bytes);
+        let items = selection.layout.size().checked_mul(element_bytes / part_bytes)?;
+        let row = items / selection.picked_shape().iter().product::<usize>();
+        let bins = KeySpace::of(&selection.arrays).len.checked_mul(row)?;
+        let windows = bins.div_ceil(
+            (WINDOW_BYTES_PER_MULTIPROCESSOR * limits.multiprocessors) / busy_bytes(update),
+        );
+        let is_quicker = selection.layout.rank() + 1 < MAX_RANK
+            && items < i32::MAX as usize
+            && (row <= LONGEST_ROW || items <= FEW_ITEMS * limits.multiprocessors)
+            && bins <= BINS_PER_ITEM * items + FEW_BINS * limits.multiprocessors
+            && windows <= MOST_WINDOWS;
+        is_quicker.then(|| Self { update, part_bytes, items, bins, window: bins.div_ceil(windows) })
+    }
+
+    /// Checks the indices, and writes nothing unless `verdict` stays good.
+    ///
+    /// # Safety
+    /// As for [`Writer::write`](super::write::Writer::write), with the selection that this was made for.
+    pub unsafe fn write(
+        self,
+        (op, device): (&'static str, &Device),
+        selection: &Selection,
+        [target, values]: [Erased; 2],
+        verdict: Verdict,
+    ) -> Result<()> {
+        let (space, keys);
+        let (array, shift) = if let [array] = selection.arrays[..] {
+            (array, 0)
+        } else {
+            let shape = selection.picked_shape();
+            space = KeySpace::of(&selection.arrays);
+            // SAFETY: the arrays are those of the space, whose keys are no more than the bins.
+            keys = unsafe {
+                space.keys::<u32>(device, &selection.arrays, &Batch::whole(shape), verdict)
+            }?
+            .into_shape(shape)?;
+            (space.index_array(Erased::of(&keys)), space.lowest)
+        };
+        let parts = target.bytes() / self.part_bytes;
+        let target =
+            target.with(shifted(&selection.layout, shift)).in_parts_of(op, self.part_bytes)?;
+        let values = values.in_parts_of(op, self.part_bytes)?;
+        let array = spread(array, &target.layout, selection.picked.start);
+
+        // The bins are in row-major order, with the indexed axis in place of the picked ones.
+        let mut places: Vec<_> = target.layout.axes().collect();
+        places.splice(
+            selection.picked.clone(),
+            [(array.axis.len, array.axis.stride * parts as isize)],
+        );
+        let bins = Layout::row_major(op, &Vec::from_iter(places.iter().map(|&(len, _)| len)))?;
+        let (mut first_bins, place) = (Vec::from_iter(bins.axes()), selection.picked.start);
+        first_bins.splice(place..=place, selection.picked_shape().iter().map(|&len| (len, 0)));
+        let items =
+            Walk::new([&Layout::from_axes(0, first_bins), &values.layout, &array.indices.layout]);
+
+        let copies = (ENOUGH_SLOTS.min(self.items / ITEMS_PER_SLOT) / self.bins)
+            .clamp(1, WARP_SIZE as usize);
+        let slots = self.window << copies.ilog2();
+        let blocks = (self.items.max(slots).div_ceil(THREADS as usize * ITEMS))
+            .min(BLOCKS as usize * device.limits().multiprocessors);
+        let table = Scratch::new(device, self.table_bytes(slots, blocks))?;
+        let plan = Binned {
+            target: target.ptr_mut(),
+            values: values.ptr(),
+            lookup: array.lookup(0, verdict),
+            items: items.indexer(),
+            item_count: self.items as u32,
+            bin_stride: bins.strides()[place] as u32,
+            places: Walk::from_axes(places.into_iter().map(|(len, stride)| (len, [stride])))
+                .indexer(),
+            bin_count: self.bins as u32,
+            window: self.window as u32,
+            copy_bits: copies.ilog2(),
+            table: table.ptr_mut(),
+            barrier: device.barrier(),
+        };
+        // SAFETY: the plan is of the caller's arrays, and the blocks fit the card together.
+        unsafe { device.launch(self.kernel(), Grid::from(blocks).cooperative(), (plan,)) }
+    }
+
+    fn table_bytes(self, slots: usize, blocks: usize) -> usize {
+        match self.update {
+            Update::Add(dtype) if dtype.kind() == Kind::Float => {
+                floats::table_bytes(self.part_bytes, slots, blocks)
+            }
+            update => slots * busy_bytes(update),
+        }
+    }
+
+    fn kernel(self) -> Kernel<(Binned,)> {
+        use Width::{Eight, Four, One, Sixteen, Two};
+        let kind = if let Update::Add(dtype) = self.update { Some(dtype.kind()) } else { None };
+        match (kind, Width::of(self.part_bytes)) {
+            (None, One) => write_last::<u8>::kernel(),
+            (None, Two) => write_last::<u16>::kernel(),
+            (None, Four) => write_last::<u32>::kernel(),
+            (None, Eight) => write_last::<u64>::kernel(),
+            (Some(Kind::Float), Four) => add_floats::<f32>::kernel(),
+            (Some(Kind::Float), Eight) => add_floats::<f64>::kernel(),
+            (Some(Kind::Float), One | Two) | (_, Sixteen) => unreachable!("no part is such"),
+            (Some(Kind::Bool), _) => add_integers::<bool>::kernel(),
+            (_, One) => add_integers::<u8>::kernel(),
+            (_, Two) => add_integers::<u16>::kernel(),
+            (_, Four) => add_integers::<u32>::kernel(),
+            (_, Eight) => add_integers::<u64>::kernel(),
+        }
+    }
+}
+
+/// Those of a slot that most items reach.
+fn busy_bytes(update: Update) -> usize {
+    match update {
+        Update::Overwrite => size_of::<u32>(),
+        Update::Add(dtype) if dtype.kind() == Kind::Float => floats::busy_bytes(dtype.size()),
+        Update::Add(_) => size_of::<u64>(),
+    }
+}

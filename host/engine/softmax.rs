@@ -1,0 +1,107 @@
+//! Chooses how to take a softmax: as a row program, or in two passes.
+
+use warpmat_kernels::algorithms::reduce::{THREADS, Teams};
+use warpmat_kernels::algorithms::softmax::{
+    self as kernels, BLOCKS, Passes, SoftmaxPlan, batch_len,
+};
+use warpmat_kernels::closure::rows::Normalisation;
+use warpmat_std::Divisor;
+use warpmat_std::warp::WARP_SIZE;
+
+use super::Shipped;
+use super::closure::{holds_rows, normalise};
+use crate::device::{Limits, Scratch};
+use crate::layout::Walk;
+use crate::{ArrayRef, Floating, Result};
+
+// Tuned on an H100.
+/// In a row program a thread takes a line this short alone, so neighbouring threads read neighbouring lines.
+const SHORT_LINE: usize = 16;
+/// The lines of a block, if they lie side by side in only the input, or only the output. The array that is written
+/// gets whole sectors.
+const CROSSED_LINES: [usize; 2] = [4, 8];
+/// Beyond this, lines are cut into parts if blocks are too few.
+const FEW_TURNS: usize = 4;
+
+const BLOCK: usize = THREADS as usize;
+
+/// Along the last axis of two arrays of one shape.
+pub(crate) fn softmax<N: Normalisation, T: Floating>(
+    op: &'static str,
+    input: &ArrayRef<T>,
+    output: &mut ArrayRef<T>,
+) -> Result<()> {
+    let (device, last) = (input.device(), input.rank() - 1);
+    assert!(input.shape() == output.shape() && device == output.device());
+    let (layouts, len) = ([input.layout(), output.layout()], input.shape()[last]);
+    let lines = Walk::new(layouts.map(|layout| layout.without_axis(last)).each_ref());
+    let steps = layouts.map(|layout| layout.strides()[last]);
+    let is_across = [0, 1].map(|array| {
+        lines.axes().any(|(_, strides)| {
+            (1..steps[array].unsigned_abs()).contains(&strides[array].unsigned_abs())
+        })
+    });
+    if input.is_empty()
+        || len <= SHORT_LINE
+        || (is_across == [false; 2] && holds_rows(len, size_of::<T>()))
+    {
+        return normalise::<N, T>(op, input, output);
+    }
+
+    let lines = if is_across[0] { lines.in_memory_order() } else { lines };
+    let plan = SoftmaxPlan {
+        steps: steps.map(|step| step as i64),
+        is_logarithm: N::IS_LOGARITHM,
+        ..plan(lines, len, is_across, size_of::<T>(), device.limits())
+    };
+    let parts = plan.parts as usize;
+    let sums = Scratch::new(device, if parts > 1 { parts * lines.size() } else { 0 })?;
+    let passes: &[_] = if parts > 1 { &[Passes::First, Passes::Second] } else { &[Passes::Both] };
+    passes.iter().try_for_each(|&passes| {
+        let arguments =
+            (input.data().cast(), output.data_mut().cast(), plan, passes, sums.ptr_mut());
+        let blocks = plan.tiles.get() as usize * parts;
+        // SAFETY: the plan is of these two arrays, which the borrows keep apart, and the scratch is the plan's.
+        unsafe { device.launch(kernels::softmax::<T::IfFloat>::kernel(), blocks, arguments) }
+    })
+}
+
+/// But for the steps and the function.
+fn plan(
+    lines: Walk<2>,
+    len: usize,
+    is_across: [bool; 2],
+    bytes: usize,
+    limits: Limits,
+) -> SoftmaxPlan {
+    let (batches, (_, (columns, _))) = (len.div_ceil(batch_len(bytes)), lines.split_inner());
+    let side_by_side = |least: usize| {
+        Teams::down_columns(
+            least.min(columns).max(BLOCK / batches.next_power_of_two()).min(lines.size()) as u32,
+        )
+    };
+    let teams = match is_across {
+        [false, false] => Teams::along_rows(THREADS),
+        [true, true] => side_by_side(WARP_SIZE as usize * (size_of::<f32>() / bytes).max(1)),
+        [_, only_output] => side_by_side(CROSSED_LINES[usize::from(only_output)]),
+    };
+    let (tiles, turns) =
+        (lines.size().div_ceil(teams.per_block as usize), batches.div_ceil(teams.lanes as usize));
+    let resident = BLOCKS as usize * limits.multiprocessors;
+    // Each part of the second pass merges the sums of all.
+    let most_parts =
+        if turns <= FEW_TURNS { 1 } else { (turns * teams.lanes as usize).isqrt().min(turns) };
+    let wanted_parts = if 2 * tiles <= resident { resident / tiles } else { 3 * resident / tiles };
+    let turns_per_part = turns.div_ceil(wanted_parts.clamp(1, most_parts));
+    SoftmaxPlan {
+        lines: lines.indexer(),
+        steps: [0; 2],
+        line_count: lines.size() as u64,
+        line_len: len as u64,
+        teams,
+        tiles: Divisor::new(tiles as u64),
+        parts: turns.div_ceil(turns_per_part) as u32,
+        turns: turns_per_part as u64,
+        is_logarithm: false,
+    }
+}

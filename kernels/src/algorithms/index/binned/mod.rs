@@ -1,0 +1,232 @@
+//! Scatters single elements and short rows with no sort, in one cooperative launch.
+//!
+//! Each place of the target has a bin of scratch, into which the items go by integer atomics, whose
+//! order does not matter. Once all are in, and every index has proved to be in range, each bin is carried
+//! over to the target. Bins are taken a window at a time, so that they stay in the L2 cache. Where they
+//! are few, there are several copies of each, so that warps do not queue for them.
+
+mod fixed_point;
+pub mod floats;
+
+use warpmat_std::atomic::Atomic;
+use warpmat_std::prelude::*;
+
+use super::{Lookup, THREADS};
+use crate::array::from_fn;
+use crate::{Indexer, Scalar};
+
+pub const ITEMS: usize = 4;
+/// The blocks that fit a multiprocessor of any card.
+pub const BLOCKS: u32 = 3;
+/// The slot of an item that is past the end, or outside the window.
+const NOWHERE: u32 = u32::MAX;
+
+/// There are fewer than 2^31 items, and as few bins.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Binned {
+    pub target: GlobalMut<u8>,
+    pub values: Global<u8>,
+    pub lookup: Lookup,
+    /// Gives an item's bin for position 0, and its offsets in the values and the indices.
+    pub items: Indexer<3>,
+    pub item_count: u32,
+    /// The bins from one position on the indexed axis to the next.
+    pub bin_stride: u32,
+    /// Gives a bin's offset in the target.
+    pub places: Indexer<1>,
+    pub bin_count: u32,
+    pub window: u32,
+    /// A window has 2 to this power of copies, at most a warp of them. Each copy of a bin is a slot.
+    pub copy_bits: u32,
+    pub table: GlobalMut<u8>,
+    pub barrier: GlobalMut<u32>,
+}
+
+/// A thread's part in carrying a bin over.
+#[derive(Clone, Copy)]
+struct Slot {
+    /// [`NOWHERE`] if the thread only keeps its warp company.
+    number: u32,
+    /// Only for a bin's first copy, whose number is that of the bin in its window.
+    place: Option<i64>,
+}
+
+impl Binned {
+    pub fn slots(&self) -> u32 {
+        self.window << self.copy_bits
+    }
+
+    /// The first bin of each.
+    fn for_each_window(&self, mut visit: impl FnMut(u32) -> bool) {
+        let mut first = 0;
+        while first < self.bin_count && visit(first) {
+            first += self.window;
+        }
+    }
+
+    /// Shows `visit` the items of this thread, a few at a time. Past the end the last one stands in.
+    /// All threads of a block take as many turns.
+    fn for_each_turn(&self, mut visit: impl FnMut([u32; ITEMS], [bool; ITEMS])) {
+        let tile = THREADS * ITEMS as u32;
+        let mut first = block::index() * tile;
+        while first < self.item_count {
+            let item = |i: usize| first + i as u32 * THREADS + thread::thread_idx_x();
+            visit(
+                from_fn(|i| item(i).min(self.item_count - 1)),
+                from_fn(|i| item(i) < self.item_count),
+            );
+            first += thread::grid_dim_x() * tile;
+        }
+    }
+
+    /// Checks the indices. Shows `visit` each item's bin in the window from `first` on, or [`NOWHERE`], and
+    /// what `load` makes of its number and its offset among the values.
+    ///
+    /// # Safety
+    /// The plan must describe the indices.
+    unsafe fn for_each_item<V: Copy>(
+        &self,
+        first: u32,
+        load: impl Fn(u32, i64) -> V,
+        visit: impl Fn(u32, V),
+    ) {
+        self.for_each_turn(|items, exist| {
+            let offsets = items.map(|item| self.items.offsets_u32(item));
+            let loaded: [V; ITEMS] = from_fn(|i| load(items[i], offsets[i][1]));
+            let positions = self
+                .lookup
+                .positions(offsets.map(|[.., at]| at), |i| (items[0] + i as u32 * THREADS).into());
+            for i in 0..ITEMS {
+                let bin = (offsets[i][0] as u32 + positions[i] as u32 * self.bin_stride)
+                    .wrapping_sub(first);
+                visit(if exist[i] && bin < self.window { bin } else { NOWHERE }, loaded[i]);
+            }
+        });
+    }
+
+    /// This warp's slot for `bin`. Where lanes share a bin, one of them may get all their values, and the
+    /// others no slot.
+    ///
+    /// # Safety
+    /// The warp must call it.
+    unsafe fn pooled<V: Copy>(
+        &self,
+        bin: u32,
+        mut value: V,
+        merge: impl Fn(V, V) -> V,
+    ) -> (u32, V) {
+        let warp = (grid::thread_index() / u64::from(WARP_SIZE)) as u32;
+        let slot =
+            if bin == NOWHERE { bin } else { bin + warp % (1 << self.copy_bits) * self.window };
+        // Matching is slow, and a bin that no two neighbours share is not crowded.
+        if !warp::any((bin == warp::shuffle_xor(bin, 1)) & (bin != NOWHERE)) {
+            return (slot, value);
+        }
+        let peers = warp::match_any(bin);
+        let (mut rank, mut later) =
+            ((peers & warp::lanes_below()).count_ones(), peers & !1 << warp::lane_id());
+        let is_first = rank == 0;
+        while warp::any(later != 0) {
+            let theirs = warp::shuffle(value, later.trailing_zeros() % WARP_SIZE);
+            value = if later == 0 { value } else { merge(value, theirs) };
+            (later, rank) = (later & warp::ballot(rank % 2 == 0), rank / 2);
+        }
+        (if is_first { slot } else { NOWHERE }, value)
+    }
+
+    /// Shows `visit` this thread's slots in the window from `first` on. The copies of a bin go to
+    /// neighbouring lanes, and all threads of a block take as many turns.
+    fn for_each_slot(&self, first: u32, visit: impl Fn(Slot)) {
+        let (bins, mut start) = (self.window.min(self.bin_count - first), block::index() * THREADS);
+        while start >> self.copy_bits < bins {
+            let own = start + thread::thread_idx_x();
+            let (bin, copy) = (own >> self.copy_bits, own % (1 << self.copy_bits));
+            visit(Slot {
+                number: if bin < bins { copy * self.window + bin } else { NOWHERE },
+                place: (bin < bins && copy == 0).then(|| self.places.offsets_u32(first + bin)[0]),
+            });
+            start += thread::grid_dim_x() * THREADS;
+        }
+    }
+
+    /// Gives the thread of a bin's first copy what all copies hold.
+    ///
+    /// # Safety
+    /// The warp must call it.
+    unsafe fn of_all_copies<V: Copy>(&self, own: V, merge: impl Fn(V, V) -> V) -> V {
+        warp::reduce_groups(own, 1 << self.copy_bits, merge)
+    }
+
+    /// The body of a kernel whose slots are one word each, which starts as zero. `deposit` must `merge`
+    /// atomically, and `carry_over` gets the bins that are not zero.
+    ///
+    /// # Safety
+    /// Every thread of a cooperative launch must call it, in blocks of [`THREADS`]. The plan must describe its
+    /// arrays, with a table of such slots.
+    #[inline(always)]
+    unsafe fn by_words<W: Atomic + Scalar>(
+        &self,
+        load: impl Fn(u32, i64) -> W,
+        (merge, deposit): (impl Fn(W, W) -> W, impl Fn(GlobalMut<W>, W)),
+        carry_over: impl Fn(i64, W),
+    ) {
+        let table = self.table.cast::<W>();
+        self.for_each_window(|first| {
+            self.for_each_slot(first, |Slot { number, .. }| {
+                if number != NOWHERE {
+                    table.store(number, W::ZERO);
+                }
+            });
+            grid::sync(self.barrier);
+            self.for_each_item(first, &load, |bin, word| {
+                let (slot, word) = self.pooled(bin, word, &merge);
+                if slot != NOWHERE {
+                    deposit(table.at(slot), word);
+                }
+            });
+            grid::sync(self.barrier);
+            let is_good = !self.lookup.verdict.is_bad_so_far();
+            self.for_each_slot(first, |Slot { number, place }| {
+                let own = if number == NOWHERE { W::ZERO } else { table.load_from_l2(number) };
+                let word = self.of_all_copies(own, &merge);
+                if let Some(place) = place.filter(|_| is_good && word != W::ZERO) {
+                    carry_over(place, word);
+                }
+            });
+            is_good
+        });
+    }
+}
+
+/// A slot is a `u32`: one more than the number of its last item.
+///
+/// # Safety
+/// As for `by_words`.
+#[kernel(unlisted, threads = THREADS, min_blocks = BLOCKS)]
+pub unsafe fn write_last<W: Copy>(plan: Binned) {
+    let raise = |slot: GlobalMut<u32>, latest| _ = slot.atomic_max(0, latest);
+    plan.by_words(
+        |item, _| item + 1,
+        (u32::max, raise),
+        |place, latest| {
+            let value: W = plan.values.cast().load(plan.items.offsets_u32(latest - 1)[1]);
+            plan.target.cast().store(place, value);
+        },
+    );
+}
+
+/// A slot is a `u64`: the sum of its items.
+///
+/// # Safety
+/// As for `by_words`.
+#[kernel(unlisted, threads = THREADS, min_blocks = BLOCKS)]
+pub unsafe fn add_integers<T: Scalar>(plan: Binned) {
+    let (target, values) = (plan.target.cast::<T>(), plan.values.cast::<T>());
+    let add = |slot: GlobalMut<u64>, term| _ = slot.atomic_add(0, term);
+    plan.by_words(
+        |_, offset| values.load(offset).cast(),
+        (u64::wrapping_add, add),
+        |place, sum| target.store(place, target.load(place).plus(sum.cast())),
+    );
+}

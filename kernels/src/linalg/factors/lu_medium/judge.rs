@@ -1,0 +1,81 @@
+//! Judges the [condition](crate::linalg::factors::condition) of a block's factors. Being balanced, their squares
+//! stay in range unless they are singular.
+
+use warpmat_std::prelude::*;
+
+use super::super::condition::{PROBES, Round, Sensitivity, nudge, probe};
+use super::{SIDES, Tile, max_order};
+use crate::Real;
+use crate::array::from_fn;
+
+const PROBING_WARPS: u32 = (PROBES / SIDES) as u32;
+
+fn square<T: Real>(value: T) -> f64 {
+    value.cast::<f64>() * value.cast::<f64>()
+}
+
+impl<T: Real, const OWN: usize> Tile<T, OWN> {
+    /// A thread's line is a row, with the unknown of that row's step. All numbers are squares.
+    ///
+    /// # Safety
+    /// The block must call it, with what [`factor`](Self::factor) returned.
+    pub unsafe fn singular_column(self, steps: [u32; OWN]) -> Option<u32> {
+        let (row, weights) = (self.line(), shared![f64; max_order(OWN)]);
+        let unknown = self.steps().load(row);
+        let sum = |term: &dyn Fn(u32) -> f64| self.over_lines(0.0, term, |a, b| a + b);
+        let weighted = |is_wanted: bool, column| {
+            let term = square(self.at(row, column).load(0)) * weights.load(column);
+            if is_wanted { term } else { 0.0 }
+        };
+        let in_upper = |other| {
+            if self.steps().load(other) <= unknown {
+                square(self.at(other, unknown).load(0))
+            } else {
+                0.0
+            }
+        };
+        let start = 1.0 / sum(&in_upper);
+        let (mut size, mut noise, mut response) = (start, 1.0, start);
+        for round in 0..thread::opaque(2) {
+            size = response;
+            self.publish(weights, unknown, size);
+            let through_upper = sum(&|column| weighted(column >= unknown, column));
+            self.publish(weights, unknown, through_upper);
+            noise = (through_upper + sum(&|column| weighted(column < unknown, column)))
+                * square(nudge::<T>());
+            self.publish(weights, unknown, noise);
+            response = self.response(steps, weights, round);
+        }
+        let [start, size, noise, response] = [start, size, noise, response].map(GpuFloat::sqrt);
+        let pivot = self.at(row, unknown).load(0).abs().cast();
+        let own = Sensitivity::of(unknown, Round { start, size, noise, response, pivot });
+        let own = if self.leads_line() { own } else { Sensitivity::NONE };
+        block::reduce(own, Sensitivity::NONE, Sensitivity::join).singular_column::<T>(self.order)
+    }
+
+    /// That of this thread's line to the `noise` of each step.
+    ///
+    /// # Safety
+    /// As for [`singular_column`](Self::singular_column).
+    unsafe fn response(self, steps: [u32; OWN], noise: Shared<f64>, round: u32) -> f64 {
+        let squares = shared![f64; max_order(OWN) * PROBING_WARPS as usize];
+        let (warp, rows) = (block::warp_index(), self.own_rows());
+        if warp < PROBING_WARPS {
+            let probes = from_fn(|i| {
+                let noise = GpuFloat::sqrt(noise.load(steps[i]));
+                from_fn(|side| {
+                    probe(steps[i].into(), (warp * SIDES as u32 + side as u32).into(), round, noise)
+                })
+            });
+            let found = self.solve(steps, probes);
+            for i in 0..OWN {
+                if self.has_row(i) {
+                    squares
+                        .store(rows[i] * PROBING_WARPS + warp, found[i].map(square).iter().sum());
+                }
+            }
+        }
+        block::sync();
+        (0..PROBING_WARPS).map(|warp| squares.load(self.line() * PROBING_WARPS + warp)).sum()
+    }
+}

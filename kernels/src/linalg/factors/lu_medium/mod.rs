@@ -1,0 +1,75 @@
+//! Solves with matrices that fit the shared memory of a block, in one launch.
+//!
+//! The block [balances](super::scaling) its matrix, factors it, judges its [condition](super::condition) and
+//! solves, all in place. Rows are never interchanged: each notes the step at which it was the pivot's.
+
+mod balance;
+mod judge;
+mod tile;
+
+use tile::{SIDES, Tile};
+use warpmat_std::prelude::*;
+
+use super::Status;
+use super::access::every;
+use super::permute::Sides;
+use super::scaling::divided;
+use crate::Real;
+use crate::array::from_fn;
+use crate::linalg::products::Window;
+
+/// The largest order for an instance whose lanes have so many rows each.
+pub const fn max_order(own_rows: usize) -> usize {
+    own_rows * WARP_SIZE as usize
+}
+
+/// The dynamic shared memory of a block.
+pub const fn shared_bytes<T>(order: usize) -> usize {
+    order * (order | 1) * size_of::<T>()
+}
+
+/// The static shared memory is less than this.
+pub const STATIC_BYTES: usize = 16 << 10;
+
+/// Writes the contiguous solutions `x`. A block takes a matrix.
+///
+/// # Safety
+/// `a` must be squares of at most [`max_order`] rows, and the sides and `x` fit them. A block needs [`shared_bytes`].
+#[kernel(unlisted, threads = Tile::<T, OWN>::THREADS, min_blocks = if OWN > 2 { 1 } else { 5 })]
+pub unsafe fn solve_medium<T: Real, const OWN: usize>(
+    a: Window<T>,
+    sides: Sides<T>,
+    x: GlobalMut<T>,
+    pivots: Status,
+    condition: Status,
+) {
+    let matrix = u64::from(block::index());
+    let tile = Tile::<T, OWN>::load(a.matrix(matrix));
+    let units = tile.balance();
+    let steps = tile.factor(|step| pivots.report(matrix, step));
+    if let (Some(column), 0) = (tile.singular_column(steps), thread::thread_idx_x()) {
+        condition.report(matrix, column);
+    }
+
+    let (columns, rows) = (sides.columns() as u32, tile.own_rows());
+    let x = x.at(matrix * u64::from(tile.order * columns));
+    for first in
+        every(block::warp_index() * SIDES as u32, columns, Tile::<T, OWN>::WARPS * SIDES as u32)
+    {
+        let column = |side: usize| (first + side as u32).min(columns - 1);
+        let given: [[T; SIDES]; OWN] =
+            from_fn(|i| from_fn(|side| sides.load(matrix, rows[i], column(side).into())));
+        let found =
+            tile.solve(steps, from_fn(|i| given[i].map(|it| divided(it, units.load(rows[i]).row))));
+        for i in 0..OWN {
+            for side in 0..SIDES {
+                if tile.has_row(i) && first + (side as u32) < columns {
+                    x.store(
+                        steps[i] * columns + column(side),
+                        divided(found[i][side], units.load(steps[i]).column),
+                    );
+                }
+            }
+        }
+    }
+}
