@@ -6,6 +6,7 @@ use warpmat_kernels::algorithms::index::moves::{CHUNK, Move, SortedKeys, keys_to
 use warpmat_kernels::algorithms::index::scatter::{ITEMS, Scatter, scatter_pieces};
 use warpmat_kernels::algorithms::index::scatter_add::{Spans, scatter_add, scatter_add_spans};
 use warpmat_kernels::algorithms::index::{Indices, THREADS, Verdict};
+use warpmat_kernels::ops::paired::Paired;
 use warpmat_std::launcher::Kernel;
 use warpmat_std::warp::WARP_SIZE;
 use warpmat_std::{Global, GlobalMut, Pack};
@@ -231,11 +232,11 @@ type BySpans = Kernel<(Scatter, GlobalMut<u8>, Spans)>;
 fn adders(dtype: Dtype, is_packed: bool) -> (ByPieces, Option<BySpans>) {
     use Kind::{Bool, Float, Signed, Unsigned};
     match (dtype.kind(), Width::of(dtype.size())) {
-        (Float, Width::Four) if is_packed => (scatter_add::<f32, f64, 4, 4>::kernel(), None),
+        (Float, Width::Four) if is_packed => (scatter_add::<f32, Paired, 4, 4>::kernel(), None),
         (Float, Width::Eight) if is_packed => (scatter_add::<f64, f64, 2, 4>::kernel(), None),
         (Float, Width::Four) => (
-            scatter_add::<f32, f64, 1, 8>::kernel(),
-            Some(scatter_add_spans::<f32, f64, 4>::kernel()),
+            scatter_add::<f32, Paired, 1, 8>::kernel(),
+            Some(scatter_add_spans::<f32, Paired, 4>::kernel()),
         ),
         (Float, Width::Eight) => (
             scatter_add::<f64, f64, 1, 4>::kernel(),

@@ -12,7 +12,9 @@ use warpmat_kernels::linalg::factors::permute::{STRIP, move_rows};
 use warpmat_kernels::linalg::factors::{Exchange, Status};
 
 use super::square::Square;
-use super::tuning::{LU_NARROW_PANEL, LU_ROWS_ALONE, LU_ROWS_PER_BLOCK, first_step};
+use super::tuning::{
+    LU_ELEMENTS_PER_BLOCK, LU_NARROW_PANEL, LU_ROWS_ALONE, LU_ROWS_PER_BLOCK, first_step,
+};
 use super::verdict::{Check, Verdict};
 use super::{Part, Window, gemm, solve, window};
 use crate::device::{Grid, Limits, Scratch};
@@ -107,6 +109,9 @@ impl PanelPlan {
         let most_blocks =
             (resident / matrices).max(order.div_ceil(capacity(LU_NARROW_PANEL))).min(resident);
         let mut width = MAX_WIDTH as usize;
+        while width > LU_NARROW_PANEL && width * order.div_ceil(resident) > LU_ELEMENTS_PER_BLOCK {
+            width /= 2;
+        }
         while width > 1 && capacity(width.min(order)) < order.div_ceil(most_blocks) {
             width /= 2;
         }
@@ -202,6 +207,12 @@ impl<T: Field> Elimination<'_, T> {
 mod tests {
     use super::*;
     use crate::Complex;
+
+    #[test]
+    fn a_card_with_few_multiprocessors_gets_narrower_panels() {
+        let width = |limits| PanelPlan::new(1, 3000, limits, lu_panel::shared_bytes::<f32>).width;
+        assert_eq!(Limits::of_three_sizes().map(width), [2, 64, 128]);
+    }
 
     #[test]
     fn the_blocks_of_a_panel_fit_the_card_together() {

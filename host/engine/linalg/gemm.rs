@@ -52,12 +52,16 @@ impl<T: Float> Choice<T> {
                 Self::of::<Tensor32>(0.008, 0.016, 2.5),
             ];
         }
-        let mut all =
-            vec![Self::of::<Fma64<T>>(0.038, 0.06, 3.0), Self::of::<Fma32<T>>(0.016, 0.05, 2.0)];
         if const { matches!(T::DTYPE, Dtype::F32) } {
-            all.push(Self::of::<Fma128<T>>(0.096, 0.13, 8.0));
+            vec![
+                Self::of::<Fma128<T>>(0.096, 0.13, 8.0),
+                Self::of::<Fma64<T>>(0.038, 0.06, 3.0),
+                Self::of::<Fma32<T>>(0.016, 0.05, 2.0),
+            ]
+        } else {
+            // Such a card makes two products of `f64` a cycle on each multiprocessor, so only padding and idle ones cost.
+            vec![Self::of::<Fma64<T>>(1.2, 1.2, 6.0), Self::of::<Fma32<T>>(0.31, 0.31, 3.0)]
         }
-        all
     }
 }
 

@@ -11,6 +11,9 @@ pub(super) const LU_ROWS_ALONE: usize = 192;
 /// A batch shares each matrix among more blocks rather than have panels narrower than this.
 pub(super) const LU_NARROW_PANEL: usize = 32;
 
+/// A panel is narrowed where each multiprocessor would get more of it, as products do the same work sooner.
+pub(super) const LU_ELEMENTS_PER_BLOCK: usize = 128 * 128;
+
 /// The diagonal blocks of a triangle that are inverted by substitution rather than by products.
 pub(super) const INVERSE_LEAF: i64 = 64;
 

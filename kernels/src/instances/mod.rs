@@ -21,6 +21,7 @@ pub use crate::ops::complex::OfComplex;
 pub use crate::ops::maths::{
     Circular, Exponential, Gaussian, Logarithm, Long, Pow, Rare, Short, Tangent,
 };
+pub use crate::ops::paired::Paired;
 pub use crate::ops::reducers::*;
 pub use crate::ops::scanners::{RunningComplexProduct, RunningProduct, WrappingProduct};
 pub use crate::{Complex, linalg};
@@ -92,11 +93,11 @@ macro_rules! instances {
             [index::mask::list_offsets, index::mask::pack_mask, index::moves::keys_to_moves];
             index::mask::move_masked<W> for W in words;
             index::scatter_add::scatter_add<T, S, N, BATCH> for (T, S, N, BATCH) in [
-                (f32, f64, 4, 4), (f32, f64, 1, 8), (f64, f64, 2, 4), (f64, f64, 1, 4),
+                (f32, Paired, 4, 4), (f32, Paired, 1, 8), (f64, f64, 2, 4), (f64, f64, 1, 4),
                 (u8, bool, 1, 4), (u8, u8, 1, 4), (u16, u16, 1, 4), (u32, u32, 1, 8), (u64, u64, 1, 4),
             ];
             index::scatter_add::scatter_add_spans<T, S, BATCH>
-                for (T, S, BATCH) in [(f32, f64, 4), (f64, f64, 2), (u32, u32, 4), (u64, u64, 2)];
+                for (T, S, BATCH) in [(f32, Paired, 4), (f64, f64, 2), (u32, u32, 4), (u64, u64, 2)];
 
             [
                 linalg::factors::checks::check_diagonal,

@@ -8,6 +8,7 @@ pub mod complex;
 pub mod division;
 pub(crate) mod exponent;
 pub mod maths;
+pub mod paired;
 pub mod reducers;
 mod remainder;
 pub mod scanners;

@@ -63,6 +63,39 @@ fn a_sum_of_weights_never_falls_and_stays_level_at_a_zero() -> Result<()> {
 }
 
 #[test]
+fn f32_is_rounded_once_at_either_end_of_its_range() -> Result<()> {
+    let (dev, noise) = (common::unchecked_device(), common::values::<f32>(9000, 1));
+    let scaled = |scale: f32| Vec::from_iter(noise.iter().map(|x| (x * 8e6).round() * scale));
+    let (huge, infinite) = (
+        [-3e38, 3e38, 3e38, 3e38, -3e38, -3e38].repeat(1500),
+        [1.0, f32::INFINITY, -2.0].repeat(3000),
+    );
+    for terms in [
+        scaled(1.0),
+        scaled(f32::from_bits(1)),
+        scaled(2f32.powi(100)),
+        huge,
+        infinite,
+        vec![-0.0; 9000],
+    ] {
+        let exact = terms.iter().scan(-0.0, |sum, &term| {
+            *sum += f64::from(term);
+            Some((*sum as f32).to_bits())
+        });
+        let (expected, v) = (Vec::from_iter(exact), dev.vector(&terms)?);
+        let columns =
+            v.reshape([9000, 1])?.broadcast([9000, 20])?.try_clone()?.cumsum_axis(Axis(0))?;
+        let of_one = Jagged::from_lengths(v.try_clone()?, &dev.vector(&[9000])?)?.cumsum()?;
+        for found in
+            [v.cumsum()?.to_vec()?, columns.get_col(19)?.to_vec()?, of_one.values().to_vec()?]
+        {
+            assert_same(&Vec::from_iter(found.into_iter().map(f32::to_bits)), &expected, terms[1]);
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn no_prefix_overflows_unless_it_must() -> Result<()> {
     let (dev, len) = (common::unchecked_device(), 40_000);
     let values = [-1e308, 1e308, 1e308, -1e308].repeat(len / 4);

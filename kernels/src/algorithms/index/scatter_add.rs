@@ -16,6 +16,7 @@ use super::THREADS;
 use super::moves::{CHUNK, Move};
 use super::scatter::Scatter;
 use crate::Scalar;
+use crate::ops::paired::Paired;
 
 /// The most pieces that a thread takes of a span. Tuned on an H100.
 pub const SPAN_PIECES: usize = 3;
@@ -58,7 +59,7 @@ impl Spans {
 /// Unless the verdict is bad, each run that starts in a chunk must have a place of its own in the
 /// target.
 #[kernel(unlisted, threads = THREADS, min_blocks = 3)]
-pub unsafe fn scatter_add<T: Scalar, S: Scalar, const N: usize, const BATCH: usize>(
+pub unsafe fn scatter_add<T: Scalar, S: Subtotal<T>, const N: usize, const BATCH: usize>(
     plan: Scatter,
     carries: GlobalMut<u8>,
 ) {
@@ -70,7 +71,7 @@ pub unsafe fn scatter_add<T: Scalar, S: Scalar, const N: usize, const BATCH: usi
 /// # Safety
 /// As [`scatter_add()`], and the rows of `spans` must be contiguous in values and target.
 #[kernel(unlisted, threads = THREADS, min_blocks = 3)]
-pub unsafe fn scatter_add_spans<T: Scalar, S: Scalar, const BATCH: usize>(
+pub unsafe fn scatter_add_spans<T: Scalar, S: Subtotal<T>, const BATCH: usize>(
     plan: Scatter,
     carries: GlobalMut<u8>,
     spans: Spans,
@@ -85,7 +86,7 @@ pub unsafe fn scatter_add_spans<T: Scalar, S: Scalar, const BATCH: usize>(
 /// As [`scatter_add()`], and no other thread may take these items.
 unsafe fn add_chunk<
     T: Scalar,
-    S: Scalar,
+    S: Subtotal<T>,
     const N: usize,
     const PIECES: usize,
     const BATCH: usize,
@@ -106,8 +107,7 @@ unsafe fn add_chunk<
     let has = |piece: usize| (piece as u32) < pieces;
     let offset = |piece: usize| piece * N * WARP_SIZE as usize;
 
-    // Adding plus zero would lose the sign of a minus zero.
-    let (no_sum, no_old) = ([S::from_f32(-0.0); N], [T::from_f32(-0.0); N]);
+    let (no_sum, no_old) = ([S::empty(); N], [T::from_f32(-0.0); N]);
     // Were this a constant, each value would be converted, and so waited for, where it is loaded.
     let unused = [T::from_u32(thread::opaque(0)); N];
     let (mut sums, mut done) = ([no_sum; PIECES], 0);
@@ -128,9 +128,9 @@ unsafe fn add_chunk<
             let to = moves[i].to;
             let place = if to == Move::CARRY { carry } else { target.at(to * N as i64) };
             for p in 0..PIECES {
-                let sum: [S; N] = from_fn(|k| sums[p][k].plus(added[i][p][k].cast()));
+                let sum: [S; N] = from_fn(|k| sums[p][k].with(added[i][p][k]));
                 if (to >= 0 || to == Move::CARRY) & has(p) {
-                    place.store_array::<N>(offset(p), from_fn(|k| add_to(olds[i][p][k], sum[k])));
+                    place.store_array::<N>(offset(p), from_fn(|k| sum[k].added_to(olds[i][p][k])));
                 }
                 sums[p] = if to == Move::GOES_ON { sum } else { no_sum };
             }
@@ -139,7 +139,39 @@ unsafe fn add_chunk<
     }
 }
 
-/// Floats are added as `T`, which spares a conversion. Bytes that are truth values must add as `S`.
-fn add_to<T: Scalar, S: Scalar>(old: T, sum: S) -> T {
-    if T::IS_FLOAT { old.plus(sum.cast()) } else { sum.plus(old.cast()).cast() }
+/// The sum of a chunk's terms for one place.
+pub trait Subtotal<T>: Copy + 'static {
+    fn empty() -> Self;
+    fn with(self, term: T) -> Self;
+    fn added_to(self, old: T) -> T;
+}
+
+/// Bytes that are truth values must add as `bool`.
+impl<T: Scalar, S: Scalar> Subtotal<T> for S {
+    /// Adding plus zero would lose the sign of a minus zero.
+    fn empty() -> S {
+        S::from_f32(-0.0)
+    }
+
+    fn with(self, term: T) -> S {
+        self.plus(term.cast())
+    }
+
+    fn added_to(self, old: T) -> T {
+        self.with(old).cast()
+    }
+}
+
+impl Subtotal<f32> for Paired {
+    fn empty() -> Self {
+        Self::EMPTY
+    }
+
+    fn with(self, term: f32) -> Self {
+        self.plus(term)
+    }
+
+    fn added_to(self, old: f32) -> f32 {
+        old + self.rounded()
+    }
 }

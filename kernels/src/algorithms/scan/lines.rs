@@ -151,15 +151,10 @@ pub unsafe fn scan_staged<O: Scanner>(
 
     let starts = plan.starts_from(tile_first + u64::from(of_thread), len);
     let run = staged.at(of_thread);
-    let advance = |state, item: u32, value, starts: u32| {
-        let state = if starts & (1 << item) == 0 { state } else { O::identity() };
-        O::combine(state, O::lift(value))
-    };
-    let (mut state, mut landing) = (O::identity(), Landing::unless_restarted(starts));
-    for item in 0..len {
-        let value = run.load(item);
-        (state, landing) = (advance(state, item, value, starts), landing.with::<O>(item, value));
-    }
+    let (load, mut landing) = (|item| run.load(item), Landing::unless_restarted(starts));
+    let state = O::run(O::identity(), (len, starts), load, |item, value, _| {
+        landing = landing.with::<O>(item, value)
+    });
     let (own, landing) = (Running { state, restarts: starts }, landing.now::<O>());
 
     let identity = Running { state: O::identity(), restarts: 0 };
@@ -167,15 +162,17 @@ pub unsafe fn scan_staged<O: Scanner>(
     let line_first = tile_first - plan.line.div_rem(tile_first).1;
     let look_back = look_back.since((line_first / u64::from(THREADS * len)) as u32);
     let Bounds { before, through } = look_back.scan::<THREADS>(tile, own, identity, join);
-    let (mut state, end) = (before.state, O::finish(through.state));
+    let end = O::finish(through.state);
     // Testing the bits again costs less than the registers that would keep the answers.
-    let starts = thread::opaque(starts);
-    for item in 0..len {
-        state = advance(state, item, run.load(item), starts);
-        run.store(item, O::finish(state));
-    }
+    O::run(before.state, (len, thread::opaque(starts)), load, |item, _, result| {
+        run.store(item, result)
+    });
     landing.land::<O>(run, len, end);
     warp::sync();
+    // Worked out afresh, these take up no registers meanwhile.
+    let of_warp = thread::opaque(thread::thread_idx_x()) / WARP_SIZE * WARP_SIZE * len;
+    let warp_first =
+        u64::from(thread::opaque(tile)) * u64::from(THREADS * len) + u64::from(of_warp);
     unstage(staged.at(of_warp), plan, warp_first, output);
 }
 

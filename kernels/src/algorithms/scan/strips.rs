@@ -88,16 +88,27 @@ pub unsafe fn sum_strips<T: Summand>(
     let (end, written) = (T::sum(end), if has_line { len } else { 0 });
     for batch in 0..share.batches() {
         let values = share.load(input, step_in, batch);
-        let (mut total, mut place) = (zero, thread::opaque(share.place(batch, 0)));
-        for i in 0..BATCH {
-            let sum;
-            (sum, total) = add_turn(total, T::carry(RunningSum::<T>::read(values[i])), plan.team);
+        let (value, mut place) = (
+            |i: u32| RunningSum::<T>::read(values[i as usize]),
+            thread::opaque(share.place(batch, 0)),
+        );
+        let mut write = |result| {
             if place < written {
-                let result = T::sum(carry.plus(sum));
                 let has_landed = landing.has_landed::<RunningSum<T>>(place, result, end);
                 output.store(i64::from(place) * step_out, if has_landed { end } else { result });
             }
             place += plan.team;
+        };
+        if T::IS_PAIRED && plan.team == 1 {
+            carry =
+                RunningSum::<T>::run(carry, (BATCH as u32, 0), value, |_, _, result| write(result));
+            continue;
+        }
+        let mut total = zero;
+        for i in 0..BATCH as u32 {
+            let sum;
+            (sum, total) = add_turn(total, T::carry(value(i)), plan.team);
+            write(T::sum(carry.plus(sum)));
         }
         carry = carry.plus(total);
     }
@@ -138,15 +149,18 @@ impl Share {
         let mut total = T::Carry::ZERO;
         let mut landing = if T::IS_FLOAT { Landing::LEVEL } else { Landing::FREE };
         for batch in 0..self.batches() {
-            let (values, mut sum) = (self.load(input, step, batch), T::Carry::ZERO);
-            let mut place = thread::opaque(self.place(batch, 0));
-            for i in 0..BATCH {
-                let value = RunningSum::<T>::read(values[i]);
-                (sum, landing) =
-                    (sum.plus(T::carry(value)), landing.with::<RunningSum<T>>(place, value));
-                place += self.team;
-            }
-            total = total.plus(sum);
+            let (values, mut place) =
+                (self.load(input, step, batch), thread::opaque(self.place(batch, 0)));
+            let value = |i: u32| RunningSum::<T>::read(values[i as usize]);
+            total = total.plus(RunningSum::<T>::run(
+                T::Carry::ZERO,
+                (BATCH as u32, 0),
+                value,
+                |_, value, _| {
+                    (landing, place) =
+                        (landing.with::<RunningSum<T>>(place, value), place + self.team);
+                },
+            ));
         }
         let width = WARP_SIZE >> self.team.trailing_zeros();
         (scan_lanes(total, width, T::Carry::plus), scan_lanes(landing, width, Landing::join))

@@ -5,8 +5,9 @@ use core::marker::PhantomData;
 
 use warpmat_std::{GpuFloat, bf16, f16};
 
-use super::Scanner;
+use super::{Scanner, run_with};
 use crate::ops::exponent::two_to;
+use crate::ops::paired::Paired;
 use crate::{Scalar, Value};
 
 /// A sum on its way, in parts that are added up apart.
@@ -17,6 +18,8 @@ pub trait Carry: Copy + 'static {
 
     #[must_use]
     fn plus(self, other: Self) -> Self;
+    fn first(self) -> Self::Part;
+    fn only(first: Self::Part) -> Self;
 }
 
 macro_rules! carries {
@@ -29,6 +32,14 @@ macro_rules! carries {
             fn plus(self, other: Self) -> Self {
                 core::array::from_fn(|part| self[part].plus(other[part]))
             }
+
+            fn first(self) -> $part {
+                self[0]
+            }
+
+            fn only(first: $part) -> Self {
+                core::array::from_fn(|part| if part == 0 { first } else { $zero })
+            }
         }
     )*};
 }
@@ -39,6 +50,8 @@ carries!(f64: -0.0, u64: 0);
 pub trait Summand: Scalar {
     type Sum: Scalar;
     type Carry: Carry;
+    /// Whether a thread's own run is summed as a [`Paired`]. Its carry is then one `f64`.
+    const IS_PAIRED: bool = Self::IS_FLOAT && size_of::<Self>() == size_of::<f32>();
 
     fn carry(value: Self::Sum) -> Self::Carry;
     fn sum(carry: Self::Carry) -> Self::Sum;
@@ -65,7 +78,7 @@ macro_rules! summands {
 }
 crate::element::for_types!(integers, summands);
 
-/// Sums of these are carried in `f64`, and so rounded once.
+/// Sums of these go from thread to thread as `f64`.
 macro_rules! carried_in_f64 {
     ($($float:ty),*) => { $(summands!($float => $float, f64);)* };
 }
@@ -123,5 +136,24 @@ impl<T: Summand> Scanner for RunningSum<T> {
 
     fn compare(value: T::Sum, other: T::Sum) -> Option<Ordering> {
         value.partial_cmp(&other)
+    }
+
+    #[inline(always)]
+    fn run(
+        state: T::Carry,
+        extent: (u32, u32),
+        load: impl Fn(u32) -> T::Sum,
+        visit: impl FnMut(u32, T::Sum, T::Sum),
+    ) -> T::Carry {
+        if const { !T::IS_PAIRED } {
+            let push = |sum: T::Carry, value| sum.plus(T::carry(value));
+            return run_with((state, Carry::ZERO), (push, T::sum), extent, load, visit);
+        }
+        let steps = (
+            |sum: Paired, value: T::Sum| sum.plus(value.cast()),
+            |sum: Paired| sum.rounded().cast(),
+        );
+        let start = Paired::new(state.first().cast());
+        Carry::only(run_with((start, Paired::EMPTY), steps, extent, load, visit).widened().cast())
     }
 }

@@ -52,11 +52,11 @@ pub unsafe fn scan_segments<O: Scanner>(
 unsafe fn combine_tail<O: Scanner>(staged: &Staged<O::Value>) -> (O::State, Landing) {
     let tail = staged.chunk_tail();
     let (values, len) = (staged.values.at(tail.start), tail.end - tail.start);
-    let (mut state, mut landing) = (O::identity(), Landing::unless_restarted(staged.boundaries));
-    for item in 0..CHUNK {
-        let value = if item < len { values.load(item) } else { O::finish(O::identity()) };
-        (state, landing) = (O::combine(state, O::lift(value)), landing.with::<O>(item, value));
-    }
+    let mut landing = Landing::unless_restarted(staged.boundaries);
+    let load = |item| if item < len { values.load(item) } else { O::finish(O::identity()) };
+    let state = O::run(O::identity(), (CHUNK, 0), load, |item, value, _| {
+        landing = landing.with::<O>(item, value)
+    });
     (state, landing)
 }
 
@@ -66,20 +66,17 @@ unsafe fn combine_tail<O: Scanner>(staged: &Staged<O::Value>) -> (O::State, Land
 /// No other thread may use this one's chunk meanwhile.
 unsafe fn scan_chunk<O: Scanner>(
     staged: &Staged<O::Value>,
-    mut state: O::State,
+    state: O::State,
     landing: Landing,
     end: O::Value,
 ) {
     let chunk = staged.chunk();
     let (values, len) = (staged.values.at(chunk.start), chunk.end - chunk.start);
-    for item in 0..CHUNK {
-        if staged.boundaries & (1 << item) != 0 {
-            state = O::identity();
-        }
+    let load = |item| if item < len { values.load(item) } else { O::finish(O::identity()) };
+    O::run(state, (CHUNK, staged.boundaries), load, |item, _, result| {
         if item < len {
-            state = O::combine(state, O::lift(values.load(item)));
-            values.store(item, O::finish(state));
+            values.store(item, result);
         }
-    }
+    });
     landing.land::<O>(values, len, end);
 }
