@@ -28,6 +28,9 @@ TYPES = {
 }
 """With the bound of its values."""
 
+CROWDED = 10**5
+"""With more narrow elements than this for each place, one scatter can take JAX minutes."""
+
 
 class Sweep(NamedTuple):
     op: str
@@ -118,7 +121,10 @@ def scatter(case: Sweep) -> Calls:
     def on_jax(table: Array, i: Array, x: Array) -> list[Array]:
         return [(table.at[i].add if adds else table.at[i].set)(case.viewed(x))]
 
-    return {**case.peers(update, x, i, table), "jax": Jitted(on_jax, table, i, x, updated=1)}
+    peers = {**case.peers(update, x, i, table), "jax": Jitted(on_jax, table, i, x, updated=1)}
+    if x.element_size() < 4 and count > CROWDED * bins:
+        del peers["jax"]
+    return peers
 
 
 def batched(batch: int, *matrix: int) -> tuple[int, ...]:

@@ -1,7 +1,9 @@
 //! Plans and launches a scatter through bins, which needs no sort.
 
 use warpmat_kernels::algorithms::index::binned::floats::{self, add_floats};
-use warpmat_kernels::algorithms::index::binned::{BLOCKS, Binned, ITEMS, add_integers, write_last};
+use warpmat_kernels::algorithms::index::binned::integers::{add_in_place, add_integers};
+use warpmat_kernels::algorithms::index::binned::last::write_last;
+use warpmat_kernels::algorithms::index::binned::{BLOCKS, Binned, ITEMS};
 use warpmat_kernels::algorithms::index::{THREADS, Verdict};
 use warpmat_std::launcher::Kernel;
 use warpmat_std::warp::WARP_SIZE;
@@ -43,6 +45,8 @@ pub(super) struct Bins {
     items: usize,
     bins: usize,
     window: usize,
+    /// Whether the target takes atomics itself, and there is no table.
+    is_in_place: bool,
 }
 
 impl Bins {
@@ -63,12 +67,16 @@ impl Bins {
         let windows = bins.div_ceil(
             (WINDOW_BYTES_PER_MULTIPROCESSOR * limits.multiprocessors) / busy_bytes(update),
         );
+        let are_few_enough = bins <= BINS_PER_ITEM * items + FEW_BINS * limits.multiprocessors;
+        let has_atomics = matches!(update, Update::Add(dtype) if dtype.kind() != Kind::Float)
+            && part_bytes >= size_of::<u32>();
+        let is_in_place = has_atomics && (windows > 1 || bins > items);
         let is_quicker = selection.layout.rank() + 1 < MAX_RANK
-            && items < i32::MAX as usize
+            && items.max(bins) < i32::MAX as usize
             && (row <= LONGEST_ROW || items <= FEW_ITEMS * limits.multiprocessors)
-            && bins <= BINS_PER_ITEM * items + FEW_BINS * limits.multiprocessors
-            && windows <= MOST_WINDOWS;
-        is_quicker.then(|| Self { update, part_bytes, items, bins, window: bins.div_ceil(windows) })
+            && (is_in_place || (are_few_enough && windows <= MOST_WINDOWS));
+        let window = if is_in_place { bins } else { bins.div_ceil(windows) };
+        is_quicker.then_some(Self { update, part_bytes, items, bins, window, is_in_place })
     }
 
     /// Checks the indices, and writes nothing unless `verdict` stays good.
@@ -115,7 +123,7 @@ impl Bins {
 
         let copies = (ENOUGH_SLOTS.min(self.items / ITEMS_PER_SLOT) / self.bins)
             .clamp(1, WARP_SIZE as usize);
-        let slots = self.window << copies.ilog2();
+        let slots = if self.is_in_place { 0 } else { self.window << copies.ilog2() };
         let blocks = (self.items.max(slots).div_ceil(THREADS as usize * ITEMS))
             .min(BLOCKS as usize * device.limits().multiprocessors);
         let table = Scratch::new(device, self.table_bytes(slots, blocks))?;
@@ -161,6 +169,8 @@ impl Bins {
             (Some(Kind::Bool), _) => add_integers::<bool>::kernel(),
             (_, One) => add_integers::<u8>::kernel(),
             (_, Two) => add_integers::<u16>::kernel(),
+            (_, Four) if self.is_in_place => add_in_place::<u32>::kernel(),
+            (_, Eight) if self.is_in_place => add_in_place::<u64>::kernel(),
             (_, Four) => add_integers::<u32>::kernel(),
             (_, Eight) => add_integers::<u64>::kernel(),
         }

@@ -1,24 +1,23 @@
 //! LU of balanced matrices, and the solutions and inverses that follow from it.
 
+use warpmat_kernels::linalg::factors::Status;
 use warpmat_kernels::linalg::factors::lu_medium::{self, solve_medium};
 use warpmat_kernels::linalg::factors::lu_small::{Goal, MAX_ORDER, max_solved_order};
 use warpmat_kernels::linalg::factors::permute::{Sides, THREADS, pivoted_sides};
 use warpmat_kernels::linalg::factors::scaling::{Rescaling, Units};
-use warpmat_std::Global;
+use warpmat_std::launcher::Kernel;
+use warpmat_std::{Global, GlobalMut};
 
 use super::balance::{Balanced, balance, rescale};
 use super::condition::{Condition, Inverse};
 use super::elimination::{Interchanges, eliminate, factor_small};
 use super::square::Square;
+use super::tuning::{LU_BATCH_FOR_BLOCKS, LU_BLOCKS_AT_ONCE, LU_ORDER_FOR_BLOCKS};
 use super::verdict::{Check, Verdict};
-use super::{Part, solve, window};
-use crate::device::Grid;
+use super::{Part, Window, solve, window};
+use crate::device::{Grid, Limits};
 use crate::engine::Shipped;
-use crate::{Array, ArrayRef, Deferred, Field, Result};
-
-/// The two instances of [`solve_medium()`].
-const FEW_OWN_ROWS: usize = 2;
-const MOST_OWN_ROWS: usize = 5;
+use crate::{Array, ArrayRef, Deferred, Field, Float, Result};
 
 pub(crate) fn new_factors<T: Field, R>(
     square: Square,
@@ -78,12 +77,12 @@ pub(crate) fn factor_and_solve<T: Field, Q>(
     let (sides, shape) = sides(square, a, b)?;
     let (dev, order, columns) = (a.device(), square.order, sides.columns() as usize);
     let is_small = order <= max_solved_order::<T>() && columns <= MAX_ORDER;
-    let is_medium = !T::IS_COMPLEX
-        && (MAX_ORDER + 1..=lu_medium::max_order(MOST_OWN_ROWS)).contains(&order)
-        && columns <= order
-        && lu_medium::shared_bytes::<T>(order) + lu_medium::STATIC_BYTES
-            <= dev.limits().shared_bytes;
-    if !is_small && !is_medium {
+    let medium = if const { T::IS_COMPLEX } {
+        None
+    } else {
+        medium_kernel::<T::Modulus>(square, columns, dev.limits())
+    };
+    if !is_small && medium.is_none() {
         return balance_and_solve(square, a, b);
     }
     let verdict = Verdict::new(dev, square)?;
@@ -91,11 +90,7 @@ pub(crate) fn factor_and_solve<T: Field, Q>(
     // SAFETY: the launch writes every element. The matrices fit its kernel, and the sides and `x` fit them.
     let x = unsafe {
         let mut x = Array::uninit(square.op, dev, shape)?;
-        if const { !T::IS_COMPLEX } && is_medium {
-            let kernel = match order <= lu_medium::max_order(FEW_OWN_ROWS) {
-                true => solve_medium::<T::Modulus, FEW_OWN_ROWS>::kernel(),
-                false => solve_medium::<T::Modulus, MOST_OWN_ROWS>::kernel(),
-            };
+        if let Some(kernel) = medium {
             let grid =
                 Grid::from(square.matrices()).shared_bytes(lu_medium::shared_bytes::<T>(order));
             let sides = Sides { b: sides.b.of_parts(0), is_identity: sides.is_identity };
@@ -110,6 +105,27 @@ pub(crate) fn factor_and_solve<T: Field, Q>(
         x
     };
     Ok(verdict.defer(square.op, x))
+}
+
+type Medium<T> = Kernel<(Window<T>, Sides<T>, GlobalMut<T>, Status, Status)>;
+
+/// The kernel in which a block takes each matrix, if that is the quickest way to so many `columns` of solutions.
+fn medium_kernel<T: Float>(square: Square, columns: usize, limits: Limits) -> Option<Medium<T>> {
+    let (order, matrices) = (square.order, square.matrices());
+    let fits = lu_medium::shared_bytes::<T>(order) + lu_medium::STATIC_BYTES <= limits.shared_bytes;
+    let kernel = match order.div_ceil(lu_medium::max_order(1)) {
+        _ if !fits || columns > order => return None,
+        1 if order > LU_ORDER_FOR_BLOCKS
+            && matrices <= LU_BLOCKS_AT_ONCE * limits.multiprocessors =>
+        {
+            solve_medium::<T, 2>::kernel
+        }
+        2 => solve_medium::<T, 2>::kernel,
+        3 => solve_medium::<T, 3>::kernel,
+        4 | 5 if matrices >= LU_BATCH_FOR_BLOCKS => solve_medium::<T, 5>::kernel,
+        _ => return None,
+    };
+    Some(kernel())
 }
 
 /// `b` must fit.

@@ -14,6 +14,12 @@ pub(super) const LU_NARROW_PANEL: usize = 32;
 /// A panel is narrowed where each multiprocessor would get more of it, as products do the same work sooner.
 pub(super) const LU_ELEMENTS_PER_BLOCK: usize = 128 * 128;
 
+/// Above this order a block solves sooner than a warp, as long as each multiprocessor gets at most so many.
+pub(super) const LU_ORDER_FOR_BLOCKS: usize = 16;
+pub(super) const LU_BLOCKS_AT_ONCE: usize = 5;
+/// The largest matrices that a block holds are left to it only if there are so many.
+pub(super) const LU_BATCH_FOR_BLOCKS: usize = 4;
+
 /// The diagonal blocks of a triangle that are inverted by substitution rather than by products.
 pub(super) const INVERSE_LEAF: i64 = 64;
 

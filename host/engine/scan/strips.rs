@@ -51,7 +51,7 @@ impl Strips {
 
         let (line_len, threads) =
             (input.shape()[axis], limits.multiprocessors * THREADS_PER_MULTIPROCESSOR);
-        let is_wide = across.size() >= threads / 2;
+        let is_wide = across.size() >= threads / if line_len <= MAX_STRIP { 4 } else { 2 };
         let share = if is_wide { line_len } else { input.size() / (4 * threads) };
         let team = (WARP_SIZE as usize / across.size().next_power_of_two()).max(1);
         let strip_len = team * share.next_multiple_of(BATCH).clamp(MIN_STRIP, MAX_STRIP);

@@ -1,7 +1,7 @@
 //! Plans and queues the radix sort.
 
 use warpmat_kernels::algorithms::sort::pass::{self, Pairs, SortPlan, sort_by_digit};
-use warpmat_kernels::algorithms::sort::{DIGIT_BITS, Key, Progress, count, pick};
+use warpmat_kernels::algorithms::sort::{DIGIT_BITS, Key, Progress, count, few, pick};
 use warpmat_std::{Global, GlobalMut};
 
 use super::encoding::encoding;
@@ -12,6 +12,8 @@ use crate::{Array, ArrayRef, Direction, Element, IndexElement, Rank, Result, Vec
 
 /// More would only add to the atomics that gather the counts.
 const COUNTING_BLOCKS_PER_MULTIPROCESSOR: usize = 4;
+/// Up to so many pairs of keys, comparing them all takes less than the launches of a few passes. Tuned on an H100.
+const PAIRS_PER_MULTIPROCESSOR: usize = 1 << 19;
 
 /// A stable sort of fewer than 2^32 keys, which never waits. The device skips each byte that is the
 /// same in all keys.
@@ -128,8 +130,11 @@ impl<'a, T: Element> RadixSort<'a, T> {
         let (device, len) = (self.keys.device(), self.keys.size());
         let digits = self.bits.div_ceil(DIGIT_BITS).clamp(1, T::Word::DIGITS);
         let tiles = len.div_ceil(pass::tile_len::<T::Word>() as usize);
-        let cells = Scratch::filled(device, Progress::cells_for(tiles), 0)?;
-        let spare_len = if digits > 1 { len } else { 0 };
+        let are_few =
+            len.saturating_mul(len) <= PAIRS_PER_MULTIPROCESSOR * device.limits().multiprocessors;
+        let cells =
+            Scratch::filled(device, if are_few { 0 } else { Progress::cells_for(tiles) }, 0)?;
+        let spare_len = if digits > 1 && !are_few { len } else { 0 };
         let spare_keys = Scratch::new(device, spare_len)?;
         let spare_order =
             Scratch::new(device, if order.pointer.address() == 0 { 0 } else { spare_len })?;
@@ -145,6 +150,11 @@ impl<'a, T: Element> RadixSort<'a, T> {
             keeps_keys,
             widens_payloads: order.is_wide,
         };
+        if are_few {
+            let blocks = len.div_ceil(few::KEYS_PER_BLOCK);
+            // SAFETY: the caller vouches for its pointers.
+            return unsafe { device.launch(few::sort_few::<T::Word>::kernel(), blocks, (plan,)) };
+        }
         let counters = len
             .div_ceil(count::THREADS as usize * count::ITEMS)
             .min(device.limits().multiprocessors * COUNTING_BLOCKS_PER_MULTIPROCESSOR);

@@ -14,6 +14,8 @@ use crate::{ArrayRef, Deferred, Direction, Element, Rank, Result, SearchSide};
 
 /// More would each build their tree for too few needles. Tuned on an H100.
 const BLOCKS_PER_MULTIPROCESSOR: usize = 24;
+/// A larger tree would take longer to build than it saves.
+const NEEDLES_PER_NODE: usize = 4;
 
 /// Needles, and an output of their shape.
 pub(crate) struct Search<'a, T> {
@@ -59,6 +61,9 @@ impl<T: Element> ArrayRef<T, Rank<1>> {
             len: len as u64,
             encoding: encoding::<T>(Direction::Ascending),
         };
+        let most_blocks = BLOCKS_PER_MULTIPROCESSOR * device.limits().multiprocessors;
+        let blocks_for =
+            |count: usize, each: usize| count.div_ceil(THREADS as usize * each).min(most_blocks);
         let mut plan = Needles {
             needles: Global::from_address(0),
             output: GlobalMut::from_address(0),
@@ -67,11 +72,14 @@ impl<T: Element> ArrayRef<T, Rank<1>> {
             passes_equals: false,
             levels: 0,
             gap: 1,
+            blocks: 0,
         };
         if let Some(Search { needles, side, out }) = search {
             assert!(needles.device() == device && out.device() == device);
             let walk = Walk::new([out.layout(), needles.layout()]).in_memory_order();
-            let levels = (len + 1).min(walk.size()).next_power_of_two().ilog2().min(MAX_LEVELS);
+            let blocks = blocks_for(walk.size(), NEEDLES);
+            let nodes = (len + 1).min(walk.size() / blocks.max(1) / NEEDLES_PER_NODE);
+            let levels = nodes.next_power_of_two().ilog2().min(MAX_LEVELS);
             plan = Needles {
                 needles: needles.data().cast(),
                 output: out.data_mut(),
@@ -80,14 +88,10 @@ impl<T: Element> ArrayRef<T, Rank<1>> {
                 passes_equals: side == SearchSide::Right,
                 levels,
                 gap: (len + 1).div_ceil(1 << levels) as u64,
+                blocks: blocks as u32,
             };
         }
-        let threads = (plan.count as usize)
-            .div_ceil(NEEDLES)
-            .max(first_fall.map_or(0, |_| len.div_ceil(CHECKED)));
-        let blocks = threads
-            .div_ceil(THREADS as usize)
-            .min(BLOCKS_PER_MULTIPROCESSOR * device.limits().multiprocessors);
+        let blocks = plan.blocks as usize + first_fall.map_or(0, |_| blocks_for(len, CHECKED));
         let first_fall = first_fall.map_or(GlobalMut::from_address(0), Scratch::ptr_mut);
         // SAFETY: the plan is over the output and the needles, and the haystack is this vector.
         unsafe {

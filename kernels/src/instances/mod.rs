@@ -80,8 +80,9 @@ macro_rules! instances {
             transpose::transpose_tiles<W, WIDTH>
                 for (W, WIDTH) in [(u8, 4), (u16, 4), (u32, 4), (u64, 2)];
 
-            [index::binned::write_last, index::binned::add_integers]<W> for W in words;
-            index::binned::add_integers<bool>;
+            [index::binned::last::write_last, index::binned::integers::add_integers]<W> for W in words;
+            index::binned::integers::add_integers<bool>;
+            index::binned::integers::add_in_place<W> for W in [u32, u64];
             index::binned::floats::add_floats<T> for T in floats;
             index::combine::add_to_keys<K> for K in [u32, u64];
             index::combine::check_indices;
@@ -127,7 +128,7 @@ macro_rules! instances {
             linalg::factors::cholesky_small::cholesky_small<T, SIDE, SPAN>
                 for T in [f32, f64, Complex<f32>] for (SIDE, SPAN) in [(1, 4), (4, 8)];
             linalg::factors::cholesky_small::cholesky_small<Complex<f64>, SIDE, 4> for SIDE in [1, 4];
-            linalg::factors::lu_medium::solve_medium<T, OWN> for T in floats for OWN in [2, 5];
+            linalg::factors::lu_medium::solve_medium<T, OWN> for T in floats for OWN in [2, 3, 5];
             linalg::factors::scaling::choose_units;
             [linalg::products::thin::multiply_thin, linalg::products::thin::add_thin_pieces]<T> for T in all_floats;
             linalg::products::gemm::gemm<T, E> for T in floats for E in [Tensor32, Tensor64, Tensor128];
@@ -172,6 +173,7 @@ macro_rules! instances {
 
             [
                 sort::count::count_digits,
+                sort::few::sort_few,
                 sort::pass::sort_by_digit,
                 sort::pick::pick_keys,
                 sort::search::search_sorted,

@@ -56,7 +56,11 @@ fn check_awkward<T: Element>(dev: &Device, len: usize, direction: Direction) -> 
 #[test]
 fn every_element_type_sorts_both_ways() -> Result<()> {
     for direction in [Ascending, Descending] {
-        for_each_element!(check_awkward(&common::device(), 700, direction));
+        // Few enough to compare in pairs, and too many.
+        let dev = common::device();
+        for len in [70, if common::has_few_multiprocessors(&dev) { 1300 } else { 8400 }] {
+            for_each_element!(check_awkward(&dev, len, direction));
+        }
     }
     Ok(())
 }

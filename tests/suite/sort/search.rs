@@ -36,7 +36,7 @@ fn every_element_type_on_both_sides() -> Result<()> {
 #[test]
 fn a_table_longer_than_its_tree_and_more_needles_than_threads() -> Result<()> {
     let dev = common::unchecked_device();
-    for (len, count) in [(2047, 5000), (2048, 5000), (9001, 80_000), (9001, 3)] {
+    for (len, count) in [(255, 5000), (256, 5000), (9001, 400_000), (9001, 3)] {
         let sorted = dev.arange(0, 2 * len, 2)?;
         let needles = Vec::from_iter((0..count).map(|i| i * 7919 % (2 * len + 9) - 4));
         let expected = Vec::from_iter(

@@ -130,7 +130,11 @@ struct Scaled {
 impl Scaled {
     #[inline(always)]
     fn new(word: u64, max: u64) -> Self {
-        let product = u128::from(word) * u128::from(max) + u128::from(word);
+        // Multiplications bound the speed, and a short range takes half as many.
+        let product = match u32::try_from(max.saturating_add(1)) {
+            Ok(choices) => u128::from(word) * u128::from(crate::thread::opaque(choices)),
+            Err(_) => u128::from(word) * u128::from(max) + u128::from(word),
+        };
         Self { whole: (product >> 64) as u64, fraction: product as u64 }
     }
 }

@@ -154,8 +154,8 @@ impl<const W: usize> Line<W> {
             }
         };
         let (pack, is_packed) = (S::PACK as u32, S::PACK > 1 && is_packed);
-        // Narrow elements have few instructions to spare for asking which of them are there.
-        if S::BYTES < size_of::<u32>() && is_packed && count == N as u32 / pack {
+        // Bytes have few instructions to spare for asking which of them are there.
+        if S::BYTES == 1 && is_packed && count == N as u32 / pack {
             let items = source.load_packs::<N>(start, steps, N as u32 / pack);
             return reducer.fold(state, Batch::full(items), position(pack));
         }

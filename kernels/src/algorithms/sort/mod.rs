@@ -4,6 +4,7 @@
 //! that reads and writes every key once. A digit that all keys share needs none.
 
 pub mod count;
+pub mod few;
 mod key;
 pub mod pass;
 pub mod pick;

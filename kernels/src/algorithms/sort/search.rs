@@ -4,6 +4,8 @@
 //! reads spread over the banks. A needle goes down that tree, and takes any further steps in global memory.
 //! All needles take the same number of steps, and a thread has several under way.
 
+use core::ops::Range;
+
 use warpmat_std::prelude::*;
 
 use super::{Encoding, Key};
@@ -40,6 +42,8 @@ pub struct Needles<K> {
     /// Those of the tree. Its leaves are `gap` positions apart, and reach past the last key.
     pub levels: u32,
     pub gap: u64,
+    /// The first so many search.
+    pub blocks: u32,
 }
 
 impl<K: Key> Haystack<K> {
@@ -55,9 +59,9 @@ impl<K: Key> Haystack<K> {
     ///
     /// # Safety
     /// It must describe its keys.
-    unsafe fn first_fall(&self) -> Option<u64> {
+    unsafe fn first_fall(&self, blocks: Range<u32>) -> Option<u64> {
         let mut fall = u64::MAX;
-        for_each_turn::<CHECKED>(self.len, |positions| {
+        for_each_turn::<CHECKED>(self.len, blocks, |positions| {
             let pairs =
                 positions.map(|position| (self.rank_at(position), self.rank_at(position + 1)));
             for i in 0..CHECKED {
@@ -93,18 +97,19 @@ impl<K: Key> Haystack<K> {
     }
 }
 
-/// Shows `visit` this thread's share of `len` indices, `N` at a time, of which all but the first may be past the end.
-fn for_each_turn<const N: usize>(len: u64, mut visit: impl FnMut([u64; N])) {
+/// Shows `visit` this thread's part in the `len` indices of some `blocks`, `N` at a time, of which all but the first may be past the end.
+fn for_each_turn<const N: usize>(len: u64, blocks: Range<u32>, mut visit: impl FnMut([u64; N])) {
     let tile = u64::from(THREADS) * N as u64;
-    let mut first = u64::from(block::index()) * tile + u64::from(thread::thread_idx_x());
+    let mut first =
+        u64::from(block::index() - blocks.start) * tile + u64::from(thread::thread_idx_x());
     while first < len {
         visit(from_fn(|i| first + i as u64 * u64::from(THREADS)));
-        first += u64::from(thread::grid_dim_x()) * tile;
+        first += u64::from(blocks.end - blocks.start) * tile;
     }
 }
 
-/// Counts the keys that each needle goes after. Unless `first_fall` is null, it is lowered to each position
-/// whose key is below the one before it. Any number of blocks will do.
+/// Counts the keys that each needle goes after. Any further blocks lower `first_fall` to each position whose key is
+/// below the one before it.
 ///
 /// # Safety
 /// Both must describe their arrays. The keys need not be sorted.
@@ -114,9 +119,16 @@ pub unsafe fn search_sorted<K: Key>(
     plan: Needles<K>,
     first_fall: GlobalMut<u64>,
 ) {
+    if block::index() >= plan.blocks {
+        let fall = haystack.first_fall(plan.blocks..thread::grid_dim_x());
+        if let Some(fall) = fall.filter(|&fall| fall < first_fall.load_relaxed(0)) {
+            first_fall.atomic_min(0, fall);
+        }
+        return;
+    }
     let tree = haystack.tree(plan.levels, plan.gap);
     let precedes = |key: K, needle: K| (key < needle) | (plan.passes_equals & (key == needle));
-    for_each_turn::<NEEDLES>(plan.count, |indices| {
+    for_each_turn::<NEEDLES>(plan.count, 0..plan.blocks, |indices| {
         let offsets = indices.map(|index| plan.indexer.offsets(index.min(plan.count - 1)));
         let needles =
             offsets.map(|[_, from]| plan.needles.load(from)).map(|it| it.rank(haystack.encoding));
@@ -140,9 +152,4 @@ pub unsafe fn search_sorted<K: Key>(
             }
         }
     });
-    if first_fall.address() != 0
-        && let Some(fall) = haystack.first_fall().filter(|&fall| fall < first_fall.load_relaxed(0))
-    {
-        first_fall.atomic_min(0, fall);
-    }
 }

@@ -25,7 +25,8 @@ pub type Fma32<T> = FmaTile<T, 2, 1>;
 pub struct FmaTile<T, const RUN: usize, const RUNS: usize>([[[[T; RUN]; RUNS]; RUN]; RUNS]);
 
 /// Room for a thread's share of a slice.
-type Staged<T> = [T; 4];
+type Staged<T> = [T; STAGED];
+const STAGED: usize = 4;
 
 impl<T: Real, const RUN: usize, const RUNS: usize> FmaTile<T, RUN, RUNS> {
     /// The padding spreads the writes of a row-major factor over all banks.
@@ -38,13 +39,14 @@ impl<T: Real, const RUN: usize, const RUNS: usize> FmaTile<T, RUN, RUNS> {
     }
 
     /// # Safety
-    /// The reader's submatrix must describe its matrix.
-    unsafe fn fetch(reader: &mut Reader<T>) -> Staged<T> {
+    /// The reader's submatrix must describe its matrix, in aligned runs of `WIDTH`.
+    unsafe fn fetch<const WIDTH: usize>(reader: &mut Reader<T>) -> Staged<T> {
         let mut staged = Staged::default();
         for pass in 0..reader.passes {
             let (source, is_stored) = reader.next(pass);
             if is_stored {
-                staged[pass as usize] = source.load(0);
+                let run = source.load_array::<WIDTH>(0);
+                (0..WIDTH).for_each(|i| staged[pass as usize * WIDTH + i] = run[i]);
             }
         }
         staged
@@ -52,10 +54,45 @@ impl<T: Real, const RUN: usize, const RUNS: usize> FmaTile<T, RUN, RUNS> {
 
     /// # Safety
     /// No thread may be reading `slice`.
-    unsafe fn put(reader: &Reader<T>, staged: &Staged<T>, slice: Shared<T>) {
+    unsafe fn put<const WIDTH: usize>(
+        reader: &Reader<T>,
+        is_row_major: bool,
+        staged: &Staged<T>,
+        slice: Shared<T>,
+    ) {
         let first = slice.at(reader.column * Self::PITCH + reader.row);
-        for pass in 0..reader.passes {
-            first.store(pass * reader.row_step, staged[pass as usize]);
+        if WIDTH == 1 {
+            (0..reader.passes)
+                .for_each(|pass| first.store(pass * reader.row_step, staged[pass as usize]));
+        } else if is_row_major {
+            (0..WIDTH).for_each(|i| first.store(i as u32 * Self::PITCH, staged[i]));
+        } else {
+            first.store_array(0, *staged);
+        }
+    }
+
+    /// # Safety
+    /// As for [`Tile::accumulate`], with both factors in aligned runs of `WIDTH`: one element, or a thread's whole share.
+    unsafe fn accumulate_in_runs<const WIDTH: usize>(
+        &mut self,
+        shared: Shared<T>,
+        a: Submatrix<T>,
+        b: Submatrix<T>,
+    ) {
+        let (slices, orders) =
+            ((a.columns as u32).div_ceil(SLICE_DEPTH), [a.is_row_major(), b.is_row_major()]);
+        let reader =
+            |submatrix| Reader::new(submatrix, [Self::SIDE, SLICE_DEPTH], THREADS, WIDTH as u32);
+        let (mut a, mut b) = (reader(a), reader(b));
+        let mut staged = [Self::fetch::<WIDTH>(&mut a), Self::fetch::<WIDTH>(&mut b)];
+        for slice in 0..slices {
+            let stage = shared.at(slice % 2 * 2 * Self::SLICE_LEN);
+            Self::put::<WIDTH>(&a, orders[0], &staged[0], stage);
+            Self::put::<WIDTH>(&b, orders[1], &staged[1], stage.at(Self::SLICE_LEN));
+            // Before the barrier, or the assembler would put the loads off.
+            staged = [Self::fetch::<WIDTH>(&mut a), Self::fetch::<WIDTH>(&mut b)];
+            block::sync();
+            self.multiply(stage, stage.at(Self::SLICE_LEN));
         }
     }
 
@@ -104,17 +141,11 @@ impl<T: Real, const RUN: usize, const RUNS: usize> Tile<T> for FmaTile<T, RUN, R
     }
 
     unsafe fn accumulate(&mut self, shared: Shared<T>, a: Submatrix<T>, b: Submatrix<T>) {
-        let slices = (a.columns as u32).div_ceil(SLICE_DEPTH);
-        let reader = |submatrix| Reader::new(submatrix, [Self::SIDE, SLICE_DEPTH], THREADS, 1);
-        let (mut a, mut b) = (reader(a), reader(b));
-        let mut staged = [Self::fetch(&mut a), Self::fetch(&mut b)];
-        for slice in 0..slices {
-            let stage = shared.at(slice % 2 * 2 * Self::SLICE_LEN);
-            Self::put(&a, &staged[0], stage);
-            Self::put(&b, &staged[1], stage.at(Self::SLICE_LEN));
-            block::sync();
-            staged = [Self::fetch(&mut a), Self::fetch(&mut b)];
-            self.multiply(stage, stage.at(Self::SLICE_LEN));
+        let is_full_share = const { Self::SIDE * SLICE_DEPTH == THREADS * STAGED as u32 };
+        if is_full_share && a.has_runs_of(STAGED) & b.has_runs_of(STAGED) {
+            self.accumulate_in_runs::<STAGED>(shared, a, b);
+        } else {
+            self.accumulate_in_runs::<1>(shared, a, b);
         }
     }
 }

@@ -7,8 +7,9 @@
 
 mod fixed_point;
 pub mod floats;
+pub mod integers;
+pub mod last;
 
-use warpmat_std::atomic::Atomic;
 use warpmat_std::prelude::*;
 
 use super::{Lookup, THREADS};
@@ -105,6 +106,11 @@ impl Binned {
         });
     }
 
+    /// The copy of `bin` for the warp or the block of this number.
+    fn slot(&self, bin: u32, number: u32) -> u32 {
+        if bin == NOWHERE { bin } else { bin + number % (1 << self.copy_bits) * self.window }
+    }
+
     /// This warp's slot for `bin`. Where lanes share a bin, one of them may get all their values, and the
     /// others no slot.
     ///
@@ -116,9 +122,7 @@ impl Binned {
         mut value: V,
         merge: impl Fn(V, V) -> V,
     ) -> (u32, V) {
-        let warp = (grid::thread_index() / u64::from(WARP_SIZE)) as u32;
-        let slot =
-            if bin == NOWHERE { bin } else { bin + warp % (1 << self.copy_bits) * self.window };
+        let slot = self.slot(bin, (grid::thread_index() / u64::from(WARP_SIZE)) as u32);
         // Matching is slow, and a bin that no two neighbours share is not crowded.
         if !warp::any((bin == warp::shuffle_xor(bin, 1)) & (bin != NOWHERE)) {
             return (slot, value);
@@ -158,17 +162,17 @@ impl Binned {
         warp::reduce_groups(own, 1 << self.copy_bits, merge)
     }
 
-    /// The body of a kernel whose slots are one word each, which starts as zero. `deposit` must `merge`
-    /// atomically, and `carry_over` gets the bins that are not zero.
+    /// The body of a kernel whose slots are one word each, which starts as zero. `fill` must `merge` the items
+    /// into the window that starts at some bin, and `carry_over` gets the bins that are not zero.
     ///
     /// # Safety
     /// Every thread of a cooperative launch must call it, in blocks of [`THREADS`]. The plan must describe its
     /// arrays, with a table of such slots.
     #[inline(always)]
-    unsafe fn by_words<W: Atomic + Scalar>(
+    unsafe fn by_words<W: Scalar>(
         &self,
-        load: impl Fn(u32, i64) -> W,
-        (merge, deposit): (impl Fn(W, W) -> W, impl Fn(GlobalMut<W>, W)),
+        fill: impl Fn(u32),
+        merge: impl Fn(W, W) -> W,
         carry_over: impl Fn(i64, W),
     ) {
         let table = self.table.cast::<W>();
@@ -179,12 +183,7 @@ impl Binned {
                 }
             });
             grid::sync(self.barrier);
-            self.for_each_item(first, &load, |bin, word| {
-                let (slot, word) = self.pooled(bin, word, &merge);
-                if slot != NOWHERE {
-                    deposit(table.at(slot), word);
-                }
-            });
+            fill(first);
             grid::sync(self.barrier);
             let is_good = !self.lookup.verdict.is_bad_so_far();
             self.for_each_slot(first, |Slot { number, place }| {
@@ -197,36 +196,4 @@ impl Binned {
             is_good
         });
     }
-}
-
-/// A slot is a `u32`: one more than the number of its last item.
-///
-/// # Safety
-/// As for `by_words`.
-#[kernel(unlisted, threads = THREADS, min_blocks = BLOCKS)]
-pub unsafe fn write_last<W: Copy>(plan: Binned) {
-    let raise = |slot: GlobalMut<u32>, latest| _ = slot.atomic_max(0, latest);
-    plan.by_words(
-        |item, _| item + 1,
-        (u32::max, raise),
-        |place, latest| {
-            let value: W = plan.values.cast().load(plan.items.offsets_u32(latest - 1)[1]);
-            plan.target.cast().store(place, value);
-        },
-    );
-}
-
-/// A slot is a `u64`: the sum of its items.
-///
-/// # Safety
-/// As for `by_words`.
-#[kernel(unlisted, threads = THREADS, min_blocks = BLOCKS)]
-pub unsafe fn add_integers<T: Scalar>(plan: Binned) {
-    let (target, values) = (plan.target.cast::<T>(), plan.values.cast::<T>());
-    let add = |slot: GlobalMut<u64>, term| _ = slot.atomic_add(0, term);
-    plan.by_words(
-        |_, offset| values.load(offset).cast(),
-        (u64::wrapping_add, add),
-        |place, sum| target.store(place, target.load(place).plus(sum.cast())),
-    );
 }

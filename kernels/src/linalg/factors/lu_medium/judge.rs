@@ -28,11 +28,8 @@ impl<T: Real, const OWN: usize> Tile<T, OWN> {
             if is_wanted { term } else { 0.0 }
         };
         let in_upper = |other| {
-            if self.steps().load(other) <= unknown {
-                square(self.at(other, unknown).load(0))
-            } else {
-                0.0
-            }
+            let term = square(self.at(other, unknown).load(0));
+            if self.steps().load(other) <= unknown { term } else { 0.0 }
         };
         let start = 1.0 / sum(&in_upper);
         let (mut size, mut noise, mut response) = (start, 1.0, start);

@@ -31,11 +31,21 @@ pub const fn shared_bytes<T>(order: usize) -> usize {
 /// The static shared memory is less than this.
 pub const STATIC_BYTES: usize = 16 << 10;
 
+/// As many as have the registers.
+const fn min_blocks<T>(own_rows: usize) -> u32 {
+    match (own_rows, size_of::<T>()) {
+        (2, 4) => 5,
+        (2, _) => 4,
+        (3, _) => 2,
+        _ => 1,
+    }
+}
+
 /// Writes the contiguous solutions `x`. A block takes a matrix.
 ///
 /// # Safety
 /// `a` must be squares of at most [`max_order`] rows, and the sides and `x` fit them. A block needs [`shared_bytes`].
-#[kernel(unlisted, threads = Tile::<T, OWN>::THREADS, min_blocks = if OWN > 2 { 1 } else { 5 })]
+#[kernel(unlisted, threads = Tile::<T, OWN>::THREADS, min_blocks = min_blocks::<T>(OWN))]
 pub unsafe fn solve_medium<T: Real, const OWN: usize>(
     a: Window<T>,
     sides: Sides<T>,

@@ -171,25 +171,37 @@ impl<T: Real, const OWN: usize> Tile<T, OWN> {
         mut sides: [[T; SIDES]; OWN],
     ) -> [[T; SIDES]; OWN] {
         let rows = self.own_rows();
-        let mut eliminate = |step: u32, scale: T, is_left: &dyn Fn(u32) -> bool| {
-            let pivot_row = self.pivot_rows().load(step);
-            let column = rows.map(|row| self.at(row, step).load(0));
-            for side in 0..SIDES {
-                let own = (1..OWN).fold(sides[0][side], |own, i| {
-                    select_unpredictable(pivot_row / WARP_SIZE == i as u32, sides[i][side], own)
-                });
-                let unknown = warp::shuffle(own, pivot_row % WARP_SIZE) * scale;
-                for i in 0..OWN {
-                    if is_left(steps[i]) {
-                        sides[i][side] = sides[i][side].minus_product(column[i], unknown);
+        // What a step needs is fetched during the one before, so that only the unknowns wait for each other.
+        let fetch = |step: u32| {
+            (
+                self.pivot_rows().load(step),
+                self.reciprocals().load(step),
+                rows.map(|row| self.at(row, step).load(0)),
+            )
+        };
+        let mut next = fetch(0);
+        for pass in 0..2 {
+            let is_back = pass == 1;
+            for turn in 0..self.order - 1 {
+                let (step, (pivot_row, reciprocal, column)) =
+                    (if is_back { self.order - 1 - turn } else { turn }, next);
+                next = fetch(if is_back { step - 1 } else { step + 1 });
+                let factors: [T; OWN] =
+                    from_fn(|i| if is_back { column[i] * reciprocal } else { column[i] });
+                for side in 0..SIDES {
+                    let own = (1..OWN).fold(sides[0][side], |own, i| {
+                        select_unpredictable(pivot_row / WARP_SIZE == i as u32, sides[i][side], own)
+                    });
+                    let known = warp::shuffle(own, pivot_row % WARP_SIZE);
+                    for i in 0..OWN {
+                        let is_left = if is_back { steps[i] < step } else { steps[i] > step };
+                        if is_left {
+                            sides[i][side] = sides[i][side].minus_product(factors[i], known);
+                        }
                     }
                 }
             }
-        };
-        (0..self.order).for_each(|step| eliminate(step, T::ONE, &|own| own > step));
-        (0..self.order)
-            .rev()
-            .for_each(|step| eliminate(step, self.reciprocals().load(step), &|own| own < step));
+        }
         from_fn(|i| {
             let reciprocal = self.reciprocals().load(steps[i]);
             sides[i].map(|rest| rest * reciprocal)
@@ -216,8 +228,13 @@ impl<T: Real, const OWN: usize> Tile<T, OWN> {
         term: impl Fn(u32) -> V,
         join: impl Fn(V, V) -> V,
     ) -> V {
-        let own = every(thread::thread_idx_x() % 2, self.order, 2)
-            .fold(none, |all, line| join(all, term(line)));
+        let mut own = none;
+        for first in every(thread::thread_idx_x() % 2, self.order, 2 * BATCH as u32) {
+            let line = |b: usize| first + 2 * b as u32;
+            let terms: [V; BATCH] = from_fn(|b| term(line(b).min(self.order - 1)));
+            own = (0..BATCH)
+                .fold(own, |own, b| join(own, if line(b) < self.order { terms[b] } else { none }));
+        }
         join(own, warp::shuffle_xor(own, 1))
     }
 
