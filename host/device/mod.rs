@@ -41,7 +41,7 @@ pub struct Device(Arc<Open>);
 struct Open {
     backend: Box<dyn Backend>,
     limits: Limits,
-    /// The address of [`Device::counters`]. The barrier, the workspace and the stock follow them.
+    /// The address of [`Device::counters`]. The barrier, the stock and the workspace follow them; that comes last, so that the simulator sees an overrun.
     counters: u64,
     stock: Stock,
 }
@@ -55,10 +55,10 @@ impl Device {
     const ZEROED_BYTES: usize = Self::COUNTERS * size_of::<u32>() + 128;
 
     fn new(backend: impl Backend + 'static) -> Result<Self> {
-        let before_stock = Self::ZEROED_BYTES + Self::WORKSPACE_BYTES;
-        let counters = backend.allocate(before_stock + stock::BYTES)?;
+        let counters =
+            backend.allocate(Self::ZEROED_BYTES + stock::BYTES + Self::WORKSPACE_BYTES)?;
         // SAFETY: those bytes last as long as the device, which each lease's buffer keeps alive.
-        let stock = unsafe { Stock::new(counters + before_stock as u64) };
+        let stock = unsafe { Stock::new(counters + Self::ZEROED_BYTES as u64) };
         let open = Open { limits: backend.limits(), backend: Box::new(backend), counters, stock };
         open.zero_counters().map(|()| Self(Arc::new(open)))
     }
@@ -143,7 +143,7 @@ impl Device {
 
     /// Scratch that spares a launch an allocation. Nothing in it outlasts the launch.
     pub(crate) fn workspace(&self) -> GlobalMut<u8> {
-        self.counters().cast::<u8>().at(Self::ZEROED_BYTES)
+        self.counters().cast::<u8>().at(Self::ZEROED_BYTES + stock::BYTES)
     }
 
     pub(crate) fn require_same(&self, op: &'static str, other: &Self) -> Result<()> {

@@ -49,11 +49,7 @@ pub(crate) fn softmax<N: Normalisation, T: Floating>(
     }
 
     let lines = if is_across[0] { lines.in_memory_order() } else { lines };
-    let plan = SoftmaxPlan {
-        steps: steps.map(|step| step as i64),
-        is_logarithm: N::IS_LOGARITHM,
-        ..plan(lines, len, is_across, size_of::<T>(), device.limits())
-    };
+    let plan = plan::<N>(lines, (len, steps), is_across, size_of::<T>(), device.limits());
     let parts = plan.parts as usize;
     let sums = Scratch::new(device, if parts > 1 { parts * lines.size() } else { 0 })?;
     let passes: &[_] = if parts > 1 { &[Passes::First, Passes::Second] } else { &[Passes::Both] };
@@ -66,10 +62,9 @@ pub(crate) fn softmax<N: Normalisation, T: Floating>(
     })
 }
 
-/// But for the steps and the function.
-fn plan(
+fn plan<N: Normalisation>(
     lines: Walk<2>,
-    len: usize,
+    (len, steps): (usize, [isize; 2]),
     is_across: [bool; 2],
     bytes: usize,
     limits: Limits,
@@ -95,13 +90,13 @@ fn plan(
     let turns_per_part = turns.div_ceil(wanted_parts.clamp(1, most_parts));
     SoftmaxPlan {
         lines: lines.indexer(),
-        steps: [0; 2],
+        steps: steps.map(|step| step as i64),
         line_count: lines.size() as u64,
         line_len: len as u64,
         teams,
         tiles: Divisor::new(tiles as u64),
         parts: turns.div_ceil(turns_per_part) as u32,
         turns: turns_per_part as u64,
-        is_logarithm: false,
+        is_logarithm: N::IS_LOGARITHM,
     }
 }

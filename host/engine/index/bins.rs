@@ -8,7 +8,8 @@ use warpmat_kernels::algorithms::index::{THREADS, Verdict};
 use warpmat_std::launcher::Kernel;
 use warpmat_std::warp::WARP_SIZE;
 
-use super::keys::{Batch, KeySpace};
+use super::index_array::IndexArray;
+use super::keys::{BATCH_LEN, Batch, KeySpace};
 use super::pass::Update;
 use super::pieces::shifted;
 use super::read::spread;
@@ -45,25 +46,46 @@ pub(super) struct Bins {
     items: usize,
     bins: usize,
     window: usize,
+    copy_bits: u32,
     /// Whether the target takes atomics itself, and there is no table.
     is_in_place: bool,
 }
 
 impl Bins {
-    /// `None` if a sort is quicker.
+    /// `None` if a sort is quicker, or needs much less scratch.
     pub fn new(
         selection: &Selection,
         update: Update,
         element_bytes: usize,
         limits: Limits,
     ) -> Option<Self> {
-        if selection.is_void() || selection.is_distinct {
+        if selection.is_void() || selection.is_distinct || selection.layout.rank() + 1 >= MAX_RANK {
             return None;
         }
-        let part_bytes = update.part_bytes(element_bytes);
+        let (part_bytes, picks) =
+            (update.part_bytes(element_bytes), selection.picked_shape().iter().product::<usize>());
+        // Several arrays are first folded into a key for each pick, of which broadcasts can make very many.
+        let is_stored = |array: &IndexArray| {
+            array.indices.layout.axes().all(|(len, stride)| len == 1 || stride != 0)
+        };
+        if selection.arrays.len() != 1
+            && picks > BATCH_LEN
+            && !selection.arrays.iter().any(is_stored)
+        {
+            return None;
+        }
         let items = selection.layout.size().checked_mul(element_bytes / part_bytes)?;
-        let row = items / selection.picked_shape().iter().product::<usize>();
+        let row = items / picks;
         let bins = KeySpace::of(&selection.arrays).len.checked_mul(row)?;
+        Self::sized(update, part_bytes, [items, row, bins], limits)
+    }
+
+    fn sized(
+        update: Update,
+        part_bytes: usize,
+        [items, row, bins]: [usize; 3],
+        limits: Limits,
+    ) -> Option<Self> {
         let windows = bins.div_ceil(
             (WINDOW_BYTES_PER_MULTIPROCESSOR * limits.multiprocessors) / busy_bytes(update),
         );
@@ -71,12 +93,21 @@ impl Bins {
         let has_atomics = matches!(update, Update::Add(dtype) if dtype.kind() != Kind::Float)
             && part_bytes >= size_of::<u32>();
         let is_in_place = has_atomics && (windows > 1 || bins > items);
-        let is_quicker = selection.layout.rank() + 1 < MAX_RANK
-            && items.max(bins) < i32::MAX as usize
+        let is_quicker = items.max(bins) < i32::MAX as usize
             && (row <= LONGEST_ROW || items <= FEW_ITEMS * limits.multiprocessors)
             && (is_in_place || (are_few_enough && windows <= MOST_WINDOWS));
-        let window = if is_in_place { bins } else { bins.div_ceil(windows) };
-        is_quicker.then_some(Self { update, part_bytes, items, bins, window, is_in_place })
+        let copies = (ENOUGH_SLOTS.min(items / ITEMS_PER_SLOT) / bins).clamp(1, WARP_SIZE as usize);
+        let (window, copy_bits) =
+            if is_in_place { (bins, 0) } else { (bins.div_ceil(windows), copies.ilog2()) };
+        is_quicker.then_some(Self {
+            update,
+            part_bytes,
+            items,
+            bins,
+            window,
+            copy_bits,
+            is_in_place,
+        })
     }
 
     /// Checks the indices, and writes nothing unless `verdict` stays good.
@@ -115,15 +146,15 @@ impl Bins {
             selection.picked.clone(),
             [(array.axis.len, array.axis.stride * parts as isize)],
         );
-        let bins = Layout::row_major(op, &Vec::from_iter(places.iter().map(|&(len, _)| len)))?;
-        let (mut first_bins, place) = (Vec::from_iter(bins.axes()), selection.picked.start);
-        first_bins.splice(place..=place, selection.picked_shape().iter().map(|&len| (len, 0)));
+        let table_layout =
+            Layout::row_major(op, &Vec::from_iter(places.iter().map(|&(len, _)| len)))?;
+        let (mut first_bins, indexed) =
+            (Vec::from_iter(table_layout.axes()), selection.picked.start);
+        first_bins.splice(indexed..=indexed, selection.picked_shape().iter().map(|&len| (len, 0)));
         let items =
             Walk::new([&Layout::from_axes(0, first_bins), &values.layout, &array.indices.layout]);
 
-        let copies = (ENOUGH_SLOTS.min(self.items / ITEMS_PER_SLOT) / self.bins)
-            .clamp(1, WARP_SIZE as usize);
-        let slots = if self.is_in_place { 0 } else { self.window << copies.ilog2() };
+        let slots = if self.is_in_place { 0 } else { self.window << self.copy_bits };
         let blocks = (self.items.max(slots).div_ceil(THREADS as usize * ITEMS))
             .min(BLOCKS as usize * device.limits().multiprocessors);
         let table = Scratch::new(device, self.table_bytes(slots, blocks))?;
@@ -133,12 +164,14 @@ impl Bins {
             lookup: array.lookup(0, verdict),
             items: items.indexer(),
             item_count: self.items as u32,
-            bin_stride: bins.strides()[place] as u32,
+            bin_stride: table_layout.strides()[indexed] as u32,
             places: Walk::from_axes(places.into_iter().map(|(len, stride)| (len, [stride])))
                 .indexer(),
             bin_count: self.bins as u32,
             window: self.window as u32,
-            copy_bits: copies.ilog2(),
+            copy_bits: self.copy_bits,
+            has_gaps: array.axis.len
+                > selection.arrays.iter().map(|array| array.axis.len).product(),
             table: table.ptr_mut(),
             barrier: device.barrier(),
         };
@@ -183,5 +216,33 @@ fn busy_bytes(update: Update) -> usize {
         Update::Overwrite => size_of::<u32>(),
         Update::Add(dtype) if dtype.kind() == Kind::Float => floats::busy_bytes(dtype.size()),
         Update::Add(_) => size_of::<u64>(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Dtype;
+
+    #[test]
+    fn tables_are_bounded_and_a_target_has_no_copies() {
+        let sizes = [1, 100, 30_000, 1 << 20, 1 << 30];
+        let cards =
+            Limits::of_all_cards().flat_map(|card| [card, Limits { multiprocessors: 1, ..card }]);
+        for (limits, update) in
+            cards.flat_map(|card| [Dtype::I32, Dtype::F32].map(|it| (card, Update::Add(it))))
+        {
+            let problems = sizes.into_iter().flat_map(|items| sizes.map(|bins| [items, 1, bins]));
+            for plan in problems.filter_map(|sizes| Bins::sized(update, 4, sizes, limits)) {
+                let most = ENOUGH_SLOTS.max(
+                    WINDOW_BYTES_PER_MULTIPROCESSOR * limits.multiprocessors / busy_bytes(update),
+                );
+                if plan.is_in_place {
+                    assert_eq!((plan.window, plan.copy_bits), (plan.bins, 0));
+                } else {
+                    assert!(plan.window << plan.copy_bits <= most, "{plan:?}");
+                }
+            }
+        }
     }
 }

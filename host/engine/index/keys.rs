@@ -14,6 +14,9 @@ use crate::engine::{Erased, Shipped};
 use crate::layout::{Layout, Walk};
 use crate::{Array, Device, Element, Rank, Result, Vector};
 
+/// The most keys that are sorted at a time, which bounds the scratch. Batches run in order.
+pub(super) const BATCH_LEN: usize = 1 << 25;
+
 /// The offsets that some index arrays can pick: `lowest + key * unit`, for keys below `len`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct KeySpace {

@@ -4,16 +4,13 @@ use warpmat_kernels::algorithms::index::moves::SortedKeys;
 use warpmat_kernels::algorithms::index::{Indices, Verdict};
 use warpmat_std::Global;
 
-use super::keys::{Batch, KeySpace};
+use super::keys::{BATCH_LEN, Batch, KeySpace};
 use super::pass::{Pass, Update};
 use super::pieces::shifted;
 use super::selection::Selection;
 use crate::engine::Erased;
 use crate::engine::sort::RadixSort;
 use crate::{Device, Element, Result};
-
-/// The most keys that are sorted at a time, which bounds the scratch. Batches run in order.
-const BATCH_LEN: usize = 1 << 25;
 
 /// A scatter whose shapes have been checked.
 pub(super) struct Writer<'a> {

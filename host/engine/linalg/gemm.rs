@@ -22,9 +22,6 @@ use crate::{Device, Dtype, Field, Float, Result};
 const DIRECT_ELEMENTS: i64 = 16 * 16;
 const DIRECT_DEPTH: i64 = 32;
 const DIRECT_ELEMENTS_PER_MULTIPROCESSOR: usize = 1024;
-/// A result that is thinner than a tile is still quicker by tiles if it is wider than this, and its sums longer than that.
-const THIN_WIDTH: i64 = 16;
-const SHORT_SUM: i64 = 64;
 
 type Arguments<T> = (Product<T>, GemmPlan, GlobalMut<T>);
 
@@ -59,7 +56,7 @@ impl<T: Float> Choice<T> {
                 Self::of::<Fma32<T>>(0.016, 0.05, 2.0),
             ]
         } else {
-            // Such a card makes two products of `f64` a cycle on each multiprocessor, so only padding and idle ones cost.
+            // A card with no FP64 tensor cores mostly makes two products of `f64` a cycle on each multiprocessor, so only padding and idle ones cost.
             vec![Self::of::<Fma64<T>>(1.2, 1.2, 6.0), Self::of::<Fma32<T>>(0.31, 0.31, 3.0)]
         }
     }
@@ -100,11 +97,8 @@ pub(super) unsafe fn gemm<T: Field>(
         // SAFETY: the grid has a thread for each element; the caller vouches for the windows.
         return unsafe { device.launch(multiply_directly::<T>::kernel(), blocks, arguments) };
     }
-    let is_thin = if depth <= SHORT_SUM {
-        width <= thin::MAX_WIDTH
-    } else {
-        (2..=THIN_WIDTH).contains(&width)
-    };
+    let suits_gemv = width == 1 && depth as usize > thin::SHORT_SUM;
+    let is_thin = width as usize <= thin::widest(depth as usize) && !suits_gemv;
     if const { !T::IS_COMPLEX } && is_dense && is_thin {
         let [a, b, c] = [a, b, c].map(|real| real.of_parts(0));
         // SAFETY: as the caller promises.

@@ -13,10 +13,6 @@ use crate::engine::Shipped;
 use crate::{Array, Floating, Rank, Result, ix};
 
 // Tuned on an H100.
-/// Results with no more rows or columns would leave a tile nearly empty.
-const THIN_WIDTH: usize = 16;
-/// With sums this short, so would any that the thin product takes.
-const SHORT_SUM: usize = 64;
 /// Longer sums are worth splitting among blocks if there are few tiles, which only wide floats can do.
 const LONG_SUM: usize = 4096;
 
@@ -43,9 +39,7 @@ impl Method {
             limits.arch < since || is_starved || depth > MAX_DEPTH as usize,
             shape[1].min(shape[2]),
         );
-        if width
-            <= if lacks_tiles || depth <= SHORT_SUM { thin::MAX_WIDTH as usize } else { THIN_WIDTH }
-        {
+        if width <= if lacks_tiles { thin::MAX_WIDTH } else { thin::widest(depth) } {
             return Self::Thin;
         } else if lacks_tiles {
             return Self::Widened;

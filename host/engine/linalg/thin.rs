@@ -12,9 +12,17 @@ use crate::engine::Shipped;
 use crate::{Device, Result};
 
 /// The most columns, or else rows, of a result.
-pub(super) const MAX_WIDTH: i64 = 32;
+pub(super) const MAX_WIDTH: usize = 32;
+
+/// The most terms that a lane adds in turn, which bounds its rounding errors...
+const LONGEST_CHAIN: usize = 256;
+/// ...as long as a grid can have that many pieces.
+const MOST_PIECES: usize = u16::MAX as usize;
 
 // Tuned on an H100.
+/// A result that is thinner than a tile is still quicker by tiles if it is wider than this, and its sums longer than that.
+const NARROW_WIDTH: usize = 16;
+pub(super) const SHORT_SUM: usize = 64;
 /// The shared memory for a slice of each factor.
 const A_BYTES: usize = 24 << 10;
 const B_BYTES: usize = 16 << 10;
@@ -83,8 +91,13 @@ fn plan<T: Floating>(
     } else {
         4 * wanted_blocks / blocks
     };
-    let piece_len =
-        depth.div_ceil(share.slice_len).div_ceil(wanted_pieces.max(1)) * share.slice_len;
+    let slices = depth.div_ceil(share.slice_len);
+    let mut own_slices = slices.div_ceil(wanted_pieces.max(1));
+    // The rounding of a narrow result hides that of its sum.
+    if size_of::<T>() == bytes {
+        own_slices = own_slices.min(LONGEST_CHAIN * share.lanes / share.slice_len);
+    }
+    let piece_len = own_slices.max(slices.div_ceil(MOST_PIECES)) * share.slice_len;
     let pieces = depth.div_ceil(piece_len);
 
     let [matrices, own_rows, terms, width] =
@@ -107,6 +120,11 @@ fn plan<T: Floating>(
     };
     let shared_len = plan.of_b.end.max(share.lanes as u32 * plan.of_sums.end);
     (plan, Grid::new([blocks, pieces, 1]).shared_bytes(shared_len as usize * bytes), pieces)
+}
+
+/// The most columns, or else rows, with which sums of this `depth` are quicker here than by tiles.
+pub(super) fn widest(depth: usize) -> usize {
+    if depth <= SHORT_SUM { MAX_WIDTH } else { NARROW_WIDTH }
 }
 
 /// Whether a block can take several matrices of these, as it must if they are small.
@@ -155,7 +173,7 @@ mod tests {
         };
         for (rows, depth) in lens.into_iter().flat_map(|rows| lens.map(|depth| (rows, depth))) {
             for (columns, turned) in
-                (1..=rows.min(MAX_WIDTH)).flat_map(|it| [(it, false), (it, true)])
+                (1..=rows.min(MAX_WIDTH as i64)).flat_map(|it| [(it, false), (it, true)])
             {
                 let [a, b, c] = [(rows, depth), (depth, columns), (rows, columns)]
                     .map(|it| batch(it.0, it.1, turned));

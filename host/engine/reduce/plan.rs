@@ -91,10 +91,15 @@ impl<const W: usize> Problem<W> {
         let per_thread = Short::<W>::outputs_per_thread(count, needs.slots);
         let (outputs, (len, steps)) = (self.kept.size(), self.kept.axes().next()?);
         let apart = len.div_ceil(per_thread.max(1));
-        (further_axes.size() == 1 && per_thread > 1 && outputs > resident * BLOCK).then(|| Short {
-            spacing: (outputs / len * apart) as u64,
-            steps: steps.map(|step| (step * apart as isize) as i64),
-            strides: strides.map(|stride| stride as i64),
+        let is_short = further_axes.size() == 1 && count > 0 && per_thread > 1;
+        (is_short && outputs > resident * BLOCK).then(|| {
+            let steps = steps.map(|step| (step * apart as isize) as i64);
+            Short::new(
+                (outputs / len * apart) as u64,
+                steps,
+                (count, strides.map(|it| it as i64)),
+                needs.slots,
+            )
         })
     }
 

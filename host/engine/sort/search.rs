@@ -25,8 +25,8 @@ pub(crate) struct Search<'a, T> {
 }
 
 impl<T: Element> ArrayRef<T, Rank<1>> {
-    /// Makes any `search` in the same launch.
-    pub(crate) fn check_order(
+    /// The verdict is on the order. Any `search` is made in the same launch.
+    pub(crate) fn check_and_search(
         &self,
         op: &'static str,
         search: Option<Search<'_, T>>,

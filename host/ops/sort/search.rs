@@ -61,7 +61,7 @@ impl<T: Element> ArrayRef<T, Rank<1>> {
         let mut order = None;
         let out = Array::written_by(OP, self.device(), needles.shape(), |out| {
             let search = Search { needles: needles.any_rank(), side, out: out.any_rank_mut() };
-            self.check_order(OP, Some(search)).map(|verdict| order = Some(verdict))
+            self.check_and_search(OP, Some(search)).map(|verdict| order = Some(verdict))
         })?;
         Ok(order.expect("the search was queued").map(|()| out))
     }
@@ -86,8 +86,8 @@ impl<T: Element> ArrayRef<T, Rank<1>> {
         side: SearchSide,
         out: &mut ArrayRef<i64, Q>,
     ) -> Result<()> {
-        let search = self.search_into(needles.any_rank(), side, out.any_rank_mut())?;
-        self.check_order(INTO, None)?.wait()?;
+        let search = self.validated_search(needles.any_rank(), side, out.any_rank_mut())?;
+        self.check_and_search(INTO, None)?.wait()?;
         self.search(search)
     }
 
@@ -111,11 +111,11 @@ impl<T: Element> ArrayRef<T, Rank<1>> {
         side: SearchSide,
         out: &mut ArrayRef<i64, Q>,
     ) -> Result<Deferred<()>> {
-        let search = self.search_into(needles.any_rank(), side, out.any_rank_mut())?;
-        self.check_order(INTO, Some(search))
+        let search = self.validated_search(needles.any_rank(), side, out.any_rank_mut())?;
+        self.check_and_search(INTO, Some(search))
     }
 
-    fn search_into<'a>(
+    fn validated_search<'a>(
         &self,
         needles: &'a ArrayRef<T>,
         side: SearchSide,

@@ -3,7 +3,8 @@
 use warpmat::{Axis, KeepDims, Result, bf16, gpu, ix};
 
 use crate::common::{
-    around, assert_close, assert_refused, assert_same, device, in_every_layout, values,
+    around, assert_close, assert_refused, assert_same, device, in_every_layout, unchecked_device,
+    values,
 };
 
 /// Rows for a thread, for part of a warp, a warp and a block, and some that are streamed.
@@ -146,6 +147,17 @@ fn softmax_keeps_its_digits_beside_huge_values_and_minus_infinity() -> Result<()
     assert_close(logs[0], -1.9287498479639178e-22, 1e-37, "beside 1");
     assert_eq!(logs[1], -50.0);
     assert_eq!(dev.full([512], bf16::ONE)?.softmax(Axis(0))?.amax()?, bf16::from_f32(1.0 / 512.0));
+    Ok(())
+}
+
+#[test]
+fn softmax_does_not_drift_along_a_slow_rise() -> Result<()> {
+    let (dev, len) = (unchecked_device(), 1 << 15);
+    let ramp = Vec::from_iter((0..len).map(|i| i as f32 / len as f32));
+    let columns = dev.matrix([len, 1], &ramp)?.broadcast([len, 96])?.try_clone()?;
+    let sum: f64 = ramp.iter().map(|&x| f64::from(x).exp()).sum();
+    let first = columns.softmax(Axis(0))?.get_row(0)?.amax()?;
+    assert_close(f64::from(first) * sum, 1.0, 5e-7, "the first share");
     Ok(())
 }
 

@@ -111,3 +111,21 @@ fn infinities_nan_and_minus_zero_stay_in_their_bins() -> Result<()> {
     check::<f32>()?;
     check::<f64>()
 }
+
+#[test]
+fn what_lies_beside_a_view_does_not_sway_its_sums() -> Result<()> {
+    let (dev, picks) = (unchecked_device(), 100_000);
+    let [rows, columns] =
+        [(200, 1), (3, 2)].map(|(len, seed)| dev.vector(&indices(picks, len, seed)));
+    let (rows, columns) = (rows?, columns?);
+    let terms = dev.vector(&values::<f64>(picks, 3))?.mul(10.0)?.sin()?.pow(3.0)?;
+    let sums = |beside: f64| {
+        let mut all = dev.full([200, 5], beside)?;
+        let mut view = all.slice_mut(ix![.., ..3])?;
+        view.fill(0.0)?;
+        view.scatter_add(ix![&rows, &columns], &terms)?;
+        view.to_vec()
+    };
+    assert_same(&sums(-0.0)?, &sums(0.0)?, "beside minus zero");
+    Ok(())
+}

@@ -75,6 +75,7 @@ fn f32_is_rounded_once_at_either_end_of_its_range() -> Result<()> {
         scaled(f32::from_bits(1)),
         scaled(2f32.powi(100)),
         huge,
+        [[2f32.powi(127); 300], [-(2f32.powi(127)); 300], [0.0; 300]].concat().repeat(10),
         infinite,
         vec![-0.0; 9000],
     ] {

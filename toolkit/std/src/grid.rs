@@ -4,7 +4,8 @@
 //! an earlier [`ticket`], unless the launch is cooperative.
 //!
 //! # Safety
-//! Blocks must be one-dimensional. A counter must be zero at launch, and serve nothing else.
+//! Blocks must be one-dimensional. A counter must serve nothing else, and be zero at launch, or as [`sync`] left it if that is
+//! what it serves.
 
 use crate::{GlobalMut, block, thread};
 

@@ -90,7 +90,7 @@ impl Allocator {
         let mut blocks = self.blocks();
         let bytes = blocks.live.remove(&address).expect("the allocation is live");
         blocks.in_use -= bytes;
-        if self.pool.is_some() && bytes > SMALL_BYTES {
+        if self.pool.is_some() && (bytes > SMALL_BYTES || blocks.spare_bytes > MOST_SPARE_BYTES) {
             // SAFETY: as the caller promises.
             return unsafe { driver::free(address, stream.raw()) };
         }

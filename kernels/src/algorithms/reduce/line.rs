@@ -13,7 +13,8 @@ use crate::indexer::advanced;
 pub enum Access {
     /// One by one.
     Elements,
-    /// One by one, and from memory that is all read, so that what follows them is fetched too.
+    /// One by one, and from memory that is all read, so that what follows them is fetched too. Not so for
+    /// bytes, which have no register to spare.
     DenseElements,
     /// In packs: every line is contiguous, and starts and ends on their boundaries.
     Packs,
@@ -161,7 +162,7 @@ impl<const W: usize> Line<W> {
         }
         let (items, piece) = if is_packed {
             (source.load_packs::<N>(start, steps, count), pack)
-        } else if self.access == Access::DenseElements {
+        } else if S::BYTES > 1 && self.access == Access::DenseElements {
             (source.load_elements::<N, true>(start, steps, count), 1)
         } else {
             (source.load_elements::<N, false>(start, steps, count), 1)

@@ -40,6 +40,20 @@ pub trait Source<const W: usize = LANES>: Copy {
         count: u32,
     ) -> [Self::Item; N];
 
+    /// The same for at least one element, and so few that a branch would cost more than further loads.
+    ///
+    /// # Safety
+    /// They must all lie in the arrays.
+    #[inline(always)]
+    unsafe fn load_few<const N: usize>(
+        self,
+        start: [i64; W],
+        steps: [i64; W],
+        count: u32,
+    ) -> [Self::Item; N] {
+        self.load_elements::<N, false>(start, steps, count)
+    }
+
     /// Loads `count` packs, `steps` apart.
     ///
     /// # Safety
@@ -84,6 +98,16 @@ impl<T: Value> Source for Global<T> {
             }
         }
         items
+    }
+
+    #[inline]
+    unsafe fn load_few<const N: usize>(
+        self,
+        [start, ..]: [i64; LANES],
+        [step, ..]: [i64; LANES],
+        count: u32,
+    ) -> [T; N] {
+        from_fn(|i| self.at(start).load(step * i64::from((i as u32).min(count - 1))))
     }
 
     #[inline]

@@ -10,7 +10,7 @@ use warpmat_std::prelude::*;
 
 use super::lanes::scan_lanes;
 use super::{Carry, Landing, RunningSum, Scanner, Summand};
-use crate::Indexer;
+use crate::{Indexer, Scalar};
 
 pub const THREADS: u32 = 256;
 /// Loads in flight. Each batch is summed apart from the carry, which keeps the error small.
@@ -99,7 +99,8 @@ pub unsafe fn sum_strips<T: Summand>(
             }
             place += plan.team;
         };
-        if T::IS_PAIRED && plan.team == 1 {
+        // A pair cannot hold a carry that is far beyond its type.
+        if T::IS_PAIRED && plan.team == 1 && T::sum(carry).cast::<f32>().is_finite() {
             carry =
                 RunningSum::<T>::run(carry, (BATCH as u32, 0), value, |_, _, result| write(result));
             continue;

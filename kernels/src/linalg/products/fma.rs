@@ -42,6 +42,8 @@ impl<T: Real, const RUN: usize, const RUNS: usize> FmaTile<T, RUN, RUNS> {
     /// The reader's submatrix must describe its matrix, in aligned runs of `WIDTH`.
     unsafe fn fetch<const WIDTH: usize>(reader: &mut Reader<T>) -> Staged<T> {
         let mut staged = Staged::default();
+        // Or all that follows from it would get a counter of its own.
+        reader.reached = thread::opaque(reader.reached);
         for pass in 0..reader.passes {
             let (source, is_stored) = reader.next(pass);
             if is_stored {

@@ -16,7 +16,7 @@ pub struct Reader<T> {
     submatrix: Submatrix<T>,
     slice_depth: u32,
     /// The column of the submatrix that it has got to.
-    reached: u32,
+    pub reached: u32,
     stored: Span,
     source: GlobalMut<T>,
 }

@@ -5,6 +5,8 @@
 
 use core::marker::PhantomData;
 
+use warpmat_std::GpuFloat;
+
 use super::precision::is_finite;
 use super::{Batch, MIN_BLOCKS, Reducer};
 use crate::{Floating, Real, Scalar};
@@ -28,6 +30,19 @@ impl<F: Real> Exponentials<F> {
         let peak = if is_finite(self.peak) { self.peak } else { F::NAN };
         [peak, if is_logarithm { rest.ln_1p() } else { F::ONE / (F::ONE + rest) }]
     }
+}
+
+/// The exponential of a negative `gap`. Along a slow rise, the errors of many `f32` near 1 would pile up.
+#[inline]
+fn weight_at<F: Real>(gap: F) -> f64 {
+    const NEAR: f32 = 1.0 / 16.0;
+    if const { size_of::<F>() == size_of::<f64>() } {
+        return gap.exp().cast();
+    }
+    let gap: f32 = gap.cast();
+    let less_one = gap * (1.0 + gap * (1.0 / 2.0 + gap * (1.0 / 6.0 + gap * (1.0 / 24.0))));
+    let (whole, part) = if gap > -NEAR { (1.0, less_one) } else { (0.0, GpuFloat::exp(gap)) };
+    whole + f64::from(part)
 }
 
 impl<T: Floating<Wide = F>, F: Real> Reducer for LogSumExp<T> {
@@ -62,7 +77,7 @@ impl<T: Floating<Wide = F>, F: Real> Reducer for LogSumExp<T> {
         if !is_finite(low.peak) {
             return high;
         }
-        let weight: f64 = (low.peak - high.peak).exp().cast();
+        let weight = weight_at(low.peak - high.peak);
         Exponentials { rest: high.rest + (1.0 + low.rest) * weight, ..high }
     }
 

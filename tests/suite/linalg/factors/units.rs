@@ -140,3 +140,20 @@ fn lu_finds_the_units_of_a_positive_definite_band() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn a_band_whose_inverse_is_huge_but_exact_is_solved_with() -> Result<()> {
+    let dev = unchecked_device();
+    for (n, above) in [(40, 65536.0), (64, 1024.0)] {
+        let band =
+            Dense::from_fn([n, n], |i, j| if j == i + 1 { above } else { f64::from(i == j) });
+        let last = Dense::from_fn([n, 1], |i, _| f64::from(i == n - 1)).upload::<f64>(&dev)?;
+        let a = band.upload::<f64>(&dev)?;
+        for x in [a.lu()?.solve(&last)?, a.solve(&last)?] {
+            assert_eq!(x.to_vec()?[0], f64::powi(-above, n as i32 - 1));
+        }
+    }
+    let (a, b) = (dev.eye::<f64>(40)?.mul(49.0)?, dev.full([40], 49.0)?);
+    assert_eq!(a.solve(&b)?.to_vec()?, [1.0; 40]);
+    Ok(())
+}

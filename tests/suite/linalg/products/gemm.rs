@@ -4,8 +4,8 @@ use warpmat::{Device, Result, Triangle, ix};
 
 use super::reference::{assert_product, assert_small_ratio};
 use crate::common::{
-    around, assert_refused, assert_same, device, has_few_multiprocessors, in_every_layout,
-    large_or, unchecked_device, values,
+    around, assert_close, assert_refused, assert_same, device, has_few_multiprocessors,
+    in_every_layout, large_cases, large_or, unchecked_device, values,
 };
 use crate::linalg::dense::{Dense, Real, is_in};
 
@@ -68,6 +68,23 @@ fn tall_wide_and_deep_shapes() -> Result<()> {
     check_shape::<f32>(&dev, [5, 7, 1000])?;
     // More than one band of tiles.
     check_shape::<f32>(&unchecked_device(), [1700, 130, 2])
+}
+
+/// Their rounding errors do not cancel, as those of random terms do.
+#[test]
+fn long_thin_sums_of_equal_terms_keep_their_digits() -> Result<()> {
+    if !large_cases() {
+        return Ok(());
+    }
+    let dev = unchecked_device();
+    let (rows, depth) =
+        if has_few_multiprocessors(&dev) { (1024, 16_384) } else { (16_384, 16_384) };
+    let product = dev.full([rows, depth], 0.1f32)?.matmul(&dev.full([depth, 16], 1.0f32)?)?;
+    let exact = f64::from(0.1f32) * depth as f64;
+    for found in [product.amin()?, product.amax()?] {
+        assert_close(found.into(), exact, 30.0 * f64::from(f32::EPSILON) * exact, "a tenth each");
+    }
+    Ok(())
 }
 
 #[test]

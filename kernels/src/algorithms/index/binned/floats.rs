@@ -99,7 +99,7 @@ fn is_minus_zero<T: Binary>(value: T) -> bool {
 }
 
 /// The exponents of this block's items. A minus zero in the target counts as not finite, since only a bin's
-/// own peak tells whether it must keep its sign.
+/// own peak tells whether it must keep its sign. So does a gap, whose contents must not sway the rounding.
 ///
 /// # Safety
 /// The block must call it, and the plan describe its arrays.
@@ -115,7 +115,9 @@ unsafe fn survey<T: Binary>(plan: &Binned) -> Exponents {
     });
     let mut bin = grid::thread_index() as u32;
     while bin < plan.bin_count {
-        if is_minus_zero::<T>(plan.target.cast().load(plan.places.offsets_u32(bin)[0])) {
+        if plan.has_gaps
+            || is_minus_zero::<T>(plan.target.cast().load(plan.places.offsets_u32(bin)[0]))
+        {
             found.greatest = T::NOT_FINITE;
         }
         bin += grid::thread_count() as u32;
@@ -183,7 +185,7 @@ pub unsafe fn add_floats<T: Binary>(plan: Binned) {
 
         let is_good = !plan.lookup.verdict.is_bad_so_far();
         plan.for_each_slot(first, |Slot { number, place }| {
-            let is_there = |place: usize| number != NOWHERE && place < T::DIGITS;
+            let is_there = |at: usize| number != NOWHERE && at < T::DIGITS;
             let own = from_fn(|at| {
                 if is_there(at) { table.digit::<T>(number, at).load_from_l2(0) } else { 0 }
             });

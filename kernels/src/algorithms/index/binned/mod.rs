@@ -40,6 +40,8 @@ pub struct Binned {
     pub window: u32,
     /// A window has 2 to this power of copies, at most a warp of them. Each copy of a bin is a slot.
     pub copy_bits: u32,
+    /// Whether some bins stand for memory that lies between the elements of the target.
+    pub has_gaps: bool,
     pub table: GlobalMut<u8>,
     pub barrier: GlobalMut<u32>,
 }
@@ -82,7 +84,7 @@ impl Binned {
     }
 
     /// Checks the indices. Shows `visit` each item's bin in the window from `first` on, or [`NOWHERE`], and
-    /// what `load` makes of its number and its offset among the values.
+    /// what `load` makes of its number and its offset among the values. Whole warps visit together.
     ///
     /// # Safety
     /// The plan must describe the indices.

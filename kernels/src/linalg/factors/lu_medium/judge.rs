@@ -1,5 +1,4 @@
-//! Judges the [condition](crate::linalg::factors::condition) of a block's factors. Being balanced, their squares
-//! stay in range unless they are singular.
+//! Judges the [condition](crate::linalg::factors::condition) of a block's factors, by sums of squares.
 
 use warpmat_std::prelude::*;
 
@@ -7,15 +6,26 @@ use super::super::condition::{PROBES, Round, Sensitivity, nudge, probe};
 use super::{SIDES, Tile, max_order};
 use crate::Real;
 use crate::array::from_fn;
+use crate::ops::exponent::two_to;
 
 const PROBING_WARPS: u32 = (PROBES / SIDES) as u32;
+/// Balanced factors have no tiny responses, but those of a band can be huge. So sizes are squared in this unit.
+const UNIT: f64 = two_to(400);
+
+fn squared_size<T: Real>(size: T) -> f64 {
+    square(size.cast::<f64>() / UNIT)
+}
+
+fn size_from(squared: f64) -> f64 {
+    GpuFloat::sqrt(squared) * UNIT
+}
 
 fn square<T: Real>(value: T) -> f64 {
     value.cast::<f64>() * value.cast::<f64>()
 }
 
 impl<T: Real, const OWN: usize> Tile<T, OWN> {
-    /// A thread's line is a row, with the unknown of that row's step. All numbers are squares.
+    /// A thread's line is a row, with the unknown of that row's step. All sizes are [squared](squared_size).
     ///
     /// # Safety
     /// The block must call it, with what [`factor`](Self::factor) returned.
@@ -24,14 +34,15 @@ impl<T: Real, const OWN: usize> Tile<T, OWN> {
         let unknown = self.steps().load(row);
         let sum = |term: &dyn Fn(u32) -> f64| self.over_lines(0.0, term, |a, b| a + b);
         let weighted = |is_wanted: bool, column| {
-            let term = square(self.at(row, column).load(0)) * weights.load(column);
+            let element: f64 = self.at(row, column).load(0).cast();
+            let term = element * (element * weights.load(column));
             if is_wanted { term } else { 0.0 }
         };
         let in_upper = |other| {
             let term = square(self.at(other, unknown).load(0));
             if self.steps().load(other) <= unknown { term } else { 0.0 }
         };
-        let start = 1.0 / sum(&in_upper);
+        let start = squared_size(1.0) / sum(&in_upper);
         let (mut size, mut noise, mut response) = (start, 1.0, start);
         for round in 0..thread::opaque(2) {
             size = response;
@@ -43,7 +54,7 @@ impl<T: Real, const OWN: usize> Tile<T, OWN> {
             self.publish(weights, unknown, noise);
             response = self.response(steps, weights, round);
         }
-        let [start, size, noise, response] = [start, size, noise, response].map(GpuFloat::sqrt);
+        let [start, size, noise, response] = [start, size, noise, response].map(size_from);
         let pivot = self.at(row, unknown).load(0).abs().cast();
         let own = Sensitivity::of(unknown, Round { start, size, noise, response, pivot });
         let own = if self.leads_line() { own } else { Sensitivity::NONE };
@@ -59,16 +70,19 @@ impl<T: Real, const OWN: usize> Tile<T, OWN> {
         let (warp, rows) = (block::warp_index(), self.own_rows());
         if warp < PROBING_WARPS {
             let probes = from_fn(|i| {
-                let noise = GpuFloat::sqrt(noise.load(steps[i]));
+                // Hidden, or the random numbers of both rounds would share work, and hold on to registers.
+                let (step, noise) = (thread::opaque(steps[i]), size_from(noise.load(steps[i])));
                 from_fn(|side| {
-                    probe(steps[i].into(), (warp * SIDES as u32 + side as u32).into(), round, noise)
+                    probe(step.into(), (warp * SIDES as u32 + side as u32).into(), round, noise)
                 })
             });
             let found = self.solve(steps, probes);
             for i in 0..OWN {
                 if self.has_row(i) {
-                    squares
-                        .store(rows[i] * PROBING_WARPS + warp, found[i].map(square).iter().sum());
+                    squares.store(
+                        rows[i] * PROBING_WARPS + warp,
+                        found[i].map(squared_size).iter().sum(),
+                    );
                 }
             }
         }

@@ -203,8 +203,8 @@ impl<T: Real, const OWN: usize> Tile<T, OWN> {
             }
         }
         from_fn(|i| {
-            let reciprocal = self.reciprocals().load(steps[i]);
-            sides[i].map(|rest| rest * reciprocal)
+            let pivot = self.at(rows[i], steps[i]).load(0);
+            sides[i].map(|rest| rest / pivot)
         })
     }
 

@@ -47,7 +47,7 @@ pub struct Staged {
 }
 
 /// `value`, for any `len` below 2^31. As it seems to change from slice to slice, what follows from it is worked out
-/// afresh, and takes up no registers in between.
+/// afresh, and takes up no registers in between. ptxas would see through [`thread::opaque`], which binds only LLVM.
 pub fn afresh(value: u32, len: u32) -> u32 {
     value + (len >> (u32::BITS - 1))
 }
