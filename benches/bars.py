@@ -17,6 +17,10 @@ type Times = dict[str, float]
 """Milliseconds by name."""
 
 
+def is_of_sweep(case: str) -> bool:
+    return " " in case
+
+
 def library_of(peer: str) -> str:
     return peer.partition("_")[0]
 

@@ -22,6 +22,7 @@ from bars import (
     Timings,
     among,
     fastest,
+    is_of_sweep,
     read_bars,
 )
 
@@ -39,10 +40,6 @@ class Case:
     def ms(self) -> float | None:
         return self.ours.rounds.get("warpmat")
 
-    @property
-    def is_of_sweep(self) -> bool:
-        return " " in self.name
-
     def beside(self, peers: Timings) -> Timings:
         return Timings(self.ours.rounds | peers.rounds, self.ours.single | peers.single)
 
@@ -57,7 +54,7 @@ def time_peers(cases: list[Case]) -> None:
     import peers  # Importing PyTorch takes seconds, so only a run that uses it does.
 
     for case in cases:
-        if case.is_of_sweep:
+        if is_of_sweep(case.name):
             peers.add_from_sweep(case.name)
     chosen = {case.name: case for case in cases if case.ms and case.name in peers.CASES}
     for name, times in peers.measure(list(chosen)):
@@ -94,7 +91,7 @@ def print_table(cases: list[Case], bars: dict[str, Bar], use_reference: bool) ->
 
 
 def print_sweep(cases: list[Case]) -> None:
-    timed = ((case, fastest(case.peers.rounds)) for case in cases if case.is_of_sweep)
+    timed = ((case, fastest(case.peers.rounds)) for case in cases if is_of_sweep(case.name))
     ratios = sorted((peer[1] / case.ms, case.name) for case, peer in timed if peer and case.ms)
     if not ratios:
         return

@@ -1,21 +1,39 @@
-"""Puts a run into docs/benchmarks.md and draws its chart: report.py OUT.json
+"""Puts a run into docs/benchmarks.md: report.py OUT.json
 
-OUT.json is what `dist/run bench` writes. Only the text between the page's two markers changes.
+OUT.json is what `dist/run bench` writes. A sweep gets its summary, and the fixed cases their table
+and chart. Only the text between two of the page's markers changes.
 """
 
 import json
 import math
+import statistics
 import sys
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
-from bars import COMPILERS, EAGER, Check, Times, Timings, among, fastest, read_bars
+from bars import (
+    COMPILERS,
+    EAGER,
+    SWEEP_WORST_BAR,
+    Check,
+    Times,
+    Timings,
+    among,
+    fastest,
+    is_of_sweep,
+    read_bars,
+)
 
 DOCS = Path(__file__).parent.parent / "docs"
-START, END = "<!-- report.py writes from here -->", "<!-- to here -->"
+START, END = "<!-- report.py writes {} from here -->", "<!-- to here -->"
 PEERS = {"torch": "PyTorch", "cupy": "CuPy", "compile": "torch.compile", "jax": "JAX"}
 
 ROW_HEIGHT, LABEL_WIDTH, DOUBLING_WIDTH, MARGIN = 15, 220, 90, 34
+SWEEP_EDGES = [0, SWEEP_WORST_BAR, 1, 1.5, 2, 4, math.inf]
+
+type Results = dict[str, dict[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -35,8 +53,7 @@ def measured(result: dict[str, float | None]) -> Times:
     return {name: ms for name in ["warpmat", *PEERS] if (ms := result.get(name))}
 
 
-def read_rows(path: Path) -> list[Row]:
-    results = {result["case"]: result for result in json.loads(path.read_text())}
+def fixed_rows(results: Results) -> list[Row]:
     rows = []
     for case, bar in read_bars().items():
         result, prefix = results[case], f"{case}/"
@@ -49,6 +66,13 @@ def read_rows(path: Path) -> list[Row]:
         peers = among(times.rounds, EAGER + COMPILERS)
         rows.append(Row(case, result["warpmat"], peers, bar.checks(times), variants))
     return rows
+
+
+def sweep_rows(results: Results) -> list[Row]:
+    return [
+        Row(case, result["warpmat"], among(measured(result), EAGER + COMPILERS), [], {})
+        for case, result in results.items()
+    ]
 
 
 def peer_cell(times: Times) -> str:
@@ -83,6 +107,29 @@ def table(rows: list[Row]) -> str:
     return "\n".join(lines)
 
 
+def sweep_summary(rows: list[Row]) -> str:
+    ratios, spans = [row.ratio for row in rows], list(pairwise(SWEEP_EDGES))
+    names = [
+        f"{low:g} to {high:g}" if high < math.inf else f"{low:g} or more" for low, high in spans
+    ]
+    counts = [str(sum(low <= ratio < high for ratio in ratios)) for low, high in spans]
+    lines = [
+        f"The geometric mean of the {len(rows)} ratios is {statistics.geometric_mean(ratios):.2f},"
+        f" and their median {statistics.median(ratios):.2f}.",
+        "",
+        f"| Ratio | {' | '.join(names)} |",
+        "|---|" + "--:|" * len(spans),
+        f"| Cases | {' | '.join(counts)} |",
+        "",
+        "| The worst cases | Ours, ms | Fastest peer, ms | Ratio |",
+        "|---|--:|--:|--:|",
+    ]
+    ranked = sorted(rows, key=lambda row: row.ratio)
+    for row in [row for row in ranked if row.ratio < SWEEP_WORST_BAR] or ranked[:1]:
+        lines.append(f"| `{row.case}` | {row.ms:.3g} | {peer_cell(row.peers)} | {row.ratio:.2f} |")
+    return "\n".join(lines)
+
+
 def chart(rows: list[Row]) -> str:
     least, most = min(1, *(row.ratio for row in rows)), max(8, *(row.ratio for row in rows))
     ticks = [2**power for power in range(int(math.log2(most)) + 1)]
@@ -110,11 +157,20 @@ def chart(rows: list[Row]) -> str:
     return "\n".join([*parts, "</svg>\n"])
 
 
-def main(results: Path) -> None:
-    rows, page = read_rows(results), DOCS / "benchmarks.md"
-    before, _, rest = page.read_text().partition(START)
-    page.write_text(f"{before}{START}\n\n{table(rows)}\n\n{END}{rest.partition(END)[2]}")
-    (DOCS / "benchmarks.svg").write_text(chart(rows))
+def put_in(part: str, text: str) -> None:
+    page, start = DOCS / "benchmarks.md", START.format(part)
+    before, rest = page.read_text().split(start)
+    page.write_text(f"{before}{start}\n\n{text}\n\n{END}{rest.partition(END)[2]}")
+
+
+def main(path: Path) -> None:
+    results = {result["case"]: result for result in json.loads(path.read_text())}
+    if all(map(is_of_sweep, results)):
+        put_in("the sweep", sweep_summary(sweep_rows(results)))
+    else:
+        rows = fixed_rows(results)
+        put_in("the cases", table(rows))
+        (DOCS / "benchmarks.svg").write_text(chart(rows))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-//! Adds floats to bins, in [fixed point](super::fixed_point).
+//! Adds floats to bins, in fixed point.
 //!
 //! A first pass finds the range of the exponents. Nearly always one peak then serves all bins, and loses no
 //! bit. If not, another pass finds each bin's own.

@@ -261,8 +261,7 @@ pub unsafe fn add_thin_pieces<T: Floating>(
                 Value::ZERO
             }
         };
-        sum = sum
-            + from_fn::<_, IN_FLIGHT>(load).iter().fold(T::Wide::ZERO, |sum, &value| sum + value);
+        sum += from_fn::<_, IN_FLIGHT>(load).iter().fold(T::Wide::ZERO, |sum, &value| sum + value);
         first = piece(IN_FLIGHT);
     }
     let sum = warp::reduce_groups(sum, LANES, Value::plus);
