@@ -22,6 +22,34 @@ unsafe impl<T> Send for Handle<T> {}
 // SAFETY: as above.
 unsafe impl<T> Sync for Handle<T> {}
 
+/// `CUlaunchAttribute`, which is newer than `cust`.
+#[repr(C)]
+pub struct LaunchAttribute {
+    id: u32,
+    value: [u64; 8],
+}
+
+impl LaunchAttribute {
+    pub const COOPERATIVE: Self = Self::on(2);
+    /// The driver's name for it is programmatic stream serialization.
+    pub const EARLY_START: Self = Self::on(6);
+
+    const fn on(id: u32) -> Self {
+        Self { id, value: [1, 0, 0, 0, 0, 0, 0, 0] }
+    }
+}
+
+/// `CUlaunchConfig`, likewise.
+#[repr(C)]
+pub struct LaunchConfig {
+    pub grid: [u32; 3],
+    pub block: [u32; 3],
+    pub shared_bytes: u32,
+    pub stream: CUstream,
+    pub attributes: *const LaunchAttribute,
+    pub attribute_count: u32,
+}
+
 /// Makes a call that writes its result through a pointer.
 pub fn output<T>(call: impl FnOnce(*mut T) -> Result<()>) -> Result<T> {
     let mut value = std::mem::MaybeUninit::uninit();
@@ -125,12 +153,5 @@ calls! {
     get_function_attribute = cuFuncGetAttribute(value: *mut i32, attribute: CUfunction_attribute, function: CUfunction);
     set_function_attribute = cuFuncSetAttribute(function: CUfunction, attribute: CUfunction_attribute, value: i32);
     blocks_per_multiprocessor = cuOccupancyMaxActiveBlocksPerMultiprocessor(blocks: *mut i32, function: CUfunction, threads: i32, shared_bytes: usize);
-    launch = cuLaunchKernel(
-        function: CUfunction, grid_x: u32, grid_y: u32, grid_z: u32, block_x: u32, block_y: u32, block_z: u32,
-        shared_bytes: u32, stream: CUstream, arguments: *const *const (), extra: *const ()
-    );
-    launch_cooperative = cuLaunchCooperativeKernel(
-        function: CUfunction, grid_x: u32, grid_y: u32, grid_z: u32, block_x: u32, block_y: u32, block_z: u32,
-        shared_bytes: u32, stream: CUstream, arguments: *const *const ()
-    );
+    launch = cuLaunchKernelEx(config: *const LaunchConfig, function: CUfunction, arguments: *const *const (), extra: *const ());
 }

@@ -11,7 +11,7 @@ use cust::sys::CUjit_option::{
 use cust::sys::CUlimit::CU_LIMIT_STACK_SIZE;
 use cust::sys::{CUfunction, CUmodule, CUstream};
 
-use super::driver::{self, Handle, output};
+use super::driver::{self, Handle, LaunchAttribute, LaunchConfig, output};
 use crate::device::Limits;
 use crate::device::backend::Launch;
 use crate::{Error, Result};
@@ -41,6 +41,7 @@ impl Drop for Module {
 pub(super) struct Function {
     raw: Handle<CUfunction>,
     module: Module,
+    starts_early: bool,
 }
 
 impl Function {
@@ -88,8 +89,13 @@ impl Function {
                 CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                 limits.shared_bytes as i32 - declared,
             )?;
-            Ok(Self { raw: Handle(raw), module })
+            Ok(Self { raw: Handle(raw), module, starts_early: false })
         }
+    }
+
+    /// For a kernel that [waits](super::overlap) for the one before it.
+    pub fn starting_early_if(self, starts_early: bool) -> Self {
+        Self { starts_early, ..self }
     }
 
     pub fn raw(&self) -> CUfunction {
@@ -122,39 +128,16 @@ impl Function {
         stream: CUstream,
         arguments: &[*const ()],
     ) -> Result<()> {
-        let Launch { grid: [gx, gy, gz], block: [bx, by, bz], shared_bytes, cooperative, .. } =
-            launch;
-        let (function, arguments) = (self.raw.0, arguments.as_ptr());
+        let Launch { grid, block, shared_bytes, cooperative, .. } = launch;
+        let attribute =
+            if cooperative { LaunchAttribute::COOPERATIVE } else { LaunchAttribute::EARLY_START };
+        let (attributes, attribute_count) =
+            (&raw const attribute, (cooperative || self.starts_early).into());
+        let config =
+            LaunchConfig { grid, block, shared_bytes, stream, attributes, attribute_count };
         // SAFETY: as the caller promises.
         unsafe {
-            if cooperative {
-                driver::launch_cooperative(
-                    function,
-                    gx,
-                    gy,
-                    gz,
-                    bx,
-                    by,
-                    bz,
-                    shared_bytes,
-                    stream,
-                    arguments,
-                )
-            } else {
-                driver::launch(
-                    function,
-                    gx,
-                    gy,
-                    gz,
-                    bx,
-                    by,
-                    bz,
-                    shared_bytes,
-                    stream,
-                    arguments,
-                    std::ptr::null(),
-                )
-            }
+            driver::launch(&raw const config, self.raw.0, arguments.as_ptr(), std::ptr::null())
         }
     }
 }

@@ -8,6 +8,7 @@ mod function;
 mod functions;
 mod graph;
 mod memory;
+mod overlap;
 mod panics;
 mod staging;
 mod stream;
@@ -90,8 +91,11 @@ impl Cuda {
                 code.entry().and_then(|entry| panics::with_reports(name, ptx, entry.on_panic));
             let ptx = surviving.as_deref().unwrap_or(ptx);
             let reporting = may_panic.then(|| fault::with_reports(ptx)).flatten();
-            let function =
-                Function::load(name, reporting.as_deref().unwrap_or(ptx), self.limits())?;
+            let ptx = reporting.as_deref().unwrap_or(ptx);
+            let may_overlap = code.entry().is_some() && self.limits().arch >= overlap::SINCE;
+            let waiting = may_overlap.then(|| overlap::with_wait(ptx)).flatten();
+            let function = Function::load(name, waiting.as_deref().unwrap_or(ptx), self.limits())?
+                .starting_early_if(waiting.is_some());
             if reporting.is_some() {
                 self.faults.watch(
                     code.entry().map_or(name, |entry| entry.name),
