@@ -1,4 +1,4 @@
-//! Arrays in registers.
+//! Arrays and loops in forms that compile well for a GPU.
 
 use core::mem::MaybeUninit;
 
@@ -12,4 +12,32 @@ pub fn from_fn<T: Copy, const N: usize>(mut element: impl FnMut(usize) -> T) -> 
     }
     // SAFETY: every element has been written.
     unsafe { array.assume_init() }
+}
+
+/// As `(first..end).step_by(step)`, which costs a division.
+pub fn every(first: u32, end: u32, step: u32) -> impl Iterator<Item = u32> {
+    core::iter::successors(Some(first), move |index| Some(index + step))
+        .take_while(move |&index| index < end)
+}
+
+/// Maps `arguments` to as many `results`, with one copy of the code. Registers cannot be indexed, so both move past
+/// `compute` as on a belt.
+#[inline(always)]
+pub fn in_a_loop<I: Copy, U: Copy>(
+    arguments: &mut [I],
+    results: &mut [U],
+    compute: impl Fn(I) -> U,
+) {
+    for _ in 0..warpmat_std::thread::opaque(arguments.len() as u32) {
+        let front = arguments[0];
+        advance(arguments, front);
+        advance(results, compute(front));
+    }
+}
+
+/// Moves every value one place forward, and puts `last` at the back.
+pub fn advance<T: Copy>(belt: &mut [T], last: T) {
+    for i in 0..belt.len() {
+        belt[i] = if i + 1 < belt.len() { belt[i + 1] } else { last };
+    }
 }

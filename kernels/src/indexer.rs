@@ -2,7 +2,7 @@
 
 use warpmat_std::Divisor;
 
-use crate::array::from_fn;
+use crate::array::{from_fn, in_a_loop};
 
 /// The most axes that an array may have.
 pub const MAX_RANK: usize = 8;
@@ -67,6 +67,20 @@ impl<const N: usize> Indexer<N> {
     #[inline]
     pub fn offsets_u32(&self, index: u32) -> [i64; N] {
         self.walk(index, Divisor::div_rem_u32)
+    }
+
+    /// [`offsets_u32`](Self::offsets_u32) of several, in less code: walks of over two axes share a loop.
+    #[inline(always)]
+    pub fn offsets_of_each<const K: usize>(&self, indices: [u32; K]) -> [[i64; N]; K] {
+        match self.inner_axes {
+            0 => indices.map(|index| self.of_depth(0).offsets_u32(index)),
+            1 => indices.map(|index| self.of_depth(1).offsets_u32(index)),
+            _ => {
+                let mut offsets = [[0; N]; K];
+                in_a_loop(&mut { indices }, &mut offsets, |index| self.offsets_u32(index));
+                offsets
+            }
+        }
     }
 
     #[inline]

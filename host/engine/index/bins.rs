@@ -3,7 +3,7 @@
 use warpmat_kernels::algorithms::index::binned::floats::{self, add_floats};
 use warpmat_kernels::algorithms::index::binned::integers::{add_in_place, add_integers};
 use warpmat_kernels::algorithms::index::binned::last::write_last;
-use warpmat_kernels::algorithms::index::binned::{BLOCKS, Binned, ITEMS};
+use warpmat_kernels::algorithms::index::binned::{BLOCKS, Binned, ITEMS, Local};
 use warpmat_kernels::algorithms::index::{THREADS, Verdict};
 use warpmat_std::launcher::Kernel;
 use warpmat_std::warp::WARP_SIZE;
@@ -37,6 +37,11 @@ const FEW_BINS: usize = 16 << 10;
 /// Bins are copied until there are so many slots, as long as each gets so many items.
 const ENOUGH_SLOTS: usize = 1 << 16;
 const ITEMS_PER_SLOT: usize = 16;
+/// A block has bins of its own if it gets so many items for each. It copies them until they take so many bytes.
+const ITEMS_PER_LOCAL_BIN: usize = 2;
+const ENOUGH_LOCAL_BYTES: usize = 16 << 10;
+/// The shared memory of a block that the kernel and the driver take.
+const RESERVED_BYTES: usize = 2 << 10;
 
 /// The sizes of a scatter, in the parts that its kernel takes.
 #[derive(Clone, Copy, Debug)]
@@ -157,6 +162,7 @@ impl Bins {
         let slots = if self.is_in_place { 0 } else { self.window << self.copy_bits };
         let blocks = (self.items.max(slots).div_ceil(THREADS as usize * ITEMS))
             .min(BLOCKS as usize * device.limits().multiprocessors);
+        let local = self.local(blocks, device.limits());
         let table = Scratch::new(device, self.table_bytes(slots, blocks))?;
         let plan = Binned {
             target: target.ptr_mut(),
@@ -170,13 +176,32 @@ impl Bins {
             bin_count: self.bins as u32,
             window: self.window as u32,
             copy_bits: self.copy_bits,
+            local,
             has_gaps: array.axis.len
                 > selection.arrays.iter().map(|array| array.axis.len).product(),
             table: table.ptr_mut(),
             barrier: device.barrier(),
         };
+        let grid = Grid::from(blocks).shared_bytes(local.words() as usize * size_of::<u32>());
         // SAFETY: the plan is of the caller's arrays, and the blocks fit the card together.
-        unsafe { device.launch(self.kernel(), Grid::from(blocks).cooperative(), (plan,)) }
+        unsafe { device.launch(self.kernel(), grid.cooperative(), (plan,)) }
+    }
+
+    fn local(self, blocks: usize, limits: Limits) -> Local {
+        let (bin_bytes, room) =
+            (busy_bytes(self.update), limits.shared_bytes / BLOCKS as usize - RESERVED_BYTES);
+        let items_per_bin = self.items / (blocks * self.bins);
+        let fits = !self.is_in_place && self.window == self.bins && self.bins * bin_bytes <= room;
+        if !fits || items_per_bin < ITEMS_PER_LOCAL_BIN {
+            return Local::NONE;
+        }
+        let copies =
+            (ENOUGH_LOCAL_BYTES / (self.bins * bin_bytes)).min(items_per_bin / ITEMS_PER_SLOT);
+        Local {
+            bins: self.bins as u32,
+            copy_bits: copies.clamp(1, WARP_SIZE as usize).ilog2(),
+            planes: (bin_bytes / size_of::<u32>()) as u32,
+        }
     }
 
     fn table_bytes(self, slots: usize, blocks: usize) -> usize {

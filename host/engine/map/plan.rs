@@ -1,6 +1,6 @@
 //! Cuts the rows of an element-wise operation into pieces.
 
-use warpmat_kernels::algorithms::map::{Band, Folds, MapPlan};
+use warpmat_kernels::algorithms::map::{Band, Folds, MapPlan, PIECES, SMALL_RANK, THREADS};
 use warpmat_std::Divisor;
 
 use crate::layout::{JointAxis, Walk};
@@ -21,6 +21,7 @@ pub(super) fn plan(walk: Walk<4>, first_element: usize, piece_len: usize) -> Map
             && rows.axes().all(|(_, strides)| strides[0].unsigned_abs().is_multiple_of(piece_len))
     };
     let (mut folds, mut band) = (Folds::NONE, Band { row_bits: 0, piece_bits: 0 });
+    let fold_len = row_len;
     let (outer, (len, strides)) = rows.split_inner();
     let jumps =
         std::array::from_fn(|array| (strides[array] - row_len as isize * steps[array]) as i64);
@@ -37,7 +38,7 @@ pub(super) fn plan(walk: Walk<4>, first_element: usize, piece_len: usize) -> Map
         !is_aligned(&rows) && steps[0] == 1 && row_len >= MIN_PIECES_TO_ALIGN * piece_len;
     let pieces_per_row =
         (row_len + if aligns_rows { piece_len - 1 } else { 0 }).div_ceil(piece_len);
-    MapPlan {
+    let plan = MapPlan {
         rows: rows.indexer(),
         row_count: if row_len == 0 { 0 } else { rows.size() as u64 },
         row_len: row_len as i64,
@@ -46,7 +47,22 @@ pub(super) fn plan(walk: Walk<4>, first_element: usize, piece_len: usize) -> Map
         band,
         patches: Divisor::new(pieces_per_row.div_ceil(1 << band.piece_bits) as u64),
         aligns_rows,
-    }
+        is_small: false,
+    };
+    // The last block may reach past the last piece, folds are counted from before a row, and a piece may start there.
+    let indices = (plan.pieces() as usize + THREADS as usize * PIECES) * piece_len
+        + if row_len == fold_len { 0 } else { fold_len * piece_len };
+    let reach = |array: usize| -> usize {
+        walk.axes()
+            .map(|(len, strides)| len.saturating_sub(1) * strides[array].unsigned_abs())
+            .sum::<usize>()
+            + piece_len
+                * (steps[array].unsigned_abs()
+                    + if row_len == fold_len { 0 } else { jumps[array].unsigned_abs() as usize })
+    };
+    let is_small = rows.axes().len() <= SMALL_RANK
+        && (0..4).map(reach).fold(indices, usize::max) <= i32::MAX as usize;
+    MapPlan { is_small, ..plan }
 }
 
 /// The same rows, such that those in turn are neighbours in an input that is denser across them than along.
@@ -78,6 +94,15 @@ mod tests {
         assert_eq!(summary(rows(3, 64, 1)), (true, 3 * 17));
         assert_eq!(summary(rows(3, 8, 1)), (false, 3 * 2));
         assert_eq!(rows(0, 64, 0).pieces(), 0);
+    }
+
+    #[test]
+    fn a_plan_is_small_only_if_no_offset_or_index_can_pass_31_bits() {
+        let is_small = |len: usize, step: isize| {
+            plan(Walk::from_axes([(len, [1, step, 0, 0])]), 0, 4).is_small
+        };
+        assert!(is_small(1 << 30, 1) && is_small(1000, -(1 << 21)));
+        assert!(!is_small(i32::MAX as usize - 8, 1) && !is_small(1022, 1 << 21));
     }
 
     #[test]

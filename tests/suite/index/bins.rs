@@ -129,3 +129,55 @@ fn what_lies_beside_a_view_does_not_sway_its_sums() -> Result<()> {
     assert_same(&sums(-0.0)?, &sums(0.0)?, "beside minus zero");
     Ok(())
 }
+
+/// More items than the blocks sample, which is the first 1024 of each one's share.
+fn past_the_sample(dev: &Device) -> usize {
+    if has_few_multiprocessors(dev) { 20_000 } else { 1_000_000 }
+}
+
+#[test]
+fn a_term_that_the_sample_misses_is_added_exactly() -> Result<()> {
+    fn check<T: Float>(bins: usize) -> Result<()> {
+        let dev = device();
+        let (len, odd_at) = (past_the_sample(&dev), 1500);
+        let mut targets = Vec::from_iter((0..len).map(|i| (1 + i % (bins - 1)) as i32));
+        let mut terms =
+            Vec::from_iter((0..len).map(|i| T::from_f64(if i % 3 == 0 { -1.0 } else { 1.5 })));
+        targets[odd_at] = 0;
+        for odd in [20.0, 1e6 / 3.0, 1e30, 1e-30, f64::INFINITY, f64::NAN] {
+            terms[odd_at] = T::from_f64(odd);
+            let mut expected = vec![T::ZERO; bins];
+            targets.iter().zip(&terms).for_each(|(&bin, &term)| expected[bin as usize] += term);
+            assert_same(
+                &added(&dev, &vec![T::ZERO; bins], &targets, &terms)?,
+                &expected,
+                (T::DTYPE, bins, odd),
+            );
+        }
+        Ok(())
+    }
+    // In shared memory, and not.
+    [50, 12_000].into_iter().try_for_each(|bins| check::<f32>(bins).and(check::<f64>(bins)))
+}
+
+#[test]
+fn crowded_bins_wrap_their_sums_and_keep_their_last_item() -> Result<()> {
+    let dev = device();
+    let len = 5 * past_the_sample(&dev);
+    let mut rng = fastrand::Rng::with_seed(1);
+    let terms = Vec::from_iter((0..len).map(|_| rng.i64(..) >> rng.u32(..64)));
+    for bins in [3, 700, 20_000] {
+        let (picks, mut sums, mut last) = (indices(len, bins, 1), vec![0i64; bins], vec![0; bins]);
+        for (&pick, &term) in picks.iter().zip(&terms) {
+            let bin = position(pick, bins);
+            (sums[bin], last[bin]) = (sums[bin].wrapping_add(term), term);
+        }
+        let (index, terms) = (dev.vector(&picks)?, dev.vector(&terms)?);
+        let (mut added, mut written) = (dev.zeros([bins])?, dev.zeros([bins])?);
+        added.scatter_add(ix![&index], &terms)?;
+        written.scatter(ix![&index], &terms)?;
+        assert_same(&added.to_vec()?, &sums, bins);
+        assert_same(&written.to_vec()?, &last, bins);
+    }
+    Ok(())
+}

@@ -102,6 +102,30 @@ impl<T: Atomic, S: Writable> Ptr<T, S> {
     }
 }
 
+impl<T: AtomicInteger> GlobalMut<T> {
+    /// As [`atomic_add`](Self::atomic_add), with no answer. In a kernel that has a fence, that is quicker.
+    ///
+    /// # Safety
+    /// It must keep [the rules of an atomic access](self#safety).
+    #[inline(always)]
+    #[track_caller]
+    pub unsafe fn post_add(self, offset: impl Offset, value: T) {
+        // SAFETY: as the caller promises.
+        unsafe { target::post(Update::Add, T::NUMBER, self.at(offset).address(), value.to_word()) }
+    }
+
+    /// The same for [`atomic_max`](Self::atomic_max).
+    ///
+    /// # Safety
+    /// It must keep [the rules of an atomic access](self#safety).
+    #[inline(always)]
+    #[track_caller]
+    pub unsafe fn post_max(self, offset: impl Offset, value: T) {
+        // SAFETY: as the caller promises.
+        unsafe { target::post(Update::Max, T::NUMBER, self.at(offset).address(), value.to_word()) }
+    }
+}
+
 impl<T: Atomic> GlobalMut<T> {
     /// Reads an element that other blocks write atomically.
     ///

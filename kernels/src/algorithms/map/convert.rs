@@ -6,7 +6,6 @@ use warpmat_std::{bf16, f16};
 
 use super::{MapPlan, PIECES, Piece, Source, THREADS, map, pieces};
 use crate::array::from_fn;
-use crate::ops::Identity;
 use crate::{Scalar, Value};
 
 /// A type that [`convert()`] reads.
@@ -55,7 +54,5 @@ pub type Typical = f32;
 #[kernel(unlisted, threads = THREADS)]
 pub unsafe fn convert<U: Value>(plan: MapPlan, output: GlobalMut<U>, input: AnyArray) {
     let input = Converted(input, core::marker::PhantomData);
-    map::<Typical, _, _, _, _, _>(&plan, output, (input, (), ()), Identity, |_, value, (), ()| {
-        value
-    });
+    map::<Typical, _, _, _, _>(&plan, output, (input, (), ()), |(value, (), ())| value);
 }

@@ -5,7 +5,6 @@ use core::cell::Cell;
 use warpmat_std::prelude::*;
 
 use super::{Input, MapPlan, THREADS, map};
-use crate::ops::Identity;
 use crate::ops::division::{Division, Whole};
 
 /// The bits of a verdict.
@@ -38,7 +37,7 @@ pub unsafe fn divide<T: Whole>(
     verdict: GlobalMut<u32>,
 ) {
     let faults = Cell::new(0);
-    map::<T, _, _, _, _, _>(&plan, output, (a, b.padded(T::ONE), ()), Identity, |_, a, b, ()| {
+    map::<T, _, _, _, _>(&plan, output, (a, b.padded(T::ONE), ()), |(a, b, ())| {
         let result = division.of(a, b).unwrap_or_else(|| {
             faults.set(faults.get() | if b == T::ZERO { BY_ZERO } else { OVERFLOW });
             T::ZERO

@@ -7,10 +7,12 @@ pub mod divide;
 mod pieces;
 pub mod sequence;
 
-pub use pieces::{Band, Folds, MapPlan, PIECES, Piece, piece_len};
+use core::marker::PhantomData;
+
+pub use pieces::{Band, Folds, MapPlan, PIECES, Piece, SMALL_RANK, piece_len};
 use warpmat_std::prelude::*;
 
-use crate::array::from_fn;
+use crate::array::{from_fn, in_a_loop};
 use crate::ops::{Inputs, Operation};
 
 pub const THREADS: u32 = 256;
@@ -77,36 +79,65 @@ pub unsafe fn apply<O: Operation<T>, T: 'static>(
     c: Input<<O::Inputs as Inputs>::C>,
     operation: O,
 ) {
-    map::<T, _, _, _, _, _>(&plan, output, (a, b, c), operation, |operation, a, b, c| {
-        operation.apply((a, b, c).into())
-    });
+    map::<T, _, _, _, _>(&plan, output, (a, b, c), Applying(operation, PhantomData::<T>));
 }
 
-/// Writes what `compute` makes of the operation and of the inputs' elements to `output`. Pieces are sized for
-/// `Widest`. It also meets default values where a piece overhangs its row, and must not mind.
+/// What is made of a thread's elements, given their arguments by piece and place. A function is applied to each.
+pub trait Compute<Arguments: Copy, U> {
+    fn all<const LEN: usize>(
+        self,
+        arguments: impl Fn(usize, usize) -> Arguments,
+    ) -> [[U; LEN]; PIECES];
+}
+
+impl<Arguments: Copy, U: Copy, F: Fn(Arguments) -> U> Compute<Arguments, U> for F {
+    #[inline(always)]
+    fn all<const LEN: usize>(
+        self,
+        arguments: impl Fn(usize, usize) -> Arguments,
+    ) -> [[U; LEN]; PIECES] {
+        from_fn(|piece| from_fn(|i| self(arguments(piece, i))))
+    }
+}
+
+struct Applying<O, T>(O, PhantomData<T>);
+
+impl<O: Operation<T>, T, Arguments: Copy + Into<O::Inputs>> Compute<Arguments, O::Output>
+    for Applying<O, T>
+{
+    #[inline(always)]
+    fn all<const LEN: usize>(
+        self,
+        arguments: impl Fn(usize, usize) -> Arguments,
+    ) -> [[O::Output; LEN]; PIECES] {
+        let each = |operation: O| move |arguments: Arguments| operation.apply(arguments.into());
+        if !O::IS_LONG {
+            return self.0.known(|operation| each(operation).all(&arguments));
+        }
+        let mut arguments: [[_; LEN]; PIECES] = from_fn(|piece| from_fn(|i| arguments(piece, i)));
+        let mut results = [[Default::default(); LEN]; PIECES];
+        in_a_loop(arguments.as_flattened_mut(), results.as_flattened_mut(), each(self.0));
+        results
+    }
+}
+
+/// Writes what `compute` makes of the inputs' elements to `output`. Pieces are sized for `Widest`. It also meets
+/// default values where a piece overhangs its row, and must not mind.
 ///
 /// # Safety
 /// The plan must describe the output and every input that is an array. An input may overlap the
 /// output only in the very same layout.
 #[inline(always)]
-pub unsafe fn map<
-    Widest,
-    O: Operation<Widest>,
-    U: Copy + Default,
-    A: Source,
-    B: Source,
-    C: Source,
->(
+pub unsafe fn map<Widest, U: Copy, A: Source, B: Source, C: Source>(
     plan: &MapPlan,
     output: GlobalMut<U>,
     inputs: (A, B, C),
-    operation: O,
-    compute: impl Fn(O, A::Item, B::Item, C::Item) -> U,
+    compute: impl Compute<(A::Item, B::Item, C::Item), U>,
 ) {
     macro_rules! in_pieces_of {
         ($($len:literal),*) => {
             $(if const { piece_len::<Widest>() == $len } {
-                map_pieces::<$len, _, _, _, _, _, _>(plan, output, inputs, operation, compute)
+                map_pieces::<$len, _, _, _, _>(plan, output, inputs, compute)
             })else*
         };
     }
@@ -116,58 +147,21 @@ pub unsafe fn map<
 /// # Safety
 /// As for [`map`], with pieces of `LEN` elements.
 #[inline(always)]
-unsafe fn map_pieces<
-    const LEN: usize,
-    Widest,
-    O: Operation<Widest>,
-    U: Copy + Default,
-    A: Source,
-    B: Source,
-    C: Source,
->(
+unsafe fn map_pieces<const LEN: usize, U: Copy, A: Source, B: Source, C: Source>(
     plan: &MapPlan,
     output: GlobalMut<U>,
     (a, b, c): (A, B, C),
-    operation: O,
-    compute: impl Fn(O, A::Item, B::Item, C::Item) -> U,
+    compute: impl Compute<(A::Item, B::Item, C::Item), U>,
 ) {
     let first = u64::from(block::index()) * u64::from(THREADS) * PIECES as u64
         + u64::from(thread::thread_idx_x());
-    let pieces: [_; PIECES] =
-        from_fn(|i| plan.piece::<U, LEN>(first + i as u64 * u64::from(THREADS), output));
+    let pieces =
+        plan.pieces_at::<U, LEN>(from_fn(|i| first + i as u64 * u64::from(THREADS)), output);
     let of = |array: usize| from_fn(|i| pieces[i][array]);
     let (a, b, c) = (a.load::<LEN>(of(1)), b.load::<LEN>(of(2)), c.load::<LEN>(of(3)));
-    let results = if O::IS_LONG {
-        let arguments = from_fn(|piece| from_fn(|i| (a[piece][i], b[piece][i], c[piece][i])));
-        in_a_loop(arguments, |(a, b, c)| compute(operation, a, b, c))
-    } else {
-        operation.known(|operation| -> [[U; LEN]; PIECES] {
-            from_fn(|piece| from_fn(|i| compute(operation, a[piece][i], b[piece][i], c[piece][i])))
-        })
-    };
+    let results: [[U; LEN]; PIECES] =
+        compute.all(|piece, i| (a[piece][i], b[piece][i], c[piece][i]));
     for i in 0..PIECES {
         pieces[i][0].store(output, results[i]);
-    }
-}
-
-/// Registers cannot be indexed, so the elements move past `compute` as on a belt.
-#[inline(always)]
-fn in_a_loop<I: Copy, U: Copy + Default, const LEN: usize>(
-    mut arguments: [[I; LEN]; PIECES],
-    compute: impl Fn(I) -> U,
-) -> [[U; LEN]; PIECES] {
-    let mut results = [[U::default(); LEN]; PIECES];
-    for _ in 0..thread::opaque((PIECES * LEN) as u32) {
-        let front = arguments[0][0];
-        advance(arguments.as_flattened_mut(), front);
-        advance(results.as_flattened_mut(), compute(front));
-    }
-    results
-}
-
-/// Moves every value one place forward, and puts `last` at the back.
-fn advance<T: Copy>(belt: &mut [T], last: T) {
-    for i in 0..belt.len() {
-        belt[i] = if i + 1 < belt.len() { belt[i + 1] } else { last };
     }
 }

@@ -9,11 +9,13 @@ use core::mem::transmute_copy;
 use warpmat_std::prelude::*;
 
 use crate::Indexer;
-use crate::array::from_fn;
+use crate::array::{from_fn, in_a_loop};
 use crate::indexer::advanced;
 
 /// Pieces a thread. Two keep enough loads in flight for an H100.
 pub const PIECES: usize = 2;
+
+pub const SMALL_RANK: usize = 3;
 
 type Words = [u32; 4];
 
@@ -37,6 +39,8 @@ pub struct MapPlan {
     pub patches: Divisor,
     /// Whether a row's first piece is cut short so that the output's others are aligned.
     pub aligns_rows: bool,
+    /// Whether all indices and offsets fit 31 bits, and the rows have at most [`SMALL_RANK`] axes.
+    pub is_small: bool,
 }
 
 /// Odd rows that lie end to end in the output count as one, in which the inputs jump at each fold.
@@ -59,10 +63,10 @@ impl Folds {
 
     /// The folds before the element `start`, which is above `-LEN`, and a bit for each of the `LEN` from there
     /// on that comes after one.
-    fn around<const LEN: usize>(&self, start: i64) -> (i64, u32) {
+    fn around<const LEN: usize, const IS_SMALL: bool>(&self, start: i64) -> (i64, u32) {
         let (folds, column) =
-            self.len.div_rem((start + (LEN as u64 * self.len.get()) as i64) as u64);
-        let next = (self.len.get() - column).min(LEN as u64);
+            div_rem::<IS_SMALL>(self.len, (start + (LEN as u64 * self.len.get()) as i64) as u64);
+        let next = narrowed::<IS_SMALL>((self.len.get() - column) as i64).min(LEN as i64);
         (folds as i64 - LEN as i64, self.starts << next & ((1 << LEN) - 1))
     }
 }
@@ -129,6 +133,25 @@ impl Piece {
         })
     }
 
+    /// Whether it is whole, and its elements are neighbours between the folds.
+    fn is_in_runs<const LEN: usize>(self) -> bool {
+        (self.present == (1 << LEN) - 1) & (self.step == 1)
+    }
+
+    /// As [`load_each`](Self::load_each), in under half the instructions.
+    ///
+    /// # Safety
+    /// It must be a piece of `array`, and [in runs](Self::is_in_runs).
+    unsafe fn load_runs<T: Copy, const LEN: usize>(self, array: GlobalMut<T>) -> [T; LEN] {
+        let mut start = array.at(self.offset);
+        from_fn(|i| {
+            if i > 0 && self.folds & 1 << i != 0 {
+                start = start.at(self.jump);
+            }
+            start.load(i)
+        })
+    }
+
     /// # Safety
     /// It must be a piece of the output, and this thread's own.
     pub(super) unsafe fn store<T: Copy, const LEN: usize>(
@@ -165,11 +188,15 @@ pub(super) unsafe fn load<T: Copy, const LEN: usize>(
         return if are_packed { from_fn(|i| start(i).load_array(0)) } else { from_fn(one_by_one) };
     }
     // Narrow elements leave the branch as words, since taking those apart would wait for them.
+    let as_words = |elements: [[T; LEN]; PIECES]| {
+        from_fn(|i| transmute_copy::<_, Words>(&elements[i]).map(thread::opaque))
+    };
     let words: [Words; PIECES] = if are_packed {
         from_fn(|i| start(i).cast().load_array(0))
+    } else if (0..PIECES).fold(true, |all, i| all & pieces[i].is_in_runs::<LEN>()) {
+        as_words(from_fn(|i| pieces[i].load_runs(array)))
     } else {
-        let elements: [_; PIECES] = from_fn(one_by_one);
-        from_fn(|i| transmute_copy::<_, Words>(&elements[i]).map(thread::opaque))
+        as_words(from_fn(one_by_one))
     };
     from_fn(|i| transmute_copy(&words[i]))
 }
@@ -181,41 +208,92 @@ impl MapPlan {
         (self.row_count.div_ceil(1 << row_bits) * self.patches.get()) << (row_bits + piece_bits)
     }
 
-    /// The `index`th piece of each array. Past the last, it is empty.
-    pub(super) fn piece<U, const LEN: usize>(
+    /// The pieces of each array that have these `indices`. Past the last, they are empty.
+    pub(super) fn pieces_at<U, const LEN: usize>(
+        &self,
+        indices: [u64; PIECES],
+        output: GlobalMut<U>,
+    ) -> [[Piece; 4]; PIECES] {
+        let mut places = [Place::default(); PIECES];
+        if self.is_small {
+            places = indices.map(|index| self.place::<U, LEN, true>((index as u32).into(), output));
+        } else {
+            in_a_loop(&mut { indices }, &mut places, |index| {
+                self.place::<U, LEN, false>(index, output)
+            });
+        }
+        places.map(|Place { offsets, folds, present }| {
+            from_fn(|array| Piece {
+                offset: offsets[array],
+                step: self.steps[array],
+                jump: self.jumps()[array],
+                folds,
+                present,
+            })
+        })
+    }
+
+    fn jumps(&self) -> [i64; 4] {
+        from_fn(|array| if array == 0 { 0 } else { self.folds.jumps[array] })
+    }
+
+    /// In a third of the instructions if the plan `IS_SMALL`.
+    fn place<U, const LEN: usize, const IS_SMALL: bool>(
         &self,
         index: u64,
         output: GlobalMut<U>,
-    ) -> [Piece; 4] {
+    ) -> Place {
         let (mut piece, mut offsets, mut len) = (index, [0; 4], self.row_len);
         if self.row_count > 1 {
             let (patch, row_in_patch, piece_in_patch) = self.band.place::<LEN>(index);
-            let (band, patch) = self.patches.div_rem(patch);
+            let (band, patch) = div_rem::<IS_SMALL>(self.patches, patch);
             let row = band << self.band.row_bits | u64::from(row_in_patch);
             piece = patch << self.band.piece_bits | u64::from(piece_in_patch);
-            (offsets, len) = (self.rows.offsets(row), if row < self.row_count { len } else { 0 });
+            offsets = if IS_SMALL {
+                self.rows
+                    .of_depth(self.rows.depth().min(SMALL_RANK as u32 - 1))
+                    .offsets_u32(row as u32)
+            } else {
+                self.rows.offsets(row)
+            };
+            len = if row < self.row_count { len } else { 0 };
         }
         let misalignment =
             (output.at(offsets[0]).address() / size_of::<U>() as u64) as u32 % LEN as u32;
         let start = (piece * LEN as u64) as i64
             - i64::from(if self.aligns_rows { misalignment } else { 0 });
-        let below = |end: i64| (1u32 << end.clamp(0, LEN as i64)) - 1;
+        let below = |end: i64| (1u32 << narrowed::<IS_SMALL>(end).clamp(0, LEN as i64)) - 1;
         let (present, mut folds) = (below(len - start) & !below(-start), 0);
-        let jumps: [_; 4] = from_fn(|array| if array == 0 { 0 } else { self.folds.jumps[array] });
         if self.folds.starts != 0 {
             let before;
-            (before, folds) = self.folds.around::<LEN>(start);
-            offsets = advanced(offsets, jumps, before);
+            (before, folds) = self.folds.around::<LEN, IS_SMALL>(start);
+            offsets = advanced(offsets, self.jumps(), before);
         }
-        from_fn(|array| {
-            let step = self.steps[array];
-            Piece {
-                offset: offsets[array] + start * step,
-                step,
-                jump: jumps[array],
-                folds,
-                present,
-            }
-        })
+        Place {
+            offsets: advanced(offsets, self.steps, start).map(narrowed::<IS_SMALL>),
+            folds,
+            present,
+        }
     }
+}
+
+/// What the arrays' parts of a [`Piece`] do not take from the plan.
+#[derive(Clone, Copy, Default)]
+struct Place {
+    offsets: [i64; 4],
+    folds: u32,
+    present: u32,
+}
+
+/// Lets the compiler work out a small `value` in 32 bits.
+fn narrowed<const IS_SMALL: bool>(value: i64) -> i64 {
+    if IS_SMALL { (value as i32).into() } else { value }
+}
+
+fn div_rem<const IS_SMALL: bool>(divisor: Divisor, value: u64) -> (u64, u64) {
+    if !IS_SMALL {
+        return divisor.div_rem(value);
+    }
+    let (quotient, remainder) = divisor.div_rem_u32(value as u32);
+    (quotient.into(), remainder.into())
 }

@@ -1,16 +1,20 @@
 //! Adds floats to bins, in fixed point.
 //!
-//! A first pass finds the range of the exponents. Nearly always one peak then serves all bins, and loses no
-//! bit. If not, another pass finds each bin's own.
+//! Nearly always one peak serves all bins and loses no bit, and a sample of the items tells which. If the items
+//! prove that wrong, they are added again. Where no peak serves, a further pass finds each bin's own.
 
 use core::hint::select_unpredictable;
 
 use warpmat_std::prelude::*;
 
+use super::exponents::Exponents;
 use super::fixed_point::{Binary, Digits, FixedPoint, MAX_DIGITS, plus};
-use super::{BLOCKS, Binned, NOWHERE, Slot, THREADS};
+use super::{BLOCKS, Binned, NOWHERE, Slot, THREADS, TILE};
 use crate::Scalar;
-use crate::array::from_fn;
+use crate::array::{every, from_fn};
+
+/// How far the exponent of an item may lie above all of a sample, before it costs a second pass.
+const MARGIN: u32 = 4;
 
 /// The bytes of a slot that most items reach: all digits but the last.
 pub const fn busy_bytes(float_bytes: usize) -> usize {
@@ -20,23 +24,7 @@ pub const fn busy_bytes(float_bytes: usize) -> usize {
 /// The size of the table, for so many slots and blocks.
 pub const fn table_bytes(float_bytes: usize, slots: usize, blocks: usize) -> usize {
     slots * (busy_bytes(float_bytes) + size_of::<i64>() + size_of::<u32>())
-        + blocks * size_of::<Exponents>()
-}
-
-/// Those of some floats that are not zero.
-#[derive(Clone, Copy)]
-#[repr(C)]
-struct Exponents {
-    least: u32,
-    greatest: u32,
-}
-
-impl Exponents {
-    const NONE: Self = Self { least: u32::MAX, greatest: 1 };
-
-    fn join(self, other: Self) -> Self {
-        Self { least: self.least.min(other.least), greatest: self.greatest.max(other.greatest) }
-    }
+        + 2 * blocks * size_of::<Exponents>()
 }
 
 #[derive(Clone, Copy)]
@@ -46,8 +34,9 @@ struct Table {
     last: GlobalMut<i64>,
     /// Zero for a bin that has had no term but minus zero.
     peaks: GlobalMut<u32>,
-    /// What each block found.
-    surveys: GlobalMut<Exponents>,
+    /// What each block found in its sample, and in all its items.
+    sampled: GlobalMut<Exponents>,
+    seen: GlobalMut<Exponents>,
 }
 
 impl Table {
@@ -55,7 +44,8 @@ impl Table {
         let leading = plan.table.cast::<i64>();
         let last = leading.at(plan.slots() * (T::DIGITS as u32 - 1));
         let peaks = last.at(plan.slots()).cast::<u32>();
-        Self { leading, last, peaks, surveys: peaks.at(plan.slots()).cast() }
+        let sampled = peaks.at(plan.slots()).cast::<Exponents>();
+        Self { leading, last, peaks, sampled, seen: sampled.at(thread::grid_dim_x()) }
     }
 
     fn digit<T: Binary>(self, slot: u32, place: usize) -> GlobalMut<i64> {
@@ -66,16 +56,19 @@ impl Table {
     }
 
     /// # Safety
+    /// The slot must be one of the table, or [`NOWHERE`].
+    unsafe fn add_digit<T: Binary>(self, slot: u32, place: usize, digit: i64) {
+        if slot != NOWHERE && digit != 0 {
+            self.digit::<T>(slot, place).post_add(0, digit);
+        }
+    }
+
+    /// # Safety
     /// The warp must call it, with slots of the table.
     unsafe fn add<T: Binary>(self, slot: u32, digits: Digits) {
-        let add = |slot: u32, place: usize, digit: i64| {
-            if slot != NOWHERE && digit != 0 {
-                self.digit::<T>(slot, place).atomic_add(0, digit);
-            }
-        };
-        add(slot, T::DIGITS - 1, digits[T::DIGITS - 1]);
+        self.add_digit::<T>(slot, T::DIGITS - 1, digits[T::DIGITS - 1]);
         if T::DIGITS < MAX_DIGITS {
-            return add(slot, 0, digits[0]);
+            return self.add_digit::<T>(slot, 0, digits[0]);
         }
         // The cache takes neighbouring words at a stroke, so two lanes add the digits of one, and then of the other.
         let is_odd = warp::lane_id() % 2 == 1;
@@ -88,7 +81,7 @@ impl Table {
             let slot = select_unpredictable(is_own, own.0, theirs.0);
             let digit = select_unpredictable(is_own, own.1, theirs.1);
             if slot != NOWHERE {
-                self.leading.atomic_add(2 * slot + u32::from(is_odd), digit);
+                self.leading.post_add(2 * slot + u32::from(is_odd), digit);
             }
         }
     }
@@ -98,46 +91,124 @@ fn is_minus_zero<T: Binary>(value: T) -> bool {
     value.is_zero() && value.is_negative()
 }
 
-/// The exponents of this block's items. A minus zero in the target counts as not finite, since only a bin's
-/// own peak tells whether it must keep its sign. So does a gap, whose contents must not sway the rounding.
-///
-/// # Safety
-/// The block must call it, and the plan describe its arrays.
-unsafe fn survey<T: Binary>(plan: &Binned) -> Exponents {
-    let mut found = Exponents::NONE;
-    plan.for_each_turn(|items, _| {
-        let values: [T; _] =
-            items.map(|item| plan.values.cast().load(plan.items.offsets_u32(item)[1]));
-        for &value in &values {
-            let own = Exponents { least: value.exponent(), greatest: value.exponent() };
-            found = found.join(if value.is_zero() { Exponents::NONE } else { own });
-        }
-    });
-    let mut bin = grid::thread_index() as u32;
-    while bin < plan.bin_count {
-        if plan.has_gaps
-            || is_minus_zero::<T>(plan.target.cast().load(plan.places.offsets_u32(bin)[0]))
-        {
-            found.greatest = T::NOT_FINITE;
-        }
-        bin += grid::thread_count() as u32;
-    }
-    block::reduce(found, Exponents::NONE, Exponents::join)
+/// The steps of one launch.
+#[derive(Clone, Copy)]
+struct Adding<'a, T> {
+    plan: &'a Binned,
+    table: Table,
+    format: FixedPoint,
+    values: Global<T>,
+    target: GlobalMut<T>,
 }
 
-/// The peak that serves all bins, if one does.
-///
-/// # Safety
-/// The block must call it, once every block has stored its survey.
-unsafe fn common_peak<T: Binary>(table: Table, format: FixedPoint) -> Option<u32> {
-    let (mut found, mut block) = (Exponents::NONE, thread::thread_idx_x());
-    while block < thread::grid_dim_x() {
-        found = found.join(table.surveys.load_from_l2(block));
-        block += THREADS;
+impl<T: Binary> Adding<'_, T> {
+    /// From one block's tile of the sample to the next.
+    fn sample_spacing(&self) -> u32 {
+        self.plan.item_count.div_ceil(thread::grid_dim_x())
     }
-    let Exponents { least, greatest } = block::reduce(found, Exponents::NONE, Exponents::join);
-    (greatest < T::NOT_FINITE && greatest.saturating_sub(least) <= format.reach::<T>())
-        .then_some(greatest)
+
+    /// A minus zero in the target counts as not finite, since only a bin's own peak tells whether it must keep its
+    /// sign. So does a gap, whose contents must not sway the rounding.
+    ///
+    /// # Safety
+    /// As for [`add_floats()`].
+    unsafe fn sample(&self) -> Exponents {
+        let Self { plan, values, target, .. } = *self;
+        let (items, _) = plan.items_from(block::index() * self.sample_spacing());
+        let sample = plan.items.offsets_of_each(items).map(|[_, at, _]| values.load(at));
+        let mut found = sample.iter().fold(Exponents::NONE, |found, &value| found.with(value));
+        for bin in every(grid::thread_index() as u32, plan.bin_count, grid::thread_count() as u32) {
+            if plan.has_gaps || is_minus_zero(target.load(plan.places.offsets_u32(bin)[0])) {
+                found = found.with(T::NAN);
+            }
+        }
+        found
+    }
+
+    /// # Safety
+    /// As for [`add_floats()`].
+    unsafe fn clear(&self, first: u32) {
+        self.plan.for_each_slot(first, |Slot { number, .. }| {
+            if number != NOWHERE {
+                (0..T::DIGITS).for_each(|place| self.table.digit::<T>(number, place).store(0, 0));
+                self.table.peaks.store(number, 0);
+            }
+        });
+    }
+
+    /// # Safety
+    /// As for [`add_floats()`]. The window must be clear.
+    unsafe fn find_peaks(&self, first: u32) {
+        let peaks = self.table.peaks;
+        self.plan.for_each_item(
+            first,
+            |_, offset| self.values.load(offset),
+            |bin, value| {
+                if bin != NOWHERE
+                    && !is_minus_zero(value)
+                    && value.exponent() > peaks.load_relaxed(bin)
+                {
+                    peaks.post_max(bin, value.exponent());
+                }
+            },
+        );
+    }
+
+    /// # Safety
+    /// As for [`add_floats()`]. Without a `common` one, the window's peaks must be found.
+    unsafe fn peak(&self, bin: u32, common: Option<u32>) -> u32 {
+        common.unwrap_or_else(|| if bin == NOWHERE { 0 } else { self.table.peaks.load(bin) })
+    }
+
+    /// Returns the exponents of this thread's items. Few have a last digit, so the block's own bins leave that out.
+    ///
+    /// # Safety
+    /// As for [`add_floats()`]. The window must be clear, but for its peaks.
+    unsafe fn add_items(&self, first: u32, common: Option<u32>) -> Exponents {
+        let (Self { plan, table, .. }, mut seen) = (*self, Exponents::NONE);
+        let (local, last) = (plan.local, T::DIGITS - 1);
+        let add = |bin: u32, value: T| {
+            let digits = self.format.digits(value, self.peak(bin, common));
+            seen = seen.with(value);
+            if !local.is_used() {
+                let (slot, digits) = plan.pooled(bin, digits, plus);
+                table.add::<T>(slot, digits);
+            } else if bin != NOWHERE {
+                (0..last).for_each(|place| local.add(place as u32, bin, digits[place] as u64));
+                table.add_digit::<T>(plan.slot(bin, block::index()), last, digits[last]);
+            }
+        };
+        let flush = |bin: u32| {
+            for place in 0..last {
+                let total = local.total(place as u32, bin) as i64;
+                table.add_digit::<T>(plan.slot(bin, block::index()), place, total);
+            }
+        };
+        local
+            .around(|| plan.for_each_item(first, |_, offset| self.values.load(offset), add), flush);
+        seen
+    }
+
+    /// # Safety
+    /// As for [`add_floats()`]. All blocks must have added their items.
+    unsafe fn carry_over(&self, first: u32, common: Option<u32>) {
+        let Self { plan, table, target, .. } = *self;
+        plan.for_each_slot(first, |Slot { number, place }| {
+            let is_there = |at: usize| number != NOWHERE && at < T::DIGITS;
+            let own = from_fn(|at| {
+                if is_there(at) { table.digit::<T>(number, at).load_from_l2(0) } else { 0 }
+            });
+            let sums = plan.of_all_copies(own, plus);
+            let is_reached = || match common {
+                Some(_) => sums[0] | sums[1] | sums[2] != 0,
+                None => self.peak(number, common) != 0,
+            };
+            if let Some(place) = place.filter(|_| is_reached()) {
+                let sum = self.format.value::<T>(sums, self.peak(number, common));
+                target.store(place, (target.load(place).cast::<f64>() + sum).cast());
+            }
+        });
+    }
 }
 
 /// # Safety
@@ -146,62 +217,40 @@ unsafe fn common_peak<T: Binary>(table: Table, format: FixedPoint) -> Option<u32
 #[kernel(unlisted, threads = THREADS, min_blocks = BLOCKS)]
 pub unsafe fn add_floats<T: Binary>(plan: Binned) {
     let (table, format) = (Table::of::<T>(&plan), FixedPoint::for_sums_of(plan.item_count));
-    let (target, load) =
-        (plan.target.cast::<T>(), |_, offset| plan.values.cast::<T>().load(offset));
-    let found = survey::<T>(&plan);
-    if thread::thread_idx_x() == 0 {
-        table.surveys.store(block::index(), found);
-    }
-    plan.for_each_window(|first| {
-        plan.for_each_slot(first, |Slot { number, .. }| {
-            if number != NOWHERE {
-                (0..T::DIGITS).for_each(|place| table.digit::<T>(number, place).store(0, 0));
-                table.peaks.store(number, 0);
-            }
-        });
+    let (values, target) = (plan.values.cast::<T>(), plan.target.cast());
+    let adding = Adding { plan: &plan, table, format, values, target };
+    adding.sample().report(table.sampled);
+    let (mut first, mut common) = (0, None);
+    let (mut is_new, mut is_guess) = (true, adding.sample_spacing() > TILE);
+    while first < plan.bin_count {
+        adding.clear(first);
         grid::sync(plan.barrier);
-
-        let common = common_peak::<T>(table, format);
+        if core::mem::take(&mut is_new) {
+            common = Exponents::of_all(table.sampled)
+                .peak::<T>(if is_guess { MARGIN } else { 0 }, format);
+        }
         if common.is_none() {
-            plan.for_each_item(first, load, |bin, value| {
-                if bin != NOWHERE
-                    && !is_minus_zero(value)
-                    && value.exponent() > table.peaks.load_relaxed(bin)
-                {
-                    table.peaks.atomic_max(bin, value.exponent());
-                }
-            });
+            adding.find_peaks(first);
             grid::sync(plan.barrier);
         }
-        let peak_of = |bin: u32| {
-            common.unwrap_or_else(|| if bin == NOWHERE { 0 } else { table.peaks.load(bin) })
-        };
-
-        plan.for_each_item(first, load, |bin, value| {
-            let (slot, digits) = plan.pooled(bin, format.digits(value, peak_of(bin)), plus);
-            table.add::<T>(slot, digits);
-        });
+        let seen = adding.add_items(first, common);
+        let guess = common.filter(|_| core::mem::take(&mut is_guess));
+        if guess.is_some() {
+            seen.report(table.seen);
+        }
         grid::sync(plan.barrier);
 
-        let is_good = !plan.lookup.verdict.is_bad_so_far();
-        plan.for_each_slot(first, |Slot { number, place }| {
-            let is_there = |at: usize| number != NOWHERE && at < T::DIGITS;
-            let own = from_fn(|at| {
-                if is_there(at) { table.digit::<T>(number, at).load_from_l2(0) } else { 0 }
-            });
-            let sums = plan.of_all_copies(own, plus);
-            let is_reached = || {
-                if common.is_some() {
-                    sums[0] | sums[1] | sums[2] != 0
-                } else {
-                    peak_of(number) != 0
-                }
-            };
-            if let Some(place) = place.filter(|_| is_good && is_reached()) {
-                let sum = format.value::<T>(sums, peak_of(number));
-                target.store(place, (target.load(place).cast::<f64>() + sum).cast());
+        if plan.lookup.verdict.is_bad_so_far() {
+            return;
+        }
+        if let Some(peak) = guess {
+            let all = Exponents::of_all(table.seen);
+            if !all.fit_under::<T>(peak, format) {
+                common = all.peak::<T>(0, format);
+                continue;
             }
-        });
-        is_good
-    });
+        }
+        adding.carry_over(first, common);
+        first += plan.window;
+    }
 }

@@ -3,20 +3,26 @@
 //! Each place of the target has a bin of scratch, into which the items go by integer atomics, whose
 //! order does not matter. Once all are in, and every index has proved to be in range, each bin is carried
 //! over to the target. Bins are taken a window at a time, so that they stay in the L2 cache. Where they
-//! are few, there are several copies of each, so that warps do not queue for them.
+//! are few, there are several copies of each, so that warps do not queue for them, and each block first gathers
+//! its items in [bins of its own](Local).
 
+mod exponents;
 mod fixed_point;
 pub mod floats;
 pub mod integers;
 pub mod last;
+mod local;
 
+pub use local::Local;
 use warpmat_std::prelude::*;
 
 use super::{Lookup, THREADS};
-use crate::array::from_fn;
+use crate::array::{every, from_fn};
 use crate::{Indexer, Scalar};
 
 pub const ITEMS: usize = 4;
+/// The items that a block takes at a time.
+const TILE: u32 = THREADS * ITEMS as u32;
 /// The blocks that fit a multiprocessor of any card.
 pub const BLOCKS: u32 = 3;
 /// The slot of an item that is past the end, or outside the window.
@@ -40,6 +46,8 @@ pub struct Binned {
     pub window: u32,
     /// A window has 2 to this power of copies, at most a warp of them. Each copy of a bin is a slot.
     pub copy_bits: u32,
+    /// Only where there is one window.
+    pub local: Local,
     /// Whether some bins stand for memory that lies between the elements of the target.
     pub has_gaps: bool,
     pub table: GlobalMut<u8>,
@@ -68,23 +76,15 @@ impl Binned {
         }
     }
 
-    /// Shows `visit` the items of this thread, a few at a time. Past the end the last one stands in.
-    /// All threads of a block take as many turns.
-    fn for_each_turn(&self, mut visit: impl FnMut([u32; ITEMS], [bool; ITEMS])) {
-        let tile = THREADS * ITEMS as u32;
-        let mut first = block::index() * tile;
-        while first < self.item_count {
-            let item = |i: usize| first + i as u32 * THREADS + thread::thread_idx_x();
-            visit(
-                from_fn(|i| item(i).min(self.item_count - 1)),
-                from_fn(|i| item(i) < self.item_count),
-            );
-            first += thread::grid_dim_x() * tile;
-        }
+    /// This thread's items in the tile from `first` on, and whether each exists. Past the end the last stands in.
+    fn items_from(&self, first: u32) -> ([u32; ITEMS], [bool; ITEMS]) {
+        let item = |i: usize| first + i as u32 * THREADS + thread::thread_idx_x();
+        (from_fn(|i| item(i).min(self.item_count - 1)), from_fn(|i| item(i) < self.item_count))
     }
 
     /// Checks the indices. Shows `visit` each item's bin in the window from `first` on, or [`NOWHERE`], and
-    /// what `load` makes of its number and its offset among the values. Whole warps visit together.
+    /// what `load` makes of its number and its offset among the values. Whole warps visit together. Tiles go
+    /// from the last to the first.
     ///
     /// # Safety
     /// The plan must describe the indices.
@@ -92,10 +92,12 @@ impl Binned {
         &self,
         first: u32,
         load: impl Fn(u32, i64) -> V,
-        visit: impl Fn(u32, V),
+        mut visit: impl FnMut(u32, V),
     ) {
-        self.for_each_turn(|items, exist| {
-            let offsets = items.map(|item| self.items.offsets_u32(item));
+        let tiles = self.item_count.div_ceil(TILE);
+        for from_end in every(block::index(), tiles, thread::grid_dim_x()) {
+            let (items, exist) = self.items_from((tiles - 1 - from_end) * TILE);
+            let offsets = self.items.offsets_of_each(items);
             let loaded: [V; ITEMS] = from_fn(|i| load(items[i], offsets[i][1]));
             let positions = self
                 .lookup
@@ -105,7 +107,7 @@ impl Binned {
                     .wrapping_sub(first);
                 visit(if exist[i] && bin < self.window { bin } else { NOWHERE }, loaded[i]);
             }
-        });
+        }
     }
 
     /// The copy of `bin` for the warp or the block of this number.

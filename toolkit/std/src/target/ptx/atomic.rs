@@ -58,6 +58,32 @@ pub unsafe fn atomic(
     }
 }
 
+/// An update of global memory whose old value is not wanted. ptxas sees that for itself only where no fence follows.
+///
+/// # Safety
+/// As for [`atomic`].
+#[inline(always)]
+pub unsafe fn post(update: Update, number: Number, address: u64, value: u64) {
+    macro_rules! red {
+        ($op:literal, $class:ident $word:ty) => {
+            asm!(concat!("red.relaxed.gpu.global.", $op, " [{}], {};"), in(reg64) address, in($class) value as $word, options(nostack))
+        };
+    }
+    use Number::{I32, I64, U32, U64};
+    // SAFETY: as the caller promises.
+    unsafe {
+        match (update, number) {
+            (Update::Add, U32 | I32) => red!("add.u32", reg32 u32),
+            (Update::Add, U64 | I64) => red!("add.u64", reg64 u64),
+            (Update::Max, U32) => red!("max.u32", reg32 u32),
+            (Update::Max, I32) => red!("max.s32", reg32 u32),
+            (Update::Max, U64) => red!("max.u64", reg64 u64),
+            (Update::Max, I64) => red!("max.s64", reg64 u64),
+            _ => _ = atomic(update, number, false, address, value),
+        }
+    }
+}
+
 #[inline(always)]
 pub fn fence() {
     // SAFETY: a fence is always allowed.

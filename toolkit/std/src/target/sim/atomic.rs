@@ -41,6 +41,14 @@ pub unsafe fn atomic(
     })
 }
 
+/// # Safety
+/// As for [`atomic`].
+#[track_caller]
+pub unsafe fn post(update: Update, number: Number, address: u64, value: u64) {
+    // SAFETY: as the caller promises.
+    unsafe { atomic(update, number, false, address, value) };
+}
+
 /// In global memory a GPU takes subnormal terms and sums for zero.
 fn add_f32(old: u32, value: f32, is_global: bool) -> u32 {
     let as_seen = |x| if is_global { flushed(x) } else { x };
