@@ -1,17 +1,19 @@
-//! Chooses how to take a softmax: as a row program, or in two passes.
+//! Chooses how to take a softmax: as a row program, in two passes, or several short lines to a thread.
 
-use warpmat_kernels::algorithms::reduce::{THREADS, Teams};
-use warpmat_kernels::algorithms::softmax::{
-    self as kernels, BLOCKS, Passes, SoftmaxPlan, batch_len,
+use warpmat_kernels::algorithms::reduce::{LANES, Source, THREADS, Teams};
+use warpmat_kernels::algorithms::softmax::passes::{
+    BLOCKS, Passes, SoftmaxPlan, batch_len, softmax_in_passes,
 };
+use warpmat_kernels::algorithms::softmax::short::{self, softmax_short};
 use warpmat_kernels::closure::rows::Normalisation;
-use warpmat_std::Divisor;
 use warpmat_std::warp::WARP_SIZE;
+use warpmat_std::{Divisor, Global};
 
 use super::Shipped;
 use super::closure::{holds_rows, normalise};
-use crate::device::{Limits, Scratch};
-use crate::layout::Walk;
+use super::reduce::short::share_out;
+use crate::device::{Grid, Limits, Scratch};
+use crate::layout::{JointAxis, Walk};
 use crate::{ArrayRef, Floating, Result};
 
 // Tuned on an H100.
@@ -36,6 +38,9 @@ pub(crate) fn softmax<N: Normalisation, T: Floating>(
     let (layouts, len) = ([input.layout(), output.layout()], input.shape()[last]);
     let lines = Walk::new(layouts.map(|layout| layout.without_axis(last)).each_ref());
     let steps = layouts.map(|layout| layout.strides()[last]);
+    if (1..=short::longest_line(size_of::<T>())).contains(&len) && lines.size() > 1 {
+        return of_short_lines::<N, T>(input, output, lines, (len, steps));
+    }
     let is_across = [0, 1].map(|array| {
         lines.axes().any(|(_, strides)| {
             (1..steps[array].unsigned_abs()).contains(&strides[array].unsigned_abs())
@@ -58,8 +63,33 @@ pub(crate) fn softmax<N: Normalisation, T: Floating>(
             (input.data().cast(), output.data_mut().cast(), plan, passes, sums.ptr_mut());
         let blocks = plan.tiles.get() as usize * parts;
         // SAFETY: the plan is of these two arrays, which the borrows keep apart, and the scratch is the plan's.
-        unsafe { device.launch(kernels::softmax::<T::IfFloat>::kernel(), blocks, arguments) }
+        unsafe { device.launch(softmax_in_passes::<T::IfFloat>::kernel(), blocks, arguments) }
     })
+}
+
+/// The `lines` must be those of the two arrays. They go in the order of the output, as scattered writes cost more.
+fn of_short_lines<N: Normalisation, T: Floating>(
+    input: &ArrayRef<T>,
+    output: &mut ArrayRef<T>,
+    lines: Walk<2>,
+    along: JointAxis<2>,
+) -> Result<()> {
+    let in_lanes = |(len, [from, to]): JointAxis<2>| (len, [from, 0, 0, to]);
+    let (device, cells) = (input.device(), <Global<T::IfFloat> as Source<LANES>>::CELLS);
+    let resident = short::BLOCKS as usize * BLOCK * device.limits().multiprocessors;
+    let (firsts, plan) =
+        share_out(Walk::from_axes(lines.axes().map(in_lanes)), in_lanes(along), cells, resident);
+    let grid = Grid::from(firsts.size().div_ceil(BLOCK)).knowing(plan.variant());
+    let arguments = (
+        input.data().cast(),
+        output.data_mut().cast(),
+        firsts.indexer(),
+        firsts.size() as u64,
+        plan,
+        N::IS_LOGARITHM,
+    );
+    // SAFETY: the plan is of these two arrays, which the borrows keep apart.
+    unsafe { device.launch(softmax_short::<T::IfFloat>::kernel(), grid, arguments) }
 }
 
 fn plan<N: Normalisation>(

@@ -1,7 +1,7 @@
 //! Reductions of a closure's values, by the planner of those of arrays.
 
 use warpmat_kernels::algorithms::reduce::{Access, Form, THREADS, Target, Targets};
-use warpmat_kernels::closure::reduce::{HAS_EDGES, IS_SHORT, Plan, needs};
+use warpmat_kernels::closure::reduce::{HAS_EDGES, LINE_LEN, Plan, needs};
 use warpmat_kernels::closure::{Field, OfReducer, Options, Parameters, pairs};
 use warpmat_std::GlobalMut;
 
@@ -99,7 +99,7 @@ impl<P: Parameters, const W: usize> Reducing<P, W> {
             )
             .with(Field::DEPTH, plan.batches.depth())
             .with(HAS_EDGES, plan.line.access == Access::PacksAndEdges)
-            .with(IS_SHORT, plan.short.spacing > 0);
+            .with(LINE_LEN, plan.short.line_len);
         let own = self.0.own_counters(bound, plan.splits, plan.tiles.get())?;
         task.carry_out(plan, reducer.state_bytes, |blocks, mut job| {
             job.counters = own.as_ref().map_or(job.counters, Scratch::ptr_mut);

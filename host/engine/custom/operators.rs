@@ -26,7 +26,8 @@ impl<T: Element, R> ArrayRef<T, R> {
             let mut results = task.new_output()?;
             let output = task.output(&mut results)?;
             let arguments = (Adapter::NEW, self.data(), output.ptr_mut());
-            task.launch(kernel, arguments, &Companion::Nothing, [&output; 2]).map(|()| results)
+            task.launch((kernel, None), arguments, &Companion::Nothing, [&output; 2])
+                .map(|()| results)
         }
     }
 

@@ -4,6 +4,7 @@ mod job;
 mod outputs;
 mod plan;
 mod segments;
+pub(super) mod short;
 mod task;
 
 pub(crate) use job::Queued;

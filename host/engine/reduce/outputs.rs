@@ -1,14 +1,13 @@
 //! The forms that the results of a [`Task`] take: a value on the host, a new array or an existing one.
 
 use warpmat_kernels::algorithms::reduce::{
-    Form, Joined, Outcome, Pairs, Source, Targets, reduce_axes, reduce_pairs,
+    Form, Joined, Outcome, Pairs, Source, Targets, reduce_axes, reduce_pairs, reduce_short_axes,
 };
 use warpmat_kernels::instances::catalogue::{BuiltIn, Job};
 use warpmat_kernels::ops::reducers::Reducer;
-use warpmat_std::launcher::Kernel;
 
 use super::job::{Queued, Results};
-use super::task::{Companion, Task};
+use super::task::{Companion, Kernels, Task};
 use crate::engine::{Erased, Shipped};
 use crate::error::ensure;
 use crate::{Array, ArrayRef, Primitive, Result, Vector, ix};
@@ -110,14 +109,20 @@ impl OverAxes<'_> {
         device.require_same(op, second.device())?;
         let second = Erased::of(second).with(second.layout().broadcast(op, input.layout.shape())?);
         let source = Pairs::new([self.task.input.ptr(), second.ptr()]);
-        self.launch(reduce_pairs::<T, R>::kernel(), reducer, source, Companion::Array(second))
+        self.launch(
+            (reduce_pairs::<T, R>::kernel(), None),
+            reducer,
+            source,
+            Companion::Array(second),
+        )
     }
 
     fn run_on_elements<R: BuiltIn>(self, reducer: R) -> Result<Queued> {
         let companion =
             if R::Output::IS_POSITION { Companion::Position } else { Companion::Nothing };
         let source = self.task.input.ptr();
-        self.launch(reduce_axes::<R>::kernel(), reducer, source, companion)
+        let kernels = (reduce_axes::<R>::kernel(), Some(reduce_short_axes::<R>::kernel()));
+        self.launch(kernels, reducer, source, companion)
     }
 
     /// `source` points to the input, and to its companion.
@@ -126,7 +131,7 @@ impl OverAxes<'_> {
         S: Source<Item = R::Item> + Send + Sync + 'static,
     >(
         self,
-        kernel: Kernel<(R, S, Targets, warpmat_kernels::algorithms::reduce::Job)>,
+        kernels: Kernels<(R, S, Targets, warpmat_kernels::algorithms::reduce::Job)>,
         reducer: R,
         source: S,
         companion: Companion,
@@ -140,7 +145,7 @@ impl OverAxes<'_> {
         }
         let outputs = [&results.array, &means.as_ref().unwrap_or(&results).array];
         // SAFETY: the reducer fits the input and the outputs, which are checked and borrowed.
-        unsafe { task.launch(kernel, (reducer, source, targets), &companion, outputs) }?;
+        unsafe { task.launch(kernels, (reducer, source, targets), &companion, outputs) }?;
         Ok(Queued { is_checked, are_positions: R::Output::IS_POSITION })
     }
 }

@@ -1,9 +1,12 @@
 //! Chooses how a reduction is cut into batches, teams and blocks.
 
-use warpmat_kernels::algorithms::reduce::{Access, Line, Needs, ReducePlan, Short, THREADS, Teams};
+use warpmat_kernels::algorithms::reduce::{
+    Access, CELL, Line, MAX_CELLS, Needs, ReducePlan, Short, THREADS, Teams,
+};
 use warpmat_std::Divisor;
 use warpmat_std::warp::WARP_SIZE;
 
+use super::short::share_out;
 use crate::Device;
 use crate::device::Limits;
 use crate::layout::Walk;
@@ -51,27 +54,32 @@ impl<const W: usize> Problem<W> {
         let batches = Walk::from_axes(
             batches.map(|(axis, it)| if axis == line_axis { numbered } else { it }),
         );
-        let (outputs, count) = (self.kept.size(), self.reduced.size());
+        let resident = limits.multiprocessors * needs.min_blocks;
+        let (kept, short) = if self.is_short(access, needs) && self.kept.size() > resident * BLOCK {
+            share_out(self.kept, along, needs.cells, resident * BLOCK)
+        } else {
+            (self.kept, Short::NONE)
+        };
+        let (outputs, count) = (kept.size(), self.reduced.size());
         let batch_count = if count == 0 { 0 } else { batches.size() };
 
-        let resident = limits.multiprocessors * needs.min_blocks;
         // Outputs that are too few to fill the card get a thread for every batch.
         let lanes_to_fill = (resident * BLOCK / outputs.max(1)).min(batch_count);
-        let lanes = (batch_count / TURNS).max(lanes_to_fill).clamp(1, BLOCK);
-        let short = self.short(needs, resident);
+        let lanes_for_waves =
+            (WAVES * resident * BLOCK / outputs.max(1)).min(2 * batch_count / TURNS);
+        let lanes_for_waves = if self.columns().is_none() { lanes_for_waves } else { 0 };
+        let lanes = (batch_count / TURNS).max(lanes_to_fill).max(lanes_for_waves).clamp(1, BLOCK);
         let teams = match self.columns() {
-            _ if short.is_some() => Teams::along_rows(1),
+            _ if short.line_len > 0 => Teams::along_rows(1),
             Some(columns) => column_teams(columns, lanes),
             None => row_teams(lanes, batch_count, access, needs),
         };
-        let tiles = short
-            .map_or(outputs, |short| short.spacing as usize)
-            .div_ceil(teams.per_block as usize);
+        let tiles = outputs.div_ceil(teams.per_block as usize);
         let turns = batch_count.div_ceil(teams.lanes as usize);
         let room = MAX_SCRATCH_BYTES / (outputs * needs.state_bytes).max(1);
         let splits = splits(tiles, turns, resident).min(room).max(1);
         ReducePlan {
-            outputs: self.kept.indexer(),
+            outputs: kept.indexer(),
             output_count: outputs as u64,
             batches: batches.indexer(),
             batch_count: batch_count as u64,
@@ -81,26 +89,15 @@ impl<const W: usize> Problem<W> {
             tiles: Divisor::new(tiles as u64),
             splits: splits as u32,
             turns: turns.div_ceil(splits) as u64,
-            short: short.unwrap_or(Short::NONE),
+            short,
         }
     }
 
-    /// Several outputs for each thread, if they are that short and enough to fill the card.
-    fn short(&self, needs: Needs, resident: usize) -> Option<Short<W>> {
-        let (further_axes, (count, strides)) = self.reduced.split_inner();
-        let per_thread = Short::<W>::outputs_per_thread(count, needs.slots);
-        let (outputs, (len, steps)) = (self.kept.size(), self.kept.axes().next()?);
-        let apart = len.div_ceil(per_thread.max(1));
-        let is_short = further_axes.size() == 1 && count > 0 && per_thread > 1;
-        (is_short && outputs > resident * BLOCK).then(|| {
-            let steps = steps.map(|step| (step * apart as isize) as i64);
-            Short::new(
-                (outputs / len * apart) as u64,
-                steps,
-                (count, strides.map(|it| it as i64)),
-                needs.slots,
-            )
-        })
+    /// Whether an output is one line that a thread can load at once. Longer ones gain more from packs.
+    fn is_short(&self, access: Access, needs: Needs) -> bool {
+        let longest =
+            CELL * needs.cells_per_line.min(if access == Access::Packs { 2 } else { MAX_CELLS });
+        self.reduced.axes().len() <= 1 && (1..=longest).contains(&self.reduced.size())
     }
 
     /// The reduced axis that batches run along: the innermost that fills over half of one, or else
@@ -220,10 +217,7 @@ mod tests {
                 let threads = u64::from(plan.splits * plan.teams.lanes);
                 assert!(threads * plan.turns >= plan.batch_count, "{plan:?}");
                 let places = plan.tiles.get() * u64::from(plan.teams.per_block);
-                assert!(
-                    places
-                        >= if plan.short.spacing > 0 { plan.short.spacing } else { outputs as u64 }
-                );
+                assert!(places >= plan.output_count, "{plan:?}");
                 let states = plan.splits as usize * outputs * size_of::<f64>();
                 let has_room =
                     states <= MAX_SCRATCH_BYTES && plan.tiles.get() as usize <= Device::COUNTERS;

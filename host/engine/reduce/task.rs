@@ -5,7 +5,7 @@ use warpmat_kernels::ops::reducers::Reducer;
 use warpmat_std::launcher::Kernel;
 
 use super::plan::Problem;
-use crate::device::Scratch;
+use crate::device::{Grid, Scratch};
 use crate::engine::Erased;
 use crate::layout::{AxisSet, Layout, Walk};
 use crate::{Array, ArrayRef, Axes, Device, Error, Result, Storable};
@@ -19,6 +19,9 @@ pub(crate) enum Companion {
     /// An array of the input's shape and type.
     Array(Erased),
 }
+
+/// A reduction's kernel, and any that it has for short outputs.
+pub(crate) type Kernels<P> = (Kernel<P>, Option<Kernel<P>>);
 
 /// An array, and the axes to reduce it over.
 #[derive(Clone, Copy)]
@@ -151,7 +154,7 @@ impl<'a> Task<'a> {
         launch(blocks, Job { plan, partials, counters: self.device.counters() })
     }
 
-    /// Queues a kernel whose body is [`warpmat_kernels::algorithms::reduce::reduce`].
+    /// Queues a kernel whose body is [`warpmat_kernels::algorithms::reduce::reduce`], or else the one `for_short` outputs.
     ///
     /// # Safety
     /// `source` must read this task's input and `companion`, and `sink` write `outputs`, which have passed
@@ -162,7 +165,7 @@ impl<'a> Task<'a> {
         K: Sink<R::Output>,
     >(
         &self,
-        kernel: Kernel<(R, S, K, Job)>,
+        (kernel, for_short): Kernels<(R, S, K, Job)>,
         (reducer, source, sink): (R, S, K),
         companion: &Companion,
         outputs: [&Erased; 2],
@@ -177,7 +180,11 @@ impl<'a> Task<'a> {
         let plan = self.problem(lanes, outputs).plan(needs, self.device.limits());
         // SAFETY: the plan is of these arrays, and the scratch and the grid are what it asks for.
         self.carry_out(plan, needs.state_bytes, |blocks, job| unsafe {
-            self.device.launch(kernel, blocks, (reducer, source, sink, job))
+            let (kernel, grid) = match for_short.filter(|_| plan.short.line_len > 0) {
+                Some(kernel) => (kernel, Grid::from(blocks).knowing(plan.short.variant())),
+                None => (kernel, blocks.into()),
+            };
+            self.device.launch(kernel, grid, (reducer, source, sink, job))
         })
     }
 }

@@ -31,6 +31,7 @@ pub use parameter::*;
 pub use parameters::{Both, FIRST_PARAMETER, Function, Parameters, function};
 pub use results::{AsOne, MAX_RESULTS, One, Results, Returned};
 pub use run::{Offset, Run};
+pub(crate) use variant::heaviest_variant;
 pub use variant::{Access, Field, Variant};
 
 pub use warpmat_std::__private::digest;

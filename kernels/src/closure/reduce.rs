@@ -14,7 +14,8 @@ use crate::array::from_fn;
 use crate::ops::reducers::{Batch, Reducer};
 
 pub const HAS_EDGES: Field = Field::DEPTH.next(1);
-pub const IS_SHORT: Field = HAS_EDGES.next(1);
+/// That of short lines, or zero.
+pub const LINE_LEN: Field = HAS_EDGES.next(4);
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -84,6 +85,8 @@ impl<P: Parameters, const W: usize> Source<W> for Lines<'_, P, W> {
     } else {
         1
     };
+    // Longer ones would take as many more copies of the closure.
+    const CELLS_PER_LINE: usize = if Self::CELLS > 1 { 2 } else { 1 };
     const MIXES_ACCESSES: bool = true;
 
     #[inline(always)]
@@ -163,6 +166,12 @@ impl<R: Reducer, F: Function<Loaded, T>, Loaded: Copy + 'static, T: 'static> Red
     }
 
     #[inline(always)]
+    fn of_batch<const N: usize>(&self, batch: Batch<Loaded, N>) -> R::State {
+        // SAFETY: the reducer comes from the ending.
+        self.0.of_batch(batch.map(|mut loaded| unsafe { as_item(self.1(&mut loaded)) }))
+    }
+
+    #[inline(always)]
     fn merge(&self, earlier: R::State, later: R::State) -> R::State {
         self.0.merge(earlier, later)
     }
@@ -184,6 +193,8 @@ pub fn needs<P: Parameters, const W: usize>(reducer: &super::OfReducer) -> Needs
         element_bytes: Lines::<P, W>::BYTES,
         slots: Lines::<P, W>::SLOTS,
         pack: Lines::<P, W>::PACK,
+        cells: Lines::<P, W>::CELLS,
+        cells_per_line: Lines::<P, W>::CELLS_PER_LINE,
         mixes_accesses: Lines::<P, W>::MIXES_ACCESSES,
         state_bytes: reducer.state_bytes,
         min_blocks: min_blocks::<P>() as usize,
@@ -231,9 +242,7 @@ impl<P: Parameters, T: 'static, F: Function<P::Loaded, T>, E, const W: usize> Bo
             (true, false) => Access::Packs,
             (true, true) => Access::PacksAndEdges,
         };
-        if !variant.has(IS_SHORT) {
-            job.plan.short.spacing = 0;
-        }
+        job.plan.short.line_len = variant.get(LINE_LEN);
         let source = Lines(
             Arguments { parameters, variant, start: plan.start },
             &plan.job.plan.line.strides,

@@ -117,3 +117,13 @@ impl Variant {
         if self.is(lane, Access::Strided) { step } else { self.is(lane, Access::Adjacent).into() }
     }
 }
+
+/// Names the variant of a kernel that takes the most registers, with which its PTX is checked for spills.
+macro_rules! heaviest_variant {
+    ($variant:expr) => {
+        #[cfg(target_os = "cuda")]
+        core::arch::asm!("// warpmat directive: // heaviest variant {}", const $variant, options(nomem, nostack));
+        let _ = $variant;
+    };
+}
+pub(crate) use heaviest_variant;

@@ -139,7 +139,7 @@ macro_rules! instances {
 
             rows::normalise<N, T> for N in [Softmax, LogSoftmax] for T in all_floats;
 
-            softmax::softmax<T> for T in all_floats;
+            [softmax::passes::softmax_in_passes, softmax::short::softmax_short]<T> for T in all_floats;
 
             [random::fill_normal, random::fill_uniform]<T> for T in floats;
             random::fill_integers<W> for W in words;

@@ -8,18 +8,18 @@
 macro_rules! reducer_instances {
     ($then:path) => {
         $crate::with_sets!($then {
-            [reduce::reduce_axes, segments::reduce_each]<R<T>>
+            [reduce::reduce_axes, reduce::reduce_short_axes, segments::reduce_each]<R<T>>
                 for R in [Sum, Product, EuclideanNorm, LogSumExp] for T in all_floats;
-            [reduce::reduce_axes, segments::reduce_each]<R<T>>
+            [reduce::reduce_axes, reduce::reduce_short_axes, segments::reduce_each]<R<T>>
                 for R in [ComplexSum, ComplexProduct] for T in floats;
-            [reduce::reduce_axes, segments::reduce_each]<OfModuli<R<T>>>
+            [reduce::reduce_axes, reduce::reduce_short_axes, segments::reduce_each]<OfModuli<R<T>>>
                 for R in [Sum, EuclideanNorm, Extreme] for T in floats;
-            [reduce::reduce_axes, segments::reduce_each]<CountNonzero<T>> for T in complex;
-            [reduce::reduce_axes, segments::reduce_each]<R<T>>
+            [reduce::reduce_axes, reduce::reduce_short_axes, segments::reduce_each]<CountNonzero<T>> for T in complex;
+            [reduce::reduce_axes, reduce::reduce_short_axes, segments::reduce_each]<R<T>>
                 for R in [ExactSum, IntegerProduct] for T in integers;
-            [reduce::reduce_axes, segments::reduce_each]<R<T>>
+            [reduce::reduce_axes, reduce::reduce_short_axes, segments::reduce_each]<R<T>>
                 for R in [Extreme, ArgExtreme, CountNonzero] for T in signless;
-            [reduce::reduce_axes, segments::reduce_each]<Moments<T>> for T in numbers;
+            [reduce::reduce_axes, reduce::reduce_short_axes, segments::reduce_each]<Moments<T>> for T in numbers;
             segments::reduce_each<WrappingSum<T>> for T in integers;
             segments::reduce_each<WidenedMoments>;
             reduce::reduce_pairs<T, Sum<T>> for T in floats;

@@ -7,3 +7,4 @@ mod panics;
 mod reduce;
 mod rows;
 mod segments;
+mod softmax;

@@ -4,8 +4,7 @@ use fastrand::Rng;
 use warpmat::{Array, ArrayRef, Axis, Ddof, Device, Element, Float, Norm, Number, Result, ix};
 
 use crate::common::{
-    Sample, around, assert_close, assert_same, device, for_each_element, in_every_layout,
-    positions, values,
+    Sample, around, assert_close, assert_same, device, for_each_element, in_every_layout, values,
 };
 
 /// For each output, the elements that make it, in row-major order.
@@ -18,8 +17,13 @@ impl Groups {
     fn new<T: Sample>(values: &[T], shape: &[usize], axes: &[Axis]) -> Self {
         let kept: Vec<usize> = (0..shape.len()).filter(|&a| !axes.contains(&Axis(a))).collect();
         let mut groups = vec![Vec::new(); kept.iter().map(|&axis| shape[axis]).product()];
-        for (position, value) in positions(shape).zip(values) {
-            let output = kept.iter().fold(0, |flat, &axis| flat * shape[axis] + position[axis]);
+        let strides = Vec::from_iter(
+            (0..shape.len()).map(|axis| shape[axis + 1..].iter().product::<usize>()),
+        );
+        for (at, value) in values.iter().enumerate() {
+            let output = kept
+                .iter()
+                .fold(0, |flat, &axis| flat * shape[axis] + at / strides[axis] % shape[axis]);
             groups[output].push(value.to_f64());
         }
         Self { groups, context: format!("{} {shape:?} over {axes:?}", T::DTYPE) }
@@ -122,7 +126,7 @@ fn many_outputs_of_few_elements() -> Result<()> {
     let dev = device();
     // More outputs than the device has threads.
     let many = if crate::common::has_few_multiprocessors(&dev) { 3100 } else { 140_001 };
-    for count in [2, 5, 8] {
+    for count in [2, 5, 8, 11] {
         visits_each_element_once::<i32>(&dev, &[many, count], &[Axis(1)])?;
     }
     visits_each_element_once::<i64>(&dev, &[many, 4], &[Axis(1)])?;
@@ -133,6 +137,22 @@ fn many_outputs_of_few_elements() -> Result<()> {
     assert_same(&points.dot_axis(&points, Axis(1))?.to_vec()?, &vec![50.0; many], "dot");
     let (means, sds) = points.mean_sd_axis(Axis(1), Ddof(1))?;
     assert_eq!((means.to_vec()?, sds.to_vec()?), (vec![4.0; many], vec![1.0; many]));
+    Ok(())
+}
+
+/// Each length is a kernel of its own. With so many lines, a thread loads them several times.
+#[test]
+fn short_lines_of_every_length() -> Result<()> {
+    let dev = crate::common::unchecked_device();
+    let many = if crate::common::has_few_multiprocessors(&dev) { 26_003 } else { 70_003 };
+    for len in 2..=17 {
+        let (shape, axes) = (if len % 2 == 0 { [3, len, many] } else { [many, len, 3] }, [Axis(1)]);
+        let values = values::<f32>(3 * len * many, 1);
+        let (array, groups) =
+            (dev.array(&shape[..], &values)?, Groups::new(&values, &shape, &axes));
+        groups.check(array.var_axis(Axis(1), Ddof(0))?, 1e-6, variance);
+        groups.check(array.argmin_axis(Axis(1))?, 0.0, |group| position_of(min(group), group));
+    }
     Ok(())
 }
 

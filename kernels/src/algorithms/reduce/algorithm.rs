@@ -10,9 +10,8 @@
 
 use warpmat_std::prelude::*;
 
-use super::short::reduce_short;
 use super::team::Member;
-use super::{Line, Reducer, Short, Sink, Source, Teams};
+use super::{CELL, Line, MAX_SHORT, Reducer, Short, Sink, Source, Teams};
 use crate::Indexer;
 use crate::indexer::advanced;
 
@@ -26,7 +25,8 @@ pub const LANES: usize = 4;
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct ReducePlan<const W: usize = LANES> {
-    /// From an output to the place of its elements, and to its offsets in two results.
+    /// From an output to the place of its elements, and to its offsets in two results. Of short ones it
+    /// has only the first of each thread.
     pub outputs: Indexer<W>,
     pub output_count: u64,
     /// From one of an output's batches to the place of its line, and its number there.
@@ -56,7 +56,7 @@ pub struct Job<const W: usize = LANES> {
     pub counters: GlobalMut<u32>,
 }
 
-/// The body of a kernel.
+/// The body of a kernel for any plan.
 ///
 /// # Safety
 /// Every thread must call it, in `tiles * splits` blocks of [`THREADS`]. The plan must describe
@@ -68,6 +68,22 @@ where
     S: Source<W, Item = R::Item>,
     K: Sink<R::Output>,
 {
+    if job.plan.short.line_len > 0 {
+        reduce_short(reducer, source, sink, job.plan);
+    } else {
+        reduce_in_teams(reducer, source, sink, job);
+    }
+}
+
+/// # Safety
+/// As for [`reduce`], and the outputs must not be short.
+#[inline(always)]
+pub(super) unsafe fn reduce_in_teams<R: Reducer, const W: usize>(
+    reducer: R,
+    source: impl Source<W, Item = R::Item>,
+    sink: impl Sink<R::Output>,
+    job: Job<W>,
+) {
     let plan = &job.plan;
     let (split, tile) = plan.tiles.div_rem_u32(block::index());
     let member = plan.teams.member();
@@ -75,12 +91,6 @@ where
     let is_active = member.lane < plan.teams.lanes && output < plan.output_count;
     let is_leader = is_active && member.lane == 0;
     let offsets = plan.outputs.offsets(output);
-    if plan.short.spacing > 0 {
-        if output < plan.short.spacing {
-            reduce_short((reducer, source, sink), plan, output, offsets);
-        }
-        return;
-    }
 
     let share = Share { plan, origin: offsets, split, member, is_active };
     let mut state = if R::IS_COMMUTATIVE {
@@ -107,6 +117,31 @@ where
     if is_leader {
         sink.store([offsets[W - 2], offsets[W - 1]], reducer.finish(state, plan.count));
     }
+}
+
+/// # Safety
+/// As for [`reduce`], and the outputs must be short.
+#[inline(always)]
+pub(super) unsafe fn reduce_short<R: Reducer, S: Source<W, Item = R::Item>, const W: usize>(
+    reducer: R,
+    source: S,
+    sink: impl Sink<R::Output>,
+    plan: ReducePlan<W>,
+) {
+    let thread = grid::thread_index();
+    if thread >= plan.output_count {
+        return;
+    }
+    plan.short.for_each_line(source, (thread, plan.outputs.offsets(thread)), |results, line| {
+        let state = if const { S::CELLS_PER_LINE == 1 } || line.len <= CELL as u32 {
+            reducer.of_batch(line.batch::<CELL>())
+        } else if const { S::CELLS_PER_LINE == 2 } || line.len <= 2 * CELL as u32 {
+            reducer.of_batch(line.batch::<{ 2 * CELL }>())
+        } else {
+            reducer.of_batch(line.batch::<MAX_SHORT>())
+        };
+        sink.store(results, reducer.finish(state, line.len.into()));
+    });
 }
 
 /// One thread's part in one output.

@@ -11,10 +11,10 @@ mod source;
 mod team;
 
 pub use algorithm::{Job, LANES, ReducePlan, THREADS, reduce};
-pub use entries::{reduce_axes, reduce_pairs};
+pub use entries::{reduce_axes, reduce_pairs, reduce_short_axes};
 pub use line::{Access, Line};
 pub use needs::Needs;
-pub use short::Short;
+pub use short::{CELL, MAX_CELLS, MAX_SHORT, Short, Spread};
 pub use sink::{Form, Outcome, Sink, Target, Targets};
 pub use source::{Joined, Pairs, Source};
 pub use team::Teams;

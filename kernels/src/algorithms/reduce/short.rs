@@ -1,116 +1,181 @@
-//! Outputs of very few elements, such as the lengths of points in space.
+//! Lines of very few elements, such as the coordinates of points in space.
 //!
-//! One such output a thread would keep too few loads in flight. So a thread loads several cells of
-//! four elements at once, one or two cells an output, and then folds them in a rolled loop.
+//! One such line a thread would keep too few loads in flight, and spend most of its time finding its place. So a
+//! thread has many lines, evenly spaced along one axis. It loads several cells of four elements at once, of which
+//! a line takes one, two or four, and then goes through those lines.
+//!
+//! The length of the lines is the kernel's [`Variant`], so no element is asked whether it is there.
 
-use super::{Batch, ReducePlan, Reducer, Sink, Source};
+use core::hint::select_unpredictable;
+
+use warpmat_std::{Divisor, thread};
+
+use super::{Batch, Source};
 use crate::array::from_fn;
+use crate::closure::Variant;
 use crate::indexer::advanced;
 
-const CELL: usize = 4;
-const MAX_CELLS: usize = 4;
+pub const CELL: usize = 4;
+pub const MAX_CELLS: usize = 4;
+/// The elements of the longest line.
+pub const MAX_SHORT: usize = CELL * MAX_CELLS;
 
-/// The outputs of one thread, which lie evenly apart along the outermost axis that is kept.
+/// How the lines are shared out along one axis. A thread's first is among the first `spacing` there.
+#[derive(Clone, Copy)]
+pub struct Spread {
+    pub axis_len: usize,
+    pub spacing: usize,
+    /// The threads for each place on the axis that follow each other.
+    pub inner: usize,
+}
+
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct Short<const W: usize> {
-    /// From one output of a thread to the next, and so also the number of threads. Zero if the
-    /// outputs are not short.
-    pub spacing: u64,
-    /// The same step, in the offsets of [`ReducePlan::outputs`].
+    /// Zero if the lines are not short.
+    pub line_len: u32,
+    lines: u32,
+    /// From this place on the axis on, a thread has one line less than that.
+    first_with_fewer: u64,
+    inner: Divisor,
+    spacing: Divisor,
+    /// From one line of a thread to the next, and from one element of a line to the next.
     steps: [i64; W],
-    /// From one element of an output to the next.
-    strides: [i64; W],
-    cells: [Cell<W>; MAX_CELLS],
-    /// Not a constant, so that ptxas leaves their loop rolled.
-    cell_count: u32,
+    pub strides: [i64; W],
 }
 
-/// How far a cell lies from a thread's first, in places and in outputs.
-#[derive(Clone, Copy, Debug)]
-#[repr(C)]
-struct Cell<const W: usize> {
-    places: [i64; W],
-    outputs: u64,
-}
-
-/// The elements of its output that come before a cell, and those in it.
-#[inline]
-fn extent(cell: u32, count: u32) -> (u32, u32) {
-    let skipped = if count > CELL as u32 { cell % 2 * CELL as u32 } else { 0 };
-    (skipped, (count - skipped).min(CELL as u32))
-}
-
-const fn cells(slots: usize) -> usize {
-    if slots / CELL < MAX_CELLS { slots / CELL } else { MAX_CELLS }
+/// A line of `len` elements takes 2 to this power of cells.
+#[inline(always)]
+fn cell_bits(len: u32) -> u32 {
+    u32::from(len > CELL as u32) + u32::from(len > 2 * CELL as u32)
 }
 
 impl<const W: usize> Short<W> {
     pub const NONE: Self = Self {
-        spacing: 0,
+        line_len: 0,
+        lines: 0,
+        first_with_fewer: 0,
+        inner: Divisor::new(1),
+        spacing: Divisor::new(1),
         steps: [0; W],
         strides: [0; W],
-        cells: [Cell { places: [0; W], outputs: 0 }; MAX_CELLS],
-        cell_count: 0,
     };
 
-    /// For outputs of `count` elements, at least one.
-    pub fn new(
-        spacing: u64,
-        steps: [i64; W],
-        (count, strides): (usize, [i64; W]),
-        slots: usize,
-    ) -> Self {
-        let cell_count = cells(slots) as u32;
-        let cells = from_fn(|cell| {
-            let (later, (skipped, _)) =
-                (cell / count.div_ceil(CELL), extent(cell as u32, count as u32));
-            let places = advanced(advanced([0; W], steps, later as i64), strides, skipped.into());
-            Cell { places, outputs: later as u64 * spacing }
-        });
-        Self { spacing, steps, strides, cells, cell_count }
+    /// How many lines of `len` elements a thread loads at once, given [`Source::CELLS`].
+    pub fn lines_at_once(len: usize, cells: usize) -> usize {
+        cells >> cell_bits(len as u32)
     }
 
-    /// How many outputs of `count` elements a thread can take, given [`Source::SLOTS`].
-    pub fn outputs_per_thread(count: usize, slots: usize) -> usize {
-        cells(slots) / count.div_ceil(CELL).max(1)
+    /// For lines that a thread can load at once. `across` are the strides of the spread's axis.
+    pub fn new(
+        Spread { axis_len, spacing, inner }: Spread,
+        across: [isize; W],
+        (line_len, strides): (usize, [isize; W]),
+    ) -> Self {
+        let lines = axis_len.div_ceil(spacing);
+        Self {
+            line_len: line_len as u32,
+            lines: lines as u32,
+            first_with_fewer: (axis_len - (lines - 1) * spacing) as u64,
+            inner: Divisor::new(inner as u64),
+            spacing: Divisor::new(spacing as u64),
+            steps: across.map(|stride| stride as i64 * spacing as i64),
+            strides: strides.map(|stride| stride as i64),
+        }
+    }
+
+    /// What a kernel that calls [`known`](Self::known) must be launched with.
+    pub fn variant(&self) -> u64 {
+        self.line_len.into()
+    }
+
+    /// The same, with the length as the driver's compiler knows it.
+    #[inline(always)]
+    #[must_use]
+    pub fn known(self) -> Self {
+        Self { line_len: Variant(self.variant()).known().0 as u32, ..self }
+    }
+
+    /// One of the cells of the lines from `start` on, of which some are `left`. The first line stands in for any past
+    /// those, and a line's last element for any past its end.
+    ///
+    /// # Safety
+    /// The lines must lie in `source`.
+    #[inline(always)]
+    unsafe fn load<S: Source<W>>(
+        &self,
+        source: S,
+        (start, left): ([i64; W], u32),
+        cell: u32,
+    ) -> [S::Item; CELL] {
+        let (len, bits) = (self.line_len, cell_bits(self.line_len));
+        let (line, skipped) = (cell >> bits, (cell % (1 << bits) * CELL as u32).min(len - 1));
+        let start = advanced(start, self.steps, if line < left { line.into() } else { 0 });
+        source.load_few(advanced(start, self.strides, skipped.into()), self.strides, len - skipped)
+    }
+
+    /// Shows `visit` each line of a `thread`, whose first is at `start`, with its offsets in the last two lanes.
+    ///
+    /// # Safety
+    /// The thread's lines must lie in `source`.
+    #[inline(always)]
+    pub unsafe fn for_each_line<S: Source<W>>(
+        &self,
+        source: S,
+        (thread, mut start): (u64, [i64; W]),
+        visit: impl Fn([i64; 2], ShortLine<S::Item>),
+    ) {
+        let (_, place) = self.spacing.div_rem(self.inner.div_rem(thread).0);
+        let mut left = self.lines - u32::from(place >= self.first_with_fewer);
+        let at_once = S::CELLS as u32 >> cell_bits(self.line_len);
+        while left > 0 {
+            let mut cells = [self.load(source, (start, left), 0); MAX_CELLS];
+            (1..S::CELLS)
+                .for_each(|cell| cells[cell] = self.load(source, (start, left), cell as u32));
+            let (mut line, loaded) = (0, at_once.min(left));
+            loop {
+                let cells =
+                    from_fn(|cell| from_fn(|i| self.pick(&cells, S::CELLS, line, [cell, i])));
+                visit([start[W - 2], start[W - 1]], ShortLine { cells, len: self.line_len });
+                (start, line) = (advanced(start, self.steps, 1), line + 1);
+                if line == thread::opaque(loaded) {
+                    break;
+                }
+            }
+            left -= loaded;
+        }
+    }
+
+    /// An element of a cell of one `line` among so many `cells`. Registers cannot be indexed.
+    #[inline(always)]
+    fn pick<T: Copy>(
+        &self,
+        cells: &[[T; CELL]; MAX_CELLS],
+        count: usize,
+        line: u32,
+        [cell, i]: [usize; 2],
+    ) -> T {
+        let (mut item, bits) = (cells[cell][i], cell_bits(self.line_len));
+        for first in 1..MAX_CELLS {
+            if first.is_multiple_of((cell + 1).next_power_of_two()) && first + cell < count {
+                let is_it = (first % (1 << bits) == 0) & (line == first as u32 >> bits);
+                item = select_unpredictable(is_it, cells[first + cell][i], item);
+            }
+        }
+        item
     }
 }
 
-/// Reduces `output`, whose offsets are given, and the thread's further ones.
-///
-/// # Safety
-/// `output` must be below the spacing, and the plan describe the source and the sink.
-#[inline]
-pub(super) unsafe fn reduce_short<R: Reducer, S: Source<W, Item = R::Item>, const W: usize>(
-    (reducer, source, sink): (R, S, impl Sink<R::Output>),
-    plan: &ReducePlan<W>,
-    mut output: u64,
-    origin: [i64; W],
-) {
-    let mut results = [origin[W - 2], origin[W - 1]];
-    let (Short { spacing, steps, strides, .. }, count) = (plan.short, plan.count as u32);
-    let mut loaded: [[R::Item; CELL]; MAX_CELLS] = from_fn(|cell| {
-        let cell = cell.min(cells(S::SLOTS).max(1) - 1);
-        let Cell { places, outputs } = plan.short.cells[cell];
-        // The first cell stands in for one past the end.
-        let exists = output + outputs < plan.output_count;
-        let start = from_fn(|lane| origin[lane] + if exists { places[lane] } else { 0 });
-        source.load_few(start, strides, extent(cell as u32, count).1)
-    });
+#[derive(Clone, Copy)]
+pub struct ShortLine<T> {
+    cells: [[T; CELL]; MAX_CELLS],
+    pub len: u32,
+}
 
-    let (mut state, mut cell) = (reducer.identity(), 0);
-    while cell < plan.short.cell_count && output < plan.output_count {
-        let (skipped, len) = extent(cell, count);
-        state = reducer.fold(state, Batch::leading(loaded[0], len), |slot| (skipped + slot).into());
-        if skipped + len == count {
-            sink.store(results, reducer.finish(state, plan.count));
-            (state, output) = (reducer.identity(), output + spacing);
-            results = [results[0] + steps[W - 2], results[1] + steps[W - 1]];
-        }
-        // Registers cannot be indexed, so the cells go round instead. Were they only to move up, LLVM would peel
-        // the loop, and put off each load until its turn.
-        loaded = from_fn(|own| loaded[(own + 1) % cells(S::SLOTS).max(1)]);
-        cell += 1;
+impl<T: Copy> ShortLine<T> {
+    /// It must have at most `N` elements.
+    #[inline(always)]
+    pub fn batch<const N: usize>(&self) -> Batch<T, N> {
+        Batch::leading(from_fn(|slot| self.cells[slot / CELL][slot % CELL]), self.len)
     }
 }

@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 use warpmat_std::memory::Hint;
 use warpmat_std::prelude::*;
 
-use super::{Batch, LANES};
+use super::{Batch, CELL, LANES, MAX_CELLS, MAX_SHORT};
 use crate::array::from_fn;
 use crate::{Complex, Floating, Real, Scalar, Value};
 
@@ -23,6 +23,9 @@ pub trait Source<const W: usize = LANES>: Copy {
     /// The elements of a wide load; one if a batch has no room for two such loads.
     const PACK: usize =
         if Self::SLOTS * Self::BYTES >= 2 * PACK_BYTES { PACK_BYTES / Self::BYTES } else { 1 };
+    /// The cells of [short lines](super::Short) that are loaded at once, and the most that one line may take.
+    const CELLS: usize = if Self::SLOTS < MAX_SHORT { Self::SLOTS / CELL } else { MAX_CELLS };
+    const CELLS_PER_LINE: usize = Self::CELLS;
     /// Whether an array that is not contiguous can go with others that are loaded in packs.
     const MIXES_ACCESSES: bool = false;
 
@@ -40,7 +43,7 @@ pub trait Source<const W: usize = LANES>: Copy {
         count: u32,
     ) -> [Self::Item; N];
 
-    /// The same for at least one element, and so few that a branch would cost more than further loads.
+    /// The same for so few that a branch would cost more than further loads. `count` is at least one, and may pass `N`.
     ///
     /// # Safety
     /// They must all lie in the arrays.
@@ -51,7 +54,7 @@ pub trait Source<const W: usize = LANES>: Copy {
         steps: [i64; W],
         count: u32,
     ) -> [Self::Item; N] {
-        self.load_elements::<N, false>(start, steps, count)
+        self.load_elements::<N, false>(start, steps, count.min(N as u32))
     }
 
     /// Loads `count` packs, `steps` apart.
@@ -70,6 +73,7 @@ impl<T: Value> Source for Global<T> {
     type Item = T;
     const BYTES: usize = size_of::<T>();
     const SLOTS: usize = if Self::BYTES == 1 { 32 } else { 4 * PACK_BYTES / Self::BYTES };
+    const CELLS: usize = if Self::BYTES <= size_of::<f64>() { MAX_CELLS } else { 1 };
 
     #[inline]
     fn elements_before_pack(self, [offset, ..]: [i64; LANES]) -> u32 {
@@ -203,6 +207,19 @@ impl<T: Value, U: Joined<T>> Source for Pairs<T, U> {
         Self::join(
             self.arrays[0].load_elements::<N, IS_DENSE>(start, steps, count),
             self.arrays[1].load_elements::<N, IS_DENSE>(swapped(start), swapped(steps), count),
+        )
+    }
+
+    #[inline]
+    unsafe fn load_few<const N: usize>(
+        self,
+        start: [i64; LANES],
+        steps: [i64; LANES],
+        count: u32,
+    ) -> [U; N] {
+        Self::join(
+            self.arrays[0].load_few(start, steps, count),
+            self.arrays[1].load_few(swapped(start), swapped(steps), count),
         )
     }
 

@@ -43,8 +43,6 @@ impl Normalisation for LogSoftmax {
     }
 }
 
-/// The variant that takes the most registers, with which the PTX is checked for spills.
-#[cfg(target_os = "cuda")]
 const HEAVIEST: u64 = {
     let all_strided = crate::closure::Field::IS_PACKED.of(1) - 1;
     all_strided
@@ -60,8 +58,7 @@ const LANES: usize = FIRST_PARAMETER + 1 + MAX_RESULTS;
 pub unsafe fn normalise<N: Normalisation, T: Floating<Wide: Wide>>(
     launch: Launch<Both<RowOf<T>, ()>, Plan<LANES>>,
 ) {
-    #[cfg(target_os = "cuda")]
-    core::arch::asm!("// warpmat directive: // heaviest variant {}", const HEAVIEST, options(nomem, nostack));
+    crate::closure::heaviest_variant!(HEAVIEST);
     let program = |Both(x, ()): &mut Both<Held<T>, ()>| {
         One(N::of(x.row().map(T::widened)).map(Scalar::cast::<T>))
     };

@@ -72,7 +72,7 @@ pub struct Centred<T: Measured> {
     pub(super) deviations: f64,
     pub(super) squares: f64,
     pub(super) centre: T::Centre,
-    zoom: i32,
+    pub(super) zoom: i32,
 }
 
 impl<T: Measured> Centred<T> {

@@ -74,6 +74,12 @@ pub trait Reducer: Copy {
     /// The result for the `count` elements that `state` stands for.
     fn finish(&self, state: Self::State, count: u64) -> Self::Output;
 
+    /// The state of a batch that holds all elements, and so is finished next. It is not empty.
+    #[inline]
+    fn of_batch<const N: usize>(&self, batch: Batch<Self::Item, N>) -> Self::State {
+        self.fold(self.identity(), batch, u64::from)
+    }
+
     /// Adds one element. Folding a batch costs less per element.
     #[inline]
     fn push(&self, state: Self::State, item: Self::Item, position: u64) -> Self::State {

@@ -95,6 +95,23 @@ fn add_deviations<T: Measured, const N: usize>(
     state
 }
 
+impl<T: Measured> Moments<T> {
+    /// About the centre that there is, or else the first element.
+    #[inline]
+    fn added<const N: usize>(&self, mut state: Centred<T>, batch: Batch<T, N>) -> Centred<T> {
+        let mut values = batch.map(T::cast::<T::Centre>);
+        if T::IS_FLOAT && self.skips_nan {
+            values = values.filter(|value| !value.is_nan());
+        }
+        // An infinite centre would turn an infinite mean into NaN.
+        if state.count == 0 && values.present != 0 && is_finite(values.first().cast::<T::Work>()) {
+            state.centre = values.first();
+        }
+        let sums = add_deviations(state, values.padded(state.centre));
+        Centred { count: sums.count + u64::from(values.count()), ..sums }
+    }
+}
+
 impl<T: Measured> Reducer for Moments<T> {
     type Item = T;
     type State = Centred<T>;
@@ -114,21 +131,17 @@ impl<T: Measured> Reducer for Moments<T> {
     #[inline]
     fn fold<const N: usize>(
         &self,
-        mut state: Self::State,
+        state: Self::State,
         batch: Batch<T, N>,
         _: impl Fn(u32) -> u64,
     ) -> Self::State {
-        let mut values = batch.map(T::cast::<T::Centre>);
-        if T::IS_FLOAT && self.skips_nan {
-            values = values.filter(|value| !value.is_nan());
-        }
-        // An infinite centre would turn an infinite mean into NaN.
-        if state.count == 0 && values.present != 0 && is_finite(values.first().cast::<T::Work>()) {
-            state.centre = values.first();
-        }
-        let mut sums = add_deviations(state, values.padded(state.centre));
-        sums.count += u64::from(values.count());
+        let sums = self.added(state, batch);
         if sums.count ^ state.count > state.count { sums.recentred() } else { sums }
+    }
+
+    #[inline]
+    fn of_batch<const N: usize>(&self, batch: Batch<T, N>) -> Self::State {
+        self.added(Centred::EMPTY, batch)
     }
 
     #[inline]
