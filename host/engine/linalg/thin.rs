@@ -23,9 +23,10 @@ const MOST_PIECES: usize = u16::MAX as usize;
 /// A result that is thinner than a tile is still quicker by tiles if it is wider than this, and its sums longer than that.
 const NARROW_WIDTH: usize = 16;
 pub(super) const SHORT_SUM: usize = 64;
-/// The shared memory for a slice of each factor.
-const A_BYTES: usize = 24 << 10;
-const B_BYTES: usize = 16 << 10;
+/// The shared memory for a slice of each factor: so much of what a block may have, within these bounds.
+const SLICES_PER_MULTIPROCESSOR: usize = 6;
+const LEAST_SLICE_BYTES: [usize; 2] = [24 << 10, 16 << 10];
+const MOST_SLICE_BYTES: usize = 32 << 10;
 /// Slices are cut at multiples of this, and take at least one of each row.
 const RUN_BYTES: usize = 128;
 const BLOCKS_PER_MULTIPROCESSOR: usize = 4;
@@ -50,11 +51,14 @@ impl Share {
     fn new(
         [count, rows, depth, columns]: [usize; 4],
         bytes: usize,
-        wanted_blocks: usize,
+        (wanted_blocks, shared_bytes): (usize, usize),
         may_join: bool,
     ) -> Self {
         let (across, run) = (columns.div_ceil(SIDE), RUN_BYTES / bytes);
-        let (a_len, b_len, threads) = (A_BYTES / bytes, B_BYTES / bytes, THREADS as usize);
+        let [a_len, b_len] = LEAST_SLICE_BYTES.map(|least| {
+            (shared_bytes / SLICES_PER_MULTIPROCESSOR).clamp(least, MOST_SLICE_BYTES) / bytes
+        });
+        let threads = THREADS as usize;
         let most_rows = (threads / across * SIDE)
             .min(a_len / depth.min(run))
             .min((count * rows / wanted_blocks).max(FEW_ROWS));
@@ -83,7 +87,8 @@ fn plan<T: Floating>(
         [c.count, c.rows, a.columns, c.columns].map(|len| len as usize);
     let (bytes, wanted_blocks) =
         (size_of::<T::Wide>(), BLOCKS_PER_MULTIPROCESSOR * limits.multiprocessors);
-    let share = Share::new(sizes, bytes, wanted_blocks, takes_several([a, b, c]));
+    let share =
+        Share::new(sizes, bytes, (wanted_blocks, limits.shared_bytes), takes_several([a, b, c]));
     let blocks = count.div_ceil(share.matrices) * rows.div_ceil(share.rows);
     // A few more pieces than the card holds would be a second wave.
     let wanted_pieces = if 2 * blocks <= wanted_blocks {

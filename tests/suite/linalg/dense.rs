@@ -80,8 +80,11 @@ impl Dense {
     }
 
     pub fn times(&self, other: &Self) -> Self {
-        Self::from_fn([self.rows, other.columns], |i, j| {
-            (0..self.columns).map(|k| self.at(i, k) * other.at(k, j)).sum()
+        Self::from_rows([self.rows, other.columns], |i, row| {
+            for (k, terms) in other.values.chunks(other.columns.max(1)).enumerate() {
+                let factor = self.at(i, k);
+                row.iter_mut().zip(terms).for_each(|(sum, term)| *sum += factor * term);
+            }
         })
     }
 

@@ -36,9 +36,3 @@ impl<T: Copy> Window<T> {
         self.element(row, column).store(0, value);
     }
 }
-
-/// As `(first..end).step_by(step)`, which costs a division.
-pub fn every(first: u32, end: u32, step: u32) -> impl Iterator<Item = u32> {
-    core::iter::successors(Some(first), move |index| Some(index + step))
-        .take_while(move |&index| index < end)
-}

@@ -16,9 +16,8 @@ use warpmat_std::prelude::*;
 use warpmat_std::random::Generator;
 
 use super::Status;
-use super::access::every;
 use crate::algorithms::reduce::{self, Teams};
-use crate::array::from_fn;
+use crate::array::{every, from_fn};
 use crate::linalg::products::Window;
 use crate::ops::reducers::{Batch, EuclideanNorm, Reducer};
 use crate::{Field, Floating, Real, Scalar, Value};

@@ -9,10 +9,10 @@
 
 use warpmat_std::prelude::*;
 
-use super::access::every;
 use super::pivot::{Claim, interchanged, is_usable, multiplier};
 use super::{Exchange, Status};
 use crate::Field;
+use crate::array::every;
 use crate::linalg::products::Window;
 
 pub const THREADS: u32 = 512;

@@ -8,7 +8,7 @@
 
 use warpmat_std::prelude::*;
 
-use super::access::every;
+use crate::array::every;
 use crate::linalg::products::{Sweep, Window};
 use crate::ops::exponent::{split, times_two_to};
 use crate::{Field, Real, Scalar};

@@ -5,9 +5,9 @@ use core::array::from_fn;
 
 use warpmat_std::prelude::*;
 
-use super::access::every;
 use super::root::{reciprocal_root, root};
 use crate::Real;
+use crate::array::every;
 use crate::linalg::products::Window;
 
 /// The columns of a strip.

@@ -45,7 +45,8 @@ impl<T: Real, const RUN: usize, const RUNS: usize> FmaTile<T, RUN, RUNS> {
         // Or all that follows from it would get a counter of its own.
         reader.reached = thread::opaque(reader.reached);
         for pass in 0..reader.passes {
-            let (source, is_stored) = reader.next(pass);
+            let (source, is_stored) =
+                if WIDTH == 1 { reader.next(pass) } else { reader.next_of_full() };
             if is_stored {
                 let run = source.load_array::<WIDTH>(0);
                 (0..WIDTH).for_each(|i| staged[pass as usize * WIDTH + i] = run[i]);
@@ -129,13 +130,15 @@ impl<T: Real, const RUN: usize, const RUNS: usize> Tile<T> for FmaTile<T, RUN, R
         Self([[[[T::ZERO; RUN]; RUNS]; RUN]; RUNS])
     }
 
-    // A warp covers 4 x 8 places, which reads less than 2 x 16 would.
+    // A warp covers 4 x 8 places. Shared memory serves it in half the time if lanes 1 apart read the same run, or
+    // else lanes 2 apart.
     fn row(i: usize) -> u32 {
-        Self::spread(block::warp_index() / 2 * 4 + warp::lane_id() / 8, i)
+        let lane = warp::lane_id();
+        Self::spread(block::warp_index() / 2 * 4 + lane / 16 * 2 + lane % 2, i)
     }
 
     fn column(j: usize) -> u32 {
-        Self::spread(block::warp_index() % 2 * 8 + warp::lane_id() % 8, j)
+        Self::spread(block::warp_index() % 2 * 8 + warp::lane_id() / 2 % 8, j)
     }
 
     fn get(&self, i: usize, j: usize) -> T {

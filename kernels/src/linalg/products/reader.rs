@@ -54,4 +54,13 @@ impl<T: Copy> Reader<T> {
         }
         found
     }
+
+    /// The same in fewer steps, where a slice takes one pass and the submatrix is stored in full.
+    pub fn next_of_full(&mut self) -> (GlobalMut<T>, bool) {
+        let Submatrix { rows, columns, column_stride, .. } = self.submatrix;
+        let found = (self.source, (self.row < rows as u32) & (self.reached < columns as u32));
+        self.source = self.source.at(column_stride * i64::from(self.slice_depth));
+        self.reached += self.slice_depth;
+        found
+    }
 }

@@ -2,12 +2,12 @@
 
 use warpmat_std::prelude::*;
 
-use super::super::access::every;
 use super::super::scaling::{
     ByDiagonal, Candidates, Peak, Span, Units, Votes, divided, widest_spread,
 };
 use super::{Tile, max_order};
 use crate::Real;
+use crate::array::every;
 
 impl<T: Real, const OWN: usize> Tile<T, OWN> {
     /// Returns the units of each row and column.

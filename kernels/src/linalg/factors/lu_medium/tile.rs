@@ -2,22 +2,20 @@
 //!
 //! In both, a lane has every 32nd row, the same in each warp, and the warps share out the columns.
 
-use core::hint::select_unpredictable;
 use core::marker::PhantomData;
 
 use warpmat_std::prelude::*;
 
-use super::super::access::every;
 use super::super::pivot::{Claim, is_usable};
-use super::max_order;
+use super::{max_order, pitch};
 use crate::Real;
-use crate::array::from_fn;
+use crate::array::{every, from_fn};
 use crate::linalg::products::Window;
 
 /// The right-hand sides that a warp takes at a time.
 pub const SIDES: usize = 2;
 /// The columns or the lines that a thread has in flight.
-const BATCH: usize = 4;
+pub const BATCH: usize = 4;
 /// The step of a row that has not been a pivot's.
 const WAITING: u32 = u32::MAX;
 
@@ -33,16 +31,11 @@ impl<T: Real, const OWN: usize> Tile<T, OWN> {
     pub const WARPS: u32 = Self::THREADS / WARP_SIZE;
 
     pub fn at(self, row: u32, column: u32) -> Shared<T> {
-        shared::dynamic::<T>().at(row * (self.order | 1) + column)
+        shared::dynamic::<T>().at(row * pitch(self.order) + column)
     }
 
     /// For each step, its row.
     pub fn pivot_rows(self) -> Shared<u32> {
-        shared![u32; max_order(OWN)]
-    }
-
-    /// The other way round.
-    pub fn steps(self) -> Shared<u32> {
         shared![u32; max_order(OWN)]
     }
 
@@ -81,15 +74,19 @@ impl<T: Real, const OWN: usize> Tile<T, OWN> {
                 }
             }
         }
+        if tile.leads_line() {
+            (0..BATCH as u32 - 1)
+                .for_each(|b| tile.at(tile.line(), tile.order + b).store(0, T::ZERO));
+        }
         block::sync();
         tile
     }
 
-    /// Returns the step of each of this lane's rows, and zero for those that it lacks.
+    /// Leaves the rows of the factors in the order of their steps.
     ///
     /// # Safety
     /// The block must call it.
-    pub unsafe fn factor(self, report_bad_pivot: impl Fn(u32)) -> [u32; OWN] {
+    pub unsafe fn factor(self, report_bad_pivot: impl Fn(u32)) {
         let rows = self.own_rows();
         let mut steps: [u32; OWN] = from_fn(|i| if self.has_row(i) { WAITING } else { 0 });
         for step in 0..self.order {
@@ -119,7 +116,6 @@ impl<T: Real, const OWN: usize> Tile<T, OWN> {
                 }
                 if warp::lane_id() == 0 {
                     self.pivot_rows().store(step, pivot_row);
-                    self.steps().store(pivot_row, step);
                     self.reciprocals().store(step, reciprocal);
                     if !is_usable(pivot) {
                         report_bad_pivot(step);
@@ -128,7 +124,22 @@ impl<T: Real, const OWN: usize> Tile<T, OWN> {
             }
         }
         block::sync();
-        steps
+        self.move_rows(steps);
+        block::sync();
+    }
+
+    /// # Safety
+    /// The block must call it, with a place of its own for each of a lane's rows.
+    unsafe fn move_rows(self, places: [u32; OWN]) {
+        for column in every(block::warp_index(), self.order, Self::WARPS) {
+            let values = self.own_rows().map(|row| self.at(row, column).load(0));
+            warp::sync();
+            for i in 0..OWN {
+                if self.has_row(i) {
+                    self.at(places[i], column).store(0, values[i]);
+                }
+            }
+        }
     }
 
     /// Takes multiples of the pivot's row off the rows that wait, in this warp's columns from `start` on.
@@ -142,17 +153,13 @@ impl<T: Real, const OWN: usize> Tile<T, OWN> {
             self.order,
             Self::WARPS * BATCH as u32,
         ) {
-            let exists = |b: usize| first + (b as u32) < self.order;
-            let read = |row: u32, is_wanted: bool| -> [T; BATCH] {
-                from_fn(
-                    |b| if is_wanted & exists(b) { self.at(row, first).load(b) } else { T::ZERO },
-                )
-            };
-            let above = read(pivot_row, true);
-            let old: [_; OWN] = from_fn(|i| read(rows[i], steps[i] == WAITING));
+            let read = |row: u32| -> [T; BATCH] { from_fn(|b| self.at(row, first).load(b)) };
+            let (above, old) = (read(pivot_row), rows.map(read));
+            // Lanes past the end read the last row too.
+            warp::sync();
             for i in 0..OWN {
-                for b in 0..BATCH {
-                    if (steps[i] == WAITING) & exists(b) {
+                if steps[i] == WAITING {
+                    for b in 0..BATCH {
                         self.at(rows[i], first)
                             .store(b, old[i][b].minus_product(multipliers[i], above[b]));
                     }
@@ -161,49 +168,37 @@ impl<T: Real, const OWN: usize> Tile<T, OWN> {
         }
     }
 
-    /// Takes right-hand sides by this lane's rows. Returns the unknowns that have the numbers of their `steps`.
+    /// Takes right-hand sides by this lane's rows of the factors, and returns those unknowns.
     ///
     /// # Safety
-    /// The warp must call it, with what [`factor`](Self::factor) returned.
-    pub unsafe fn solve(
-        self,
-        steps: [u32; OWN],
-        mut sides: [[T; SIDES]; OWN],
-    ) -> [[T; SIDES]; OWN] {
-        let rows = self.own_rows();
-        // What a step needs is fetched during the one before, so that only the unknowns wait for each other.
-        let fetch = |step: u32| {
-            (
-                self.pivot_rows().load(step),
-                self.reciprocals().load(step),
-                rows.map(|row| self.at(row, step).load(0)),
-            )
-        };
-        let mut next = fetch(0);
-        for pass in 0..2 {
-            let is_back = pass == 1;
-            for turn in 0..self.order - 1 {
-                let (step, (pivot_row, reciprocal, column)) =
-                    (if is_back { self.order - 1 - turn } else { turn }, next);
-                next = fetch(if is_back { step - 1 } else { step + 1 });
-                let factors: [T; OWN] =
-                    from_fn(|i| if is_back { column[i] * reciprocal } else { column[i] });
-                for side in 0..SIDES {
-                    let own = (1..OWN).fold(sides[0][side], |own, i| {
-                        select_unpredictable(pivot_row / WARP_SIZE == i as u32, sides[i][side], own)
-                    });
-                    let known = warp::shuffle(own, pivot_row % WARP_SIZE);
-                    for i in 0..OWN {
-                        let is_left = if is_back { steps[i] < step } else { steps[i] > step };
-                        if is_left {
-                            sides[i][side] = sides[i][side].minus_product(factors[i], known);
-                        }
-                    }
+    /// The warp must call it, after [`factor`](Self::factor).
+    pub unsafe fn solve(self, mut sides: [[T; SIDES]; OWN]) -> [[T; SIDES]; OWN] {
+        let (rows, lane) = (self.own_rows(), warp::lane_id());
+        let lanes_with_row =
+            |i: usize| self.order.saturating_sub(i as u32 * WARP_SIZE).min(WARP_SIZE);
+        for group in 0..OWN {
+            for owner in 0..lanes_with_row(group) {
+                let (step, known) =
+                    (group as u32 * WARP_SIZE + owner, warp::shuffle(sides[group], owner));
+                for i in group..OWN {
+                    let factor = self.at(rows[i], step).load(0);
+                    sides[i] = less_multiple(sides[i], i > group || lane > owner, factor, known);
+                }
+            }
+        }
+        for group in (0..OWN).rev() {
+            for owner in (0..lanes_with_row(group)).rev() {
+                let (step, known) =
+                    (group as u32 * WARP_SIZE + owner, warp::shuffle(sides[group], owner));
+                let reciprocal = self.reciprocals().load(step);
+                for i in 0..group + 1 {
+                    let factor = self.at(rows[i], step).load(0) * reciprocal;
+                    sides[i] = less_multiple(sides[i], i < group || lane < owner, factor, known);
                 }
             }
         }
         from_fn(|i| {
-            let pivot = self.at(rows[i], steps[i]).load(0);
+            let pivot = self.at(rows[i], rows[i]).load(0);
             sides[i].map(|rest| rest / pivot)
         })
     }
@@ -249,4 +244,15 @@ impl<T: Real, const OWN: usize> Tile<T, OWN> {
         }
         block::sync();
     }
+}
+
+fn less_multiple<T: Real>(
+    sides: [T; SIDES],
+    is_wanted: bool,
+    factor: T,
+    known: [T; SIDES],
+) -> [T; SIDES] {
+    from_fn(
+        |side| if is_wanted { sides[side].minus_product(factor, known[side]) } else { sides[side] },
+    )
 }

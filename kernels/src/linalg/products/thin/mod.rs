@@ -131,23 +131,17 @@ impl ThinPlan {
             memory.at(square.lane * self.of_sums.end + square.matrix * matrix),
             self.lanes.get() as u32,
         );
-        let for_each_own = |visit: &dyn Fn(Shared<F>, F)| {
-            for i in 0..SIDE {
-                for j in 0..SIDE {
-                    if (square.matrix < matrices)
-                        & (square.rows[i] < rows)
-                        & (square.columns[j] < columns)
-                    {
-                        visit(
-                            own.at(square.rows[i] * row + square.columns[j] * column),
-                            sums[i][j],
-                        );
-                    }
+        block::sync();
+        for i in 0..SIDE {
+            for j in 0..SIDE {
+                if (square.matrix < matrices)
+                    & (square.rows[i] < rows)
+                    & (square.columns[j] < columns)
+                {
+                    own.store(square.rows[i] * row + square.columns[j] * column, sums[i][j]);
                 }
             }
-        };
-        block::sync();
-        for_each_own(&|place, sum| place.store(0, sum));
+        }
         block::sync();
         if lanes > 1 {
             let total = |at: u32| {
