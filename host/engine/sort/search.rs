@@ -15,7 +15,10 @@ use crate::{ArrayRef, Deferred, Direction, Element, Rank, Result, SearchSide};
 /// More would each build their tree for too few needles. Tuned on an H100.
 const BLOCKS_PER_MULTIPROCESSOR: usize = 24;
 /// A larger tree would take longer to build than it saves.
-const NEEDLES_PER_NODE: usize = 4;
+const NEEDLES_PER_NODE: usize = 1;
+/// Beyond so many blocks for each multiprocessor, a thread should have so many needles.
+const FEW_BLOCKS: usize = 2;
+const NEEDLES_PER_THREAD: usize = 4 * NEEDLES;
 
 /// Needles, and an output of their shape.
 pub(crate) struct Search<'a, T> {
@@ -77,7 +80,8 @@ impl<T: Element> ArrayRef<T, Rank<1>> {
         if let Some(Search { needles, side, out }) = search {
             assert!(needles.device() == device && out.device() == device);
             let walk = Walk::new([out.layout(), needles.layout()]).in_memory_order();
-            let blocks = blocks_for(walk.size(), NEEDLES);
+            let (count, few) = (walk.size(), FEW_BLOCKS * device.limits().multiprocessors);
+            let blocks = blocks_for(count, 1).min(few).max(blocks_for(count, NEEDLES_PER_THREAD));
             let nodes = (len + 1).min(walk.size() / blocks.max(1) / NEEDLES_PER_NODE);
             let levels = nodes.next_power_of_two().ilog2().min(MAX_LEVELS);
             plan = Needles {

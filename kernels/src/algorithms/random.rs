@@ -7,6 +7,7 @@
 use warpmat_std::prelude::*;
 use warpmat_std::random::{Generator, RandomFloat};
 
+use crate::array::advance;
 use crate::{Indexer, Real, Scalar};
 
 pub const THREADS: u32 = 256;
@@ -80,22 +81,29 @@ unsafe fn fill<D: Copy, T: Copy>(
     let (warp_size, per_draw) = (u64::from(WARP_SIZE), Pack::<D>::LEN as u64);
     let items = plan.size.div_ceil(warp_size * per_draw) * warp_size;
     let (position, lane) = (plan.position.load(0), u64::from(warp::lane_id()));
-    let mut item = grid::thread_index();
-    while item < items {
-        let numbers =
+    let whole_items =
+        if plan.is_contiguous { plan.size / (warp_size * per_draw) * warp_size } else { 0 };
+    // The loop is the same for the whole block, which lets its threads share the keys of the draws.
+    let mut start = u64::from(block::index()) * u64::from(THREADS);
+    while start < items {
+        let item = start + u64::from(thread::thread_idx_x());
+        let mut numbers =
             draw(&mut Generator::new(plan.seed, plan.stream, position.wrapping_add(item)));
-        let index = |i: usize| (item - lane) * per_draw + lane + i as u64 * warp_size;
-        if plan.is_contiguous && index(Pack::<D>::LEN - 1) < plan.size {
-            let first = output.at(index(0));
-            (0..Pack::<D>::LEN).for_each(|i| first.store(i as u32 * WARP_SIZE, finish(numbers[i])));
+        let mut index = (item - lane) * per_draw + lane;
+        if item < whole_items {
+            (0..Pack::<D>::LEN)
+                .for_each(|i| output.at(index).store(i as u32 * WARP_SIZE, finish(numbers[i])));
         } else {
-            for i in 0..Pack::<D>::LEN {
-                if index(i) < plan.size {
-                    output.store(plan.places.offsets(index(i))[0], finish(numbers[i]));
+            for _ in 0..thread::opaque(per_draw as u32) {
+                let front = numbers[0];
+                if index < plan.size {
+                    output.store(plan.places.offsets(index)[0], finish(front));
                 }
+                advance(&mut numbers, front);
+                index += warp_size;
             }
         }
-        item += grid::thread_count();
+        start += grid::thread_count();
     }
     if grid::is_last_to_arrive(plan.arrivals, thread::grid_dim_x()) && thread::thread_idx_x() == 0 {
         plan.position.store(0, position.wrapping_add(items));

@@ -102,18 +102,15 @@ impl Generator {
     /// Two like [`integer`](Self::integer), nearly always from one draw.
     #[inline(always)]
     pub fn integers(&mut self, max: u64) -> Pack<u64> {
-        let words = join(self.bits());
-        let (mut first, mut second) = (Scaled::new(words[0], max), Scaled::new(words[1], max));
+        let [mut first, mut second] = Scaled::pair(self.bits(), max);
         // This spares nearly every draw the division that tells for sure.
         if (first.fraction <= max) | (second.fraction <= max) {
             let unfair =
                 max.wrapping_add(1).wrapping_neg().checked_rem(max.wrapping_add(1)).unwrap_or(0);
             while (first.fraction < unfair) | (second.fraction < unfair) {
-                let words = join(self.bits());
-                let again = |old: Scaled, word| {
-                    if old.fraction < unfair { Scaled::new(word, max) } else { old }
-                };
-                (first, second) = (again(first, words[0]), again(second, words[1]));
+                let new = Scaled::pair(self.bits(), max);
+                let kept = |old: Scaled, new| if old.fraction < unfair { new } else { old };
+                (first, second) = (kept(first, new[0]), kept(second, new[1]));
             }
         }
         Pack::from_fn(|i| if i == 0 { first.whole } else { second.whole })
@@ -129,13 +126,14 @@ struct Scaled {
 
 impl Scaled {
     #[inline(always)]
-    fn new(word: u64, max: u64) -> Self {
+    fn pair(bits: [u32; 4], max: u64) -> [Self; 2] {
+        let words = join(bits).map(u128::from);
         // Multiplications bound the speed, and a short range takes half as many.
-        let product = match u32::try_from(max.saturating_add(1)) {
-            Ok(choices) => u128::from(word) * u128::from(crate::thread::opaque(choices)),
-            Err(_) => u128::from(word) * u128::from(max) + u128::from(word),
+        let products = match u32::try_from(max.saturating_add(1)).map(crate::thread::opaque) {
+            Ok(choices) => words.map(|word| word * u128::from(choices)),
+            Err(_) => words.map(|word| word * u128::from(max) + word),
         };
-        Self { whole: (product >> 64) as u64, fraction: product as u64 }
+        products.map(|product| Self { whole: (product >> 64) as u64, fraction: product as u64 })
     }
 }
 

@@ -99,12 +99,11 @@ impl<K: Key> Haystack<K> {
 
 /// Shows `visit` this thread's part in the `len` indices of some `blocks`, `N` at a time, of which all but the first may be past the end.
 fn for_each_turn<const N: usize>(len: u64, blocks: Range<u32>, mut visit: impl FnMut([u64; N])) {
-    let tile = u64::from(THREADS) * N as u64;
-    let mut first =
-        u64::from(block::index() - blocks.start) * tile + u64::from(thread::thread_idx_x());
+    let threads = u64::from(blocks.end - blocks.start) * u64::from(THREADS);
+    let mut first = grid::thread_index() - u64::from(blocks.start) * u64::from(THREADS);
     while first < len {
-        visit(from_fn(|i| first + i as u64 * u64::from(THREADS)));
-        first += u64::from(blocks.end - blocks.start) * tile;
+        visit(from_fn(|i| first + i as u64 * threads));
+        first += N as u64 * threads;
     }
 }
 
