@@ -1,5 +1,7 @@
 //! Assembling PTX with NVIDIA's `ptxas`, to learn with no GPU what a kernel uses.
 
+#[path = "../../host/device/cuda/overlap.rs"]
+mod overlap;
 #[path = "../../host/device/cuda/variant.rs"]
 mod variant;
 
@@ -11,8 +13,15 @@ use crate::process::{Run, command, parallel_map, say};
 use crate::{Result, in_workspace, tools};
 
 /// Architectures of cards, each with the build that it runs.
-const CARDS: [(&str, &str); 4] =
-    [("sm_75", "sm_75"), ("sm_80", "sm_80"), ("sm_86", "sm_80"), ("sm_90", "sm_90")];
+const CARDS: [(&str, &str); 5] = [
+    ("sm_75", "sm_75"),
+    ("sm_80", "sm_80"),
+    ("sm_86", "sm_80"),
+    ("sm_90", "sm_90"),
+    ("sm_120", "sm_90"),
+];
+/// No other card loads the kernels that have this target.
+const WARP_GROUPS: (&str, &str) = ("sm_90", ".target sm_90a");
 
 /// The PTX file of one kernel.
 pub struct Kernel {
@@ -69,12 +78,15 @@ impl fmt::Display for Resources {
     }
 }
 
-/// A kernel that has variants is never loaded without one, and names its heaviest.
-fn as_loaded(ptx: String) -> Result<String> {
-    match ptx.lines().find_map(|line| line.strip_prefix("// heaviest variant ")) {
-        Some(number) => Ok(variant::put_in(&ptx, number.parse()?)),
-        None => Ok(ptx),
+/// What the driver of a `card` is given. A kernel that has variants is never loaded without one, and names its heaviest.
+fn as_loaded(mut ptx: String, card: &str) -> Result<String> {
+    if let Some(number) = ptx.lines().find_map(|line| line.strip_prefix("// heaviest variant ")) {
+        ptx = variant::put_in(&ptx, number.parse()?);
     }
+    if card.trim_start_matches("sm_").parse::<u32>()? < overlap::SINCE {
+        return Ok(ptx);
+    }
+    Ok(overlap::with_wait(&ptx).ok_or("some PTX has no entry")?)
 }
 
 /// Assembles the kernels on all cores, but for those whose text was assembled before.
@@ -85,7 +97,7 @@ pub fn assemble(kernels: &[Kernel]) -> Result<Vec<Assembled>> {
     fs::create_dir_all(&cache)?;
     parallel_map(kernels, |kernel| {
         let (mut hasher, text) =
-            (DefaultHasher::new(), as_loaded(fs::read_to_string(&kernel.path)?)?);
+            (DefaultHasher::new(), as_loaded(fs::read_to_string(&kernel.path)?, &kernel.arch)?);
         // A kernel with warp groups names a variant of its architecture.
         let own = text.lines().find_map(|line| line.strip_prefix(".target "));
         let target = own.filter(|own| own.starts_with(&kernel.arch)).unwrap_or(&kernel.arch);
@@ -134,6 +146,7 @@ fn kernels_in(out_dir: &Path, arch: &str, card: &str) -> Result<Vec<Kernel>> {
         let entry = entry?;
         if let Some(name) = entry.file_name().to_string_lossy().strip_suffix(".ptx")
             && index.contains(&format!("{arch}/{name}.ptx"))
+            && (card == WARP_GROUPS.0 || !fs::read_to_string(entry.path())?.contains(WARP_GROUPS.1))
         {
             kernels.push(Kernel { name: name.into(), arch: card.into(), path: entry.path() });
         }
