@@ -3,6 +3,7 @@
 The eager peers get a view ready made, as we do. The compilers get its array, and take the view.
 """
 
+import math
 from collections.abc import Callable
 from functools import partial
 from types import ModuleType
@@ -17,6 +18,7 @@ import torch
 
 from peer_cases import F32, F64, Calls, both, integers, rand, seed
 from peer_compilers import Array, Compiled, Jitted, cholesky_on_jax, compilers
+from peer_order import histogram, rolling_max, top_k
 
 TYPES = {
     "u8": (torch.uint8, 100),
@@ -30,6 +32,9 @@ TYPES = {
 
 CROWDED = 10**5
 """With more narrow elements than this for each place, one scatter can take JAX minutes."""
+
+MOST_KEPT = 100
+"""`top_k` keeps the root of the length, up to this."""
 
 
 class Sweep(NamedTuple):
@@ -82,6 +87,8 @@ def of_array(op: str, axis: int, xp: ModuleType, x: Array) -> Array:
             return x.argsort(stable=True) if xp is torch else x.argsort()
         case "cumsum" if xp is jnp and jnp.issubdtype(x.dtype, jnp.integer):
             return x.cumsum(axis, jnp.int64)  # As the others do unasked.
+        case "sort":
+            return x.sort(axis).values if xp is torch else xp.sort(x, axis)
         case "sd":
             return x.std(axis) if xp is torch else x.std(axis, ddof=1)
         case "softmax":
@@ -181,6 +188,16 @@ def sweep_calls(name: str) -> Calls:
             a = case.stored(*batched(batch, rows, depth))
             b = case.uniform(*batched(batch, depth, columns)) / 2 ** ((depth.bit_length() - 1) // 2)
             return case.peers(lambda _, a, b: a @ b, a, b)
+        case "top_k", shape:
+            k = min(MOST_KEPT, math.isqrt(shape[case.axis]))
+            peers = case.peers(partial(top_k, k, case.axis), case.stored(*shape))
+            return {name: call for name, call in peers.items() if name != "cupy"}
+        case "rolling_max", [count, window]:
+            return case.peers(partial(rolling_max, window), case.stored(count))
+        case "histogram", [count, bins]:
+            return case.peers(partial(histogram, bins), case.stored(count))
+        case "unique", shape:  # No compiler, as for a mask.
+            return case.eager(lambda xp, x: xp.unique(x, return_counts=True), case.stored(*shape))
         case "prod", shape:
             signs = (case.stored(*shape) - 0.5).sign()
             return case.peers(partial(of_array, case.op, case.axis), signs)

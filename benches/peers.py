@@ -21,7 +21,8 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-import peer_programs  # noqa: F401  It adds its cases.
+import peer_order  # noqa: F401  It adds its cases.
+import peer_programs  # noqa: F401  So does this.
 from peer_cases import (
     CASES,
     F32,

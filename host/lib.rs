@@ -18,7 +18,8 @@
 //! | Views, and indexing by arrays and masks | [`ix!`], [`slice`](ArrayRef::slice), [`gather`](ArrayRef::gather), [`scatter`](ArrayRef::scatter) |
 //! | Arithmetic and reductions | [`add`](ArrayRef::add), [`mean`](ArrayRef::mean), [`Axes`] |
 //! | Linear algebra | [`matmul`](ArrayRef::matmul), [`solve`](ArrayRef::solve), [`Cholesky`], [`Lu`], [`Triangular`] |
-//! | Lead, lag and groups; lists of different lengths | [`Partitions`], [`Jagged`], [`Boxes`] |
+//! | Order, windows and counts | [`sort_axis`](ArrayRef::sort_axis), [`median`](ArrayRef::median), [`Rolling`], [`Ewm`], [`histogram`](ArrayRef::histogram), [`unique`](ArrayRef::unique) |
+//! | Lead, lag and groups; lists of different lengths | [`Partitions`], [`Groups`], [`Jagged`], [`Boxes`] |
 //! | Inner loops that never wait | [`Deferred`], [`CheckedIndices`], [`Device::record`], [`Random`] |
 //! | Closures and kernels of your own | [`gpu!`], [`custom`] |
 //! | Files and `ndarray` | [`io`] |
@@ -60,6 +61,7 @@ mod linalg;
 pub mod mpi;
 mod ops;
 mod segments;
+mod windows;
 
 /// The manual's programs run as tests.
 #[cfg(doctest)]
@@ -93,10 +95,13 @@ pub use layout::{
 pub use linalg::{Cholesky, Lu, ProductRank, Side, Triangular};
 #[doc(no_inline)]
 pub use num_complex::Complex;
-pub use ops::{CheckedIndices, Ddof, Direction, Norm, Operand, Random, SearchSide};
+pub use ops::{
+    Bins, CheckedIndices, Ddof, Direction, Norm, Operand, QuantileMethod, Random, Replacement,
+    SearchSide, Ties,
+};
 #[cfg(feature = "arrow")]
 pub use segments::ListValidity;
-pub use segments::{Boxes, Column, Jagged, Keys, Nullable, Partitions};
+pub use segments::{Boxes, Column, Groups, Jagged, Keys, Nullable, Partitions, Unique, argsort_by};
 /// Runs a closure on the device, inside one of the library's algorithms.
 ///
 /// Write the arguments, a closure with a typed parameter for each, and what takes its results. The call
@@ -132,3 +137,4 @@ pub use warpmat_inline::gpu;
 /// }
 /// ```
 pub use warpmat_inline::gpu_module;
+pub use windows::{Ewm, Rolling};

@@ -12,6 +12,7 @@ mod harness;
 mod index;
 mod linalg;
 mod metropolis;
+mod order;
 mod partitions;
 mod programs;
 mod reduce;
@@ -46,5 +47,6 @@ fn main() -> ExitCode {
     transfer::add_cases(&mut suite);
     types::add_cases(&mut suite);
     programs::add_cases(&mut suite);
+    order::add_cases(&mut suite);
     suite.run()
 }

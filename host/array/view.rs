@@ -38,6 +38,12 @@ impl<'a, T, R> ArrayView<'a, T, R> {
     pub(crate) fn with_layout<Q>(self, layout: Layout) -> ArrayView<'a, T, Q> {
         ArrayView { header: self.header.with(layout), borrow: PhantomData }
     }
+
+    /// The same bits as elements of `U`, for which they must be valid.
+    pub(crate) fn into_retyped<U>(self) -> ArrayView<'a, U, R> {
+        assert_eq!(size_of::<U>(), size_of::<T>());
+        ArrayView { header: self.header, borrow: PhantomData }
+    }
 }
 
 impl<'a, T, R> ArrayViewMut<'a, T, R> {

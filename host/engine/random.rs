@@ -2,6 +2,7 @@
 
 use std::ops::{Bound, Range, RangeBounds};
 
+use warpmat_kernels::algorithms::permutation::{self, ROUNDS, permute_numbers};
 use warpmat_kernels::algorithms::random::{
     RandomPlan, THREADS, fill_integers, fill_normal, fill_uniform,
 };
@@ -12,7 +13,7 @@ use warpmat_std::GlobalMut;
 use crate::engine::Shipped;
 use crate::error::ensure;
 use crate::layout::Walk;
-use crate::{Array, ArrayRef, Device, Float, Number, Rank, Result};
+use crate::{Array, ArrayRef, Device, Float, Number, Rank, Result, Vector};
 
 /// Enough that the last blocks to finish leave little of an H100 idle.
 const BLOCKS_PER_MULTIPROCESSOR: usize = 32;
@@ -42,6 +43,23 @@ impl Stream {
 
     pub fn skip(&mut self, items: usize) -> Result<()> {
         self.position.add_in_place(items as u64)
+    }
+
+    /// The first `count` numbers of a random order of those below `len`.
+    pub fn permutation(&self, op: &'static str, len: usize, count: usize) -> Result<Vector<i64>> {
+        assert!(count <= len);
+        let any = Distribution::integers::<u64>(op, ..)?;
+        let keys: Vector<u64> =
+            Array::written_by(op, &self.device, &[ROUNDS], |keys| self.fill(op, any, keys))?;
+        // SAFETY: there is a thread for each number.
+        unsafe {
+            let mut numbers = Array::<i64, _>::uninit(op, &self.device, &[count])?;
+            let arguments =
+                (numbers.data_mut().cast(), count as u64, len as u64, keys.data().cast());
+            let blocks = count.div_ceil(permutation::THREADS as usize);
+            self.device.launch(permute_numbers::kernel(), blocks, arguments)?;
+            Ok(numbers.into_indices_for(len))
+        }
     }
 
     /// `distribution` must have been made for `T`.

@@ -2,15 +2,19 @@
 
 pub(crate) mod copy;
 pub(crate) mod elementwise;
+pub(crate) mod histogram;
 pub(crate) mod index;
 pub(crate) mod random;
 pub(crate) mod reduce;
+mod sampling;
 pub(crate) mod scan;
 pub(crate) mod softmax;
 mod sort;
 
 pub use elementwise::Operand;
+pub use histogram::Bins;
 pub use index::CheckedIndices;
 pub use random::Random;
 pub use reduce::{Ddof, Norm};
-pub use sort::{Direction, SearchSide};
+pub use sampling::Replacement;
+pub use sort::{Direction, QuantileMethod, SearchSide, Ties};

@@ -2,6 +2,8 @@
 
 use core::mem::MaybeUninit;
 
+use warpmat_std::Global;
+
 /// As [`core::array::from_fn`], whose three layers would each optimise `element` once more.
 #[inline(always)]
 pub fn from_fn<T: Copy, const N: usize>(mut element: impl FnMut(usize) -> T) -> [T; N] {
@@ -15,7 +17,7 @@ pub fn from_fn<T: Copy, const N: usize>(mut element: impl FnMut(usize) -> T) -> 
 }
 
 /// As `(first..end).step_by(step)`, which costs a division.
-pub fn every(first: u32, end: u32, step: u32) -> impl Iterator<Item = u32> {
+pub fn every(first: u32, end: u32, step: u32) -> impl Iterator<Item = u32> + Clone {
     core::iter::successors(Some(first), move |index| Some(index + step))
         .take_while(move |&index| index < end)
 }
@@ -40,4 +42,23 @@ pub fn advance<T: Copy>(belt: &mut [T], last: T) {
     for i in 0..belt.len() {
         belt[i] = if i + 1 < belt.len() { belt[i + 1] } else { last };
     }
+}
+
+/// Every `step`th of the `left` elements from `first` on, and then `filler`. A thread can hold only a few predicates, so a
+/// full batch is loaded with none, and all of it is in flight at once.
+///
+/// # Safety
+/// Those elements must exist.
+#[inline(always)]
+pub unsafe fn load_striped<T: Copy, const N: usize>(
+    first: Global<T>,
+    step: u32,
+    left: u32,
+    filler: T,
+) -> [T; N] {
+    let left = warpmat_std::thread::opaque(left);
+    if left > (N as u32 - 1) * step {
+        return from_fn(|item| first.load(item as u32 * step));
+    }
+    from_fn(|item| if item as u32 * step < left { first.load(item as u32 * step) } else { filler })
 }

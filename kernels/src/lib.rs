@@ -36,7 +36,7 @@ pub mod linalg;
 pub mod ops;
 
 #[doc(hidden)]
-pub use element::{Complex, Field, Floating, Real, Scalar, Value};
+pub use element::{Complex, Field, Floating, Format, Real, Scalar, Value};
 #[doc(hidden)]
 pub use indexer::{Indexer, MAX_RANK};
 #[doc(hidden)]

@@ -24,7 +24,7 @@ pub fn run(args: &[&str]) -> Result {
     }
     let folder = in_workspace("target/ptx");
     fs::create_dir_all(&folder)?;
-    for (kernel, assembled) in kernels.iter().zip(ptxas::assemble(&kernels)?) {
+    for (kernel, assembled) in kernels.iter().zip(ptxas::assemble(&kernels, true)?) {
         let file = |extension| folder.join(format!("{}.{extension}", kernel.name));
         fs::copy(&kernel.path, file("ptx"))?;
         fs::copy(&assembled.cubin, file("cubin"))?;

@@ -23,6 +23,8 @@ const CARDS: [(&str, &str); 5] = [
 /// No other card loads the kernels that have this target.
 const WARP_GROUPS: (&str, &str) = ("sm_90", ".target sm_90a");
 
+const AT_ONCE: usize = 16;
+
 /// The PTX file of one kernel.
 pub struct Kernel {
     pub name: String,
@@ -89,33 +91,77 @@ fn as_loaded(mut ptx: String, card: &str) -> Result<String> {
     Ok(overlap::with_wait(&ptx).ok_or("some PTX has no entry")?)
 }
 
-/// Assembles the kernels on all cores, but for those whose text was assembled before.
-pub fn assemble(kernels: &[Kernel]) -> Result<Vec<Assembled>> {
-    let ptxas = tools::cuda("ptxas")?;
-    let version = command(&ptxas).arg("--version").read()?;
-    let cache = in_workspace("target/ptxas-cache");
-    fs::create_dir_all(&cache)?;
-    parallel_map(kernels, |kernel| {
-        let (mut hasher, text) =
-            (DefaultHasher::new(), as_loaded(fs::read_to_string(&kernel.path)?, &kernel.arch)?);
+/// A kernel as a card gets it, in the cache.
+struct Source {
+    target: String,
+    file: PathBuf,
+    /// Its functions' names may be those of another kernel's.
+    must_be_alone: bool,
+}
+
+impl Source {
+    fn new(kernel: &Kernel, version: &str, cache: &Path) -> Result<Self> {
+        let text = as_loaded(fs::read_to_string(&kernel.path)?, &kernel.arch)?;
         // A kernel with warp groups names a variant of its architecture.
         let own = text.lines().find_map(|line| line.strip_prefix(".target "));
         let target = own.filter(|own| own.starts_with(&kernel.arch)).unwrap_or(&kernel.arch);
-        (&version, &text, target).hash(&mut hasher);
-        let cubin = cache.join(format!("{:016x}.cubin", hasher.finish()));
-        let report = cubin.with_extension("txt");
-        if !report.exists() {
-            let ptx = cubin.with_extension("ptx");
-            fs::write(&ptx, &text)?;
-            let output = command(&ptxas)
-                .args(["--verbose", "--gpu-name", target, "--output-file"])
-                .args([&cubin, &ptx])
-                .capture()?;
-            fs::write(&report, [output.stdout, output.stderr].concat())?;
-        }
-        let resources = Resources::parse(&fs::read_to_string(report)?)?;
-        Ok(Assembled { cubin, resources })
+        let mut hasher = DefaultHasher::new();
+        (version, &text, target).hash(&mut hasher);
+        let file = cache.join(format!("{:016x}.ptx", hasher.finish()));
+        fs::write(&file, &text)?;
+        Ok(Self {
+            target: target.into(),
+            file,
+            must_be_alone: text.contains(".func") || text.contains("\n.global"),
+        })
+    }
+
+    fn report(&self) -> PathBuf {
+        self.file.with_extension("txt")
+    }
+}
+
+/// Leaves a report for each of `sources`, which have one target, and the code of all beside the first.
+fn run_ptxas(sources: &[(&Kernel, &Source)]) -> Result {
+    let (_, first) = sources[0];
+    let output = command(tools::cuda("ptxas")?)
+        .args(["--verbose", "--gpu-name", &first.target, "--output-file"])
+        .arg(first.file.with_extension("cubin"))
+        .args(sources.iter().map(|(_, source)| &source.file))
+        .capture()?;
+    let report = String::from_utf8([output.stdout, output.stderr].concat())?;
+    sources.iter().try_for_each(|(kernel, source)| {
+        let mut parts = report.split("Compiling entry function ");
+        let own = parts.find(|part| part.starts_with(&format!("'{}'", kernel.name)));
+        let own = if sources.len() == 1 { Some(&*report) } else { own };
+        Ok(fs::write(
+            source.report(),
+            own.ok_or(format!("ptxas told nothing of {}", kernel.name))?,
+        )?)
     })
+}
+
+/// Assembles the kernels on all cores, but for those whose text was assembled before. Unless it `keeps_code`, ptxas gets
+/// many at a time, as it takes longer to start than to assemble most.
+pub fn assemble(kernels: &[Kernel], keeps_code: bool) -> Result<Vec<Assembled>> {
+    let version = command(tools::cuda("ptxas")?).arg("--version").read()?;
+    let cache =
+        in_workspace(if keeps_code { "target/ptxas-cache/code" } else { "target/ptxas-cache" });
+    fs::create_dir_all(&cache)?;
+    let sources = parallel_map(kernels, |kernel| Source::new(kernel, &version, &cache))?;
+    let mut new: Vec<_> =
+        kernels.iter().zip(&sources).filter(|(_, it)| !it.report().exists()).collect();
+    new.sort_by_key(|(_, source)| (source.must_be_alone, &source.target));
+    let alike =
+        new.chunk_by(|(_, a), (_, b)| a.target == b.target && !b.must_be_alone && !keeps_code);
+    parallel_map(&Vec::from_iter(alike.flat_map(|it| it.chunks(AT_ONCE))), |batch| {
+        run_ptxas(batch)
+    })?;
+    let assembled = |source: &Source| {
+        let resources = Resources::parse(&fs::read_to_string(source.report())?)?;
+        Ok(Assembled { cubin: source.file.with_extension("cubin"), resources })
+    };
+    sources.iter().map(assembled).collect()
 }
 
 /// Fails if any PTX that the builder wrote does not assemble, or has a stack frame or a spill.
@@ -125,7 +171,7 @@ pub fn refuse_local_memory(out_dir: &Path) -> Result {
         kernels.extend(kernels_in(out_dir, build, card)?);
     }
     let mut offenders = String::new();
-    for (kernel, Assembled { resources, .. }) in kernels.iter().zip(assemble(&kernels)?) {
+    for (kernel, Assembled { resources, .. }) in kernels.iter().zip(assemble(&kernels, false)?) {
         if resources.uses_local_memory() {
             offenders += &format!("\n  {} {resources}  {}", kernel.arch, kernel.name);
         }

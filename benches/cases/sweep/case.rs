@@ -27,6 +27,12 @@ pub enum Op {
     Cholesky,
     Solve,
     SolveTriangular,
+    Sort,
+    Median,
+    TopK,
+    RollingMax,
+    Histogram,
+    Unique,
 }
 
 impl Op {
@@ -44,7 +50,7 @@ pub enum Sizes {
     ShapeAndAxis,
     /// The length of the input.
     Length,
-    /// That, and the length of the table that it goes into.
+    /// That, and the length of the table that it goes into, or of a window.
     LengthAndTable,
     /// Batch, rows, depth and columns.
     Product,
@@ -63,7 +69,7 @@ const FLOATS: &[Dtype] = &[F16, F32, F64];
 const WIDE_FLOATS: &[Dtype] = &[F32, F64];
 const WORDS: &[Dtype] = &[I32, I64, F32, F64];
 
-pub const OPS: [(&str, Op, Sizes, &[Dtype]); 23] = [
+pub const OPS: [(&str, Op, Sizes, &[Dtype]); 29] = [
     ("add", Op::Add, Sizes::Shape, ALL),
     ("add_row", Op::AddRow, Sizes::Shape, ALL),
     ("copy", Op::Copy, Sizes::Shape, ALL),
@@ -87,6 +93,12 @@ pub const OPS: [(&str, Op, Sizes, &[Dtype]); 23] = [
     ("cholesky", Op::Cholesky, Sizes::Squares, WIDE_FLOATS),
     ("solve", Op::Solve, Sizes::Systems, WIDE_FLOATS),
     ("solve_triangular", Op::SolveTriangular, Sizes::System, WIDE_FLOATS),
+    ("sort", Op::Sort, Sizes::ShapeAndAxis, ALL),
+    ("median", Op::Median, Sizes::ShapeAndAxis, WORDS),
+    ("top_k", Op::TopK, Sizes::ShapeAndAxis, ALL),
+    ("rolling_max", Op::RollingMax, Sizes::LengthAndTable, WIDE_FLOATS),
+    ("histogram", Op::Histogram, Sizes::LengthAndTable, WIDE_FLOATS),
+    ("unique", Op::Unique, Sizes::Length, WORDS),
 ];
 
 /// How an input lies in its array.

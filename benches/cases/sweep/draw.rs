@@ -13,6 +13,8 @@ const MAX_BYTES: usize = 4 << 30;
 /// Of a matrix product or a factorisation: as many as in a product of side 8192.
 const MAX_TERMS: usize = 1 << 39;
 const MAX_ORDER: usize = 8192;
+/// The peers' time grows with the window.
+const LONGEST_WINDOW: usize = 500;
 
 fn between(rng: &mut Rng, least: usize, most: usize) -> usize {
     let (low, high) = ((least as f64).ln(), (most.max(least) as f64 + 1.0).ln());
@@ -77,12 +79,18 @@ fn name(
     let has_views = !op.is_factoring() && op != Op::Integers;
     let (mut view_word, view) =
         VIEWS[if has_views && rng.bool() { rng.usize(1..VIEWS.len()) } else { 0 }];
-    let has_indices =
-        matches!(kind, Sizes::LengthAndTable) || matches!(op, Op::Argsort | Op::Gather | Op::Mask);
+    let has_indices = matches!(kind, Sizes::LengthAndTable)
+        || matches!(
+            op,
+            Op::Argsort | Op::Gather | Op::Mask | Op::Sort | Op::Median | Op::TopK | Op::Unique
+        );
     let element_bytes = dtype.size() * if view == View::Stepped { 2 } else { 1 }
         + if has_indices { size_of::<i64>() } else { 0 };
     let elements = between(rng, FEWEST_ELEMENTS, largest.min(MAX_BYTES / element_bytes));
-    let sizes = sizes(rng, kind, elements);
+    let mut sizes = sizes(rng, kind, elements);
+    if op == Op::RollingMax {
+        sizes[1] = between(rng, 2, LONGEST_WINDOW);
+    }
     if view == View::Transposed && (sizes.len() == 1 || kind == Sizes::LengthAndTable) {
         view_word = VIEWS[0].0;
     }

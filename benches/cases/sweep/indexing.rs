@@ -11,7 +11,7 @@ use super::input::{Input, Lines, bound, check_samples, uniform};
 use crate::harness::{Timer, check, data};
 
 /// The input of a case whose first size is its length.
-fn vector<T: Number>(case: &Case, dev: &Device) -> Result<Input<T>> {
+pub fn vector<T: Number>(case: &Case, dev: &Device) -> Result<Input<T>> {
     Input::new(dev, &case.sizes[..1], case.view, 1)
 }
 

@@ -85,6 +85,11 @@ impl Lines {
         Self { len: case.sizes[case.axis], stride: case.sizes[case.axis + 1..].iter().product() }
     }
 
+    /// Those of a result that has so many for each line.
+    pub fn with_len(self, len: usize) -> Self {
+        Self { len, ..self }
+    }
+
     /// The index of an element, by its line and its place in that.
     pub fn index(self, line: usize, place: usize) -> usize {
         (line / self.stride * self.len + place) * self.stride + line % self.stride

@@ -9,6 +9,7 @@ mod draw;
 mod indexing;
 mod input;
 mod linalg;
+mod order;
 
 use std::collections::HashSet;
 use std::env;
@@ -95,6 +96,8 @@ fn of_number<T: Number>(case: &Case, dev: &Device, timer: Timer) -> Result<Durat
         Op::Mask => indexing::mask::<T>(case, dev, timer),
         Op::Searchsorted => indexing::searchsorted::<T>(case, dev, timer),
         Op::Argsort => indexing::argsort::<T>(case, dev, timer),
+        Op::Sort | Op::Median | Op::TopK => order::along_axis::<T>(case, dev, timer),
+        Op::RollingMax | Op::Histogram | Op::Unique => order::of_vector::<T>(case, dev, timer),
         _ => arrays::of_number::<T>(case, dev, timer),
     }
 }

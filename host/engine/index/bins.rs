@@ -5,6 +5,7 @@ use warpmat_kernels::algorithms::index::binned::integers::{add_in_place, add_int
 use warpmat_kernels::algorithms::index::binned::last::write_last;
 use warpmat_kernels::algorithms::index::binned::{BLOCKS, Binned, ITEMS, Local};
 use warpmat_kernels::algorithms::index::{THREADS, Verdict};
+use warpmat_std::Global;
 use warpmat_std::launcher::Kernel;
 use warpmat_std::warp::WARP_SIZE;
 
@@ -54,6 +55,8 @@ pub(super) struct Bins {
     copy_bits: u32,
     /// Whether the target takes atomics itself, and there is no table.
     is_in_place: bool,
+    /// Null unless means are added.
+    counts: Global<u64>,
 }
 
 impl Bins {
@@ -92,7 +95,7 @@ impl Bins {
         limits: Limits,
     ) -> Option<Self> {
         let windows = bins.div_ceil(
-            (WINDOW_BYTES_PER_MULTIPROCESSOR * limits.multiprocessors) / busy_bytes(update),
+            WINDOW_BYTES_PER_MULTIPROCESSOR * limits.multiprocessors / busy_bytes(update),
         );
         let are_few_enough = bins <= BINS_PER_ITEM * items + FEW_BINS * limits.multiprocessors;
         let has_atomics = matches!(update, Update::Add(dtype) if dtype.kind() != Kind::Float)
@@ -112,7 +115,13 @@ impl Bins {
             window,
             copy_bits,
             is_in_place,
+            counts: Global::from_address(0),
         })
+    }
+
+    /// Adds the mean of each bin's floats, of which there are so many.
+    pub fn dividing_by(self, counts: Global<u64>) -> Self {
+        Self { counts, ..self }
     }
 
     /// Checks the indices, and writes nothing unless `verdict` stays good.
@@ -179,7 +188,9 @@ impl Bins {
             local,
             has_gaps: array.axis.len
                 > selection.arrays.iter().map(|array| array.axis.len).product(),
+            counts: self.counts,
             table: table.ptr_mut(),
+            of_floats: floats::Table::new(table.ptr_mut(), self.part_bytes, slots, blocks),
             barrier: device.barrier(),
         };
         let grid = Grid::from(blocks).shared_bytes(local.words() as usize * size_of::<u32>());

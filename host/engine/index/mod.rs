@@ -11,6 +11,7 @@ mod index_array;
 mod keys;
 mod lone_mask;
 mod mask;
+mod means;
 mod parsed;
 mod pass;
 mod pieces;
@@ -22,4 +23,5 @@ mod write;
 
 pub(crate) use index_array::check_indices_for;
 pub(crate) use mask::positions;
+pub(crate) use means::scattered_means;
 pub(crate) use pass::Update;

@@ -38,6 +38,13 @@ impl Segments {
         Self { length_bound, ..self }
     }
 
+    /// Those of the same elements, taken from the last to the first.
+    pub fn reversed(&self) -> Result<Self> {
+        let mut offsets = self.device().full([self.offsets.size()], self.elements as i64)?;
+        offsets.sub_in_place(&self.offsets.flip(..)?)?;
+        Ok(Self::new(offsets, self.elements)?.none_longer_than(self.length_bound))
+    }
+
     pub fn length_bound(&self) -> usize {
         self.length_bound
     }

@@ -6,7 +6,6 @@ mod check;
 mod moves;
 mod route;
 mod scan;
-mod sort;
 
 pub(crate) use balance::Segments;
 pub(crate) use boundaries::Boundaries;

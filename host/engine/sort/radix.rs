@@ -1,17 +1,16 @@
 //! Plans and queues the radix sort.
 
 use warpmat_kernels::algorithms::sort::pass::{self, Pairs, SortPlan, sort_by_digit};
-use warpmat_kernels::algorithms::sort::{DIGIT_BITS, Key, Progress, count, few, pick};
+use warpmat_kernels::algorithms::sort::{DIGIT_BITS, Encoding, Key, Progress, count, few, pick};
 use warpmat_std::{Global, GlobalMut};
 
 use super::encoding::encoding;
 use crate::device::{Grid, Scratch};
 use crate::engine::Shipped;
+use crate::engine::lines::{Division, Long};
 use crate::error::ensure;
-use crate::{Array, ArrayRef, Direction, Element, IndexElement, Rank, Result, Vector};
+use crate::{Array, ArrayRef, Device, Direction, Element, IndexElement, Rank, Result, Vector};
 
-/// More would only add to the atomics that gather the counts.
-const COUNTING_BLOCKS_PER_MULTIPROCESSOR: usize = 4;
 /// Up to so many pairs of keys, comparing them all takes less than the launches of a few passes. Tuned on an H100.
 const PAIRS_PER_MULTIPROCESSOR: usize = 1 << 19;
 
@@ -93,9 +92,17 @@ impl<'a, T: Element> RadixSort<'a, T> {
         let mut sorted = unsafe { Array::uninit(self.op, self.keys.device(), self.keys.shape()) }?;
         if !self.keys.is_empty() {
             let lined_up = self.lined_up()?;
-            let keys = lined_up.as_deref().unwrap_or(self.keys).data();
-            // SAFETY: all three are contiguous, apart, and have room for every key.
-            unsafe { self.queue(keys.cast(), sorted.data_mut().cast(), order, keeps_keys) }?;
+            let passes = Passes {
+                keys: lined_up.as_deref().unwrap_or(self.keys).data().cast(),
+                payloads: self.start.map_or(Global::from_address(0), |order| order.data()),
+                output: Pairs { keys: sorted.data_mut().cast(), payloads: order.pointer },
+                encoding: encoding::<T>(self.direction),
+                digits: self.bits.div_ceil(DIGIT_BITS).clamp(1, T::Word::DIGITS),
+                keeps_keys,
+                widens_payloads: order.is_wide,
+            };
+            // SAFETY: all arrays are contiguous, apart, and have room for every key.
+            unsafe { passes.queue(self.keys.device(), &Division::whole(self.keys.size()), 0) }?;
         }
         Ok(sorted)
     }
@@ -116,55 +123,67 @@ impl<'a, T: Element> RadixSort<'a, T> {
             Ok(Some(picked))
         }
     }
+}
 
+/// What a [`SortPlan`] reads and writes.
+pub(super) struct Passes<K> {
+    pub keys: Global<K>,
+    pub payloads: Global<u32>,
+    pub output: Pairs<K>,
+    pub encoding: Encoding<K>,
+    pub digits: u32,
+    pub keeps_keys: bool,
+    pub widens_payloads: bool,
+}
+
+impl<K: Key> Passes<K> {
+    /// Sorts the lines with more than `longest_short` keys, of which there may be some.
+    ///
     /// # Safety
-    /// `keys` must be this sort's keys. `sorted`, and `order` unless it is null, must each have
-    /// room for as many, apart from them.
-    unsafe fn queue(
-        &self,
-        keys: Global<T::Word>,
-        sorted: GlobalMut<T::Word>,
-        order: OrderOutput,
-        keeps_keys: bool,
+    /// Each array that is not null must have a place for each element of the division, apart from the others.
+    pub unsafe fn queue(
+        self,
+        device: &Device,
+        division: &Division,
+        longest_short: usize,
     ) -> Result<()> {
-        let (device, len) = (self.keys.device(), self.keys.size());
-        let digits = self.bits.div_ceil(DIGIT_BITS).clamp(1, T::Word::DIGITS);
-        let tiles = len.div_ceil(pass::tile_len::<T::Word>() as usize);
-        let are_few =
-            len.saturating_mul(len) <= PAIRS_PER_MULTIPROCESSOR * device.limits().multiprocessors;
-        let cells =
-            Scratch::filled(device, if are_few { 0 } else { Progress::cells_for(tiles) }, 0)?;
+        let Self { keys, payloads, output, encoding, digits, keeps_keys, widens_payloads } = self;
+        let (len, multiprocessors) = (division.elements(), device.limits().multiprocessors);
+        let are_few = division.count() == 1
+            && len.saturating_mul(len) <= PAIRS_PER_MULTIPROCESSOR * multiprocessors;
+        let long = Long::new(device, division, longest_short, pass::tile_len::<K>() as usize)?;
+        let cells = Progress::cells_for(long.most_tiles, long.most_lines * digits as usize);
+        let cells = Scratch::filled(device, if are_few { 0 } else { cells }, 0)?;
         let spare_len = if digits > 1 && !are_few { len } else { 0 };
         let spare_keys = Scratch::new(device, spare_len)?;
         let spare_order =
-            Scratch::new(device, if order.pointer.address() == 0 { 0 } else { spare_len })?;
+            Scratch::new(device, if output.payloads.address() == 0 { 0 } else { spare_len })?;
         let plan = SortPlan {
             keys,
-            payloads: self.start.map_or(Global::from_address(0), |order| order.data()),
-            output: Pairs { keys: sorted, payloads: order.pointer },
+            payloads,
+            output,
             spare: Pairs { keys: spare_keys.ptr_mut(), payloads: spare_order.ptr_mut() },
-            progress: Progress::new(cells.ptr_mut()),
-            encoding: encoding::<T>(self.direction),
-            len: len as u32,
+            progress: Progress::new(cells.ptr_mut(), long.most_tiles),
+            encoding,
+            lines: long.lines,
             digits,
             keeps_keys,
-            widens_payloads: order.is_wide,
+            widens_payloads,
         };
-        if are_few {
-            let blocks = len.div_ceil(few::KEYS_PER_BLOCK);
-            // SAFETY: the caller vouches for its pointers.
-            return unsafe { device.launch(few::sort_few::<T::Word>::kernel(), blocks, (plan,)) };
-        }
-        let counters = len
-            .div_ceil(count::THREADS as usize * count::ITEMS)
-            .min(device.limits().multiprocessors * COUNTING_BLOCKS_PER_MULTIPROCESSOR);
-        let grid = Grid::from(tiles).shared_bytes(pass::shared_bytes::<T::Word>());
+        let counters = long.most_tiles.min(multiprocessors * count::BLOCKS as usize);
+        let grid = Grid::from(long.most_tiles).shared_bytes(pass::shared_bytes::<K>());
         // SAFETY: the caller vouches for its pointers; the scratch has the sizes of the plan.
         unsafe {
-            let arguments = (keys, plan.len, plan.encoding, digits, plan.progress);
-            device.launch(count::count_digits::<T::Word>::kernel(), counters, arguments)?;
+            if are_few {
+                return device.launch(
+                    few::sort_few::<K>::kernel(),
+                    len.div_ceil(few::KEYS_PER_BLOCK),
+                    (plan,),
+                );
+            }
+            device.launch(count::count_digits::<K>::kernel(), counters, (plan,))?;
             (0..digits).try_for_each(|place| {
-                device.launch(sort_by_digit::<T::Word>::kernel(), grid, (plan, place))
+                device.launch(sort_by_digit::<K>::kernel(), grid, (plan, place))
             })
         }
     }

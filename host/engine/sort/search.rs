@@ -1,30 +1,40 @@
 //! Binary search, and the check that a vector is sorted.
 
+use std::marker::PhantomData;
+
 use warpmat_kernels::algorithms::sort::search::{
-    CHECKED, Haystack, MAX_LEVELS, NEEDLES, Needles, THREADS, search_sorted,
+    CHECKED, Haystack, MAX_LEVELS, NEEDLES, Needles, Question, THREADS, search_sorted,
 };
 use warpmat_std::{Global, GlobalMut};
 
 use super::encoding::encoding;
 use crate::device::Scratch;
-use crate::engine::Shipped;
+use crate::engine::{Erased, Shipped};
 use crate::error::ensure;
 use crate::layout::Walk;
-use crate::{ArrayRef, Deferred, Direction, Element, Rank, Result, SearchSide};
+use crate::{Array, ArrayRef, Deferred, Direction, Element, Rank, Result, SearchSide};
 
-/// More would each build their tree for too few needles. Tuned on an H100.
+// Tuned on an H100.
 const BLOCKS_PER_MULTIPROCESSOR: usize = 24;
-/// A larger tree would take longer to build than it saves.
-const NEEDLES_PER_NODE: usize = 1;
-/// Beyond so many blocks for each multiprocessor, a thread should have so many needles.
-const FEW_BLOCKS: usize = 2;
-const NEEDLES_PER_THREAD: usize = 4 * NEEDLES;
+/// Each block builds a tree. So a thread should have so many needles before there are more than so many blocks for each
+/// multiprocessor.
+const NEEDLES_AND_BLOCKS: [(usize, usize); 3] =
+    [(1, 1), (NEEDLES, 2), (4 * NEEDLES, BLOCKS_PER_MULTIPROCESSOR)];
 
 /// Needles, and an output of their shape.
 pub(crate) struct Search<'a, T> {
-    pub needles: &'a ArrayRef<T>,
-    pub side: SearchSide,
-    pub out: &'a mut ArrayRef<i64>,
+    needles: &'a ArrayRef<T>,
+    question: Question,
+    out: Erased,
+    borrow: PhantomData<&'a mut ()>,
+}
+
+impl<'a, T: Element> Search<'a, T> {
+    pub fn new(needles: &'a ArrayRef<T>, side: SearchSide, out: &'a mut ArrayRef<i64>) -> Self {
+        let question = if side == SearchSide::Left { Question::Before } else { Question::After };
+        assert!(out.device() == needles.device());
+        Self { needles, question, out: Erased::of(out), borrow: PhantomData }
+    }
 }
 
 impl<T: Element> ArrayRef<T, Rank<1>> {
@@ -52,6 +62,40 @@ impl<T: Element> ArrayRef<T, Rank<1>> {
         self.launch_search(Some(search), None)
     }
 
+    /// Whether each needle equals one of these sorted keys.
+    pub(crate) fn holds<R>(
+        &self,
+        op: &'static str,
+        needles: &ArrayRef<T, R>,
+    ) -> Result<Array<bool, R>> {
+        self.test(op, needles, Question::IsAmong)
+    }
+
+    /// Whether each is another key than all of these.
+    pub(crate) fn lacks<R>(
+        &self,
+        op: &'static str,
+        needles: &ArrayRef<T, R>,
+    ) -> Result<Array<bool, R>> {
+        self.test(op, needles, Question::IsNew)
+    }
+
+    fn test<R>(
+        &self,
+        op: &'static str,
+        needles: &ArrayRef<T, R>,
+        question: Question,
+    ) -> Result<Array<bool, R>> {
+        Array::written_by(op, self.device(), needles.shape(), |out| {
+            self.search(Search {
+                needles: needles.any_rank(),
+                question,
+                out: Erased::of(out),
+                borrow: PhantomData,
+            })
+        })
+    }
+
     fn launch_search(
         &self,
         search: Option<Search<'_, T>>,
@@ -64,38 +108,40 @@ impl<T: Element> ArrayRef<T, Rank<1>> {
             len: len as u64,
             encoding: encoding::<T>(Direction::Ascending),
         };
-        let most_blocks = BLOCKS_PER_MULTIPROCESSOR * device.limits().multiprocessors;
-        let blocks_for =
-            |count: usize, each: usize| count.div_ceil(THREADS as usize * each).min(most_blocks);
+        let blocks_for = |count: usize, (each, most): (usize, usize)| {
+            count.div_ceil(THREADS as usize * each).min(most * device.limits().multiprocessors)
+        };
         let mut plan = Needles {
             needles: Global::from_address(0),
             output: GlobalMut::from_address(0),
             indexer: Walk::from_axes([]).indexer(),
             count: 0,
-            passes_equals: false,
+            question: Question::Before,
             levels: 0,
             gap: 1,
             blocks: 0,
         };
-        if let Some(Search { needles, side, out }) = search {
-            assert!(needles.device() == device && out.device() == device);
-            let walk = Walk::new([out.layout(), needles.layout()]).in_memory_order();
-            let (count, few) = (walk.size(), FEW_BLOCKS * device.limits().multiprocessors);
-            let blocks = blocks_for(count, 1).min(few).max(blocks_for(count, NEEDLES_PER_THREAD));
-            let nodes = (len + 1).min(walk.size() / blocks.max(1) / NEEDLES_PER_NODE);
+        if let Some(Search { needles, question, out, .. }) = search {
+            assert!(needles.device() == device);
+            let walk = Walk::new([&out.layout, needles.layout()]).in_memory_order();
+            let blocks = NEEDLES_AND_BLOCKS
+                .iter()
+                .fold(0, |most, &it| blocks_for(walk.size(), it).max(most));
+            let nodes = (len + 1).min(walk.size() / blocks.max(1));
             let levels = nodes.next_power_of_two().ilog2().min(MAX_LEVELS);
             plan = Needles {
                 needles: needles.data().cast(),
-                output: out.data_mut(),
+                output: out.ptr_mut(),
                 indexer: walk.indexer(),
                 count: walk.size() as u64,
-                passes_equals: side == SearchSide::Right,
+                question,
                 levels,
                 gap: (len + 1).div_ceil(1 << levels) as u64,
                 blocks: blocks as u32,
             };
         }
-        let blocks = plan.blocks as usize + first_fall.map_or(0, |_| blocks_for(len, CHECKED));
+        let blocks = plan.blocks as usize
+            + first_fall.map_or(0, |_| blocks_for(len, (CHECKED, BLOCKS_PER_MULTIPROCESSOR)));
         let first_fall = first_fall.map_or(GlobalMut::from_address(0), Scratch::ptr_mut);
         // SAFETY: the plan is over the output and the needles, and the haystack is this vector.
         unsafe {

@@ -1,8 +1,13 @@
-//! Sorting, and searching what is sorted.
+//! Sorting, order statistics, and searching what is sorted.
 
+mod axis;
+mod quantile;
+mod rank;
 mod search;
 
 pub use search::SearchSide;
+pub use warpmat_kernels::algorithms::sort::ties::Ties;
+pub use warpmat_kernels::ops::quantile::QuantileMethod;
 
 use crate::engine::sort::RadixSort;
 use crate::{ArrayRef, Element, Rank, Result, Vector};

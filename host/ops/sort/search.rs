@@ -60,7 +60,7 @@ impl<T: Element> ArrayRef<T, Rank<1>> {
         self.device().require_same(OP, needles.device())?;
         let mut order = None;
         let out = Array::written_by(OP, self.device(), needles.shape(), |out| {
-            let search = Search { needles: needles.any_rank(), side, out: out.any_rank_mut() };
+            let search = Search::new(needles.any_rank(), side, out.any_rank_mut());
             self.check_and_search(OP, Some(search)).map(|verdict| order = Some(verdict))
         })?;
         Ok(order.expect("the search was queued").map(|()| out))
@@ -123,6 +123,6 @@ impl<T: Element> ArrayRef<T, Rank<1>> {
     ) -> Result<Search<'a, T>> {
         self.device().require_same(INTO, needles.device())?;
         out.require_output(INTO, self.device(), needles.shape())?;
-        Ok(Search { needles, side, out })
+        Ok(Search::new(needles, side, out))
     }
 }

@@ -19,6 +19,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use crate::element::type_name;
+use crate::engine::lines::Division;
 use crate::engine::segments::Segments;
 use crate::error::ensure;
 use crate::{ArrayRef, Device, Rank, Result, Storable, Vector};
@@ -57,6 +58,10 @@ impl<T: Storable, V: Deref<Target = ArrayRef<T, Rank<1>>>> Jagged<T, V> {
 
     pub(crate) fn shared_segments(&self) -> Arc<Segments> {
         Arc::clone(&self.segments)
+    }
+
+    pub(crate) fn division(&self) -> Division {
+        Division::Segments(self.shared_segments())
     }
 
     /// The number of segments.

@@ -3,27 +3,17 @@
 use std::ops::Deref;
 
 use super::Jagged;
-use crate::engine::sort::RadixSort;
-use crate::error::ensure;
-use crate::{ArrayRef, Direction, Element, Rank, Result, Vector, ix};
-
-/// With no segment longer than this, counting beats two radix sorts.
-const SHORT: usize = 256;
+use crate::engine::scan::offsets_from_counts;
+use crate::engine::sort::LineSort;
+use crate::{ArrayRef, Direction, Element, Rank, Result, Storable, Vector, ix};
 
 impl<T: Element, V: Deref<Target = ArrayRef<T, Rank<1>>>> Jagged<T, V> {
     /// Each segment, sorted as by [`ArrayRef::sort`].
     ///
     /// # Errors
-    /// If there are 2^32 elements or segments, or more, and a segment may be longer than 256.
+    /// If a segment may have 2^32 elements or more.
     pub fn sort(&self, direction: Direction) -> Result<Jagged<T>> {
-        const OP: &str = "sort";
-        self.with_values(if self.segments.length_bound() <= SHORT {
-            self.segments.sort_by_counting(&self.values, direction)?
-        } else {
-            let order = self.order(OP, direction)?;
-            // The order is in range, so its verdict is not worth a wait.
-            self.values.gather_deferred(ix![&order])?.value().try_clone()?
-        })
+        self.with_values(self.line_sort("sort", direction)?.keys()?.into_retyped())
     }
 
     /// The places of each segment's elements in sorted order. The sort is stable.
@@ -39,23 +29,37 @@ impl<T: Element, V: Deref<Target = ArrayRef<T, Rank<1>>>> Jagged<T, V> {
     /// # Ok::<(), warpmat::Error>(())
     /// ```
     pub fn argsort(&self, direction: Direction) -> Result<Jagged<i64>> {
-        const OP: &str = "argsort";
-        self.with_values(if self.segments.length_bound() <= SHORT {
-            self.segments.argsort_by_counting(&self.values, direction)?
-        } else {
-            let mut order = self.order(OP, direction)?;
-            order.sub_in_place(&self.segments.spread(&self.offsets().slice(ix![..-1])?)?)?;
-            order
-        })
+        self.with_values(self.line_sort("argsort", direction)?.order()?)
     }
 
-    /// The positions among all values: sorted by value, and then, stably, by segment.
-    fn order(&self, op: &'static str, direction: Direction) -> Result<Vector<i64>> {
-        let count = self.len();
-        ensure!(count < 1 << 32, Shape, op, "{count} segments are past the limit of 2^32 - 1");
-        let by_value = RadixSort::new(op, self.values()).direction(direction).order()?;
-        let ids = self.segments.spread(&self.device().arange(0, count as u32, 1)?)?;
-        let bits = usize::BITS - count.leading_zeros();
-        RadixSort::new(op, &ids).bits(bits).starting_from(Some(&by_value)).order()
+    /// The first `k` of each sorted segment, or all of a shorter one, and their places. Waits to learn their number.
+    ///
+    /// # Errors
+    /// As [`sort`](Self::sort).
+    ///
+    /// ```
+    /// # let dev = warpmat::Device::from_env()?;
+    /// let j = warpmat::Jagged::from_rows(&dev, &[vec![7, 3, 5], vec![2]])?;
+    /// let (best, places) = j.top_k(2, warpmat::Direction::Descending)?;
+    /// assert_eq!((best.to_rows()?, places.to_rows()?), (vec![vec![7, 5], vec![2]], vec![vec![0, 2], vec![0]]));
+    /// # Ok::<(), warpmat::Error>(())
+    /// ```
+    pub fn top_k(&self, k: usize, direction: Direction) -> Result<(Jagged<T>, Jagged<i64>)> {
+        let (sorted, order) = self.line_sort("top_k", direction)?.keys_and_order()?;
+        let k = k.min(self.segments.length_bound());
+        let offsets = offsets_from_counts(&self.lengths()?.minimum(k as i64)?)?;
+        let len = offsets.slice(ix![-1])?.item()? as usize;
+        let places = Jagged::from_sound_offsets(self.device().zeros::<i64, _>([len])?, offsets, k)?;
+        Ok((self.heads(&places, &sorted.into_retyped())?, self.heads(&places, &order)?))
+    }
+
+    /// Of each of these segments of `values`, as many as that segment of `like` has.
+    fn heads<U: Storable>(&self, like: &Jagged<i64>, values: &Vector<U>) -> Result<Jagged<U>> {
+        let starts = self.offsets().slice(ix![..-1])?.try_clone()?;
+        like.with_values(like.segments.copied_from(values, &starts.into_rank()?)?)
+    }
+
+    fn line_sort(&self, op: &'static str, direction: Direction) -> Result<LineSort<'_, T::Word>> {
+        LineSort::new(op, self.values(), &self.division(), direction)
     }
 }

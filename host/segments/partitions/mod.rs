@@ -11,7 +11,7 @@ mod shift;
 mod split;
 
 pub use column::Column;
-pub use keys::Keys;
+pub use keys::{Keys, argsort_by};
 pub use nullable::Nullable;
 
 use std::fmt;

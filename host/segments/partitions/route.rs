@@ -16,7 +16,7 @@ impl Partitions {
     }
 
     /// Undoes [`in_partition_order`](Self::in_partition_order).
-    pub(super) fn in_row_order<T: Storable>(
+    pub(crate) fn in_row_order<T: Storable>(
         &self,
         op: &'static str,
         values: Vector<T>,

@@ -1,8 +1,8 @@
 //! Results that depend on the rows so far.
 
 use super::nullable::fill_gaps;
-use super::{Column, Nullable, Partitions};
-use crate::{ArrayRef, Element, Rank, Result, Storable, Vector, ix};
+use super::{Column, Partitions};
+use crate::{ArrayRef, Element, Rank, Result, Vector};
 
 impl Partitions {
     /// Each row's number in its partition, from 1 as in SQL. Waits as [`count`](Self::count) does.
@@ -36,27 +36,5 @@ impl Partitions {
         let filled = validity.map(|validity| fill_gaps(raw, validity, T::ZERO)).transpose()?;
         let sums = self.split_vector(OP, filled.as_deref().unwrap_or(raw))?.cumsum()?;
         values.like(self.in_row_order(OP, sums.into_values())?, ArrayRef::try_clone)
-    }
-
-    /// Replaces each missing value by the latest in its partition that is present, if there is
-    /// one. Waits.
-    ///
-    /// # Errors
-    /// If `values` has another number of rows than the keys.
-    ///
-    /// ```
-    /// # use warpmat::{Nullable, Partitions};
-    /// # let dev = warpmat::Device::from_env()?;
-    /// let shops = Partitions::runs(&dev.vector(&[7, 7, 9])?)?;
-    /// let prices = Nullable::from_options(&dev, &[Some(2.5), None, None])?;
-    /// assert_eq!(shops.forward_fill(&prices)?.to_vec()?, [Some(2.5), Some(2.5), None]);
-    /// # Ok::<(), warpmat::Error>(())
-    /// ```
-    pub fn forward_fill<T: Storable>(&self, values: &Nullable<T>) -> Result<Nullable<T>> {
-        const OP: &str = "forward_fill";
-        let (places, found) =
-            self.segments()?.latest_present(OP, &self.lined_up(OP, values.validity())?)?;
-        let filled = self.lined_up(OP, values.values())?.gather(ix![&places])?;
-        Nullable::new(self.in_row_order(OP, filled)?, self.in_row_order(OP, found)?)
     }
 }

@@ -6,24 +6,8 @@ use std::sync::{Arc, OnceLock};
 use super::{Column, Partitions};
 use crate::engine::segments::Segments;
 use crate::error::ensure;
+use crate::segments::LinedUp;
 use crate::{ArrayRef, Jagged, Rank, Result, Storable, Vector, ix};
-
-/// A contiguous vector in the order of the partitions: the caller's own, where that will do.
-pub(super) enum LinedUp<'a, T> {
-    Borrowed(&'a ArrayRef<T, Rank<1>>),
-    Owned(Vector<T>),
-}
-
-impl<T> Deref for LinedUp<'_, T> {
-    type Target = ArrayRef<T, Rank<1>>;
-
-    fn deref(&self) -> &Self::Target {
-        match self {
-            Self::Borrowed(values) => values,
-            Self::Owned(values) => values,
-        }
-    }
-}
 
 impl Partitions {
     /// The number of partitions. Waits, unless they have been counted before.
@@ -58,9 +42,19 @@ impl Partitions {
         values: &'a C,
     ) -> Result<Jagged<C::Element, impl Deref<Target = ArrayRef<C::Element, Rank<1>>> + use<'a, C>>>
     {
+        self.split_into(values, || self.segments())
+    }
+
+    /// `segments` may add empty ones to the partitions.
+    pub(crate) fn split_into<'a, C: Column<Rank = Rank<1>> + ?Sized>(
+        &self,
+        values: &'a C,
+        segments: impl FnOnce() -> Result<Arc<Segments>>,
+    ) -> Result<Jagged<C::Element, LinedUp<'a, C::Element>>> {
         const OP: &str = "split";
         let (values, validity) = values.parts();
-        let all = self.split_vector(OP, values)?;
+        let values = self.lined_up(OP, values)?;
+        let all = Jagged::from_parts(segments()?, values);
         let Some(validity) = validity else { return Ok(all) };
         let present = all.filter(&self.lined_up(OP, validity)?)?;
         let segments = Segments::new(present.offsets().try_clone()?, present.values().size())?;
@@ -117,13 +111,13 @@ impl Partitions {
         Ok(segments)
     }
 
-    pub(super) fn lined_up<'a, T: Storable>(
+    pub(crate) fn lined_up<'a, T: Storable>(
         &self,
         op: &'static str,
         values: &'a ArrayRef<T, Rank<1>>,
     ) -> Result<LinedUp<'a, T>> {
         if self.order.is_none() && values.is_contiguous() {
-            self.require_rows(op, values).map(|()| LinedUp::Borrowed(values))
+            self.require_rows(op, values).map(|()| LinedUp::Borrowed(values.view()))
         } else {
             self.in_partition_order(op, values).map(LinedUp::Owned)
         }
@@ -145,6 +139,22 @@ impl Partitions {
         self.in_row_order(OP, self.segments()?.spread(values)?)
     }
 
+    pub(crate) fn first_rows(&self) -> Result<Vector<i64>> {
+        self.rows_at(&*self.segments()?.offsets().slice(ix![..-1])?)?.try_clone()
+    }
+
+    /// The row at this place in the order of the partitions. Waits.
+    pub(crate) fn row_at(&self, place: usize) -> Result<usize> {
+        self.order.as_ref().map_or(Ok(place), |order| Ok(order.slice(ix![place])?.item()? as usize))
+    }
+
+    fn rows_at<'a>(&self, places: &'a ArrayRef<i64, Rank<1>>) -> Result<LinedUp<'a, i64>> {
+        match &self.order {
+            Some(order) => order.gather(ix![places])?.cast().map(LinedUp::Owned),
+            None => LinedUp::flat(places.view()),
+        }
+    }
+
     /// The values at these places in the order of the partitions.
     fn pick<C: Column<Rank = Rank<1>> + ?Sized>(
         &self,
@@ -154,9 +164,7 @@ impl Partitions {
     ) -> Result<C::Like<C::Element>> {
         let values = column.parts().0;
         self.require_rows(op, values)?;
-        let reordered = self.order.as_ref().map(|order| order.gather(ix![places])?.cast());
-        let reordered: Option<Vector<i64>> = reordered.transpose()?;
-        let rows = reordered.as_deref().unwrap_or(places);
+        let rows = &*self.rows_at(places)?;
         column.like(values.gather(ix![rows])?, |validity| validity.gather(ix![rows]))
     }
 }

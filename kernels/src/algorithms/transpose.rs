@@ -138,7 +138,7 @@ pub unsafe fn transpose_tiles<W: Scalar, const WIDTH: usize>(
 ///
 /// # Safety
 /// As for `move_tile`.
-#[kernel(unlisted, threads = THREADS)]
+#[kernel(unlisted, threads = THREADS, min_blocks = if size_of::<W>() == 1 { 4 } else { 0 })]
 pub unsafe fn mirror_triangle<W: Scalar>(
     plan: TransposePlan,
     target: GlobalMut<W>,

@@ -2,10 +2,12 @@
 
 mod field;
 mod float;
+mod format;
 mod value;
 
 pub use field::Field;
 pub use float::{Floating, Real};
+pub use format::Format;
 pub use num_complex::Complex;
 pub use value::{Scalar, Value};
 

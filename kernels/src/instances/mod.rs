@@ -166,18 +166,43 @@ macro_rules! instances {
                 segments::partitions::scatter::make_moves,
                 segments::partitions::shift::shift_flat,
                 segments::partitions::shift::shift_rows,
-                segments::sort::sort_short_segments,
             ]<W> for W in words;
             segments::cumsum::segment_cumsum<T> for T in numbers;
             segments::partitions::mark::mark_starts<K> for K in signless;
 
             [
+                select::long::narrow_searches,
+                select::short::select_short,
+                select::sift::sift,
+                sort::chunks::copy_chunks,
+                sort::chunks::rank_chunks,
                 sort::count::count_digits,
                 sort::few::sort_few,
                 sort::pass::sort_by_digit,
                 sort::pick::pick_keys,
                 sort::search::search_sorted,
+                sort::short::sort_short_lines,
+                sort::ties::number_in_order,
+                windows::quantile::roll_quantile,
             ]<W> for W in words;
+            [
+                lines::fill_directory,
+                lines::list_long_lines,
+                permutation::permute_numbers,
+                sort::chunks::trace_back,
+                windows::exponential::smooth,
+            ];
+            histogram::find_bins<W, F> for (W, F) in [(u8, f32), (u16, f32), (u32, f32), (u32, f64), (u64, f64)];
+
+            // Windows widen what they read to 64 bits, but for those that slide.
+            [windows::pyramid::build_pyramid, windows::roll::roll_windows]<R> for R in [
+                Sum<f64>, Product<f64>, Extreme<f64>, Moments<f64>,
+                ExactSum<i64>, Moments<i64>,
+                ExactSum<u64>, IntegerProduct<u64>, Extreme<u64>, Moments<u64>,
+            ];
+            [windows::pyramid::build_pyramid, windows::slide::slide_windows]<R<T>>
+                for R in [SlidingSum, SlidingExtreme] for T in floats;
+            windows::times::measure_windows<T> for T in [f64, i64, u64];
         });
     };
 }

@@ -9,9 +9,12 @@ pub mod division;
 pub(crate) mod exponent;
 pub mod maths;
 pub mod paired;
+pub mod quantile;
+pub(crate) mod ratio;
 pub mod reducers;
 mod remainder;
 pub mod scanners;
+pub mod weighted;
 
 pub use adapter::{Adapter, OnElements};
 

@@ -22,7 +22,7 @@ fn compare<T: Element>(a: T, b: T, direction: Direction) -> Ordering {
 }
 
 /// Keys that differ in every byte, mixed with ties and with the ends of the type.
-fn awkward<T: Element>(len: usize) -> Vec<T> {
+pub fn awkward<T: Element>(len: usize) -> Vec<T> {
     let mut rng = Rng::with_seed(len as u64);
     let special = [0.0, -0.0, 1.0, -1.0, f64::NAN, -f64::NAN, 5e-324, -1e-45].map(T::from_f64);
     let draw = |_| match rng.u8(..8) {
@@ -33,7 +33,7 @@ fn awkward<T: Element>(len: usize) -> Vec<T> {
     (0..len).map(draw).collect()
 }
 
-fn stable_order<T: Element>(values: &[T], direction: Direction) -> (Vec<T>, Vec<i64>) {
+pub fn stable_order<T: Element>(values: &[T], direction: Direction) -> (Vec<T>, Vec<i64>) {
     let mut pairs: Vec<(T, i64)> = values.iter().copied().zip(0..).collect();
     pairs.sort_by(|a, b| compare(a.0, b.0, direction));
     pairs.into_iter().unzip()

@@ -13,6 +13,12 @@ pub trait Convertible: Scalar {
     fn any_array(array: GlobalMut<Self>) -> AnyArray;
 }
 
+/// A `u64` stands for signed integers too, as their bits.
+const fn widens<T: Value, U: Value>() -> bool {
+    let is_alike = T::IS_FLOAT == U::IS_FLOAT && (T::IS_SIGNED_INTEGER || !U::IS_SIGNED_INTEGER);
+    is_alike && (size_of::<U>() == size_of::<u64>() || size_of::<U>() == size_of::<T>())
+}
+
 #[derive(Clone, Copy)]
 struct Converted<U>(AnyArray, core::marker::PhantomData<U>);
 
@@ -30,6 +36,40 @@ macro_rules! sources {
                 AnyArray::$dtype(array)
             }
         })*)*
+
+        impl AnyArray {
+            /// An element, converted as by a cast.
+            ///
+            /// # Safety
+            /// It must exist, and nothing write the array.
+            #[inline(always)]
+            pub unsafe fn load_any<U: Value>(self, index: u64) -> U {
+                match self {
+                    $($(Self::$dtype(array) => array.read_only().load(index).cast(),)*)*
+                }
+            }
+
+            /// The same in less code, for an array of `U`, or of its kind if `U` has 64 bits.
+            ///
+            /// # Safety
+            /// The same.
+            #[inline(always)]
+            pub unsafe fn load<U: Value>(self, index: u64) -> U {
+                self.load_each([index])[0]
+            }
+
+            /// # Safety
+            /// As for [`load`](Self::load).
+            #[inline(always)]
+            pub unsafe fn load_each<U: Value, const N: usize>(self, indices: [u64; N]) -> [U; N] {
+                match self {
+                    $($(Self::$dtype(array) if const { widens::<$number, U>() } => {
+                        indices.map(|index| array.read_only().load(index)).map(Scalar::cast)
+                    })*)*
+                    _ => [U::ZERO; N],
+                }
+            }
+        }
 
         impl<U: Value> Source for Converted<U> {
             type Item = U;

@@ -26,7 +26,7 @@ pub enum Written {
 ///
 /// # Safety
 /// As for [`map`].
-#[kernel(unlisted, threads = THREADS)]
+#[kernel(unlisted, threads = THREADS, min_blocks = if size_of::<T>() == 2 { 3 } else { 0 })]
 pub unsafe fn divide<T: Whole>(
     plan: MapPlan,
     output: GlobalMut<T>,

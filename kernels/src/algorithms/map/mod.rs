@@ -68,9 +68,19 @@ impl<T: Copy + Default> Source for Input<T> {
     }
 }
 
+/// Zero leaves it to ptxas, which gives the others too few registers.
+const fn min_blocks<O: Operation<T>, T>() -> u32 {
+    match (size_of::<T>(), size_of::<O::Inputs>() / size_of::<T>()) {
+        _ if O::IS_LONG => 2,
+        (1, 3..) => 2,
+        (2, 2) => 3,
+        _ => 0,
+    }
+}
+
 /// # Safety
 /// As for [`map`], with pieces sized for `T`.
-#[kernel(unlisted, threads = THREADS, min_blocks = if O::IS_LONG || size_of::<O::Inputs>() > 2 * size_of::<T>() && size_of::<T>() == 1 { 2 } else { 0 })]
+#[kernel(unlisted, threads = THREADS, min_blocks = min_blocks::<O, T>())]
 pub unsafe fn apply<O: Operation<T>, T: 'static>(
     plan: MapPlan,
     output: GlobalMut<O::Output>,

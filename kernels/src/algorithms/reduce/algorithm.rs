@@ -135,7 +135,9 @@ pub(super) unsafe fn reduce_short<R: Reducer, S: Source<W, Item = R::Item>, cons
     plan.short.for_each_line(source, (thread, plan.outputs.offsets(thread)), |results, line| {
         let state = if const { S::CELLS_PER_LINE == 1 } || line.len <= CELL as u32 {
             reducer.of_batch(line.batch::<CELL>())
-        } else if const { S::CELLS_PER_LINE == 2 } || line.len <= 2 * CELL as u32 {
+        } else if const { super::needs::cells_per_line::<R, S, W>() == 2 }
+            || line.len <= 2 * CELL as u32
+        {
             reducer.of_batch(line.batch::<{ 2 * CELL }>())
         } else {
             reducer.of_batch(line.batch::<MAX_SHORT>())

@@ -3,9 +3,7 @@
 use warpmat_std::prelude::*;
 
 use super::algorithm::{reduce_in_teams, reduce_short};
-use super::{
-    CELL, Job, Joined, Outcome, Pairs, ReducePlan, Reducer, Source, THREADS, Targets, reduce,
-};
+use super::{CELL, Job, Joined, Outcome, Pairs, ReducePlan, Reducer, THREADS, Targets, reduce};
 use crate::Value;
 use crate::closure::heaviest_variant;
 
@@ -35,7 +33,9 @@ pub unsafe fn reduce_short_axes<R: Reducer<Item: Value, Output: Outcome>>(
     targets: Targets,
     job: Job,
 ) {
-    heaviest_variant!(<Global<R::Item> as Source>::CELLS_PER_LINE * CELL);
+    heaviest_variant!(
+        super::needs::cells_per_line::<R, Global<R::Item>, { super::LANES }>() * CELL
+    );
     reduce_short(
         reducer,
         source,

@@ -16,6 +16,12 @@ pub struct Needs {
     pub is_commutative: bool,
 }
 
+/// Of a short line. A large state leaves no registers for the longest lines of wide elements.
+pub(super) const fn cells_per_line<R: Reducer, S: Source<W>, const W: usize>() -> usize {
+    let is_heavy = S::BYTES >= size_of::<f64>() && size_of::<R::State>() >= 3 * size_of::<f64>();
+    if is_heavy && S::CELLS_PER_LINE > 2 { 2 } else { S::CELLS_PER_LINE }
+}
+
 impl Needs {
     pub fn of<R: Reducer, S: Source<W>, const W: usize>() -> Self {
         Self {
@@ -23,7 +29,7 @@ impl Needs {
             slots: S::SLOTS,
             pack: S::PACK,
             cells: S::CELLS,
-            cells_per_line: S::CELLS_PER_LINE,
+            cells_per_line: cells_per_line::<R, S, W>(),
             mixes_accesses: S::MIXES_ACCESSES,
             state_bytes: size_of::<R::State>(),
             min_blocks: R::MIN_BLOCKS as usize,

@@ -19,6 +19,17 @@ impl<T: Scalar> Outcome for T {
             target.array.cast().store(offset, self);
         }
     }
+
+    #[inline]
+    unsafe fn store_narrowed(self, target: Target, offset: i64) {
+        match target.bytes {
+            _ if T::IS_FLOAT => self.store([target; 2], [offset; 2]),
+            1 => target.array.store(offset, self.cast()),
+            2 => target.array.cast::<u16>().store(offset, self.cast()),
+            4 => target.array.cast::<u32>().store(offset, self.cast()),
+            _ => target.array.cast::<u64>().store(offset, self.cast()),
+        }
+    }
 }
 
 const fn is_f64<T: Scalar>() -> bool {

@@ -87,6 +87,15 @@ pub trait Outcome: Copy {
     /// As for [`Sink::store`], and the first target must fit.
     unsafe fn store(self, targets: Targets, offsets: [i64; 2]);
 
+    /// The same into one array, which for a `u64` may be of any narrower integers.
+    ///
+    /// # Safety
+    /// As for [`store`](Self::store).
+    #[inline]
+    unsafe fn store_narrowed(self, target: Target, offset: i64) {
+        self.store([target, Target::unwanted()], [offset, 0]);
+    }
+
     /// With positions counted from `first`.
     #[must_use]
     fn counted_from(self, _first: u64) -> Self {

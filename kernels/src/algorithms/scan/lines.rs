@@ -96,7 +96,7 @@ pub unsafe fn sum_lines<T: Summand>(
 
 /// # Safety
 /// As for [`scan_lines`].
-#[kernel(unlisted, threads = THREADS, min_blocks = if size_of::<O::State>() > 16 || size_of::<O::Value>() == 2 { 2 } else { 3 })]
+#[kernel(unlisted, threads = THREADS, min_blocks = if size_of::<O::State>() > 16 || size_of::<O::Value>() <= 4 { 2 } else { 3 })]
 pub unsafe fn multiply_lines<O: Scanner>(
     input: Global<O::Input>,
     output: GlobalMut<O::Value>,

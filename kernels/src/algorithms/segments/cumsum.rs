@@ -8,7 +8,7 @@ use crate::ops::scanners::{RunningSum, Scanner, Summand};
 
 /// # Safety
 /// As for [`scan_segments`], with a sum and a value for each element.
-#[kernel(unlisted, threads = THREADS, min_blocks = if size_of::<T::Sum>() == 4 { 9 } else { 5 })]
+#[kernel(unlisted, threads = THREADS, min_blocks = if size_of::<T::Sum>() == 4 { 7 } else { 5 })]
 pub unsafe fn segment_cumsum<T: Summand>(
     sums: GlobalMut<T::Sum>,
     values: Global<T>,

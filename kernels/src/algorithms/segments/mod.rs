@@ -6,6 +6,5 @@ pub mod moves;
 pub mod offsets;
 pub mod partitions;
 mod reductions;
-pub mod sort;
 
 pub use reductions::{Fetching, reduce_and_store, reduce_each};

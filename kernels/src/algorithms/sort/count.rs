@@ -1,56 +1,69 @@
-//! Counts the values of every digit in one read of the keys, and notes the digits that all share.
+//! Counts the values of every digit in one read of the keys, and notes the digits that differ within some line.
 
 use warpmat_std::prelude::*;
 
-use super::{Encoding, Key, Progress, RADIX};
+use super::pass::{MAX_ITEMS, SortPlan, items, tile_len};
+use super::{Key, RADIX};
+use crate::array::from_fn;
 
 /// A thread for each value of a digit.
 pub const THREADS: u32 = RADIX;
-pub const ITEMS: usize = 16;
+/// Those that share a multiprocessor. More than one wave would only add to the atomics that gather the counts.
+pub const BLOCKS: u32 = 3;
 
-/// For the lowest `digits` places. Any number of blocks will do.
+/// Any number of blocks will do: each takes a run of tiles.
 ///
 /// # Safety
-/// There must be `len` keys, of at least that many digits, and `progress` must be fresh.
-#[kernel(unlisted, threads = THREADS, min_blocks = 4)]
-pub unsafe fn count_digits<K: Key>(
-    keys: Global<K>,
-    len: u32,
-    encoding: Encoding<K>,
-    digits: u32,
-    progress: Progress,
-) {
+/// The plan must describe its keys, and its progress be fresh.
+#[kernel(unlisted, threads = THREADS, min_blocks = BLOCKS)]
+pub unsafe fn count_digits<K: Key>(plan: SortPlan<K>) {
     let (counts, own) = (shared![u32; K::DIGITS * RADIX], thread::thread_idx_x());
-    (0..K::DIGITS).for_each(|place| counts.store(place * RADIX + own, 0));
-    block::sync();
-
-    let tally = |key: K| {
-        let rank = key.rank(encoding);
-        for place in 0..K::DIGITS {
-            counts.at(place * RADIX).atomic_add(rank.digit(place), 1);
+    let (tiles, mut differing) = (plan.lines.totals().1, 0);
+    let boundary =
+        |block: u32| (u64::from(block) * u64::from(tiles) / u64::from(thread::grid_dim_x())) as u32;
+    let (mut next, end) = (boundary(block::index()), boundary(block::index() + 1));
+    while next < end {
+        let tile = plan.lines.tile(next);
+        let (keys, taken) =
+            (plan.keys.at(tile.line_start), tile.line_len.div_ceil(tile_len::<K>()) - tile.index);
+        let (taken, leader) = (taken.min(end - next), keys.load(0).rank(plan.encoding));
+        (0..K::DIGITS).for_each(|place| counts.store(place * RADIX + own, 0));
+        block::sync();
+        for index in tile.index..tile.index + taken {
+            let first = index * tile_len::<K>();
+            tally(keys.at(first), tile.line_len - first, &plan, counts);
         }
-    };
-    let tile_len = THREADS * ITEMS as u32;
-    let (mut tile, whole_tiles) = (block::index(), len / tile_len);
-    while tile < whole_tiles {
-        let first = keys.at(tile * tile_len + own);
-        let batch: [K; ITEMS] = core::array::from_fn(|item| first.load(item as u32 * THREADS));
-        (0..ITEMS).for_each(|item| tally(batch[item]));
-        tile += thread::grid_dim_x();
-    }
-    if tile == whole_tiles {
-        let mut index = own;
-        while index < len % tile_len {
-            tally(keys.load(tile * tile_len + index));
-            index += THREADS;
+        block::sync();
+        for place in 0..plan.digits {
+            let count = counts.load(place * RADIX + own);
+            if count > 0 {
+                plan.counts(tile.number, place).post_add(own, count);
+                differing |= u32::from(own != leader.digit(place)) << place;
+            }
         }
+        next += taken;
     }
-    block::sync();
+    let differing = block::reduce(differing, 0, |a, b| a | b);
+    if own == 0 {
+        plan.progress.differing_digits().atomic_or(0, differing);
+    }
+}
 
-    for place in 0..digits {
-        let count = counts.load(place * RADIX + own);
-        if count > 0 && progress.counts(place).atomic_add(own, count) + count == len {
-            progress.shared_digits().atomic_or(0, 1 << place);
+/// # Safety
+/// There must be so many keys `left` in the line, of which it counts one tile.
+#[inline(always)]
+unsafe fn tally<K: Key>(keys: Global<K>, left: u32, plan: &SortPlan<K>, counts: Shared<u32>) {
+    let (keys, left) =
+        (keys.at(thread::thread_idx_x()), left.saturating_sub(thread::thread_idx_x()));
+    let exists = |item: usize| (item as u32) < items::<K>() && item as u32 * THREADS < left;
+    let batch: [K; MAX_ITEMS] =
+        from_fn(|item| if exists(item) { keys.load(item as u32 * THREADS) } else { K::ZERO });
+    for item in 0..MAX_ITEMS {
+        if exists(item) {
+            let rank = batch[item].rank(plan.encoding);
+            for place in 0..K::DIGITS {
+                counts.at(place * RADIX).atomic_add(rank.digit(place), 1);
+            }
         }
     }
 }

@@ -18,20 +18,20 @@ const OTHERS: usize = 8;
 /// It uses neither the plan's spare arrays nor its progress.
 ///
 /// # Safety
-/// The plan must describe its arrays, of at least one key, with a block for every [`KEYS_PER_BLOCK`].
+/// The plan must describe its arrays, of one line with at least one key, with a block for every [`KEYS_PER_BLOCK`].
 #[kernel(unlisted, threads = THREADS)]
 pub unsafe fn sort_few<K: Key>(plan: SortPlan<K>) {
     let (lane, first) = (warp::lane_id(), grid::thread_index() as u32 / WARP_SIZE * OWN as u32);
-    let key_at = |position: u32| plan.keys.load(position.min(plan.len - 1));
+    let len = plan.lines.bounds.elements as u32;
+    let key_at = |position: u32| plan.keys.load(position.min(len - 1));
     let own: [K; OWN] = from_fn(|i| key_at(first + i as u32).rank(plan.encoding));
     let (mut before, mut start) = ([0; OWN], lane);
-    while start < plan.len {
+    while start < len {
         let position = |other: usize| start + other as u32 * WARP_SIZE;
         let others: [K; OTHERS] = from_fn(|other| key_at(position(other)));
         for other in 0..OTHERS {
             // Past the end it ties with the last of all, and so goes before none.
-            let key =
-                if position(other) < plan.len { others[other] } else { K::last(plan.encoding) };
+            let key = if position(other) < len { others[other] } else { K::last(plan.encoding) };
             let rank = key.rank(plan.encoding);
             for i in 0..OWN {
                 before[i] += u32::from(
@@ -44,7 +44,7 @@ pub unsafe fn sort_few<K: Key>(plan: SortPlan<K>) {
     let places = before.map(|count| warp::reduce(count, |a, b| a + b));
     let (position, place) =
         (first + lane, (0..OWN).map(|i| if lane == i as u32 { places[i] } else { 0 }).sum::<u32>());
-    if lane >= OWN as u32 || position >= plan.len {
+    if lane >= OWN as u32 || position >= len {
         return;
     }
     if plan.keeps_keys {

@@ -20,12 +20,36 @@ pub struct Encoding<K> {
     pub greatest: K,
 }
 
+impl<K: Key> Encoding<K> {
+    /// For keys that are ranks already.
+    pub fn of_ranks() -> Self {
+        Self { flip: K::ZERO, sign: K::ZERO, greatest: K::HIGHEST }
+    }
+
+    /// If so, the highest rank is that of NaN.
+    #[inline]
+    pub fn is_of_floats(self) -> bool {
+        self.sign != K::ZERO
+    }
+
+    /// Whether several keys have this rank.
+    #[inline]
+    pub fn is_shared(self, rank: K) -> bool {
+        self.is_of_floats() & ((rank == self.sign) | (rank == K::HIGHEST))
+    }
+}
+
 /// The bits of an element.
 pub trait Key: Scalar {
     const DIGITS: u32 = 8 * size_of::<Self>() as u32 / DIGIT_BITS;
+    const NEXT_TO_HIGHEST: Self;
 
     /// Keys sort as their ranks do. Both zeros share a rank, and all NaNs share the highest.
     fn rank(self, encoding: Encoding<Self>) -> Self;
+    /// A key that has this rank.
+    fn unranked(self, encoding: Encoding<Self>) -> Self;
+    /// Between two ranks, rounded down.
+    fn halfway(self, other: Self) -> Self;
     /// A key of the highest rank.
     fn last(encoding: Encoding<Self>) -> Self;
     /// A digit of a rank, counted from the lowest.
@@ -35,11 +59,23 @@ pub trait Key: Scalar {
 macro_rules! keys {
     ($($word:ty),*) => {$(
         impl Key for $word {
+            const NEXT_TO_HIGHEST: Self = Self::MAX - 1;
+
             #[inline]
             fn rank(self, Encoding { flip, sign, greatest }: Encoding<Self>) -> Self {
                 let (is_negative, magnitude) = ((self ^ flip) & sign != 0, (self ^ flip) & !sign);
                 let signed = if is_negative { magnitude.wrapping_neg() } else { magnitude };
                 select_unpredictable(magnitude > greatest, Self::MAX, sign.wrapping_add(signed))
+            }
+
+            #[inline]
+            fn unranked(self, Encoding { flip, sign, .. }: Encoding<Self>) -> Self {
+                flip ^ if self < sign { sign | (sign - self) } else { self - sign }
+            }
+
+            #[inline]
+            fn halfway(self, other: Self) -> Self {
+                (self & other) + (self ^ other) / 2
             }
 
             #[inline]

@@ -1,8 +1,10 @@
-//! A stable radix sort after Adinets and Merrill's Onesweep, and binary search.
+//! Stable sorts of lines, what is built on them, and binary search.
 //!
-//! One launch counts the values of every digit. Then each digit, from the lowest, takes one pass
-//! that reads and writes every key once. A digit that all keys share needs none.
+//! A [`short`] line is merged by one block. Long ones take a radix sort after Adinets and Merrill's Onesweep: one
+//! launch counts the values of every digit. Then each digit, from the lowest, takes one pass that reads and writes
+//! every key once. A digit that differs within no line needs none.
 
+pub mod chunks;
 pub mod count;
 pub mod few;
 mod key;
@@ -10,6 +12,8 @@ pub mod pass;
 pub mod pick;
 mod progress;
 pub mod search;
+pub mod short;
+pub mod ties;
 
 pub use key::{DIGIT_BITS, Encoding, Key, RADIX};
 pub use progress::Progress;

@@ -7,15 +7,16 @@
 use warpmat_std::prelude::*;
 
 use super::{DIGIT_BITS, Encoding, Key, Progress, RADIX};
+use crate::algorithms::lines::{LineTile, LongLines};
 
 /// A thread for each value of a digit.
 pub const THREADS: u32 = RADIX;
 const WARPS: u32 = THREADS / WARP_SIZE;
-const MAX_ITEMS: usize = 20;
+pub(super) const MAX_ITEMS: usize = 20;
 
 /// The keys of a thread: the most that an H100 holds in registers. Every card has the shared
 /// memory for it.
-const fn items<K>() -> u32 {
+pub(super) const fn items<K>() -> u32 {
     if size_of::<K>() > 4 { 16 } else { MAX_ITEMS as u32 }
 }
 
@@ -40,14 +41,15 @@ pub struct Pairs<K> {
 #[repr(C)]
 pub struct SortPlan<K> {
     pub keys: Global<K>,
-    /// If null, each key's payload is its position.
+    /// If null, each key's payload is its position in its line.
     pub payloads: Global<u32>,
     /// If its payloads are null, none move.
     pub output: Pairs<K>,
     pub spare: Pairs<K>,
     pub progress: Progress,
     pub encoding: Encoding<K>,
-    pub len: u32,
+    /// In tiles of [`tile_len`].
+    pub lines: LongLines,
     pub digits: u32,
     /// Whether the last pass writes the keys.
     pub keeps_keys: bool,
@@ -64,14 +66,18 @@ struct Route<K> {
 }
 
 impl<K: Key> SortPlan<K> {
+    /// How many keys of the line with this `number` have each value of the digit at `place`.
+    pub(super) fn counts(&self, number: u32, place: u32) -> GlobalMut<u32> {
+        self.progress.counts(number * self.digits + place)
+    }
+
     /// None if the digit at `place` needs no pass.
     ///
     /// # Safety
     /// The digits must have been counted.
     unsafe fn route(&self, place: u32) -> Option<Route<K>> {
-        let differing = !self.progress.shared_digits().load(0) & ((1 << self.digits) - 1);
         // Even equal keys must reach the output.
-        let needed = differing.max(1);
+        let needed = self.progress.differing_digits().load(0).max(1);
         let later = (needed >> (place + 1)).count_ones();
         let (mut source, mut target) = (self.spare, self.output);
         if later % 2 == 1 {
@@ -92,6 +98,9 @@ impl<K: Key> SortPlan<K> {
 
 /// A block's keys.
 struct Tile<K> {
+    /// Its number and its line, which there are no registers to keep.
+    taken: Shared<(u32, LineTile)>,
+    /// Within the line.
     first: u32,
     len: u32,
     sorted_keys: Shared<K>,
@@ -114,13 +123,13 @@ impl PackedDigits {
 }
 
 /// # Safety
-/// There must be a block for each tile, with [`shared_bytes`], and `len` places in each array that
+/// There must be a block for each tile, with [`shared_bytes`], and a place for each key in each array that
 /// is used. The same keys must have been counted, and each lower digit have had its launch.
 #[kernel(unlisted, threads = THREADS, min_blocks = 3)]
 pub unsafe fn sort_by_digit<K: Key>(plan: SortPlan<K>, place: u32) {
-    let Some(route) = plan.route(place) else { return };
-    let index = grid::ticket(plan.progress.tickets(place));
-    let tile = Tile::<K>::new(index, plan.len);
+    let has_tile = block::index() < plan.lines.totals().1;
+    let Some(route) = plan.route(place).filter(|_| has_tile) else { return };
+    let tile = Tile::take(&plan, place);
     let digit_of = |key: K| key.rank(plan.encoding).digit(place);
     let (own_digit, slots) = (thread::thread_idx_x(), shared![u32; WARPS * RADIX]);
     let warp_slots = slots.at(block::warp_index() * RADIX);
@@ -139,8 +148,8 @@ pub unsafe fn sort_by_digit<K: Key>(plan: SortPlan<K>, place: u32) {
     let counts: [u32; WARPS as usize] =
         core::array::from_fn(|warp| slots.load(warp as u32 * RADIX + own_digit));
     let (count, chain) = (counts.iter().sum(), plan.progress.chain(place, own_digit));
-    if index > 0 {
-        chain.publish_count(index, count);
+    if tile.first > 0 {
+        chain.publish_count(tile.number(), count);
     }
 
     // Each count becomes the next free slot for that warp and digit.
@@ -161,11 +170,11 @@ pub unsafe fn sort_by_digit<K: Key>(plan: SortPlan<K>, place: u32) {
         tile.sorted_payloads.store(slot, payloads[item]);
     }
 
-    let start = match index {
-        0 => sum_before(plan.progress.counts(place).load(own_digit)),
-        _ => chain.start(index),
+    let start = match tile.first {
+        0 => sum_before(plan.counts(tile.line().number, place).load(own_digit)),
+        _ => chain.start(tile.number()),
     };
-    chain.publish_end(index, start.wrapping_add(count));
+    chain.publish_end(tile.number(), start.wrapping_add(count));
     let shifts = shared![u32; RADIX];
     shifts.store(own_digit, start.wrapping_sub(first_slot));
     block::sync();
@@ -200,10 +209,40 @@ unsafe fn claim_slot(slots: Shared<u32>, digit: u32) -> u32 {
 }
 
 impl<K: Key> Tile<K> {
-    fn new(index: u32, all_keys: u32) -> Self {
-        let (first, sorted_keys) = (index * tile_len::<K>(), shared::dynamic::<K>());
-        let sorted_payloads = sorted_keys.at(tile_len::<K>()).cast();
-        Self { first, len: (all_keys - first).min(tile_len::<K>()), sorted_keys, sorted_payloads }
+    /// Tiles start in order, so a block may wait for earlier ones.
+    ///
+    /// # Safety
+    /// The block must call it, once, and there be a tile left for the digit at `place`.
+    unsafe fn take(plan: &SortPlan<K>, place: u32) -> Self {
+        let (taken, sorted_keys) = (shared![(u32, LineTile); 1], shared::dynamic::<K>());
+        if thread::thread_idx_x() == 0 {
+            let number = plan.progress.tickets(place).atomic_add(0, 1);
+            taken.store(0, (number, plan.lines.tile(number)));
+        }
+        block::sync();
+        let (LineTile { index, line_len, .. }, sorted_payloads) =
+            (taken.load(0).1, sorted_keys.at(tile_len::<K>()).cast());
+        let first = index * tile_len::<K>();
+        Self {
+            taken,
+            first,
+            len: (line_len - first).min(tile_len::<K>()),
+            sorted_keys,
+            sorted_payloads,
+        }
+    }
+
+    fn number(&self) -> u32 {
+        self.taken().0
+    }
+
+    fn line(&self) -> LineTile {
+        self.taken().1
+    }
+
+    fn taken(&self) -> (u32, LineTile) {
+        // SAFETY: it was written before the tile was made, and is not written again.
+        unsafe { self.taken.load(0) }
     }
 
     /// Where in the tile an item of this thread is: in order by warp, then item, then lane.
@@ -214,7 +253,7 @@ impl<K: Key> Tile<K> {
     /// # Safety
     /// `all` must have an element for each key.
     unsafe fn load<T: Copy>(&self, all: Global<T>, filler: T) -> [T; MAX_ITEMS] {
-        let own = all.at(self.first).at(Self::position(0));
+        let own = all.at(self.line().line_start).at(self.first).at(Self::position(0));
         let left = thread::opaque(self.len) as i32 - Self::position(0) as i32;
         core::array::from_fn(|item| {
             let offset = item as i32 * WARP_SIZE as i32;
@@ -225,7 +264,7 @@ impl<K: Key> Tile<K> {
     /// Writes the sorted tile out. `destination` takes a key and its slot.
     ///
     /// # Safety
-    /// The tile must be sorted, and `destination` give each key a place of its own in the target.
+    /// The tile must be sorted, and `destination` give each key a place of its own in its line.
     unsafe fn write(
         &self,
         plan: &SortPlan<K>,
@@ -234,6 +273,7 @@ impl<K: Key> Tile<K> {
     ) {
         let slot = |item: u32| item * THREADS + thread::thread_idx_x();
         let (Pairs { keys, payloads }, mut places) = (route.target, [0; MAX_ITEMS]);
+        let keys = keys.at(self.line().line_start);
         let writes_keys = plan.keeps_keys || !route.is_last;
         for item in 0..items::<K>() {
             let key = self.sorted_keys.load(slot(item));
@@ -252,6 +292,7 @@ impl<K: Key> Tile<K> {
     /// # Safety
     /// As for [`write`](Self::write), with the places that it found.
     unsafe fn write_payloads<P: Copy + From<u32>>(&self, all: GlobalMut<P>, places: &[u32]) {
+        let all = all.at(self.line().line_start);
         for item in 0..items::<K>() {
             let slot = item * THREADS + thread::thread_idx_x();
             let payload = self.sorted_payloads.load(slot);

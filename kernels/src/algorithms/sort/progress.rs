@@ -4,50 +4,52 @@ use warpmat_std::prelude::*;
 
 use super::{Key, RADIX};
 
-const MAX_DIGITS: u32 = <u64 as Key>::DIGITS;
-/// The table starts with the counts of each digit, then a ticket counter for each, then the mask.
-const TICKETS: u32 = MAX_DIGITS * RADIX;
-const SHARED_DIGITS: u32 = TICKETS + MAX_DIGITS;
-/// In cells, and whole lines of the cache.
-const TABLE_LEN: usize = (SHARED_DIGITS as usize + 1).next_multiple_of(32) / 2;
+/// The header has a ticket counter for each digit, and then the mask.
+const DIFFERING_DIGITS: u32 = <u64 as Key>::DIGITS;
+/// In cells: a line of the cache.
+const HEADER_LEN: usize = 16;
 /// Earlier tiles that a thread asks at once. On an H100 it must go back a dozen or more.
 const WINDOW: usize = 8;
 
-/// A table for the whole sort, and then a cell for each tile and value of a digit.
+/// A header, then a cell for each tile and value of a digit, and then the counts of each line's digits.
 ///
 /// A cell holds a count, and above it a stage that only ever grows: so passes share the cells
 /// without clearing them.
 #[derive(Clone, Copy)]
 #[repr(C)]
-pub struct Progress(GlobalMut<u64>);
+pub struct Progress {
+    cells: GlobalMut<u64>,
+    counts: GlobalMut<u32>,
+}
 
 impl Progress {
     /// Over [`cells_for`](Self::cells_for) cells, all zero.
-    pub fn new(cells: GlobalMut<u64>) -> Self {
-        Self(cells)
+    pub fn new(cells: GlobalMut<u64>, tiles: usize) -> Self {
+        Self { cells, counts: cells.at(Self::cells_for(tiles, 0)).cast() }
     }
 
-    pub fn cells_for(tiles: usize) -> usize {
-        TABLE_LEN + tiles * RADIX as usize
+    /// For so many tiles, and so many digits in all lines together.
+    pub fn cells_for(tiles: usize, digits: usize) -> usize {
+        HEADER_LEN + tiles * RADIX as usize + digits * RADIX as usize / 2
     }
 
-    /// How many keys have each value of the digit at `place`.
-    pub(super) fn counts(self, place: u32) -> GlobalMut<u32> {
-        self.0.cast().at(place * RADIX)
+    /// How many keys have each value of this one of those digits.
+    pub(super) fn counts(self, digit: u32) -> GlobalMut<u32> {
+        self.counts.at(u64::from(digit) * u64::from(RADIX))
     }
 
     pub(super) fn tickets(self, place: u32) -> GlobalMut<u32> {
-        self.0.cast().at(TICKETS + place)
+        self.cells.cast().at(place)
     }
 
-    /// A bit for each place whose digit is the same in all keys.
-    pub(super) fn shared_digits(self) -> GlobalMut<u32> {
-        self.0.cast().at(SHARED_DIGITS)
+    /// A bit for each place whose digit differs within some line.
+    pub(super) fn differing_digits(self) -> GlobalMut<u32> {
+        self.cells.cast().at(DIFFERING_DIGITS)
     }
 
     /// The cells for one value of the digit at `place`.
     pub(super) fn chain(self, place: u32, digit: u32) -> Chain {
-        Chain { cells: self.0.at(TABLE_LEN).at(digit), counted: 2 * place + 1 }
+        Chain { cells: self.cells.at(HEADER_LEN).at(digit), counted: 2 * place + 1 }
     }
 }
 
@@ -61,10 +63,8 @@ pub(super) struct Chain {
 }
 
 impl Chain {
-    /// Not for the first tile.
-    ///
     /// # Safety
-    /// `tile` must be the block's own, and not the first.
+    /// `tile` must be the block's own, and not the first of its line.
     pub unsafe fn publish_count(self, tile: u32, count: u32) {
         self.publish(tile, self.counted, count);
     }
@@ -84,7 +84,7 @@ impl Chain {
     /// Where the keys of `tile` start.
     ///
     /// # Safety
-    /// `tile` must be the block's own, and not the first.
+    /// `tile` must be the block's own, and not the first of its line.
     pub unsafe fn start(self, mut tile: u32) -> u32 {
         let mut start = 0u32;
         thread::spin_until(|| {

@@ -29,16 +29,29 @@ pub struct Haystack<K> {
     pub encoding: Encoding<K>,
 }
 
+/// What is asked of each needle.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(u32)]
+pub enum Question {
+    /// Its position, before the keys that equal it or after them.
+    Before,
+    After,
+    /// A test of whether no key has its rank.
+    IsNew,
+    /// A test of whether a key equals it, which none does if it is NaN.
+    IsAmong,
+}
+
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Needles<K> {
     pub needles: Global<K>,
+    /// Of `bool` if it is a test.
     pub output: GlobalMut<i64>,
     /// Walks the output and the needles.
     pub indexer: Indexer<2>,
     pub count: u64,
-    /// Whether a needle goes after the keys that equal it.
-    pub passes_equals: bool,
+    pub question: Question,
     /// Those of the tree. Its leaves are `gap` positions apart, and reach past the last key.
     pub levels: u32,
     pub gap: u64,
@@ -97,6 +110,23 @@ impl<K: Key> Haystack<K> {
     }
 }
 
+impl<K: Key> Needles<K> {
+    /// For the needle of this rank, which goes after so many keys.
+    ///
+    /// # Safety
+    /// That place of the output must be this thread's own, and the haystack describe its keys.
+    #[inline(always)]
+    unsafe fn answer(&self, offset: i64, rank: K, passed: u64, haystack: &Haystack<K>) {
+        if matches!(self.question, Question::Before | Question::After) {
+            return self.output.store(offset, passed.min(haystack.len) as i64);
+        }
+        let is_known = passed < haystack.len && haystack.rank_at(passed) == rank;
+        let is_nan = haystack.encoding.is_of_floats() && rank == K::HIGHEST;
+        let answer = if self.question == Question::IsNew { !is_known } else { is_known && !is_nan };
+        self.output.cast::<u8>().store(offset, answer.into());
+    }
+}
+
 /// Shows `visit` this thread's part in the `len` indices of some `blocks`, `N` at a time, of which all but the first may be past the end.
 fn for_each_turn<const N: usize>(len: u64, blocks: Range<u32>, mut visit: impl FnMut([u64; N])) {
     let threads = u64::from(blocks.end - blocks.start) * u64::from(THREADS);
@@ -112,7 +142,7 @@ fn for_each_turn<const N: usize>(len: u64, blocks: Range<u32>, mut visit: impl F
 ///
 /// # Safety
 /// Both must describe their arrays. The keys need not be sorted.
-#[kernel(unlisted, threads = THREADS, min_blocks = 4)]
+#[kernel(unlisted, threads = THREADS, min_blocks = if size_of::<K>() > 4 { 3 } else { 4 })]
 pub unsafe fn search_sorted<K: Key>(
     haystack: Haystack<K>,
     plan: Needles<K>,
@@ -126,7 +156,8 @@ pub unsafe fn search_sorted<K: Key>(
         return;
     }
     let tree = haystack.tree(plan.levels, plan.gap);
-    let precedes = |key: K, needle: K| (key < needle) | (plan.passes_equals & (key == needle));
+    let passes_equals = plan.question == Question::After;
+    let precedes = |key: K, needle: K| (key < needle) | (passes_equals & (key == needle));
     for_each_turn::<NEEDLES>(plan.count, 0..plan.blocks, |indices| {
         let offsets = indices.map(|index| plan.indexer.offsets(index.min(plan.count - 1)));
         let needles =
@@ -147,7 +178,7 @@ pub unsafe fn search_sorted<K: Key>(
         }
         for i in 0..NEEDLES {
             if indices[i] < plan.count {
-                plan.output.store(offsets[i][0], firsts[i].min(haystack.len) as i64);
+                plan.answer(offsets[i][0], needles[i], firsts[i], &haystack);
             }
         }
     });

@@ -5,7 +5,7 @@
 
 use warpmat_std::{bf16, f16};
 
-use super::{Batch, MIN_BLOCKS, Reducer, blocks_for};
+use super::{Batch, MIN_BLOCKS, Reducer};
 use crate::Scalar;
 
 /// An element whose order can be changed by flipping bits.
@@ -109,7 +109,11 @@ impl<T: Ordered> Reducer for Extreme<T> {
     type Item = T;
     type State = T;
     type Output = T;
-    const MIN_BLOCKS: u32 = if T::IS_FLOAT { blocks_for::<T>(MIN_BLOCKS, 2) } else { MIN_BLOCKS };
+    const MIN_BLOCKS: u32 = match size_of::<T>() {
+        4.. => MIN_BLOCKS,
+        _ if T::IS_FLOAT => 2,
+        _ => 3,
+    };
 
     #[inline]
     fn identity(&self) -> T {

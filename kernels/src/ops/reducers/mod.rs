@@ -14,6 +14,7 @@ mod moments;
 mod norm;
 mod precision;
 mod product;
+mod sliding;
 mod sum;
 mod widened;
 
@@ -28,6 +29,7 @@ pub use moments::*;
 pub use norm::*;
 pub use precision::*;
 pub use product::*;
+pub use sliding::*;
 pub use sum::*;
 pub use widened::*;
 

@@ -119,6 +119,7 @@ impl<T: Measured> Reducer for Moments<T> {
     const MIN_BLOCKS: u32 = match (T::IS_FLOAT, size_of::<T>()) {
         (true, 4) => MIN_BLOCKS,
         (_, 8) => 3,
+        (false, 2) => 1,
         _ => 2,
     };
     const SEGMENT_BLOCKS: u32 = if T::MAY_ZOOM { 4 } else { 6 };

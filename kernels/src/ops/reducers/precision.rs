@@ -43,7 +43,13 @@ pub trait Accumulator: Copy + 'static {
     fn add_batch<F: Real>(self, total: F, rescaled: impl Fn(f64) -> f64) -> Self;
     fn merge(self, other: Self) -> Self;
     fn total(self) -> f64;
-    fn mean(self, count: u64) -> f64;
+    /// The total, as `divide` leaves it. That gets one in range.
+    fn divided(self, divide: impl FnOnce(f64) -> f64) -> f64;
+
+    #[inline]
+    fn mean(self, count: u64) -> f64 {
+        self.divided(|total| total / count as f64)
+    }
 }
 
 impl Accumulator for f64 {
@@ -65,8 +71,8 @@ impl Accumulator for f64 {
     }
 
     #[inline]
-    fn mean(self, count: u64) -> f64 {
-        self / count as f64
+    fn divided(self, divide: impl FnOnce(f64) -> f64) -> f64 {
+        divide(self)
     }
 }
 
@@ -126,8 +132,8 @@ impl Accumulator for Compensated {
     }
 
     #[inline]
-    fn mean(self, count: u64) -> f64 {
+    fn divided(self, divide: impl FnOnce(f64) -> f64) -> f64 {
         let (error, scale) = if self.is_shrunk() { (0.0, 1.0 / SHRINK) } else { (self.error, 1.0) };
-        (self.sum + error) / count as f64 * scale
+        divide(self.sum + error) * scale
     }
 }

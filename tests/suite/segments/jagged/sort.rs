@@ -1,4 +1,4 @@
-//! Sorting within segments, by counting where all are short and by radix where not.
+//! Sorting within segments.
 
 use warpmat::Direction::{Ascending, Descending};
 use warpmat::{Device, Direction, Element, Jagged, Result};
@@ -28,7 +28,7 @@ fn check<T: Element>(dev: &Device, rows: &[Vec<T>], direction: Direction) -> Res
 fn every_element_type_sorts_both_ways() -> Result<()> {
     fn both_ways<T: Sample>() -> Result<()> {
         let dev = unchecked_device();
-        for (longest, direction) in [(256, Ascending), (40, Descending), (257, Descending)] {
+        for (longest, direction) in [(256, Ascending), (4353, Descending)] {
             check(&dev, &sample::<T>(&dev, &[5, 0, longest, 1, 33])?.0, direction)?;
         }
         Ok(())

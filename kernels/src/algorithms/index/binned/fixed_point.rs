@@ -3,9 +3,12 @@
 //! The digits count down from a peak: the exponent of the largest term. Each has the sign of its float, and
 //! leaves enough of its 64 bits unused that no sum of them overflows, so nothing is ever carried.
 
+use warpmat_std::GpuFloat;
+
 use crate::Real;
 use crate::array::from_fn;
 use crate::ops::exponent::{times_two_to, two_to};
+use crate::ops::ratio::{quotient, reciprocal};
 
 pub const MAX_DIGITS: usize = 3;
 /// Those past a type's [`Binary::DIGITS`] are zero.
@@ -100,7 +103,27 @@ impl FixedPoint {
         })
     }
 
-    pub fn value<T: Binary>(self, sums: Digits, peak: u32) -> f64 {
+    /// What brings an `f32` under this finite peak to the size of its first digit. It may be out of range, and so is two factors.
+    pub fn scale(self, peak: u32) -> [f32; 2] {
+        let exponent = self.digit_bits + f32::NOT_FINITE / 2 - 1 + 2 * (f32::NOT_FINITE / 2) - peak;
+        [exponent / 2, exponent - exponent / 2]
+            .map(|field| f32::from_bits(field << f32::FRACTION_BITS))
+    }
+
+    /// The [`digits`](Self::digits) of an `f32` that loses no bit, in a quarter of the instructions.
+    #[inline]
+    pub fn scaled_digits(self, value: f32, [first, second]: [f32; 2]) -> Digits {
+        const LIMIT: f32 = (1u64 << FixedPoint::WIDEST) as f32;
+        #[allow(clippy::manual_clamp, reason = "that would keep NaN")]
+        let scaled = (value * first * second).max(-LIMIT).min(LIMIT);
+        let rest = (scaled - GpuFloat::trunc(scaled))
+            * f32::from_bits((self.digit_bits + f32::NOT_FINITE / 2) << f32::FRACTION_BITS);
+        // SAFETY: both lie within the limit.
+        unsafe { [scaled.to_int_unchecked(), rest.to_int_unchecked(), 0] }
+    }
+
+    /// The sum, or with a `count` the mean, which is right even where the sum would overflow.
+    pub fn value<T: Binary>(self, sums: Digits, peak: u32, count: Option<u64>) -> f64 {
         if peak == T::NOT_FINITE {
             let infinity = |count: i64| if count == 0 { 0.0 } else { f64::INFINITY };
             return infinity(sums[0]) - infinity(sums[1]);
@@ -108,6 +131,7 @@ impl FixedPoint {
         let (bits, bias) = (self.digit_bits as i32, T::NOT_FINITE as i32 / 2);
         let total =
             (0..T::DIGITS).rfold(0.0, |lower, place| sums[place] as f64 + lower * two_to(-bits));
+        let total = count.map_or(total, |count| quotient(total, count, reciprocal(count)));
         times_two_to(total, (peak as i32 - bias + 1 - bits).into())
     }
 }

@@ -27,8 +27,10 @@ pub const fn table_bytes(float_bytes: usize, slots: usize, blocks: usize) -> usi
         + 2 * blocks * size_of::<Exponents>()
 }
 
-#[derive(Clone, Copy)]
-struct Table {
+/// The host works its parts out, which spares registers.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Table {
     /// All digits but the last, slot by slot.
     leading: GlobalMut<i64>,
     last: GlobalMut<i64>,
@@ -40,12 +42,12 @@ struct Table {
 }
 
 impl Table {
-    fn of<T: Binary>(plan: &Binned) -> Self {
-        let leading = plan.table.cast::<i64>();
-        let last = leading.at(plan.slots() * (T::DIGITS as u32 - 1));
-        let peaks = last.at(plan.slots()).cast::<u32>();
-        let sampled = peaks.at(plan.slots()).cast::<Exponents>();
-        Self { leading, last, peaks, sampled, seen: sampled.at(thread::grid_dim_x()) }
+    /// Over [`table_bytes`].
+    pub fn new(memory: GlobalMut<u8>, float_bytes: usize, slots: usize, blocks: usize) -> Self {
+        let last = memory.at(slots * busy_bytes(float_bytes)).cast::<i64>();
+        let peaks = last.at(slots).cast::<u32>();
+        let sampled = peaks.at(slots).cast::<Exponents>();
+        Self { leading: memory.cast(), last, peaks, sampled, seen: sampled.at(blocks) }
     }
 
     fn digit<T: Binary>(self, slot: u32, place: usize) -> GlobalMut<i64> {
@@ -167,8 +169,14 @@ impl<T: Binary> Adding<'_, T> {
     unsafe fn add_items(&self, first: u32, common: Option<u32>) -> Exponents {
         let (Self { plan, table, .. }, mut seen) = (*self, Exponents::NONE);
         let (local, last) = (plan.local, T::DIGITS - 1);
+        let scale = common
+            .filter(|_| size_of::<T>() == size_of::<f32>())
+            .map(|peak| self.format.scale(peak));
         let add = |bin: u32, value: T| {
-            let digits = self.format.digits(value, self.peak(bin, common));
+            let digits = match scale {
+                Some(scale) => self.format.scaled_digits(value.cast(), scale),
+                None => self.format.digits(value, self.peak(bin, common)),
+            };
             seen = seen.with(value);
             if !local.is_used() {
                 let (slot, digits) = plan.pooled(bin, digits, plus);
@@ -203,8 +211,10 @@ impl<T: Binary> Adding<'_, T> {
                 Some(_) => sums[0] | sums[1] | sums[2] != 0,
                 None => self.peak(number, common) != 0,
             };
-            if let Some(place) = place.filter(|_| is_reached()) {
-                let sum = self.format.value::<T>(sums, self.peak(number, common));
+            let is_mean = plan.counts.address() != 0;
+            if let Some(place) = place.filter(|_| is_mean || is_reached()) {
+                let count = is_mean.then(|| plan.counts.load(first + number));
+                let sum = self.format.value::<T>(sums, self.peak(number, common), count);
                 target.store(place, (target.load(place).cast::<f64>() + sum).cast());
             }
         });
@@ -216,7 +226,7 @@ impl<T: Binary> Adding<'_, T> {
 /// [`table_bytes`].
 #[kernel(unlisted, threads = THREADS, min_blocks = BLOCKS)]
 pub unsafe fn add_floats<T: Binary>(plan: Binned) {
-    let (table, format) = (Table::of::<T>(&plan), FixedPoint::for_sums_of(plan.item_count));
+    let (table, format) = (plan.of_floats, FixedPoint::for_sums_of(plan.item_count));
     let (values, target) = (plan.values.cast::<T>(), plan.target.cast());
     let adding = Adding { plan: &plan, table, format, values, target };
     adding.sample().report(table.sampled);

@@ -63,9 +63,7 @@ impl Local {
         let half = |which: u32| self.word(2 * sum + which, bin, thread::thread_idx_x());
         let (_, carries) = half(0).atomic_add(0, term as u32).overflowing_add(term as u32);
         let high = ((term >> u32::BITS) as u32).wrapping_add(carries.into());
-        if high != 0 {
-            half(1).atomic_add(0, high);
-        }
+        half(1).atomic_add(0, high);
     }
 
     /// Neighbouring bins start at different copies, and so in different banks.

@@ -50,7 +50,11 @@ pub struct Binned {
     pub local: Local,
     /// Whether some bins stand for memory that lies between the elements of the target.
     pub has_gaps: bool,
+    /// Null, or for floats the number of items in each bin, which then adds their mean.
+    pub counts: Global<u64>,
     pub table: GlobalMut<u8>,
+    /// The same, for floats.
+    pub of_floats: floats::Table,
     pub barrier: GlobalMut<u32>,
 }
 

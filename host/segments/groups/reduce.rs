@@ -1,0 +1,76 @@
+//! The sums and means of groups, which codes give with no sort.
+
+use super::{Coded, Groups};
+use crate::error::ensure;
+use crate::{ArrayRef, Element, Rank, Result, Vector};
+
+/// Means of 64-bit integers are taken by halves, whose sums cannot overflow for fewer rows than this.
+const MOST_ROWS: usize = 1 << 31;
+
+impl<K: Element> Groups<'_, K> {
+    /// The [sum](ArrayRef::sum) of each group's `values`. Those of integers wrap at 64 bits. Does not wait.
+    ///
+    /// # Errors
+    /// If `values` has another number of rows than the keys.
+    pub fn sum<T: Element>(&self, values: &ArrayRef<T, Rank<1>>) -> Result<Vector<T::Sum>> {
+        match self.coded_for("sum", values)? {
+            Some(coded) => coded.of_groups(coded.codes.sums(values)?),
+            None => self.split(values)?.sum(),
+        }
+    }
+
+    /// The [mean](ArrayRef::mean) of each group's `values`, which is right even where their sum would overflow. Does
+    /// not wait.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn mean<T: Element>(&self, values: &ArrayRef<T, Rank<1>>) -> Result<Vector<T::Real>> {
+        if let Some(coded) = self.coded_for("mean", values)?
+            && let Some(means) = coded.means(values)?
+        {
+            return coded.of_groups(means);
+        }
+        self.split(values)?.mean()
+    }
+
+    fn coded_for<T: Element>(
+        &self,
+        op: &'static str,
+        values: &ArrayRef<T, Rank<1>>,
+    ) -> Result<Option<&Coded<'_>>> {
+        self.keys.device().require_same(op, values.device())?;
+        let (rows, found) = (self.rows, values.size());
+        ensure!(found == rows, Shape, op, "the keys have {rows} rows, but the values have {found}");
+        Ok(self.coded.as_ref().filter(|_| rows < MOST_ROWS))
+    }
+}
+
+impl Coded<'_> {
+    fn means<T: Element>(&self, values: &ArrayRef<T, Rank<1>>) -> Result<Option<Vector<T::Real>>> {
+        if const { T::IS_FLOAT && size_of::<T>() == size_of::<T::Real>() } {
+            return self.codes.means(values.retyped(), &self.counts);
+        } else if const { T::IS_FLOAT } {
+            return self.codes.means(&*values.cast()?, &self.counts);
+        }
+        let sums: Vector<f64> = if const { size_of::<T>() < size_of::<u64>() } {
+            self.codes.sums(values)?.cast()?
+        } else if const { T::IS_SIGNED_INTEGER } {
+            self.sums_by_halves(&values.part(0), &values.part::<i32>(1))?
+        } else {
+            self.sums_by_halves(&values.part(0), &values.part::<u32>(1))?
+        };
+        Ok(Some(sums.div(&self.counts.cast::<f64>()?)?.into_retyped()))
+    }
+
+    fn sums_by_halves<H: Element>(
+        &self,
+        low: &ArrayRef<u32, Rank<1>>,
+        high: &ArrayRef<H, Rank<1>>,
+    ) -> Result<Vector<f64>> {
+        let (low, mut high) = (self.codes.sums(low)?, self.codes.sums(high)?.into_retyped::<i64>());
+        // The carry is made first, as the two sums may all but cancel.
+        high.add_in_place(&low.part::<u32>(1).cast::<i64>()?)?;
+        let mut sums = low.part::<u32>(0).cast::<f64>()?;
+        sums.axpy((1u64 << u32::BITS) as f64, &high.cast::<f64>()?).map(|()| sums)
+    }
+}

@@ -1,0 +1,264 @@
+//! Sums and extremes of floats over windows of one length, at the speed of the memory.
+//!
+//! A block stages the elements that leave its windows and those that enter them. A thread then has its suffixes and
+//! prefixes in registers. What enters a thread's windows is one chunk, so short windows take the chunks between from
+//! their neighbours, and need no pyramid.
+
+use core::ops::Range;
+
+use warpmat_std::prelude::*;
+
+use super::Windows;
+use super::pyramid::{CHUNK, Pyramid};
+use crate::array::{advance, from_fn};
+use crate::ops::reducers::{Batch, Sliding};
+
+const THREADS: u32 = 256;
+/// The windows of a thread, and those of a block.
+const RUN: usize = CHUNK as usize;
+pub const TILE: u32 = THREADS * RUN as u32;
+/// The further chunks that are staged: one more element for each thread.
+const HALO: u32 = THREADS / RUN as u32;
+/// A longer window needs the pyramid.
+pub const LONGEST_NEAR: u64 = (HALO as u64 + 1) * CHUNK;
+/// From one chunk to the next in shared memory. Odd, so that they start in different banks.
+const PITCH: u32 = RUN as u32 + 1;
+/// Far enough for an H100's memory to answer, and near enough for its cache to keep the answer.
+const PREFETCH_TILES: u32 = 256;
+const CACHE_LINE_BYTES: u32 = 128;
+const STAGED: u32 = (THREADS + HALO) * PITCH;
+
+/// This thread's part in the elements from `first` on. The nearest stands in for one that does not exist.
+///
+/// # Safety
+/// There must be `len` values.
+#[inline(always)]
+unsafe fn fetch<T: Copy>(values: Global<T>, len: u64, first: i64) -> [T; RUN + 1] {
+    let own =
+        |item: usize| first + i64::from(thread::thread_idx_x()) + item as i64 * i64::from(THREADS);
+    if first >= 0 && first + i64::from(TILE + THREADS) <= len as i64 {
+        from_fn(|item| values.load(own(item)))
+    } else {
+        from_fn(|item| values.load(own(item).max(0).min(len as i64 - 1)))
+    }
+}
+
+/// # Safety
+/// Nothing may be reading `staged`.
+#[inline(always)]
+unsafe fn stage<T: Copy>(staged: Shared<T>, fetched: [T; RUN + 1]) {
+    let own = staged.at(thread::thread_idx_x() + thread::thread_idx_x() / RUN as u32);
+    (0..=RUN).for_each(|item| own.store(item as u32 * HALO * PITCH, fetched[item]));
+}
+
+/// A bit for each of the two chunks' worth of elements from `first` on that lies in `line`.
+fn within(line: &Range<i64>, first: i64) -> u32 {
+    let below = |end: i64| (1 << (end - first).clamp(0, 2 * RUN as i64)) - 1;
+    below(line.end) - below(line.start)
+}
+
+/// A thread's windows, and the staged elements with which they start and end.
+struct Run<'a, R: Sliding> {
+    reducer: R,
+    windows: &'a Windows,
+    first: i64,
+    leaving: Shared<R::Item>,
+    entering: Shared<R::Item>,
+}
+
+impl<R: Sliding> Run<'_, R> {
+    fn start(&self) -> i64 {
+        self.first - self.windows.before as i64
+    }
+
+    fn end_of_first(&self) -> i64 {
+        self.first + self.windows.after as i64
+    }
+
+    fn window_len(&self) -> u64 {
+        self.windows.before + self.windows.after + 1
+    }
+
+    #[inline(always)]
+    fn push_if(&self, counts: bool, state: R::State, item: R::Item) -> R::State {
+        self.reducer.push(state, if counts { item } else { self.reducer.neutral() }, 0)
+    }
+
+    /// For windows that are too short to share anything.
+    ///
+    /// # Safety
+    /// The leaving elements must be staged.
+    #[inline(always)]
+    unsafe fn of_short(&self, line: &Range<i64>) -> [R::State; RUN] {
+        let (mut states, counted) = ([self.reducer.identity(); RUN], within(line, self.start()));
+        let mut items: [R::Item; RUN] = from_fn(|slot| self.leaving.load(slot));
+        for step in 0..thread::opaque(self.window_len() as u32) {
+            states = from_fn(|slot| {
+                self.push_if(counted >> step & 1 << slot != 0, states[slot], items[slot])
+            });
+            advance(&mut items, self.leaving.load(PITCH + step));
+        }
+        states
+    }
+
+    /// # Safety
+    /// All elements must be staged.
+    #[inline(always)]
+    unsafe fn of_long(
+        &self,
+        line: &Range<i64>,
+        total_of: impl FnOnce(Range<u64>) -> R::State,
+    ) -> [R::State; RUN] {
+        let (mut shared, mut counted) =
+            ([self.start() + RUN as i64, self.end_of_first()], [u32::MAX; 2]);
+        if !self.is_whole(line) {
+            shared = shared.map(|element| element.max(line.start).min(line.end));
+            counted = [self.start(), self.end_of_first()]
+                .map(|first| thread::opaque(within(line, first)));
+        }
+        let mut state = total_of(shared[0] as u64..shared[1] as u64);
+        let mut states = [state; RUN];
+        for slot in (0..RUN).rev() {
+            state = self.push_if(counted[0] & 1 << slot != 0, state, self.leaving.load(slot));
+            states[slot] = state;
+        }
+        let mut prefix = self.reducer.identity();
+        from_fn(|slot| {
+            prefix = self.push_if(counted[1] & 1 << slot != 0, prefix, self.entering.load(slot));
+            self.reducer.merge(states[slot], prefix)
+        })
+    }
+
+    /// Whether `line` cuts none of the windows short.
+    fn is_whole(&self, line: &Range<i64>) -> bool {
+        line.start <= self.start() && self.end_of_first() + RUN as i64 <= line.end
+    }
+
+    /// The elements of each window that lies in `line`. They differ from the first's by little.
+    #[inline(always)]
+    fn counts(&self, line: &Range<i64>) -> impl Fn(u32) -> u64 {
+        let near = |distance: i64| distance.clamp(0, RUN as i64) as u32;
+        let (start, end) = (self.start().max(line.start), (self.end_of_first() + 1).min(line.end));
+        let (start_stays, end_moves) = (near(start - self.start()), near(line.end - end));
+        move |slot| {
+            (end - start
+                + i64::from(slot.min(end_moves) as i32 - slot.saturating_sub(start_stays) as i32))
+                as u64
+        }
+    }
+
+    #[inline(always)]
+    fn results(
+        &self,
+        states: [R::State; RUN],
+        line: &Range<i64>,
+        reciprocal: f64,
+    ) -> [R::Item; RUN] {
+        if self.is_whole(line) || !self.reducer.counts() {
+            return states
+                .map(|state| self.reducer.finish_with(state, self.window_len(), reciprocal));
+        }
+        let (counts, mut states, mut results) =
+            (self.counts(line), states, [Default::default(); RUN]);
+        for slot in 0..thread::opaque(RUN as u32) {
+            advance(&mut results, self.reducer.finish(states[0], counts(slot)));
+            advance(&mut states, self.reducer.identity());
+        }
+        results
+    }
+
+    #[inline(always)]
+    fn validity(&self, line: &Range<i64>) -> [u8; RUN] {
+        if self.is_whole(line) {
+            return [(self.window_len() >= self.windows.min_count).into(); RUN];
+        }
+        let counts = self.counts(line);
+        let is_valid = |slot: u32| u64::from(counts(slot) >= self.windows.min_count);
+        (0..thread::opaque(RUN as u32))
+            .map(|slot| is_valid(slot) << (8 * slot))
+            .sum::<u64>()
+            .to_le_bytes()
+    }
+}
+
+/// `reciprocal` is that of the length of a window.
+///
+/// # Safety
+/// The arrays must be those of the windows, which have no reaches and no missing elements, with a block for each [`TILE`].
+/// The outputs must be aligned. The pyramid's chunks must start where the first window ends. It must be built, unless
+/// the windows are [near](LONGEST_NEAR) and it has no levels.
+#[kernel(unlisted, threads = THREADS, min_blocks = if size_of::<R::Item>() > 4 { 2 } else { 4 })]
+pub unsafe fn slide_windows<R: Sliding>(
+    reducer: R,
+    values: Global<R::Item>,
+    windows: Windows,
+    pyramid: Pyramid<R::State>,
+    reciprocal: f64,
+    results: GlobalMut<R::Item>,
+) {
+    let (leaving, entering) = (shared![R::Item; STAGED], shared![R::Item; STAGED]);
+    let (totals, thread) = (shared![R::State; THREADS + HALO], thread::thread_idx_x());
+    let (tile, len) = (i64::from(block::index()) * i64::from(TILE), windows.bounds.elements);
+    let first_staged = tile + windows.after as i64 - i64::from(THREADS);
+    let fetched =
+        [tile - windows.before as i64, first_staged].map(|first| fetch(values, len, first));
+    let ahead = (first_staged + i64::from(PREFETCH_TILES * TILE + thread * RUN as u32)) as u64;
+    if ahead < len && thread % (CACHE_LINE_BYTES / size_of::<[R::Item; RUN]>() as u32) == 0 {
+        values.prefetch(ahead);
+    }
+    stage(leaving, fetched[0]);
+    stage(entering, fetched[1]);
+    block::sync();
+    let is_short = windows.before + windows.after < CHUNK;
+    if !is_short && pyramid.levels == 0 {
+        for turn in 0..thread::opaque(1 + u32::from(thread < HALO)) {
+            let chunk = thread + turn * THREADS;
+            let items: [R::Item; RUN] = from_fn(|slot| entering.at(chunk * PITCH).load(slot));
+            totals.store(chunk, reducer.fold(reducer.identity(), Batch::full(items), u64::from));
+        }
+    }
+    block::sync();
+
+    let first = tile + i64::from(thread) * RUN as i64;
+    let (leaving, entering) = (leaving.at(thread * PITCH), entering.at((thread + HALO) * PITCH));
+    let run = Run { reducer, windows: &windows, first, leaving, entering };
+    let add_chunks = |state, chunks: Range<u64>| {
+        if pyramid.levels > 0 {
+            return pyramid.add_chunks(state, chunks, |a, b| reducer.merge(a, b));
+        }
+        let nearest =
+            totals.at(chunks.start as i64 - (first_staged + i64::from(pyramid.lead)) / RUN as i64);
+        (0..(chunks.end - chunks.start) as u32)
+            .fold(state, |state, chunk| reducer.merge(state, nearest.load(chunk)))
+    };
+    let push = |state, element: u64| reducer.push(state, values.load(element), 0);
+    let total_of = |range| pyramid.extend(reducer.identity(), (range, true), push, add_chunks);
+
+    let count = (len as i64 - first).clamp(0, RUN as i64) as u32;
+    let mut done = 0;
+    while done < count {
+        let line = windows.bounds.around(first as u64 + u64::from(done));
+        let line = line.start as i64..line.end as i64;
+        let states = if is_short { run.of_short(&line) } else { run.of_long(&line, total_of) };
+        let slots = done..(line.end - first).min(RUN as i64) as u32;
+        store(results.at(first), run.results(states, &line, reciprocal), &slots);
+        if windows.validity.address() != 0 {
+            store(windows.validity.at(first), run.validity(&line), &slots);
+        }
+        done = slots.end;
+    }
+}
+
+/// # Safety
+/// `target` must be aligned to a whole run, and those `slots` of it be this thread's own.
+#[inline(always)]
+unsafe fn store<T: Copy>(target: GlobalMut<T>, values: [T; RUN], slots: &Range<u32>) {
+    if *slots == (0..RUN as u32) {
+        return target.store_array(0, values);
+    }
+    for slot in 0..RUN {
+        if slots.contains(&(slot as u32)) {
+            target.store(slot, values[slot]);
+        }
+    }
+}
