@@ -68,6 +68,7 @@ mod windows;
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/jagged.md")]
 #[doc = include_str!("../docs/linalg.md")]
+#[doc = include_str!("../docs/order.md")]
 #[doc = include_str!("../docs/partitions.md")]
 #[doc = include_str!("../docs/types.md")]
 struct Manual;

@@ -18,3 +18,11 @@ pub use random::Random;
 pub use reduce::{Ddof, Norm};
 pub use sampling::Replacement;
 pub use sort::{Direction, QuantileMethod, SearchSide, Ties};
+
+/// The parts in which a vector is widened, one at a time, to bound the scratch.
+fn slices(len: usize) -> impl Iterator<Item = std::ops::Range<usize>> {
+    const SLICES: usize = 4;
+    const SHORTEST: usize = 1 << 15;
+    let step = len.div_ceil(SLICES).max(SHORTEST);
+    (0..len).step_by(step).map(move |start| start..len.min(start + step))
+}

@@ -1,5 +1,6 @@
 //! Random orders and choices.
 
+use super::slices;
 use crate::error::ensure;
 use crate::{
     Array, ArrayRef, Axis, Direction, Number, Random, Rank, Result, SearchSide, Storable, Vector,
@@ -110,11 +111,15 @@ impl Random {
         let (len, found) = (self.items_along(OP, items, Axis(0))?, weights.size());
         items.device().require_same(OP, weights.device())?;
         ensure!(found == len, Shape, OP, "there are {len} items, but {found} weights");
-        let weights = weights.cast::<f64>()?;
-        let (least, greatest) =
-            if len > 0 { (weights.amin()?, weights.amax()?) } else { (0.0, 0.0) };
+        let (least, greatest): (f64, f64) =
+            if len > 0 { (weights.amin()?.cast(), weights.amax()?.cast()) } else { (0.0, 0.0) };
         for weight in [least, greatest] {
-            ensure!(weight >= 0.0 && weight.is_finite(), Argument, OP, "a weight is {weight}");
+            ensure!(
+                weight >= 0.0 && weight.is_finite(),
+                Argument,
+                OP,
+                "weights must be finite and not negative, but one is {weight}"
+            );
         }
         let possible = if least > 0.0 { len } else { weights.count_nonzero()? as usize };
         require_enough(OP, count, replacement, possible, "items with a weight above 0")?;
@@ -126,29 +131,39 @@ impl Random {
     }
 
     /// A draw falls within one item's stretch of the running sum.
-    fn by_running_sum(
+    fn by_running_sum<W: Number>(
         &mut self,
-        mut weights: Vector<f64>,
+        weights: &ArrayRef<W, Rank<1>>,
         greatest: f64,
         count: usize,
     ) -> Result<Vector<i64>> {
-        weights.div_in_place(greatest)?;
-        let sums = weights.cumsum()?;
-        sums.searchsorted(
-            &self.uniform(0.0..sums.slice(ix![-1])?.item()?, [count])?,
-            SearchSide::Right,
-        )
+        let (mut sums, mut total) = (weights.device().zeros::<f64, _>([weights.size()])?, 0.0);
+        for rows in slices(weights.size()) {
+            let (mut shares, mut sums) =
+                (weights.slice(ix![rows.clone()])?.cast::<f64>()?, sums.slice_mut(ix![rows])?);
+            shares.div_in_place(greatest)?;
+            shares.cumsum_axis_into(Axis(0), &mut sums)?;
+            sums.add_in_place(total)?;
+            total = sums.slice(ix![-1])?.item()?;
+        }
+        sums.searchsorted(&self.uniform(0.0..total, [count])?, SearchSide::Right)
     }
 
     /// After Efraimidis and Spirakis: each item waits an exponential time at the rate of its weight, and the first are drawn.
-    fn by_race(&mut self, mut weights: Vector<f64>, count: usize) -> Result<Vector<i64>> {
+    fn by_race<W: Number>(
+        &mut self,
+        weights: &ArrayRef<W, Rank<1>>,
+        count: usize,
+    ) -> Result<Vector<i64>> {
         let mut waits = self.uniform(f64::MIN_POSITIVE..1.0, [weights.size()])?;
         waits.ln_in_place()?;
         waits.neg_in_place()?;
         waits.ln_in_place()?;
-        weights.ln_in_place()?;
-        waits.sub_in_place(&weights)?;
-        drop(weights);
+        for rows in slices(weights.size()) {
+            let mut rates = weights.slice(ix![rows.clone()])?.cast::<f64>()?;
+            rates.ln_in_place()?;
+            waits.slice_mut(ix![rows])?.sub_in_place(&rates)?;
+        }
         Ok(waits.top_k(count, Direction::Ascending)?.1)
     }
 

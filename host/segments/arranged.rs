@@ -147,7 +147,7 @@ impl<'a, T: Storable> Arranged<'a, T> {
         })
     }
 
-    /// Another column, arranged as these lines are. They must have come from a vector.
+    /// A column of times, arranged as these lines are. They must have come from a vector.
     pub fn alike<'b, U: Storable>(
         &self,
         op: &'static str,
@@ -159,7 +159,7 @@ impl<'a, T: Storable> Arranged<'a, T> {
             found == rows,
             Shape,
             op,
-            "the values have {rows} rows, but the other column has {found}"
+            "the values have {rows} rows, but the times have {found}"
         );
         match self.origin {
             Origin::Partitions(partitions) => partitions.lined_up(op, other),

@@ -18,7 +18,7 @@ use crate::{
 ///
 /// At each row, every weight so far loses the share `alpha`. For pandas' `span` that is `2 / (span + 1)`, and for its
 /// `halflife`, `1 - 0.5^(1 / halflife)`. A NaN or a missing value is a gap, which gets the result of the row before.
-/// Before the first value results are NaN. Each line, segment or partition starts afresh. No statistic waits.
+/// Before the first value results are NaN. An infinity never fades. Each line, segment or partition starts afresh. No statistic waits.
 ///
 /// ```
 /// # let dev = warpmat::Device::from_env()?;

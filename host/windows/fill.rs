@@ -15,6 +15,10 @@ enum Way {
     Backward,
 }
 
+fn reversed<T: Storable>(values: &ArrayRef<T, Rank<1>>) -> Result<Vector<T>> {
+    values.flip(..)?.try_clone()
+}
+
 impl<T: Storable> Arranged<'_, T> {
     /// The nearest `present` value for each element, and whether its line has one.
     fn filled(
@@ -27,13 +31,14 @@ impl<T: Storable> Arranged<'_, T> {
             return Ok((self.values.try_clone()?, present.try_clone()?));
         }
         let segments = self.division.segments(present.device())?;
+        let len = self.values.size();
         if let Way::Forward = way {
             let (places, found) = segments.latest_present(op, present)?;
-            return Ok((self.values.gather(ix![&places])?, found));
+            return Ok((self.values.gather(ix![&places.into_indices_for(len)])?, found));
         }
-        let (places, found) =
-            segments.reversed()?.latest_present(op, &*present.flip(..)?.try_clone()?)?;
-        Ok((self.values.flip(..)?.gather(ix![&places.flip(..)?])?, found.flip(..)?.try_clone()?))
+        let (places, found) = segments.reversed()?.latest_present(op, &*reversed(present)?)?;
+        let values = self.values.flip(..)?.gather(ix![&places.into_indices_for(len)])?;
+        Ok((reversed(&values)?, reversed(&found)?))
     }
 
     fn without_gaps<R: RankMarker>(&self, op: &'static str, way: Way) -> Result<Nullable<T, R>> {
@@ -55,7 +60,7 @@ impl<T: Storable> Arranged<'_, T> {
 macro_rules! fills {
     ($($name:ident $along:ident $way:ident $nearest:literal $filled:literal;)*) => {$(
         impl<T: Floating> ArrayRef<T, Rank<1>> {
-            #[doc = concat!("Replaces each NaN by the ", $nearest, " number, if there is one. Waits.")]
+            #[doc = concat!("Replaces each NaN by the ", $nearest, " number, if there is one.")]
             ///
             /// # Errors
             /// Only the [general ones](crate::Error#general-errors).
@@ -80,7 +85,7 @@ macro_rules! fills {
         }
 
         impl<T: Floating, V: Deref<Target = ArrayRef<T, Rank<1>>>> Jagged<T, V> {
-            #[doc = concat!("[`", stringify!($name), "`](ArrayRef::", stringify!($name), ") within each segment. Waits.")]
+            #[doc = concat!("[`", stringify!($name), "`](ArrayRef::", stringify!($name), ") within each segment.")]
             ///
             /// # Errors
             /// Only the [general ones](crate::Error#general-errors).
@@ -90,7 +95,7 @@ macro_rules! fills {
         }
 
         impl<T: Storable> Nullable<T> {
-            #[doc = concat!("Replaces each missing value by the ", $nearest, " that is present, if there is one. Waits.")]
+            #[doc = concat!("Replaces each missing value by the ", $nearest, " that is present, if there is one.")]
             ///
             /// # Errors
             /// Only the [general ones](crate::Error#general-errors).
@@ -111,7 +116,8 @@ macro_rules! fills {
         }
 
         impl Partitions {
-            #[doc = concat!("Replaces each missing value by the ", $nearest, " in its partition that is present, if there is one. Waits.")]
+            #[doc = concat!("Replaces each missing value by the ", $nearest, " in its partition that is present, if there is one.")]
+            /// Waits as [`count`](Self::count) does.
             ///
             /// # Errors
             /// If `values` has another number of rows than the keys.

@@ -17,8 +17,9 @@ use crate::{
 ///
 /// A window never crosses from one line, segment or partition into the next. Its result depends only on the values in
 /// it, and is missing unless at least [`min_count`](Self::min_count) of them are present. NaN is a value: it counts, and
-/// spreads, except in the `nan` forms. Only the time of a median or a quantile grows with the window, and only those
-/// two wait, over windows by time.
+/// spreads. The `nan` forms pass over it, but it still counts towards `min_count`: for pandas' results, make it missing
+/// in a [`Nullable`]. Only the time of a median or a quantile grows with the window. No statistic waits, but for those two
+/// over windows by time.
 ///
 /// ```
 /// # let dev = warpmat::Device::from_env()?;

@@ -53,6 +53,13 @@ fn the_central_calls_compile_and_are_right() -> Result<(), Error> {
     let sums: Vec<f32> = j.sum()?.to_vec()?;
     let mins: Vec<Option<f32>> = j.amin()?.to_vec()?;
     assert_eq!((sums, mins), (vec![3.0, 0.0, 3.0], vec![Some(1.0), None, Some(3.0)]));
+
+    let v = dev.vector(&[4.0, 1.0, 7.0, 10.0f64])?;
+    let (median, upper): (f64, f64) = (v.median()?, v.quantile(0.75)?);
+    let (values, positions) = v.top_k(3, warpmat::Direction::Descending)?;
+    let smooth: Vec<Option<f64>> = v.rolling(3)?.mean()?.to_vec()?;
+    assert_eq!((median, upper, smooth), (5.5, 7.75, vec![None, None, Some(4.0), Some(6.0)]));
+    assert_eq!((values.to_vec()?, positions.to_vec()?), (vec![10.0, 7.0, 4.0], vec![3, 2, 0]));
     Ok(())
 }
 

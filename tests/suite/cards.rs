@@ -65,3 +65,13 @@ fn reductions_scans_and_gathers() -> Result<()> {
         Ok(results.concat())
     })
 }
+
+#[test]
+fn scatters_and_counts() -> Result<()> {
+    assert_alike(0.0, |dev| {
+        let (x, bins) =
+            (whole(dev, [9, 1001], 1)?, Random::new(dev, 2)?.integers(0..30, [9, 1001])?);
+        let counts = bins.bincount(0)?.cast::<f64>()?;
+        Ok([bins.bincount_weighted(0, &x)?.to_vec()?, counts.to_vec()?].concat())
+    })
+}

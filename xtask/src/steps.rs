@@ -10,7 +10,7 @@ use std::{fmt, fs};
 use crate::cargo::{Built, cargo, cargo_with_driver, cargo_with_ptx, on_simulator};
 use crate::process::{Run, command, prepend_path};
 use crate::tools::{self, Missing};
-use crate::{Result, install, lints, ptxas};
+use crate::{Result, in_workspace, install, lints, ptxas};
 
 pub type Step = (&'static str, fn() -> Result);
 
@@ -92,6 +92,7 @@ fn program_of(mut build: Command, kind: &str, name: &str) -> Result<Command> {
 fn examples() -> Result {
     built("example", "tour")?.run()?;
     built("example", "programs")?.run()?;
+    built("example", "prices")?.arg(in_workspace("examples/prices/made_up.csv")).run()?;
     let table = tempfile::NamedTempFile::new()?;
     fs::write(&table, "x,y\n1,10\n2,20\n3,30\n")?;
     let printed = built("example", "describe")?.arg(table.path()).read()?;

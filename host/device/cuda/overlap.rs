@@ -1,7 +1,8 @@
 //! Lets a kernel start while the one before it ends, on cards of compute capability 9.0 and later.
 //!
 //! The driver calls this a programmatic dependent launch. It hides most of the gap between two launches. The
-//! kernel must then wait for the earlier one itself, before it touches memory.
+//! kernel must then wait for the earlier one itself, before it touches memory. No kernel signals its end early, so
+//! after that wait all earlier work is done, as read-only loads and reused blocks need.
 
 /// The first architecture that can.
 pub(super) const SINCE: u32 = 90;

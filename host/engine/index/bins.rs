@@ -273,6 +273,11 @@ mod tests {
                 let most = ENOUGH_SLOTS.max(
                     WINDOW_BYTES_PER_MULTIPROCESSOR * limits.multiprocessors / busy_bytes(update),
                 );
+                let local_bytes = plan.local(1, limits).words() as usize * size_of::<u32>();
+                assert!(
+                    BLOCKS as usize * (local_bytes + RESERVED_BYTES) <= limits.shared_bytes,
+                    "{plan:?}"
+                );
                 if plan.is_in_place {
                     assert_eq!((plan.window, plan.copy_bits), (plan.bins, 0));
                 } else {

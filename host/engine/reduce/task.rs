@@ -154,7 +154,7 @@ impl<'a> Task<'a> {
         launch(blocks, Job { plan, partials, counters: self.device.counters() })
     }
 
-    /// Queues a kernel whose body is [`warpmat_kernels::algorithms::reduce::reduce`], or else the one `for_short` outputs.
+    /// Queues a kernel whose body is [`warpmat_kernels::algorithms::reduce::reduce`], or its twin for short lines if there is one.
     ///
     /// # Safety
     /// `source` must read this task's input and `companion`, and `sink` write `outputs`, which have passed

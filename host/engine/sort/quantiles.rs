@@ -7,6 +7,7 @@ use warpmat_kernels::algorithms::select::long::{
 };
 use warpmat_kernels::algorithms::select::short::select_short;
 use warpmat_kernels::algorithms::select::sift::{BATCH, sift};
+use warpmat_kernels::algorithms::select::sorted::read_quantiles;
 use warpmat_kernels::algorithms::select::{Quantiles, THREADS, capacity, items};
 use warpmat_kernels::algorithms::sort::Key;
 use warpmat_kernels::algorithms::sort::short::LONGEST;
@@ -25,6 +26,8 @@ use crate::{Array, ArrayRef, Direction, Element, Float, Matrix, Number, Rank, Re
 // Tuned on an H100.
 /// For more quantiles than this, a short line is sooner sorted.
 const MOST_BISECTED: u32 = 3;
+/// And for more than this, a long one.
+const MOST_SIFTED: u32 = 24;
 /// The buffers of so many quantiles are smaller than the keys.
 const QUANTILES_AT_ONCE: u32 = 4;
 /// A block sifts up to so many batches, as long as each multiprocessor still gets so many blocks.
@@ -128,6 +131,9 @@ impl<K: Number + Key> LineSort<'_, K> {
         // SAFETY: as the caller promises.
         unsafe {
             match self.division {
+                _ if wanted.count > MOST_SIFTED && self.has_long_lines() => {
+                    self.select_sorted(wanted)
+                }
                 Division::Even { len, .. } if len > capacity::<K>() as usize => {
                     self.select_long(wanted, 0)
                 }
@@ -143,6 +149,16 @@ impl<K: Number + Key> LineSort<'_, K> {
                 _ => self.merge_short(no_outputs, wanted),
             }
         }
+    }
+
+    /// # Safety
+    /// As for [`select`](Self::select).
+    unsafe fn select_sorted(&self, wanted: Quantiles<K>) -> Result<()> {
+        let (sorted, bounds) = (self.keys()?, self.division.bounds());
+        let blocks = (self.division.count() * wanted.count as usize).div_ceil(THREADS as usize);
+        let arguments = (sorted.data(), bounds, wanted, Divisor::new(bounds.count));
+        // SAFETY: as the caller promises, and each quantile of each line has a thread.
+        unsafe { sorted.device().launch(read_quantiles::<K>::kernel(), blocks, arguments) }
     }
 
     /// # Safety

@@ -3,14 +3,11 @@
 use super::MOST_BINS;
 use crate::engine::histogram::Binning;
 use crate::error::ensure;
+use crate::ops::slices;
 use crate::segments::{Codes, LinedUp};
 use crate::{
     ArrayRef, Dtype, Element, IndexElement, Integer, Number, Rank, RankMarker, Result, Vector, ix,
 };
-
-/// Integers are widened in so many slices, which bounds the scratch, unless a slice would be shorter than this.
-const SLICES: usize = 8;
-const SHORTEST_SLICE: usize = 1 << 20;
 
 impl<T: Integer, R: RankMarker> ArrayRef<T, R> {
     /// How often each number from 0 up to the greatest occurs, with at least `min_len` counts. Waits.
@@ -69,8 +66,8 @@ impl<T: Integer, R: RankMarker> ArrayRef<T, R> {
     }
 }
 
-impl<I: IndexElement> ArrayRef<I, Rank<1>> {
-    /// How often each number below `len` occurs among these contiguous ones. Does not wait.
+impl<I: Integer> ArrayRef<I, Rank<1>> {
+    /// How often each number below `len` occurs among these contiguous, unsigned ones. Does not wait.
     pub(crate) fn counts_below(&self, len: usize) -> Result<Vector<i64>> {
         if len == 0 {
             self.device().zeros([0])
@@ -94,9 +91,7 @@ impl<W: Element> ArrayRef<W, Rank<1>> {
         if const { W::IS_FLOAT || matches!(W::DTYPE, Dtype::I64 | Dtype::U64) } {
             return sums.scatter_add_deferred(ix![labels], self.retyped::<W::Sum>()).map(|_| sums);
         }
-        let step = self.size().div_ceil(SLICES).max(SHORTEST_SLICE);
-        for start in (0..self.size()).step_by(step) {
-            let rows = start..self.size().min(start + step);
+        for rows in slices(self.size()) {
             let terms = self.slice(ix![rows.clone()])?.cast::<W::Sum>()?;
             sums.scatter_add_deferred(ix![&labels.slice(ix![rows])?], &terms).map(drop)?;
         }

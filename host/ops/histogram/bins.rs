@@ -35,21 +35,29 @@ impl Bins {
         Self(Choice::Given(edges.to_vec()))
     }
 
+    pub(super) fn count(&self, op: &'static str) -> Result<usize> {
+        let count = match &self.0 {
+            Choice::Even(count, _) => *count,
+            Choice::Given(edges) => {
+                ensure!(
+                    edges.len() > 1,
+                    Argument,
+                    op,
+                    "there must be at least 2 edges, not {}",
+                    edges.len()
+                );
+                edges.len() - 1
+            }
+        };
+        require_countable(op, count).map(|()| count)
+    }
+
     pub(super) fn binning<T: Element>(
         self,
         op: &'static str,
         values: &ArrayRef<T, Rank<1>>,
     ) -> Result<Binning> {
-        let count = match &self.0 {
-            Choice::Even(count, _) => *count,
-            Choice::Given(edges) => edges.len().saturating_sub(1),
-        };
-        ensure!(
-            (1..=MOST_BINS).contains(&count),
-            Argument,
-            op,
-            "there must be 1 to {MOST_BINS} bins, not {count}"
-        );
+        let count = self.count(op)?;
         match self.0 {
             Choice::Given(edges) => {
                 require_rising(op, &edges)?;
@@ -65,16 +73,30 @@ impl Bins {
                 );
                 ensure!(low <= high, Argument, op, "the range {low}..={high} is empty");
                 // As in NumPy, a range of one value is widened, and edges have the precision of the elements.
-                let range = if low == high { [low - 0.5, high + 0.5] } else { [low, high] };
-                Binning::even(
-                    values.device(),
-                    count,
-                    range,
-                    size_of::<T::Real>() == size_of::<f32>(),
-                )
+                let is_narrow = size_of::<T::Real>() == size_of::<f32>();
+                let range = if low == high { around(low, count, is_narrow) } else { [low, high] };
+                Binning::even(values.device(), count, range, is_narrow)
             }
         }
     }
+}
+
+pub(super) fn require_countable(op: &'static str, bins: usize) -> Result<()> {
+    ensure!(
+        (1..=MOST_BINS).contains(&bins),
+        Argument,
+        op,
+        "there must be 1 to {MOST_BINS} bins, not {bins}"
+    );
+    Ok(())
+}
+
+/// Half a unit to each side, or as far as it takes to tell the edges of `count` bins apart.
+fn around(value: f64, count: usize, is_narrow: bool) -> [f64; 2] {
+    let epsilon = if is_narrow { f32::EPSILON.into() } else { f64::EPSILON };
+    let step = value.abs() * epsilon;
+    let reach = if step * count as f64 > 1.0 { step * count as f64 } else { 0.5 };
+    [(value - reach).max(f64::MIN), (value + reach).min(f64::MAX)]
 }
 
 fn require_rising(op: &'static str, edges: &[f64]) -> Result<()> {

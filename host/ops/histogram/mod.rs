@@ -165,11 +165,10 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
         [down, across]: [Bins; 2],
         add_up: impl FnOnce(&Vector<u32>, usize) -> Result<Vector<C>>,
     ) -> Result<Plane<C>> {
+        bins::require_countable(op, down.count(op)? * across.count(op)?)?;
         let (mut labels, across) = self.beside(op, others)?.labelled(op, across)?;
         let (rows, down) = self.labelled(op, down)?;
         let shape @ [height, width] = [down.size(), across.size()];
-        let bins = (height - 1) * (width - 1);
-        ensure!(bins <= MOST_BINS, Argument, op, "there must be 1 to {MOST_BINS} bins, not {bins}");
         labels.axpy(width as u32, &rows)?;
         let totals =
             add_up(&labels.into_indices_for(height * width), height * width)?.into_shape(shape)?;

@@ -76,6 +76,7 @@ impl Partitions {
         ties: Ties,
     ) -> Result<C::Like<f64>> {
         const OP: &str = "ranks";
+        self.require_rows(OP, values.parts().0)?;
         let mut ranks = self.split(values)?.ranks(ties)?.into_values();
         if let Some(validity) = values.parts().1 {
             let of_present = std::mem::replace(&mut ranks, self.device().zeros([self.rows()])?);

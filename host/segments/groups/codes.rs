@@ -7,43 +7,60 @@ use crate::{ArrayRef, Device, Element, Float, Number, Partitions, Rank, Result, 
 /// All are below `len`.
 pub(crate) struct Codes<'a> {
     numbers: Numbers<'a>,
+    pub rows: usize,
     pub len: usize,
 }
 
 enum Numbers<'a> {
+    Bytes(LinedUp<'a, u8>),
+    Short(LinedUp<'a, u16>),
     Narrow(LinedUp<'a, u32>),
     Wide(LinedUp<'a, u64>),
 }
 
-/// Runs the same on either kind of numbers.
+impl Numbers<'_> {
+    fn narrow(&self) -> Result<LinedUp<'_, u32>> {
+        match self {
+            Self::Bytes(numbers) => numbers.cast().map(LinedUp::Owned),
+            Self::Short(numbers) => numbers.cast().map(LinedUp::Owned),
+            Self::Narrow(numbers) => Ok(LinedUp::Borrowed(numbers.view())),
+            Self::Wide(_) => unreachable!("they are indices as they are"),
+        }
+    }
+}
+
+/// Runs the same on the numbers as either kind of index.
 macro_rules! with_numbers {
     ($codes:expr, |$numbers:ident| $body:expr) => {
-        match &$codes.numbers {
-            Numbers::Narrow($numbers) => $body,
-            Numbers::Wide($numbers) => $body,
+        if let Numbers::Wide($numbers) = &$codes.numbers {
+            $body
+        } else {
+            let $numbers = &$codes.numbers.narrow()?;
+            $body
         }
     };
 }
 
 impl<'a> Codes<'a> {
-    /// How far each of the integer `keys` lies above `least`. With that 0, wide ones are not copied.
+    /// How far each of the integer `keys` lies above `least`. With that 0, they are not copied.
     pub fn of<K: Element>(keys: LinedUp<'a, K>, least: K, len: usize) -> Result<Self> {
-        let numbers = if const { size_of::<K>() == size_of::<u64>() } {
-            Numbers::Wide(above(keys.into_retyped(), least.cast())?)
-        } else if const { size_of::<K>() == size_of::<u32>() } {
-            Numbers::Narrow(above(keys.into_retyped(), least.cast())?)
-        } else {
-            Numbers::Narrow(above(LinedUp::Owned(keys.cast()?), least.cast())?)
+        let rows = keys.size();
+        let numbers = match size_of::<K>() {
+            1 => Numbers::Bytes(above(keys.into_retyped(), least.cast())?),
+            2 => Numbers::Short(above(keys.into_retyped(), least.cast())?),
+            4 => Numbers::Narrow(above(keys.into_retyped(), least.cast())?),
+            _ => Numbers::Wide(above(keys.into_retyped(), least.cast())?),
         };
-        Ok(Self { numbers, len })
-    }
-
-    pub fn rows(&self) -> usize {
-        with_numbers!(self, |numbers| numbers.size())
+        Ok(Self { numbers, rows, len })
     }
 
     pub fn counts(&self) -> Result<Vector<i64>> {
-        with_numbers!(self, |numbers| numbers.counts_below(self.len))
+        match &self.numbers {
+            Numbers::Bytes(numbers) => numbers.counts_below(self.len),
+            Numbers::Short(numbers) => numbers.counts_below(self.len),
+            Numbers::Narrow(numbers) => numbers.counts_below(self.len),
+            Numbers::Wide(numbers) => numbers.counts_below(self.len),
+        }
     }
 
     pub fn sums<T: Element>(&self, values: &ArrayRef<T, Rank<1>>) -> Result<Vector<T::Sum>> {
@@ -67,7 +84,7 @@ impl<'a> Codes<'a> {
     /// The first row with each code, or -1.
     pub fn first_rows(&self, device: &Device) -> Result<Vector<i64>> {
         let (mut firsts, rows) =
-            (device.full([self.len], -1)?, device.arange(0, self.rows() as i64, 1)?);
+            (device.full([self.len], -1)?, device.arange(0, self.rows as i64, 1)?);
         // Of the rows that name one place, the last wins.
         with_numbers!(self, |numbers| firsts.scatter(ix![&numbers.flip(..)?], &rows.flip(..)?))?;
         Ok(firsts)

@@ -14,6 +14,8 @@ const LONGEST_RANGE: usize = 1 << 21;
 /// Keys are few if a sample of so many has no more than so many different ones.
 const SAMPLE: usize = 8192;
 const FEW: usize = 2048;
+/// The sample may miss the keys of one row in so many.
+const ROWS_PER_MISS: usize = 64;
 /// Fewer rows than this are sooner sorted.
 const ROWS_PER_MULTIPROCESSOR: usize = 2 * SAMPLE;
 
@@ -57,10 +59,17 @@ impl<'a, K: Element> Coding<'a, K> {
         if known.size() > FEW {
             return Ok(None);
         }
-        let missed = keys.gather(ix![&known.lacks("Groups::new", keys)?])?;
-        if !missed.is_empty() {
-            (known, _) = sorted_runs(&*keys.device().concatenate(&[&*known, &*missed], Axis(0))?)?;
+        let is_missed = known.lacks("Groups::new", keys)?;
+        match is_missed.count_nonzero()? as usize {
+            0 => {}
+            misses if misses > keys.size() / ROWS_PER_MISS => return Ok(None),
+            _ => {
+                let missed = keys.gather(ix![&is_missed])?;
+                (known, _) =
+                    sorted_runs(&*keys.device().concatenate(&[&*known, &*missed], Axis(0))?)?;
+            }
         }
+        drop(is_missed);
         let places = known.searchsorted(keys, SearchSide::Left)?;
         Ok(Some(Self { codes: Codes::of(LinedUp::Owned(places), 0, known.size())?, keys: known }))
     }

@@ -97,7 +97,7 @@ impl<'a, K: Element> Groups<'a, K> {
         Ok(Self {
             keys,
             counts,
-            rows: coded.codes.rows(),
+            rows: coded.codes.rows,
             coded: Some(coded),
             partitions: OnceLock::new(),
         })

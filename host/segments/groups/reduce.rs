@@ -20,7 +20,7 @@ impl<K: Element> Groups<'_, K> {
     }
 
     /// The [mean](ArrayRef::mean) of each group's `values`, which is right even where their sum would overflow. Does
-    /// not wait.
+    /// not wait. For a [`Nullable`](crate::Nullable), take the mean of its [`split`](Self::split).
     ///
     /// # Errors
     /// The same.

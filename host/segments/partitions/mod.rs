@@ -144,7 +144,7 @@ impl Partitions {
         self.boundaries.offsets()
     }
 
-    fn require_rows<T: Storable, R>(
+    pub(crate) fn require_rows<T: Storable, R>(
         &self,
         op: &'static str,
         values: &ArrayRef<T, R>,

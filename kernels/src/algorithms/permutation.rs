@@ -1,7 +1,7 @@
 //! A random permutation with no sort and no scratch, after Mitchell, Stokes, Frank and Holmes.
 //!
 //! A Feistel network with random keys permutes the numbers of so many bits. Each position goes through it again until it
-//! lands in range, which permutes just those.
+//! lands in range, which permutes just those. A few positions would seldom land, so they take the order of where they first go.
 
 use warpmat_std::prelude::*;
 
@@ -19,6 +19,21 @@ fn hashed(half: u32, [first, second]: [u32; 2]) -> u32 {
     twice ^ twice >> 15
 }
 
+/// # Safety
+/// There must be a key for each round.
+#[inline(always)]
+unsafe fn enciphered(number: u64, bits: u32, keys: Global<[u32; 2]>) -> u64 {
+    let (shift, masks) = (bits / 2, [bits / 2, bits - bits / 2].map(|bits| (1u32 << bits) - 1));
+    let mut halves = [number as u32 & masks[0], (number >> shift) as u32];
+    for round in 0..ROUNDS {
+        // An exclusive or would give only even permutations.
+        let side = round % 2;
+        halves[side] =
+            halves[side].wrapping_add(hashed(halves[1 - side], keys.load(round))) & masks[side];
+    }
+    u64::from(halves[1]) << shift | u64::from(halves[0])
+}
+
 /// Writes the first `count` numbers of a permutation of `len`, a thread for each.
 ///
 /// # Safety
@@ -31,23 +46,18 @@ pub unsafe fn permute_numbers(
     keys: Global<[u32; 2]>,
 ) {
     let own = grid::thread_index();
-    if own >= count {
-        return;
-    }
     let bits = (u64::BITS - (len - 1).leading_zeros()).max(FEWEST_BITS);
-    let (shift, masks) = (bits / 2, [bits / 2, bits - bits / 2].map(|bits| (1u32 << bits) - 1));
-    let mut halves = [own as u32 & masks[0], (own >> shift) as u32];
-    let number = loop {
-        for round in 0..ROUNDS {
-            // An exclusive or would give only even permutations.
-            let side = round % 2;
-            halves[side] =
-                halves[side].wrapping_add(hashed(halves[1 - side], keys.load(round))) & masks[side];
+    let mut number = enciphered(own, bits, keys);
+    if len <= THREADS.into() {
+        let all = shared![u64; THREADS];
+        all.store(own, number);
+        block::sync();
+        number = (0..len).filter(|&other| all.load(other) < number).count() as u64;
+    }
+    if own < count {
+        while number >= len {
+            number = enciphered(number, bits, keys);
         }
-        let number = u64::from(halves[1]) << shift | u64::from(halves[0]);
-        if number < len {
-            break number;
-        }
-    };
-    numbers.store(own, number);
+        numbers.store(own, number);
+    }
 }

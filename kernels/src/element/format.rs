@@ -30,4 +30,16 @@ impl Format {
             _ => bits.cast(),
         }
     }
+
+    /// The nearest `f64`, and what that leaves of an integer.
+    #[inline(always)]
+    pub fn read_exactly<W: Scalar>(self, bits: W) -> [f64; 2] {
+        let nearest: f64 = self.read(bits);
+        if size_of::<W>() < size_of::<u64>() || matches!(self, Self::Float | Self::Bf16) {
+            return [nearest, -0.0];
+        }
+        let low = bits.cast::<u32>();
+        let high: f64 = self.read(bits.cast::<u64>() - u64::from(low));
+        [nearest, high - nearest + f64::from(low)]
+    }
 }

@@ -174,6 +174,7 @@ macro_rules! instances {
                 select::long::narrow_searches,
                 select::short::select_short,
                 select::sift::sift,
+                select::sorted::read_quantiles,
                 sort::chunks::copy_chunks,
                 sort::chunks::rank_chunks,
                 sort::count::count_digits,

@@ -2,13 +2,12 @@
 
 use warpmat_std::GpuFloat;
 
-/// Of a count. It is NaN for zero.
+/// Of a number in the range of `f32`, such as a count. It is NaN for zero.
 #[inline]
-pub fn reciprocal(count: u64) -> f64 {
-    let refined = |guess: f64| {
-        GpuFloat::mul_add(GpuFloat::mul_add(-(count as f64), guess, 1.0), guess, guess)
-    };
-    let root = GpuFloat::rsqrt(count as f32);
+pub fn reciprocal(divisor: f64) -> f64 {
+    let refined =
+        |guess: f64| GpuFloat::mul_add(GpuFloat::mul_add(-divisor, guess, 1.0), guess, guess);
+    let root = GpuFloat::rsqrt(divisor as f32);
     refined(refined((root * root).into()))
 }
 

@@ -3,8 +3,8 @@
 use warpmat::Direction::Ascending;
 use warpmat::Triangle::Lower;
 use warpmat::{
-    ArrayRef, ArrayViewMut, Axis, CheckedIndices, Cholesky, Ddof, Ellipsis, Jagged, Norm, Nullable,
-    Partitions, Random, Rank, Result, SearchSide, Side, io, ix,
+    ArrayRef, ArrayViewMut, Axis, Bins, CheckedIndices, Cholesky, Ddof, Ellipsis, Groups, Jagged,
+    Norm, Nullable, Partitions, Random, Rank, Result, SearchSide, Side, Ties, io, ix,
 };
 
 use super::operands::Views;
@@ -89,6 +89,18 @@ pub const BOUNDED: &[Call] = calls! { |a, b, out|
     a.cumsum_axis_into(Axis(1), out);
     a.vector()?.sort_and_argsort(Ascending);
     a.vector()?.searchsorted(b, SearchSide::Left);
+    a.argsort_axis(Axis(0), Ascending);
+    a.top_k_axis(Axis(1), 1, Ascending);
+    a.median_axis(Axis(0));
+    a.ranks_axis(Axis(1), Ties::Dense);
+    a.rolling_axis(Axis(1), 2)?.median();
+    a.vector()?.rolling_by(&b.list()?, 2)?.sum();
+    a.ewm_axis(Axis(0), 0.5)?.sd();
+    a.backward_fill_axis(Axis(1));
+    a.histogram_weighted(Bins::over(2, 0.0..=1.0), b);
+    a.isin(b);
+    Partitions::runs(&a.list()?)?.rolling(&b.vector()?, 2)?.max();
+    Random::new(a.device(), 1)?.shuffle(out, Axis(0));
 
     a.cholesky(Lower);
     a.inverse_cholesky(Lower);
@@ -133,6 +145,7 @@ const READING: &[Call] = calls! { |a, b, out|
     a.argmin_axis(Axis(1));
     a.norm_axis([Axis(0), Axis(2)], Norm::L2);
     a.sum_axis_into(Axis(0), out);
+    Groups::new(&*a.list()?)?.mean(&*b.vector()?);
     a.dot(b);
     a.dot_axis(b, Axis(0));
     a.matmul(b);

@@ -2,10 +2,12 @@
 
 use fastrand::Rng;
 use warpmat::Direction::Ascending;
-use warpmat::{Device, Element, Groups, Nullable, Result, f16, ix};
+use warpmat::{Device, Element, Groups, Nullable, Random, Result, f16, ix};
 
 use super::assert_all_close;
-use crate::common::{assert_refused, assert_same, device, large_cases, unchecked_device, values};
+use crate::common::{
+    assert_refused, assert_same, device, large_cases, large_or, unchecked_device, values,
+};
 use crate::sort::{awkward, stable_order};
 
 fn check<K: Element>(dev: &Device, keys: &[K]) -> Result<()> {
@@ -75,7 +77,27 @@ fn a_few_keys_get_a_dictionary_though_the_sample_misses_some() -> Result<()> {
     let rows = if dev.is_simulator() { 50_000 } else { 3_000_000 };
     let mut keys = Vec::from_iter((0..rows).map(|_| few[rng.usize(..few.len())]));
     (keys[1], keys[rows - 3]) = (0.125, -77.5);
-    check(&dev, &keys)
+    check(&dev, &keys)?;
+    // Too many for a dictionary, between the rows of the sample.
+    let step = (rows / 8192) | 1;
+    check(&dev, &Vec::from_iter((0..rows).map(|row| f64::from((row % step * row) as u32))))
+}
+
+#[test]
+fn inexact_means_of_views_repeat_to_the_bit() -> Result<()> {
+    let (dev, rows) = (unchecked_device(), large_or(60_000, 3000));
+    let mut random = Random::new(&dev, 1)?;
+    let (keys, x) =
+        (random.integers(0..500i16, [rows])?, random.normal(0.0f64, 1.0, [rows])?.exp()?);
+    let (keys, x) = (keys.slice(ix![..;-2])?, x.slice(ix![..;-2])?);
+    let means = Groups::new(&keys)?.mean(&x)?.to_vec()?;
+    assert_same(
+        &Groups::new(&keys.try_clone()?)?.mean(&x.try_clone()?)?.to_vec()?,
+        &means,
+        "again",
+    );
+    assert_all_close(&Groups::new(&keys)?.split(&x)?.mean()?.to_vec()?, &means, 1e-14, "sorted");
+    Ok(())
 }
 
 #[test]

@@ -143,12 +143,29 @@ fn bins_are_numbered_as_numpy_does_and_bad_ones_refused() -> Result<()> {
     assert_refused(x.digitize(&*dev.vector(&[1.0, 4.5, 3.5])?, Right), &["digitize", "3.5", "4.5"]);
     assert_refused(x.digitize(&x, Right), &["edge 4", "NaN"]);
     assert_refused(x.histogram(Bins::edges(&[1.0, 4.5, 3.5])), &["histogram", "3.5", "4.5"]);
-    assert_refused(x.histogram(Bins::edges(&[1.0])), &["not 0"]);
+    assert_refused(x.histogram(Bins::edges(&[1.0])), &["2 edges, not 1"]);
     assert_refused(x.histogram(Bins::even(0)), &["not 0"]);
     assert_refused(x.histogram(Bins::over(2, 3.0..=1.5)), &["3..=1.5", "empty"]);
     assert_refused(
         dev.vector(&[0.0, f64::INFINITY])?.histogram(Bins::even(2)),
         &["inf", "not finite"],
     );
+    Ok(())
+}
+
+#[test]
+fn the_largest_numbers_have_bins_too() -> Result<()> {
+    let dev = device();
+    let edges = [0.0, 2f64.powi(63), 2f64.powi(64), 2f64.powi(65)];
+    assert_eq!(dev.vector(&[i64::MAX])?.histogram(Bins::edges(&edges))?.0.to_vec()?, [1, 0, 0]);
+    assert_eq!(dev.vector(&[u64::MAX])?.histogram(Bins::edges(&edges))?.0.to_vec()?, [0, 1, 0]);
+    let constant = [
+        dev.vector(&[2e7f32; 3])?.histogram(Bins::even(5))?,
+        dev.vector(&[1e17f64; 3])?.histogram(Bins::even(5))?,
+    ];
+    for (counts, edges) in constant {
+        assert_eq!(counts.to_vec()?, [0, 0, 3, 0, 0]);
+        assert!(edges.to_vec()?.is_sorted_by(|a, b| a < b), "{edges}");
+    }
     Ok(())
 }

@@ -185,3 +185,21 @@ fn nan_spreads_and_neither_overflow_nor_infinity_does() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn many_quantiles_come_from_a_sort() -> Result<()> {
+    let fractions = Vec::from_iter((0..=32).map(|step| f64::from(step) / 32.0));
+    check_rows(&unchecked_device(), &awkward(2 * (SHORT + 77)), 2, &fractions)?;
+    let rows = cut(&awkward::<i16>(SHORT + 600), &[0, SHORT + 500, 1, 99]);
+    let found =
+        Jagged::from_rows(&device(), &rows)?.quantiles(&fractions, Midpoint)?.cast::<f64>()?;
+    assert_all_close(&found.to_vec()?, &midpoints(&rows, &fractions, false), 0.0, "segments");
+    Ok(())
+}
+
+#[test]
+fn large_integers_are_rounded_last() -> Result<()> {
+    assert_eq!(device().vector(&[-1i64 << 60, (1 << 60) + 2])?.median()?, 1.0);
+    assert_eq!(device().vector(&[i64::MIN, i64::MAX])?.median()?, -0.5);
+    Ok(())
+}

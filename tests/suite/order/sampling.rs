@@ -22,7 +22,7 @@ fn assert_likely(counts: &[f64], chances: &[f64]) {
 #[test]
 fn a_permutation_has_each_number_once_and_follows_its_seed() -> Result<()> {
     let dev = device();
-    for len in [0, 1, 2, 300, 4096, 4097] {
+    for len in [0, 1, 2, 256, 257, 4096, 4097] {
         let [mut first, again] = [(); 2]
             .map(|()| Random::new(&dev, 5).unwrap().permutation(len).unwrap().to_vec().unwrap());
         assert_eq!(first, again);
@@ -108,6 +108,19 @@ fn impossible_choices_are_refused() -> Result<()> {
         (&[1.0, 1.0], "2 weights"),
     ] {
         assert_refused(random.choice_weighted(&items, &*dev.vector(weights)?, 2, Without), &[word]);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_few_weights_among_many_zeros_are_found() -> Result<()> {
+    const PLACES: [usize; 3] = [7, 1 << 15, 40_000];
+    let (dev, mut weights) = (unchecked_device(), vec![0u8; 40_010]);
+    PLACES.iter().for_each(|&place| weights[place] = 3);
+    let (items, weights) = (dev.arange(0, weights.len() as u32, 1)?, dev.vector(&weights)?);
+    for (count, replacement) in [(60, With), (3, Without)] {
+        let drawn = Random::new(&dev, 1)?.choice_weighted(&items, &weights, count, replacement)?;
+        assert_eq!(drawn.unique()?.to_vec()?, PLACES.map(|place| place as u32));
     }
     Ok(())
 }

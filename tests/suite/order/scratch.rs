@@ -48,6 +48,8 @@ fn of_each_kind_of_call() -> Result<()> {
     assert_bounded(&dev, bytes, || x.ewm(0.1)?.mean())?;
     assert_bounded(&dev, bytes, || x.histogram(Bins::even(50)))?;
     assert_bounded(&dev, bytes, || keys.unique_counts())?;
+    let small = keys.cast::<u8>()?;
+    assert_bounded(&dev, small.nbytes(), || small.unique_counts())?;
     assert_bounded(&dev, 2 * bytes, || Groups::new(&keys)?.mean(&x))?;
     assert_bounded(&dev, 2 * bytes, || random.choice_weighted(&keys, &x, 10, Replacement::With))
 }

@@ -79,3 +79,30 @@ fn results_go_back_to_their_rows_and_axes() -> Result<()> {
     );
     Ok(())
 }
+
+#[test]
+fn no_size_of_value_spoils_the_spread() -> Result<()> {
+    let dev = device();
+    let small = dev.vector(&[1i64, 3, 2])?.ewm(0.5)?.sd()?.to_vec()?;
+    let large = dev.vector(&[1i64, 3, 2])?.add(1 << 60)?.ewm(0.5)?.sd()?;
+    assert_all_close(&large.to_vec()?, &small, 1e-14, "integers");
+    for scale in [1e200, 1e-200, 5e307] {
+        let scaled =
+            dev.vector(&[-3.0, 3.0, 0.0f64])?.mul(scale)?.ewm(0.5)?.biased().sd()?.div(scale)?;
+        assert_all_close(
+            &scaled.to_vec()?,
+            &[0.0, 8f64.sqrt(), (180.0f64 / 49.0).sqrt()],
+            1e-14,
+            scale,
+        );
+    }
+    Ok(())
+}
+
+#[test]
+fn an_infinity_never_fades() -> Result<()> {
+    let x = device().vector(&[vec![f64::INFINITY], vec![1.0; large_or(9000, 1500)]].concat())?;
+    assert!(x.ewm(0.5)?.mean()?.equal(f64::INFINITY)?.all()?);
+    assert_eq!(x.ewm(1.0)?.mean()?.to_vec()?, x.to_vec()?);
+    Ok(())
+}

@@ -39,3 +39,18 @@ fn a_missing_value_is_filled_within_its_partition() -> Result<()> {
     assert_eq!(shops.backward_fill(&column)?.to_vec()?, [Some(4), Some(1), Some(4), None, Some(4)]);
     Ok(())
 }
+
+#[test]
+fn a_chain_of_calls_that_never_wait_can_be_replayed() -> Result<()> {
+    let dev = device();
+    let mut x = dev.zeros::<f64, _>([4])?;
+    let (recording, median) = dev.record(|| {
+        let filled = x.forward_fill()?.backward_fill()?.cummax()?.ewm(1.0)?.mean()?;
+        let sums = filled.rolling(2)?.min_count(1)?.sum()?;
+        sums.values().top_k(3, warpmat::Direction::Descending)?.0.median_axis(..)
+    })?;
+    x.copy_from_host(&[f64::NAN, 1.0, f64::NAN, 5.0])?;
+    recording.try_replay()?;
+    assert_eq!(median.item()?, 2.0);
+    Ok(())
+}

@@ -122,12 +122,12 @@ impl<F: Real> Edges<F> {
     /// Any given edges must exist.
     #[inline(always)]
     pub(super) unsafe fn search<K: Key>(&self, key: K, format: Format) -> u32 {
-        let ((value, rest), nearest) = (exactly(key, format), self.nearest(format.read(key)));
+        let ([value, rest], nearest) = (format.read_exactly(key), self.nearest(format.read(key)));
         let (mut fewest, mut most) =
             if self.scale != F::ZERO { (nearest, nearest + 1) } else { (0, self.bins + 1) };
         while fewest < most {
             let (tried, edge) = (fewest.halfway(most), self.at(fewest.halfway(most)));
-            if edge < value || (edge == value && rest >= (tried == self.bins).into()) {
+            if edge < value || (edge == value && rest >= f64::from(tried == self.bins)) {
                 fewest = tried + 1;
             } else {
                 most = tried;
@@ -135,16 +135,4 @@ impl<F: Real> Edges<F> {
         }
         self.bin_after(fewest)
     }
-}
-
-/// The nearest `f64`, and what that leaves of an integer.
-#[inline(always)]
-fn exactly<K: Key>(key: K, format: Format) -> (f64, i64) {
-    let value: f64 = format.read(key);
-    let whole = match format {
-        Format::Signed if size_of::<K>() == size_of::<u64>() => value as i64 as u64,
-        Format::Unsigned if size_of::<K>() == size_of::<u64>() => value as u64,
-        _ => key.cast(),
-    };
-    (value, key.cast::<u64>().wrapping_sub(whole) as i64)
 }

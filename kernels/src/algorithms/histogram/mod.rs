@@ -69,7 +69,7 @@ impl<K: Key> Elements<K> {
 ///
 /// # Safety
 /// There must be room for each output, and shared memory for the tally and any table. No block may get 2^32 elements.
-#[kernel(unlisted, threads = THREADS, min_blocks = if size_of::<K>() == 4 { 3 } else { 2 })]
+#[kernel(unlisted, threads = THREADS, min_blocks = if size_of::<F>() == 4 { 3 } else { 2 })]
 pub unsafe fn find_bins<K: Key, F: Real>(
     elements: Elements<K>,
     edges: Edges<F>,
@@ -87,10 +87,11 @@ pub unsafe fn find_bins<K: Key, F: Real>(
         edges.tabulate(table);
     }
     tally.clear();
-    let mut first =
-        u64::from(block::index()) * u64::from(BATCH) + u64::from(thread::thread_idx_x());
-    while first < elements.len {
-        let left = thread::opaque((elements.len - first).min(BATCH.into()) as u32);
+    let (mut start, thread) =
+        (u64::from(block::index()) * u64::from(BATCH), thread::thread_idx_x());
+    while start < elements.len {
+        let left = ((elements.len - start).min(BATCH.into()) as u32).saturating_sub(thread);
+        let first = start + u64::from(thread);
         let mut bins = elements.bins_of(
             load_striped(elements.keys.at(first), THREADS, left, K::ZERO),
             &edges,
@@ -108,11 +109,11 @@ pub unsafe fn find_bins<K: Key, F: Real>(
                 }
             }
         } else if tally.has_slots {
-            bins.iter().for_each(|&bin| tally.add_to_slot(bin));
+            tally.add_by_slots(&bins, (start / u64::from(BATCH)) as u32);
         } else {
             bins.iter().for_each(|&bin| tally.add_to_copy(bin));
         }
-        first += u64::from(thread::grid_dim_x()) * u64::from(BATCH);
+        start += u64::from(thread::grid_dim_x()) * u64::from(BATCH);
     }
-    tally.flush();
+    tally.flush_copies();
 }

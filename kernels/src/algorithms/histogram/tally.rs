@@ -1,8 +1,8 @@
 //! A block's own counts, in shared memory.
 //!
 //! A few bins get several copies each, so that lanes seldom meet in a bank. Of many, only some have a count there: each
-//! slot goes to the first bin that asks for it. A bin that many elements lie in asks early, so skewed data do not queue
-//! for one word of the L2 cache.
+//! slot goes to the first bin of a batch that asks for it. A bin that many elements lie in asks early, so skewed data do
+//! not queue for one word of the L2 cache. Each batch hashes bins its own way, so no two keep meeting.
 
 use warpmat_std::prelude::*;
 
@@ -59,40 +59,44 @@ impl Tally {
         self.copy(bin, thread::thread_idx_x()).atomic_add(0, 1);
     }
 
+    /// Counts a whole batch, and leaves the slots clear.
+    ///
     /// # Safety
-    /// It must have been cleared, and have slots.
+    /// The block must call it. It must have been cleared, and have slots.
     #[inline(always)]
-    pub(super) unsafe fn add_to_slot(self, bin: u32) {
-        if bin >= self.bins {
-            return;
+    pub(super) unsafe fn add_by_slots(self, bins: &[u32], batch: u32) {
+        const GOLDEN: u32 = 0x9e37_79b9;
+        let (slots, factor) = (shared::dynamic::<u32>(), (batch << 1 | 1).wrapping_mul(GOLDEN));
+        for &bin in bins.iter().filter(|&&bin| bin < self.bins) {
+            let slot = slots.at(bin.wrapping_mul(factor) >> (u32::BITS - SLOTS.ilog2()));
+            let owner = slot.atomic_compare_swap(0, FREE, bin);
+            if owner == FREE || owner == bin {
+                slot.atomic_add(SLOTS, 1);
+            } else {
+                self.counts.post_add(bin, 1);
+            }
         }
-        let slot = shared::dynamic::<u32>().at((bin ^ (bin / SLOTS)) % SLOTS);
-        let owner = slot.atomic_compare_swap(0, FREE, bin);
-        if owner == FREE || owner == bin {
-            slot.atomic_add(SLOTS, 1);
-        } else {
-            self.counts.post_add(bin, 1);
+        block::sync();
+        for slot in every(thread::thread_idx_x(), SLOTS, THREADS).map(|own| slots.at(own)) {
+            if slot.load(0) != FREE {
+                self.counts.post_add(slot.load(0), slot.load(SLOTS).into());
+                slot.store(0, FREE);
+                slot.store(SLOTS, 0);
+            }
         }
+        block::sync();
     }
 
     /// # Safety
     /// The block must call it, once it has counted all.
     #[inline(always)]
-    pub(super) unsafe fn flush(self) {
+    pub(super) unsafe fn flush_copies(self) {
         block::sync();
-        for own in
-            every(thread::thread_idx_x(), if self.has_slots { SLOTS } else { self.bins }, THREADS)
+        for bin in
+            every(thread::thread_idx_x(), if self.has_slots { 0 } else { self.bins }, THREADS)
         {
-            let (bin, count): (u32, u32) = if self.has_slots {
-                (shared::dynamic().load(own), shared::dynamic().load(SLOTS + own))
-            } else {
-                (
-                    own,
-                    (own..own + (1 << self.copy_bits))
-                        .map(|which| self.copy(own, which).load(0))
-                        .sum(),
-                )
-            };
+            let count: u32 =
+                (bin..bin + (1 << self.copy_bits)).map(|which| self.copy(bin, which).load(0)).sum();
             if count > 0 {
                 self.counts.post_add(bin, count.into());
             }

@@ -1,13 +1,14 @@
 //! Quantiles with no sort.
 //!
 //! A team of threads holds a [`short`] line in registers, and bisects the range of its ranks. Of a [`long`] one,
-//! only what lies near the quantile is kept, until that is short.
+//! only what lies near the quantile is kept, until that is short. Only for many quantiles are lines [`sorted`].
 
 mod bisect;
 mod held;
 pub mod long;
 pub mod short;
 pub mod sift;
+pub mod sorted;
 
 pub use held::{THREADS, capacity, items};
 use warpmat_std::prelude::*;
@@ -74,8 +75,15 @@ impl<K: Key> Quantiles<K> {
     /// That place of the results must be this thread's own.
     #[inline]
     pub unsafe fn store(&self, which: u32, column: u64, position: Option<Position>, ranks: [K; 2]) {
-        let [low, high] = ranks.map(|rank| self.format.read(rank.unranked(self.encoding)));
-        let value = position.map_or(f64::NAN, |position| position.between(low, high));
+        let [low, high] = ranks.map(|rank| self.format.read_exactly(rank.unranked(self.encoding)));
+        let value = position.map_or(f64::NAN, |position| {
+            let rest = if size_of::<K>() < size_of::<u64>() {
+                -0.0
+            } else {
+                low[1] * (1.0 - position.weight) + high[1] * position.weight
+            };
+            position.between(low[0], high[0]) + rest
+        });
         self.results.store_float((u64::from(which) * self.columns + column) as i64, value);
     }
 }

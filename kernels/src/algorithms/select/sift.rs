@@ -32,7 +32,7 @@ const LIMITS: usize = 4;
 ///
 /// # Safety
 /// The round must have been started.
-#[kernel(unlisted, threads = THREADS, min_blocks = 4)]
+#[kernel(unlisted, threads = THREADS, min_blocks = if size_of::<K>() > 4 { 3 } else { 4 })]
 pub unsafe fn sift<K: Key>(searches: Searches<K>) {
     let (tile, in_batch) = searches.count.div_rem_u32(block::index());
     if tile >= searches.lines.totals().1 {

@@ -2,6 +2,7 @@
 
 use warpmat_std::prelude::*;
 
+use crate::Format;
 use crate::algorithms::lines::LineBounds;
 use crate::algorithms::map::convert::AnyArray;
 use crate::algorithms::reduce::Target;
@@ -29,7 +30,7 @@ pub struct Smoothing {
 impl Smoothing {
     /// A value that comes so many elements after the last, if there was one.
     #[inline]
-    fn weigh(&self, value: f64, distance: Option<u64>) -> Weighted {
+    fn weigh(&self, value: [f64; 2], distance: Option<u64>) -> Weighted {
         let Some(distance) = distance else { return Weighted::of(value, 1.0, 0.0) };
         let mut fading = 1.0 - self.alpha;
         if distance == 1 || self.skips_gaps {
@@ -44,12 +45,28 @@ impl Smoothing {
     }
 
     #[inline]
+    fn join(&self, earlier: Weighted, later: Weighted) -> Weighted {
+        earlier.then(later, self.alpha < 1.0, !matches!(self.statistic, Statistic::Mean))
+    }
+
+    #[inline]
     fn finish(&self, state: Weighted) -> f64 {
         match self.statistic {
-            Statistic::Variance => state.variance(self.is_biased),
-            Statistic::Sd => GpuFloat::sqrt(state.variance(self.is_biased)),
+            Statistic::Variance => state.sd(self.is_biased) * state.sd(self.is_biased),
+            Statistic::Sd => state.sd(self.is_biased),
             Statistic::Mean | Statistic::Remainder => state.mean(),
         }
+    }
+}
+
+/// # Safety
+/// The element must exist.
+#[inline(always)]
+unsafe fn load_exactly(values: AnyArray, element: u64) -> [f64; 2] {
+    match values {
+        AnyArray::I64(array) => Format::Signed.read_exactly(array.read_only().load(element)),
+        AnyArray::U64(array) => Format::Unsigned.read_exactly(array.read_only().load(element)),
+        _ => [values.load_any(element), 0.0],
     }
 }
 
@@ -68,7 +85,7 @@ pub unsafe fn smooth(
 ) {
     let tile = look_back.take_tile();
     let first = u64::from(tile) * u64::from(TILE) + u64::from(thread::thread_idx_x() * RUN);
-    let then = |earlier: Running<Weighted>, later| earlier.then(later, Weighted::then);
+    let then = |earlier: Running<Weighted>, later| earlier.then(later, |a, b| smoothing.join(a, b));
     let run = |mut so_far: Running<Weighted>, writes: bool| {
         let mut line = 0..0;
         for element in first..(first + u64::from(thread::opaque(RUN))).min(bounds.elements) {
@@ -77,7 +94,7 @@ pub unsafe fn smooth(
             let distance = (previous >= line.start as i64).then(|| element - previous as u64);
             let is_value = latest.load(element) == element as i64;
             let state = if is_value {
-                smoothing.weigh(values.load_any(element), distance)
+                smoothing.weigh(load_exactly(values, element), distance)
             } else {
                 Weighted::NONE
             };

@@ -28,6 +28,15 @@ const PREFETCH_TILES: u32 = 256;
 const CACHE_LINE_BYTES: u32 = 128;
 const STAGED: u32 = (THREADS + HALO) * PITCH;
 
+/// As many as leave a thread the registers for its run.
+const fn blocks<R: Sliding>() -> u32 {
+    match (size_of::<R::Item>(), size_of::<R::State>()) {
+        (4, 4) => 4,
+        (4, _) => 3,
+        _ => 2,
+    }
+}
+
 /// This thread's part in the elements from `first` on. The nearest stands in for one that does not exist.
 ///
 /// # Safety
@@ -187,7 +196,7 @@ impl<R: Sliding> Run<'_, R> {
 /// The arrays must be those of the windows, which have no reaches and no missing elements, with a block for each [`TILE`].
 /// The outputs must be aligned. The pyramid's chunks must start where the first window ends. It must be built, unless
 /// the windows are [near](LONGEST_NEAR) and it has no levels.
-#[kernel(unlisted, threads = THREADS, min_blocks = if size_of::<R::Item>() > 4 { 2 } else { 4 })]
+#[kernel(unlisted, threads = THREADS, min_blocks = blocks::<R>())]
 pub unsafe fn slide_windows<R: Sliding>(
     reducer: R,
     values: Global<R::Item>,

@@ -5,6 +5,7 @@ use warpmat_std::prelude::*;
 use super::parameter::Held;
 use super::{Elements, MAX_THREADS, Plan, Row, RowOf, Rows};
 use crate::closure::{Both, FIRST_PARAMETER, Launch, MAX_RESULTS, One, Program};
+use crate::ops::ratio::reciprocal;
 use crate::ops::reducers::{Accumulated, Measured, Ordered};
 use crate::{Floating, Real, Scalar};
 
@@ -26,7 +27,13 @@ impl Normalisation for Softmax {
     #[inline(always)]
     fn of<T: Wide, E: Elements<T>>(x: Row<T, E>) -> Row<T, impl Elements<T> + use<T, E>> {
         let weights = (x - x.max()).map(T::exp);
-        weights * (T::ONE / weights.sum())
+        let sum = weights.sum();
+        weights
+            * if size_of::<T>() > size_of::<f32>() {
+                T::from_f64(reciprocal(sum.cast()))
+            } else {
+                T::ONE / sum
+            }
     }
 }
 

@@ -76,6 +76,14 @@ impl Accumulator for f64 {
     }
 }
 
+/// Knuth's exact addition: the sum and its error, which is NaN if the sum is not finite.
+#[inline]
+pub(crate) fn two_sum(a: f64, b: f64) -> [f64; 2] {
+    let sum = a + b;
+    let from_b = sum - a;
+    [sum, (a - (sum - from_b)) + (b - from_b)]
+}
+
 /// The total `sum + error`. Once that is out of range, `error` is NaN and `sum` is the total
 /// times `SHRINK`.
 #[derive(Clone, Copy, Debug)]
@@ -86,12 +94,10 @@ pub struct Compensated {
 }
 
 impl Compensated {
-    /// Knuth's exact addition. The error is NaN if the sum is not finite.
     #[inline]
     fn two_sum(a: f64, b: f64) -> Self {
-        let sum = a + b;
-        let from_b = sum - a;
-        Self { sum, error: (a - (sum - from_b)) + (b - from_b) }
+        let [sum, error] = two_sum(a, b);
+        Self { sum, error }
     }
 
     #[inline]

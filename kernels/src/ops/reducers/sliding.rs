@@ -63,7 +63,7 @@ impl<T: Accumulated + Real> Reducer for SlidingSum<T> {
 
     #[inline]
     fn finish(&self, sum: T::Total, count: u64) -> T {
-        self.finish_with(sum, count, reciprocal(count))
+        self.finish_with(sum, count, reciprocal(count as f64))
     }
 }
 

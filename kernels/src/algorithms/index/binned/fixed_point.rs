@@ -131,7 +131,7 @@ impl FixedPoint {
         let (bits, bias) = (self.digit_bits as i32, T::NOT_FINITE as i32 / 2);
         let total =
             (0..T::DIGITS).rfold(0.0, |lower, place| sums[place] as f64 + lower * two_to(-bits));
-        let total = count.map_or(total, |count| quotient(total, count, reciprocal(count)));
+        let total = count.map_or(total, |count| quotient(total, count, reciprocal(count as f64)));
         times_two_to(total, (peak as i32 - bias + 1 - bits).into())
     }
 }
