@@ -27,7 +27,7 @@ fn run() -> Result<(), Box<dyn Error>> {
         let place = table.names.iter().position(|it| it == name);
         Ok(table.values.slice(ix![.., place.ok_or(format!("there is no column `{name}`"))?])?)
     };
-    let risk = risk(&*column("ticker")?, &*column("day")?, &*column("price")?)?;
+    let risk = risk(&column("ticker")?, &column("day")?, &column("price")?)?;
 
     let [returns, windows] =
         [&risk.returns, &risk.volatility].map(|it| it.validity().count_nonzero());

@@ -1,5 +1,7 @@
 //! The way to the library's own kernels, which is generated from their table.
 
+use std::any::TypeId;
+
 use warpmat_kernels::instances::*;
 use warpmat_std::__private::{Unlisted, host_entries};
 use warpmat_std::launcher::{Entry, Kernel};
@@ -8,7 +10,7 @@ use warpmat_std::launcher::{Entry, Kernel};
 pub(crate) trait Shipped: Unlisted<Family: Listed> + Sized + 'static {
     /// The handle to launch it by. Launching one that the table lacks is an error.
     fn kernel() -> Kernel<Self::Parameters> {
-        Kernel::new::<Self>(Self::Family::entry::<Self>())
+        Kernel::new::<Self>(Self::Family::entry(TypeId::of::<Self>()))
     }
 }
 
@@ -16,7 +18,7 @@ impl<I: Unlisted<Family: Listed> + 'static> Shipped for I {}
 
 /// A kernel that has rows in the table.
 pub(crate) trait Listed {
-    fn entry<I: 'static>() -> Option<&'static Entry>;
+    fn entry(instance: TypeId) -> Option<&'static Entry>;
 }
 
 warpmat_kernels::instances!(host_entries);

@@ -36,7 +36,7 @@ impl<T: Storable> Arranged<'_, T> {
             let (places, found) = segments.latest_present(op, present)?;
             return Ok((self.values.gather(ix![&places.into_indices_for(len)])?, found));
         }
-        let (places, found) = segments.reversed()?.latest_present(op, &*reversed(present)?)?;
+        let (places, found) = segments.reversed()?.latest_present(op, &reversed(present)?)?;
         let values = self.values.flip(..)?.gather(ix![&places.into_indices_for(len)])?;
         Ok((reversed(&values)?, reversed(&found)?))
     }
@@ -51,7 +51,7 @@ impl<T: Storable> Arranged<'_, T> {
     where
         T: Floating,
     {
-        let (mut values, found) = self.filled(op, &*self.values.equal(&*self.values)?, way)?;
+        let (mut values, found) = self.filled(op, &self.values.equal(&*self.values)?, way)?;
         values.copy_where(&found.not()?, &*self.values)?;
         self.restore(op, values)
     }

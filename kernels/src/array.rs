@@ -57,8 +57,10 @@ pub unsafe fn load_striped<T: Copy, const N: usize>(
     filler: T,
 ) -> [T; N] {
     let left = warpmat_std::thread::opaque(left);
+    // SAFETY: as the caller promises.
+    let load = |item: usize| unsafe { first.load(item as u32 * step) };
     if left > (N as u32 - 1) * step {
-        return from_fn(|item| first.load(item as u32 * step));
+        return from_fn(load);
     }
-    from_fn(|item| if item as u32 * step < left { first.load(item as u32 * step) } else { filler })
+    from_fn(|item| if item as u32 * step < left { load(item) } else { filler })
 }

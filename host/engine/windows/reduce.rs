@@ -22,6 +22,9 @@ use crate::{ArrayRef, Device, Dtype, Element, Primitive, Rank, Result};
 /// Up to this length, a pyramid costs more than it saves. Tuned on an H100.
 const LONGEST_PLAIN: usize = 24;
 
+/// A pyramid lasts as long as its scratch.
+type Built<S> = (Pyramid<S>, Scratch<S>);
+
 /// What has a quicker kernel for `f32` and `f64`, where windows have one length and nothing is missing.
 #[derive(Clone, Copy)]
 pub(crate) enum Slide {
@@ -41,13 +44,13 @@ pub(crate) struct OverWindows<'a> {
 }
 
 impl OverWindows<'_> {
-    /// With no levels unless windows are longer than `longest_without`. It lasts as long as the scratch.
+    /// With no levels unless windows are longer than `longest_without`.
     fn pyramid<R: Reducer<Item: Value> + Send + Sync + 'static>(
         &self,
         reducer: R,
         lead: u64,
         longest_without: usize,
-    ) -> Result<(Pyramid<R::State>, Scratch<R::State>)> {
+    ) -> Result<Built<R::State>> {
         let (longest, chunks) =
             (self.frames.longest(), (self.windows.bounds.elements + lead) / CHUNK);
         let levels =

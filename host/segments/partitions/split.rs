@@ -140,7 +140,7 @@ impl Partitions {
     }
 
     pub(crate) fn first_rows(&self) -> Result<Vector<i64>> {
-        self.rows_at(&*self.segments()?.offsets().slice(ix![..-1])?)?.try_clone()
+        self.rows_at(&self.segments()?.offsets().slice(ix![..-1])?)?.try_clone()
     }
 
     /// The row at this place in the order of the partitions. Waits.

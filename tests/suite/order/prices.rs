@@ -14,9 +14,9 @@ fn returns_volatility_and_quantiles_match_pandas() -> Result<()> {
     std::fs::write(&file, include_str!("../../../examples/prices/made_up.csv")).unwrap();
     let table = io::read_table(&dev, &file)?.values;
     let risk = risk::risk(
-        &*table.slice(ix![.., 0])?,
-        &*table.slice(ix![.., 1])?,
-        &*table.slice(ix![.., 2])?,
+        &table.slice(ix![.., 0])?,
+        &table.slice(ix![.., 1])?,
+        &table.slice(ix![.., 2])?,
     )?;
     for (found, name) in [(&risk.returns, "returns"), (&risk.volatility, "volatility")] {
         assert_all_close(

@@ -48,12 +48,12 @@ impl Entry {
         quote!(#std::launcher::Entry::new::<#instance>(#name, module_path!(), #ptx))
     }
 
-    /// A statement that returns the entry if `I` is this instance. An optimised program keeps the PTX
+    /// A statement that returns the entry if `instance` is this one. A release build keeps the PTX
     /// of no other.
     pub fn lookup(&self, std: &TokenStream) -> TokenStream {
         let (instance, entry) = (&self.instance, self.on_host(std, None));
         quote! {
-            if ::core::any::TypeId::of::<I>() == const { ::core::any::TypeId::of::<#instance>() } {
+            if instance == const { ::core::any::TypeId::of::<#instance>() } {
                 static ENTRY: #std::launcher::Entry = #entry;
                 return Some(&ENTRY);
             }

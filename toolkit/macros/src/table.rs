@@ -80,8 +80,10 @@ impl Table {
             let lookups = entries.iter().map(|entry| entry.lookup(&std));
             quote! {
                 impl Listed for #family {
-                    #[inline(always)]
-                    fn entry<I: 'static>() -> Option<&'static #std::launcher::Entry> {
+                    // Folding each search away takes long, and only makes the program smaller.
+                    #[cfg_attr(debug_assertions, inline(never))]
+                    #[cfg_attr(not(debug_assertions), inline(always))]
+                    fn entry(instance: ::core::any::TypeId) -> Option<&'static #std::launcher::Entry> {
                         #(#lookups)*
                         None
                     }

@@ -1,4 +1,4 @@
-//! Finds the bin of each element by its [`edges`], and [counts](tally) it or writes it out.
+//! Finds the bin of each element by its [`Edges`], and [counts](Tally) it or writes it out.
 
 mod edges;
 mod tally;

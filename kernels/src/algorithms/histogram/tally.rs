@@ -64,10 +64,13 @@ impl Tally {
     /// # Safety
     /// The block must call it. It must have been cleared, and have slots.
     #[inline(always)]
-    pub(super) unsafe fn add_by_slots(self, bins: &[u32], batch: u32) {
+    pub(super) unsafe fn add_by_slots<const N: usize>(self, bins: &[u32; N], batch: u32) {
         const GOLDEN: u32 = 0x9e37_79b9;
         let (slots, factor) = (shared::dynamic::<u32>(), (batch << 1 | 1).wrapping_mul(GOLDEN));
-        for &bin in bins.iter().filter(|&&bin| bin < self.bins) {
+        for &bin in bins {
+            if bin >= self.bins {
+                continue;
+            }
             let slot = slots.at(bin.wrapping_mul(factor) >> (u32::BITS - SLOTS.ilog2()));
             let owner = slot.atomic_compare_swap(0, FREE, bin);
             if owner == FREE || owner == bin {

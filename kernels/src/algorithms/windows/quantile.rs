@@ -90,7 +90,7 @@ impl<K: Key> Team<'_, K> {
 ///
 /// # Safety
 /// The arrays must be those of the windows, each of fewer than 2^32 elements. One quantile must be wanted.
-#[kernel(unlisted, threads = THREADS)]
+#[kernel(unlisted, threads = THREADS, min_blocks = 8)]
 pub unsafe fn roll_quantile<K: Key>(
     keys: Global<K>,
     windows: Windows,

@@ -1,7 +1,7 @@
 //! Sorts lines that fit a block, of any lengths.
 //!
 //! A block takes lines as long as it has threads for them: one for every few keys. Each line's team then
-//! [merges](merge) in shared memory, so the work follows the length of the line and not that of its neighbours.
+//! merges in shared memory, so the work follows the length of the line and not that of its neighbours.
 
 mod merge;
 mod network;
