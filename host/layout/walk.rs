@@ -28,18 +28,23 @@ impl<const N: usize> Walk<N> {
     /// Over these axes, outermost first. At most [`MAX_RANK`] may be left after merging.
     pub fn from_axes(axes: impl IntoIterator<Item = JointAxis<N>>) -> Self {
         let mut walk = Self { axes: [(1, [0; N]); MAX_RANK], rank: 0 };
-        for (len, strides) in axes.into_iter().filter(|&(len, _)| len != 1) {
-            match walk.axes[..walk.rank].last_mut() {
-                Some(outer) if outer.1 == strides.map(|stride| stride * len as isize) => {
-                    *outer = (outer.0 * len, strides)
-                }
-                _ => {
-                    walk.axes[walk.rank] = (len, strides);
-                    walk.rank += 1;
-                }
-            }
+        for axis in axes {
+            walk.push(axis);
         }
         walk
+    }
+
+    fn push(&mut self, (len, strides): JointAxis<N>) {
+        match self.axes[..self.rank].last_mut() {
+            _ if len == 1 => {}
+            Some(outer) if outer.1 == strides.map(|stride| stride * len as isize) => {
+                *outer = (outer.0 * len, strides)
+            }
+            _ => {
+                self.axes[self.rank] = (len, strides);
+                self.rank += 1;
+            }
+        }
     }
 
     /// The same elements in the order that the first array has in memory.

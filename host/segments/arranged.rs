@@ -113,12 +113,8 @@ impl<'a, T: Storable> Arranged<'a, T> {
         axes: &impl Axes,
     ) -> Result<(Self, Layout)> {
         let reduced = AxisSet::new(op, array.layout(), axes)?;
-        let (mut order, kept) =
-            (Vec::from_iter(0..array.rank()), array.layout().without_axes(reduced));
-        // The order within a line does not matter, and that in memory may spare a copy.
-        order.sort_by_key(|&axis| {
-            reduced.contains(axis).then(|| std::cmp::Reverse(array.strides()[axis]))
-        });
+        let (order, kept) =
+            (reduced_last(array.layout(), reduced), array.layout().without_axes(reduced));
         let division =
             Division::Even { count: kept.size(), len: array.size() / kept.size().max(1) };
         Ok((
@@ -208,4 +204,13 @@ impl<'a, T: Storable> Arranged<'a, T> {
             moved.try_clone()?.into_rank()
         }
     }
+}
+
+/// An order of the axes. That within a line does not matter, and the one in memory may spare a copy.
+fn reduced_last(layout: &Layout, reduced: AxisSet) -> Vec<usize> {
+    let mut order = Vec::from_iter(0..layout.rank());
+    order.sort_by_key(|&axis| {
+        reduced.contains(axis).then(|| std::cmp::Reverse(layout.strides()[axis]))
+    });
+    order
 }

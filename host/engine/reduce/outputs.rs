@@ -40,7 +40,13 @@ impl Task<'_> {
             means: None,
             may_check: !U::IS_FLOAT && !U::IS_COMPLEX,
         };
-        if !run(job)?.is_checked {
+        let is_checked = run(job)?.is_checked;
+        self.first_of(&pair, is_checked)
+    }
+
+    /// If it `is_checked`, the second tells whether it is in range.
+    fn first_of<U: Primitive>(&self, pair: &Vector<U>, is_checked: bool) -> Result<U> {
+        if !is_checked {
             return pair.slice(ix![0])?.item();
         }
         let (pair, op, dtype) = (pair.to_vec()?, self.op, U::TYPE);

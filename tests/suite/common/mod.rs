@@ -86,6 +86,17 @@ pub fn assert_same<T: PartialEq + std::fmt::Debug>(
     expected: &[T],
     context: impl std::fmt::Debug,
 ) {
+    compare(found, expected, &context);
+}
+
+/// Compiled once for each type of element, whatever the context.
+#[track_caller]
+#[inline(never)]
+fn compare<T: PartialEq + std::fmt::Debug>(
+    found: &[T],
+    expected: &[T],
+    context: &dyn std::fmt::Debug,
+) {
     assert_eq!(found.len(), expected.len(), "lengths, in {context:?}");
     #[allow(clippy::eq_op, reason = "only NaN differs from itself")]
     let differ = |&i: &usize| {

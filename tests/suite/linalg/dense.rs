@@ -1,5 +1,6 @@
 //! Row-major matrices on the host, and plain loops on them.
 
+use nalgebra::DMatrix;
 use rayon::prelude::*;
 use warpmat::{ArrayRef, Device, Float, Matrix, Result, Triangle};
 
@@ -19,7 +20,7 @@ pub struct Dense {
 
 impl Dense {
     /// On all cores, if it is large.
-    fn from_rows([rows, columns]: [usize; 2], fill: impl Fn(usize, &mut [f64]) + Sync) -> Self {
+    fn from_rows([rows, columns]: [usize; 2], fill: &(dyn Fn(usize, &mut [f64]) + Sync)) -> Self {
         let mut values = vec![0.0; rows * columns];
         let lines = values.par_chunks_mut(columns.max(1)).with_min_len(ROWS_PER_CORE);
         lines.enumerate().for_each(|(i, row)| fill(i, row));
@@ -27,7 +28,7 @@ impl Dense {
     }
 
     pub fn from_fn(shape: [usize; 2], value: impl Fn(usize, usize) -> f64 + Sync) -> Self {
-        Self::from_rows(shape, |i, row| {
+        Self::from_rows(shape, &|i, row| {
             row.iter_mut().enumerate().for_each(|(j, x)| *x = value(i, j))
         })
     }
@@ -44,7 +45,7 @@ impl Dense {
 
     /// Its elements are exact in either precision.
     pub fn random(shape: [usize; 2], seed: u64) -> Self {
-        Self::from_rows(shape, |i, row| {
+        Self::from_rows(shape, &|i, row| {
             let mut rng = fastrand::Rng::with_seed(seed << 32 | i as u64);
             row.fill_with(|| f32::draw(&mut rng).into());
         })
@@ -80,7 +81,7 @@ impl Dense {
     }
 
     pub fn times(&self, other: &Self) -> Self {
-        Self::from_rows([self.rows, other.columns], |i, row| {
+        Self::from_rows([self.rows, other.columns], &|i, row| {
             for (k, terms) in other.values.chunks(other.columns.max(1)).enumerate() {
                 let factor = self.at(i, k);
                 row.iter_mut().zip(terms).for_each(|(sum, term)| *sum += factor * term);
@@ -94,6 +95,14 @@ impl Dense {
             (0..self.columns).map(|j| self.at(i, j).abs()).sum()
         });
         sums.values.into_iter().map(f64::abs).max_by(f64::total_cmp).unwrap_or(0.0)
+    }
+
+    pub fn to_nalgebra(&self) -> DMatrix<f64> {
+        DMatrix::from_row_slice(self.rows, self.columns, &self.values)
+    }
+
+    pub fn from_nalgebra(a: &DMatrix<f64>) -> Self {
+        Self::from_fn(a.shape().into(), |i, j| a[(i, j)])
     }
 
     pub fn cast<T: Real>(&self) -> Vec<T> {

@@ -10,4 +10,4 @@ mod lu;
 mod ratios;
 mod singular;
 mod units;
-mod with_faer;
+mod with_nalgebra;

@@ -1,6 +1,6 @@
 //! Matrix products, triangular solves and covariance.
 
-mod against_faer;
+mod against_nalgebra;
 mod contractions;
 mod covariance;
 mod extremes;
