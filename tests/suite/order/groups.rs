@@ -10,6 +10,12 @@ use crate::common::{
 };
 use crate::sort::{awkward, stable_order};
 
+/// A running sum of many would be less accurate than what it is to check.
+fn exact_sum(terms: &[f64]) -> f64 {
+    let unit = 2f64.powi(-80);
+    terms.iter().map(|term| (term / unit) as i128).sum::<i128>() as f64 * unit
+}
+
 fn check<K: Element>(dev: &Device, keys: &[K]) -> Result<()> {
     let order = stable_order(keys, Ascending).1;
     let is_same = |&a: &i64, &b: &i64| {
@@ -41,8 +47,7 @@ fn check<K: Element>(dev: &Device, keys: &[K]) -> Result<()> {
     let members = Vec::from_iter(
         rows.iter().map(|rows| Vec::from_iter(rows.iter().map(|&row| x[row as usize]))),
     );
-    let (sums, x) =
-        (Vec::from_iter(members.iter().map(|it| it.iter().sum::<f64>())), dev.vector(&x)?);
+    let (sums, x) = (Vec::from_iter(members.iter().map(|it| exact_sum(it))), dev.vector(&x)?);
     let means = Vec::from_iter(sums.iter().zip(counts).map(|(sum, count)| sum / count as f64));
     assert_all_close(&groups.sum(&x)?.to_vec()?, &sums, 1e-12, &k);
     assert_all_close(&groups.mean(&x)?.to_vec()?, &means, 1e-14, &k);

@@ -141,7 +141,10 @@ fn divergent_barrier() {
     assert_found("divergent barrier", &sites, |_| unsafe {
         match place() {
             (1, 6) => block::sync(), // left
-            _ => block::sync(),      // right
+            _ => {
+                block::sync(); // right
+                std::hint::black_box(()); // Or the compiler makes one arm of the two.
+            }
         }
     });
 }
