@@ -22,6 +22,12 @@ pub fn every(first: u32, end: u32, step: u32) -> impl Iterator<Item = u32> + Clo
         .take_while(move |&index| index < end)
 }
 
+/// As `(0..end).rev()`, of which the compiler may make two counters, one a step behind the other. NVIDIA's assembler has
+/// taken the one for the other.
+pub fn downward(end: u32) -> impl Iterator<Item = u32> {
+    (0..end).map(move |turn| warpmat_std::thread::opaque(end - 1 - turn))
+}
+
 /// Maps `arguments` to as many `results`, with one copy of the code. Registers cannot be indexed, so both move past
 /// `compute` as on a belt.
 #[inline(always)]

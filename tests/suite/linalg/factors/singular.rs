@@ -30,9 +30,9 @@ fn by_cholesky<T: Real, R>(a: &ArrayRef<T, R>) -> Result<[Result<()>; 3]> {
 #[track_caller]
 fn assert_singular<T: Real>(dev: &Device, a: &Dense, kind: &str) -> Result<()> {
     let (stored, context) = (a.upload::<T>(dev)?, (kind, a.rows, T::DTYPE));
-    for outcome in by_lu(&stored)? {
-        assert!(matches!(outcome, Err(Error::Singular { .. })), "{outcome:?} for {context:?}");
-    }
+    let outcomes = by_lu(&stored)?;
+    let are_refused = outcomes.iter().all(|it| matches!(it, Err(Error::Singular { .. })));
+    assert!(are_refused, "{outcomes:?} for {context:?}");
     for outcome in
         (a.values == a.t().values).then(|| by_cholesky(&stored)).transpose()?.into_iter().flatten()
     {
@@ -95,7 +95,18 @@ fn singular_matrices_of_every_kind_and_size_are_refused() -> Result<()> {
     let sizes: &[(usize, u64)] = match dev.is_simulator() {
         true => &[(2, 6), (3, 10), (7, 10), (32, 1), (40, 1), (130, 1)],
         false => large_or(
-            &[(2, 40), (3, 200), (7, 200), (32, 40), (40, 40), (200, 20), (900, 2)],
+            &[
+                (2, 40),
+                (3, 200),
+                (7, 200),
+                (20, 20),
+                (32, 40),
+                (40, 40),
+                (64, 10),
+                (96, 10),
+                (200, 20),
+                (900, 2),
+            ],
             &[(40, 1)],
         ),
     };

@@ -9,7 +9,7 @@ use warpmat_std::prelude::*;
 use super::super::pivot::{Claim, is_usable};
 use super::{max_order, pitch};
 use crate::Real;
-use crate::array::{every, from_fn};
+use crate::array::{downward, every, from_fn};
 use crate::linalg::products::Window;
 
 /// The right-hand sides that a warp takes at a time.
@@ -187,7 +187,7 @@ impl<T: Real, const OWN: usize> Tile<T, OWN> {
             }
         }
         for group in (0..OWN).rev() {
-            for owner in (0..lanes_with_row(group)).rev() {
+            for owner in downward(lanes_with_row(group)) {
                 let (step, known) =
                     (group as u32 * WARP_SIZE + owner, warp::shuffle(sides[group], owner));
                 let reciprocal = self.reciprocals().load(step);
