@@ -21,7 +21,7 @@ use crate::element::Kind;
 use crate::engine::words::Width;
 use crate::engine::{Erased, Shipped};
 use crate::layout::{Layout, MAX_RANK, Walk};
-use crate::{Device, Result};
+use crate::{Device, Dtype, Result};
 
 // Tuned on an H100.
 /// Of the slots that items keep reaching, so many stay in the L2 cache.
@@ -119,6 +119,21 @@ impl Bins {
         })
     }
 
+    /// Adds the mean of each bin's `f32`, which it counts in the room that the slots of an `f64` have to spare.
+    pub fn averaging(selection: &Selection, limits: Limits) -> Option<Self> {
+        let wide = Self::new(selection, Update::Add(Dtype::F64), size_of::<f64>(), limits)?;
+        Some(Self { part_bytes: size_of::<f32>(), ..wide })
+    }
+
+    fn counts_itself(self) -> bool {
+        self.slot_float_bytes() > self.part_bytes
+    }
+
+    /// Those of the floats that the slots are made for.
+    fn slot_float_bytes(self) -> usize {
+        if let Update::Add(Dtype::F64) = self.update { size_of::<f64>() } else { self.part_bytes }
+    }
+
     /// Adds the mean of each bin's floats, of which there are so many.
     pub fn dividing_by(self, counts: Global<u64>) -> Self {
         Self { counts, ..self }
@@ -190,7 +205,7 @@ impl Bins {
                 > selection.arrays.iter().map(|array| array.axis.len).product(),
             counts: self.counts,
             table: table.ptr_mut(),
-            of_floats: floats::Table::new(table.ptr_mut(), self.part_bytes, slots, blocks),
+            of_floats: floats::Table::new(table.ptr_mut(), self.slot_float_bytes(), slots, blocks),
             barrier: device.barrier(),
         };
         let grid = Grid::from(blocks).shared_bytes(local.words() as usize * size_of::<u32>());
@@ -218,7 +233,7 @@ impl Bins {
     fn table_bytes(self, slots: usize, blocks: usize) -> usize {
         match self.update {
             Update::Add(dtype) if dtype.kind() == Kind::Float => {
-                floats::table_bytes(self.part_bytes, slots, blocks)
+                floats::table_bytes(self.slot_float_bytes(), slots, blocks)
             }
             update => slots * busy_bytes(update),
         }
@@ -232,8 +247,9 @@ impl Bins {
             (None, Two) => write_last::<u16>::kernel(),
             (None, Four) => write_last::<u32>::kernel(),
             (None, Eight) => write_last::<u64>::kernel(),
-            (Some(Kind::Float), Four) => add_floats::<f32>::kernel(),
-            (Some(Kind::Float), Eight) => add_floats::<f64>::kernel(),
+            (Some(Kind::Float), Four) if self.counts_itself() => add_floats::<f32, 3>::kernel(),
+            (Some(Kind::Float), Four) => add_floats::<f32, 2>::kernel(),
+            (Some(Kind::Float), Eight) => add_floats::<f64, 3>::kernel(),
             (Some(Kind::Float), One | Two) | (_, Sixteen) => unreachable!("no part is such"),
             (Some(Kind::Bool), _) => add_integers::<bool>::kernel(),
             (_, One) => add_integers::<u8>::kernel(),
@@ -258,7 +274,6 @@ fn busy_bytes(update: Update) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Dtype;
 
     #[test]
     fn tables_are_bounded_and_a_target_has_no_copies() {

@@ -67,13 +67,18 @@ impl<'a> Codes<'a> {
         with_numbers!(self, |numbers| values.sums_by(numbers, self.len))
     }
 
-    /// `None` if a sort is quicker.
+    /// Only `f32` can do without `counts`. `None` if a sort is quicker.
     pub fn means<F: Float>(
         &self,
         values: &ArrayRef<F, Rank<1>>,
-        counts: &Vector<i64>,
+        counts: Option<&Vector<i64>>,
     ) -> Result<Option<Vector<F>>> {
-        with_numbers!(self, |numbers| scattered_means("mean", ix![&**numbers], values, counts))
+        with_numbers!(self, |numbers| scattered_means(
+            "mean",
+            ix![&**numbers],
+            values,
+            (self.len, counts)
+        ))
     }
 
     /// Each row's one of `values`. Waits.

@@ -9,6 +9,8 @@ use std::fmt;
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
+use warpmat_kernels::Scalar;
+
 pub(crate) use codes::Codes;
 use coding::Coding;
 pub use unique::Unique;
@@ -39,7 +41,8 @@ use crate::{
 #[doc(alias = "group_by", alias = "groupby")]
 pub struct Groups<'a, K> {
     keys: Vector<K>,
-    counts: Vector<i64>,
+    /// Those of many known keys are found on first use.
+    counts: OnceLock<Vector<i64>>,
     rows: usize,
     /// Unless the rows had to be sorted.
     coded: Option<Coded<'a>>,
@@ -47,19 +50,28 @@ pub struct Groups<'a, K> {
     partitions: OnceLock<Partitions>,
 }
 
+/// Above so many known keys, counting takes far longer than checking them, and a mean can count as it adds.
+const MANY_KEYS: usize = 1 << 13;
+
 struct Coded<'a> {
     codes: Codes<'a>,
+    /// Unless each code is a group.
+    gaps: Option<Gaps>,
+    is_counted_late: bool,
+}
+
+struct Gaps {
+    /// The code of each group.
+    in_use: Vector<i64>,
     /// Of every code.
     counts: Vector<i64>,
-    /// The code of each group, unless each code is one.
-    in_use: Option<Vector<i64>>,
 }
 
 impl Coded<'_> {
     /// Of the results for all codes, those of the groups.
     fn of_groups<U: Storable>(&self, of_codes: Vector<U>) -> Result<Vector<U>> {
-        match &self.in_use {
-            Some(codes) => of_codes.gather(ix![codes]),
+        match &self.gaps {
+            Some(gaps) => of_codes.gather(ix![&gaps.in_use]),
             None => Ok(of_codes),
         }
     }
@@ -78,7 +90,7 @@ impl<'a, K: Element> Groups<'a, K> {
         let (distinct, counts) = (partitions.first(keys)?, partitions.segments()?.lengths()?);
         Ok(Self {
             keys: distinct,
-            counts,
+            counts: counts.into(),
             rows: keys.size(),
             coded: None,
             partitions: partitions.into(),
@@ -88,19 +100,16 @@ impl<'a, K: Element> Groups<'a, K> {
     fn without_sorting(column: &'a ArrayRef<K, Rank<1>>) -> Result<Option<Self>> {
         let Some(Coding { codes, keys }) = Coding::find(column)? else { return Ok(None) };
         let counts = codes.counts()?;
-        let in_use = counts.nonzero()?.pop().filter(|in_use| in_use.size() < codes.len);
-        Self::of_codes(keys, Coded { codes, counts, in_use }).map(Some)
+        let (counts, gaps) = match counts.nonzero()?.pop().filter(|it| it.size() < codes.len) {
+            Some(in_use) => (counts.gather(ix![&in_use])?, Some(Gaps { in_use, counts })),
+            None => (counts, None),
+        };
+        Self::of_codes(keys, Coded { codes, gaps, is_counted_late: false }, counts.into()).map(Some)
     }
 
-    fn of_codes(keys: Vector<K>, coded: Coded<'a>) -> Result<Self> {
-        let (keys, counts) = (coded.of_groups(keys)?, coded.of_groups(coded.counts.try_clone()?)?);
-        Ok(Self {
-            keys,
-            counts,
-            rows: coded.codes.rows,
-            coded: Some(coded),
-            partitions: OnceLock::new(),
-        })
+    fn of_codes(keys: Vector<K>, coded: Coded<'a>, counts: OnceLock<Vector<i64>>) -> Result<Self> {
+        let (keys, rows) = (coded.of_groups(keys)?, coded.codes.rows);
+        Ok(Self { keys, counts, rows, coded: Some(coded), partitions: OnceLock::new() })
     }
 
     /// A group for each number below `count`, whether any row has it or not. That spares a search for the range of the
@@ -112,7 +121,7 @@ impl<'a, K: Element> Groups<'a, K> {
     /// ```
     /// # let dev = warpmat::Device::from_env()?;
     /// let month = dev.vector(&[2, 0, 2])?;
-    /// assert_eq!(warpmat::Groups::below(&month, 4)?.counts().to_vec()?, [1, 0, 2, 0]);
+    /// assert_eq!(warpmat::Groups::below(&month, 4)?.counts()?.to_vec()?, [1, 0, 2, 0]);
     /// # Ok::<(), warpmat::Error>(())
     /// ```
     pub fn below(keys: &'a ArrayRef<K, Rank<1>>, count: usize) -> Result<Self>
@@ -130,10 +139,16 @@ impl<'a, K: Element> Groups<'a, K> {
             K::DTYPE
         );
         let Coding { codes, keys: all } = Coding::of_range(keys, K::ZERO, count)?;
-        let counts = codes.counts()?;
-        let (counted, groups) =
-            (counts.sum_axis(..)?, Self::of_codes(all, Coded { codes, counts, in_use: None })?);
-        if counted.item()? != keys.size() as i64 {
+        let is_counted_late = count > MANY_KEYS && !keys.is_empty();
+        let groups =
+            Self::of_codes(all, Coded { codes, gaps: None, is_counted_late }, OnceLock::new())?;
+        let are_below = if is_counted_late {
+            // A negative key has the bits of a large one.
+            keys.retyped::<K::Word>().amax()?.cast::<u64>() < count as u64
+        } else {
+            groups.counts()?.sum()? == keys.size() as i64
+        };
+        if !are_below {
             let key = Some(keys.amin()?)
                 .filter(|&least| least < K::ZERO)
                 .map_or_else(|| keys.amax(), Ok)?;
@@ -160,9 +175,17 @@ impl<'a, K: Element> Groups<'a, K> {
         &self.keys
     }
 
-    /// The number of rows in each group.
-    pub fn counts(&self) -> &ArrayRef<i64, Rank<1>> {
-        &self.counts
+    /// The number of rows in each group. Does not wait.
+    ///
+    /// # Errors
+    /// Only the [general ones](crate::Error#general-errors).
+    pub fn counts(&self) -> Result<&Vector<i64>> {
+        if let Some(counts) = self.counts.get() {
+            return Ok(counts);
+        }
+        let codes = &self.coded.as_ref().expect("rows without codes are counted").codes;
+        let counts = self.keys.device().unrecorded(|| codes.counts())?;
+        Ok(self.counts.get_or_init(|| counts))
     }
 
     /// The number of each row's group, by which [`keys`](Self::keys) or any other result can be gathered. Waits.
@@ -172,7 +195,7 @@ impl<'a, K: Element> Groups<'a, K> {
     #[doc(alias = "inverse", alias = "factorize", alias = "ngroup")]
     pub fn labels(&self) -> Result<Vector<i64>> {
         let labels = match &self.coded {
-            Some(Coded { codes, counts, in_use: Some(_) }) => {
+            Some(Coded { codes, gaps: Some(Gaps { counts, .. }), .. }) => {
                 codes.spread(&offsets_from_counts(&*counts.greater(0)?)?)
             }
             Some(Coded { codes, .. }) => codes.spread(&self.numbers()?),
@@ -205,8 +228,12 @@ impl<'a, K: Element> Groups<'a, K> {
         Jagged<C::Element, impl Deref<Target = ArrayRef<C::Element, Rank<1>>> + use<'b, C, K>>,
     > {
         let segments =
-            || Ok(Arc::new(Segments::new(offsets_from_counts(&self.counts)?, self.rows)?));
+            || Ok(Arc::new(Segments::new(offsets_from_counts(self.counts()?)?, self.rows)?));
         self.partitions()?.split_into(values, segments)
+    }
+
+    fn into_keys_and_counts(self) -> (Vector<K>, Vector<i64>) {
+        (self.keys, self.counts.into_inner().expect("keys that were found are counted"))
     }
 
     fn numbers(&self) -> Result<Vector<i64>> {

@@ -2,7 +2,7 @@
 
 use super::{Coded, Groups};
 use crate::error::ensure;
-use crate::{ArrayRef, Element, Rank, Result, Vector};
+use crate::{ArrayRef, Dtype, Element, Rank, Result, Vector};
 
 /// Means of 64-bit integers are taken by halves, whose sums cannot overflow for fewer rows than this.
 const MOST_ROWS: usize = 1 << 31;
@@ -26,7 +26,7 @@ impl<K: Element> Groups<'_, K> {
     /// The same.
     pub fn mean<T: Element>(&self, values: &ArrayRef<T, Rank<1>>) -> Result<Vector<T::Real>> {
         if let Some(coded) = self.coded_for("mean", values)?
-            && let Some(means) = coded.means(values)?
+            && let Some(means) = coded.means(values, || self.counts())?
         {
             return coded.of_groups(means);
         }
@@ -46,11 +46,24 @@ impl<K: Element> Groups<'_, K> {
 }
 
 impl Coded<'_> {
-    fn means<T: Element>(&self, values: &ArrayRef<T, Rank<1>>) -> Result<Option<Vector<T::Real>>> {
+    /// `counts` gives those of the groups.
+    fn means<'c, T: Element>(
+        &'c self,
+        values: &ArrayRef<T, Rank<1>>,
+        counts: impl Fn() -> Result<&'c Vector<i64>>,
+    ) -> Result<Option<Vector<T::Real>>> {
+        let counts = || self.gaps.as_ref().map_or_else(&counts, |gaps| Ok(&gaps.counts));
+        let of_floats = |values: &ArrayRef<T::Real, Rank<1>>| {
+            let may_count = self.is_counted_late && T::Real::DTYPE == Dtype::F32;
+            match may_count.then(|| self.codes.means(values, None)).transpose()?.flatten() {
+                None => self.codes.means(values, Some(counts()?)),
+                means => Ok(means),
+            }
+        };
         if const { T::IS_FLOAT && size_of::<T>() == size_of::<T::Real>() } {
-            return self.codes.means(values.retyped(), &self.counts);
+            return of_floats(values.retyped());
         } else if const { T::IS_FLOAT } {
-            return self.codes.means(&*values.cast()?, &self.counts);
+            return of_floats(&values.cast()?);
         }
         let sums: Vector<f64> = if const { size_of::<T>() < size_of::<u64>() } {
             self.codes.sums(values)?.cast()?
@@ -59,7 +72,7 @@ impl Coded<'_> {
         } else {
             self.sums_by_halves(&values.part(0), &values.part::<u32>(1))?
         };
-        Ok(Some(sums.div(&self.counts.cast::<f64>()?)?.into_retyped()))
+        Ok(Some(sums.div(&counts()?.cast::<f64>()?)?.into_retyped()))
     }
 
     fn sums_by_halves<H: Element>(

@@ -58,7 +58,7 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
     pub fn unique_counts(&self) -> Result<(Vector<T>, Vector<i64>)> {
         let keys = LinedUp::flat(self.view())?;
         if let Some(groups) = Groups::without_sorting(&keys)? {
-            return Ok((groups.keys, groups.counts));
+            return Ok(groups.into_keys_and_counts());
         }
         let (values, runs) = sorted_runs(&keys)?;
         Ok((values, runs.segments()?.lengths()?))
@@ -96,7 +96,8 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
         let groups = Groups::new(&keys)?;
         let (indices, inverse_indices) =
             (groups.first_rows()?, groups.labels()?.into_shape(self.shape())?.into_rank()?);
-        Ok(Unique { values: groups.keys, indices, inverse_indices, counts: groups.counts })
+        let (values, counts) = groups.into_keys_and_counts();
+        Ok(Unique { values, indices, inverse_indices, counts })
     }
 
     /// Whether each element equals one of `others`, which NaN never does. Does not wait.

@@ -83,7 +83,7 @@ macro_rules! instances {
             [index::binned::last::write_last, index::binned::integers::add_integers]<W> for W in words;
             index::binned::integers::add_integers<bool>;
             index::binned::integers::add_in_place<W> for W in [u32, u64];
-            index::binned::floats::add_floats<T> for T in floats;
+            index::binned::floats::add_floats<T, LEN> for (T, LEN) in [(f32, 2), (f32, 3), (f64, 3)];
             index::combine::add_to_keys<K> for K in [u32, u64];
             index::combine::check_indices;
             [index::gather::gather_pieces, index::scatter::scatter_pieces]<W> for W in words;

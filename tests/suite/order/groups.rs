@@ -111,7 +111,7 @@ fn zeros_are_one_key_and_so_are_nans() -> Result<()> {
     let keys = dev.vector(&[0.0, f32::NAN, -0.0, f32::from_bits(0xFFC0_0000), 2.0])?;
     let groups = Groups::new(&keys)?;
     assert_same(&groups.keys().to_vec()?, &[0.0, 2.0, f32::NAN], "keys");
-    assert_eq!(groups.counts().to_vec()?, [2, 1, 2]);
+    assert_eq!(groups.counts()?.to_vec()?, [2, 1, 2]);
     assert_eq!(
         groups.sum(&*dev.vector(&[1.0, 2.0, 4.0, 8.0, 16.0f64])?)?.to_vec()?,
         [5.0, 16.0, 10.0]
@@ -143,6 +143,35 @@ fn means_survive_infinity_and_sums_that_overflow() -> Result<()> {
     assert_eq!(groups.mean(&*dev.vector(&[f32::MAX; 6])?)?.to_vec()?, [f32::MAX; 3]);
     assert_eq!(groups.mean(&*dev.vector(&[f16::MAX; 6])?)?.to_vec()?, [65504.0; 3]);
     assert_refused(groups.mean(&*x.slice(ix![1..])?), &["mean", "6 rows", "5"]);
+    Ok(())
+}
+
+#[test]
+fn a_mean_over_many_known_keys_counts_for_itself() -> Result<()> {
+    const KEYS: usize = 8200;
+    let (dev, mut rng) = (device(), Rng::with_seed(1));
+    let rows = if dev.is_simulator() { 3000 } else { large_or(9_000_000, 3000) };
+    let keys = Vec::from_iter(
+        (0..rows).map(|row| rng.i16(0..if row % 2 == 0 { 9 } else { KEYS as i16 - 1 })),
+    );
+    let k = dev.vector(&keys)?;
+    for first in [0.5, 1e-30, f32::INFINITY] {
+        let (mut x, mut members) = (values::<f32>(rows, 1), vec![Vec::new(); KEYS]);
+        x[0] = first;
+        keys.iter().zip(&x).for_each(|(&key, &x)| members[key as usize].push(f64::from(x)));
+        let expected =
+            Vec::from_iter(members.iter().map(|it| it.iter().sum::<f64>() / it.len() as f64));
+        let groups = Groups::below(&k, KEYS)?;
+        let means = groups.mean(&*dev.vector(&x)?)?.cast::<f64>()?;
+        assert_all_close(&means.to_vec()?, &expected, 1e-7, first);
+        assert_same(
+            &groups.counts()?.to_vec()?,
+            &Vec::from_iter(members.iter().map(|it| it.len() as i64)),
+            first,
+        );
+    }
+    assert_refused(Groups::below(&*dev.vector(&[1i16, -3])?, KEYS), &["key -3"]);
+    assert_refused(Groups::below(&*dev.vector(&[KEYS as i16])?, KEYS), &["key 8200", "0..8200"]);
     Ok(())
 }
 

@@ -2,6 +2,8 @@
 //!
 //! Nearly always one peak serves all bins and loses no bit, and a sample of the items tells which. If the items
 //! prove that wrong, they are added again. Where no peak serves, a further pass finds each bin's own.
+//!
+//! An `f32` leaves a slot of `f64` room to count the items, in the same access, and so to give their mean.
 
 use core::hint::select_unpredictable;
 
@@ -50,8 +52,8 @@ impl Table {
         Self { leading: memory.cast(), last, peaks, sampled, seen: sampled.at(blocks) }
     }
 
-    fn digit<T: Binary>(self, slot: u32, place: usize) -> GlobalMut<i64> {
-        match T::DIGITS - 1 {
+    fn digit<const LEN: usize>(self, slot: u32, place: usize) -> GlobalMut<i64> {
+        match LEN - 1 {
             last if place == last => self.last.at(slot),
             leading => self.leading.at(slot * leading as u32 + place as u32),
         }
@@ -59,18 +61,18 @@ impl Table {
 
     /// # Safety
     /// The slot must be one of the table, or [`NOWHERE`].
-    unsafe fn add_digit<T: Binary>(self, slot: u32, place: usize, digit: i64) {
+    unsafe fn add_digit<const LEN: usize>(self, slot: u32, place: usize, digit: i64) {
         if slot != NOWHERE && digit != 0 {
-            self.digit::<T>(slot, place).post_add(0, digit);
+            self.digit::<LEN>(slot, place).post_add(0, digit);
         }
     }
 
     /// # Safety
     /// The warp must call it, with slots of the table.
-    unsafe fn add<T: Binary>(self, slot: u32, digits: Digits) {
-        self.add_digit::<T>(slot, T::DIGITS - 1, digits[T::DIGITS - 1]);
-        if T::DIGITS < MAX_DIGITS {
-            return self.add_digit::<T>(slot, 0, digits[0]);
+    unsafe fn add<const LEN: usize>(self, slot: u32, digits: Digits) {
+        self.add_digit::<LEN>(slot, LEN - 1, digits[LEN - 1]);
+        if LEN < MAX_DIGITS {
+            return self.add_digit::<LEN>(slot, 0, digits[0]);
         }
         // The cache takes neighbouring words at a stroke, so two lanes add the digits of one, and then of the other.
         let is_odd = warp::lane_id() % 2 == 1;
@@ -95,7 +97,7 @@ fn is_minus_zero<T: Binary>(value: T) -> bool {
 
 /// The steps of one launch.
 #[derive(Clone, Copy)]
-struct Adding<'a, T> {
+struct Adding<'a, T, const LEN: usize> {
     plan: &'a Binned,
     table: Table,
     format: FixedPoint,
@@ -103,7 +105,10 @@ struct Adding<'a, T> {
     target: GlobalMut<T>,
 }
 
-impl<T: Binary> Adding<'_, T> {
+impl<T: Binary, const LEN: usize> Adding<'_, T, LEN> {
+    /// Whether the second word of a slot is a count.
+    const COUNTS: bool = LEN > T::DIGITS;
+
     /// From one block's tile of the sample to the next.
     fn sample_spacing(&self) -> u32 {
         self.plan.item_count.div_ceil(thread::grid_dim_x())
@@ -132,7 +137,7 @@ impl<T: Binary> Adding<'_, T> {
     unsafe fn clear(&self, first: u32) {
         self.plan.for_each_slot(first, |Slot { number, .. }| {
             if number != NOWHERE {
-                (0..T::DIGITS).for_each(|place| self.table.digit::<T>(number, place).store(0, 0));
+                (0..LEN).for_each(|place| self.table.digit::<LEN>(number, place).store(0, 0));
                 self.table.peaks.store(number, 0);
             }
         });
@@ -168,7 +173,7 @@ impl<T: Binary> Adding<'_, T> {
     /// As for [`add_floats()`]. The window must be clear, but for its peaks.
     unsafe fn add_items(&self, first: u32, common: Option<u32>) -> Exponents {
         let (Self { plan, table, .. }, mut seen) = (*self, Exponents::NONE);
-        let (local, last) = (plan.local, T::DIGITS - 1);
+        let (local, last) = (plan.local, LEN - 1);
         let scale = common
             .filter(|_| size_of::<T>() == size_of::<f32>())
             .map(|peak| self.format.scale(peak));
@@ -177,19 +182,20 @@ impl<T: Binary> Adding<'_, T> {
                 Some(scale) => self.format.scaled_digits(value.cast(), scale),
                 None => self.format.digits(value, self.peak(bin, common)),
             };
+            let digits = if Self::COUNTS { [digits[0], 1, digits[1]] } else { digits };
             seen = seen.with(value);
             if !local.is_used() {
                 let (slot, digits) = plan.pooled(bin, digits, plus);
-                table.add::<T>(slot, digits);
+                table.add::<LEN>(slot, digits);
             } else if bin != NOWHERE {
                 (0..last).for_each(|place| local.add(place as u32, bin, digits[place] as u64));
-                table.add_digit::<T>(plan.slot(bin, block::index()), last, digits[last]);
+                table.add_digit::<LEN>(plan.slot(bin, block::index()), last, digits[last]);
             }
         };
         let flush = |bin: u32| {
             for place in 0..last {
                 let total = local.total(place as u32, bin) as i64;
-                table.add_digit::<T>(plan.slot(bin, block::index()), place, total);
+                table.add_digit::<LEN>(plan.slot(bin, block::index()), place, total);
             }
         };
         local
@@ -202,18 +208,23 @@ impl<T: Binary> Adding<'_, T> {
     unsafe fn carry_over(&self, first: u32, common: Option<u32>) {
         let Self { plan, table, target, .. } = *self;
         plan.for_each_slot(first, |Slot { number, place }| {
-            let is_there = |at: usize| number != NOWHERE && at < T::DIGITS;
+            let is_there = |at: usize| number != NOWHERE && at < LEN;
             let own = from_fn(|at| {
-                if is_there(at) { table.digit::<T>(number, at).load_from_l2(0) } else { 0 }
+                if is_there(at) { table.digit::<LEN>(number, at).load_from_l2(0) } else { 0 }
             });
             let sums = plan.of_all_copies(own, plus);
+            let (sums, counted) = if Self::COUNTS {
+                ([sums[0], sums[2], 0], Some(sums[1] as u64))
+            } else {
+                (sums, None)
+            };
             let is_reached = || match common {
                 Some(_) => sums[0] | sums[1] | sums[2] != 0,
                 None => self.peak(number, common) != 0,
             };
-            let is_mean = plan.counts.address() != 0;
+            let is_mean = Self::COUNTS || plan.counts.address() != 0;
             if let Some(place) = place.filter(|_| is_mean || is_reached()) {
-                let count = is_mean.then(|| plan.counts.load(first + number));
+                let count = counted.or_else(|| is_mean.then(|| plan.counts.load(first + number)));
                 let sum = self.format.value::<T>(sums, self.peak(number, common), count);
                 target.store(place, (target.load(place).cast::<f64>() + sum).cast());
             }
@@ -221,14 +232,16 @@ impl<T: Binary> Adding<'_, T> {
     }
 }
 
+/// A slot has `LEN` words: the digits of `T`, or one more for a mean.
+///
 /// # Safety
 /// Every thread of a cooperative launch must call it. The plan must describe its arrays, with a table of
-/// [`table_bytes`].
+/// [`table_bytes`] for floats of as many digits.
 #[kernel(unlisted, threads = THREADS, min_blocks = BLOCKS)]
-pub unsafe fn add_floats<T: Binary>(plan: Binned) {
+pub unsafe fn add_floats<T: Binary, const LEN: usize>(plan: Binned) {
     let (table, format) = (plan.of_floats, FixedPoint::for_sums_of(plan.item_count));
     let (values, target) = (plan.values.cast::<T>(), plan.target.cast());
-    let adding = Adding { plan: &plan, table, format, values, target };
+    let adding = Adding::<T, LEN> { plan: &plan, table, format, values, target };
     adding.sample().report(table.sampled);
     let (mut first, mut common) = (0, None);
     let (mut is_new, mut is_guess) = (true, adding.sample_spacing() > TILE);
