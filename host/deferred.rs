@@ -53,6 +53,17 @@ impl<T> Deferred<T> {
     }
 }
 
+impl<T> Deferred<T> {
+    /// Goes on from the value at once. This verdict comes before that of what follows.
+    pub(crate) fn and_then<U>(
+        self,
+        next: impl FnOnce(T) -> Result<Deferred<U>>,
+    ) -> Result<Deferred<U>> {
+        let (first, Deferred { value, verdict }) = (self.verdict, next(self.value)?);
+        Ok(Deferred::new(value, move || first().and_then(|()| verdict())))
+    }
+}
+
 impl<T: fmt::Debug> fmt::Debug for Deferred<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Deferred").field("value", &self.value).finish_non_exhaustive()

@@ -70,6 +70,11 @@ pub enum Error {
     #[non_exhaustive]
     Singular { op: &'static str, matrix: Option<usize>, pivot: usize },
 
+    /// An iteration reached its limit.
+    #[error("{op}: {problem}")]
+    #[non_exhaustive]
+    NotConverged { op: &'static str, problem: String },
+
     /// Integers whose quotient or total does not exist in their type.
     #[error("{op}: {problem}")]
     #[non_exhaustive]

@@ -17,7 +17,7 @@
 //! |---|---|
 //! | Views, and indexing by arrays and masks | [`ix!`], [`slice`](ArrayRef::slice), [`gather`](ArrayRef::gather), [`scatter`](ArrayRef::scatter) |
 //! | Arithmetic and reductions | [`add`](ArrayRef::add), [`mean`](ArrayRef::mean), [`Axes`] |
-//! | Linear algebra | [`matmul`](ArrayRef::matmul), [`solve`](ArrayRef::solve), [`Cholesky`], [`Lu`], [`Triangular`] |
+//! | Linear algebra | [`matmul`](ArrayRef::matmul), [`solve`](ArrayRef::solve), [`Cholesky`], [`Lu`], [`Triangular`], [`Qr`], [`Lstsq`], [`Eigh`], [`Svd`] |
 //! | Order, windows and counts | [`sort_axis`](ArrayRef::sort_axis), [`median`](ArrayRef::median), [`Rolling`], [`Ewm`], [`histogram`](ArrayRef::histogram), [`unique`](ArrayRef::unique) |
 //! | Lead, lag and groups; lists of different lengths | [`Partitions`], [`Groups`], [`Jagged`], [`Boxes`] |
 //! | Inner loops that never wait | [`Deferred`], [`CheckedIndices`], [`Device::record`], [`Random`] |
@@ -93,7 +93,7 @@ pub use half::{bf16, f16};
 pub use layout::{
     AnyRank, Axes, Axis, KeepDims, MAX_RANK, Rank, RankMarker, Shape, Slice, Triangle,
 };
-pub use linalg::{Cholesky, Lu, ProductRank, Side, Triangular};
+pub use linalg::{Cholesky, Eigh, Lstsq, Lu, MatrixNorm, ProductRank, Qr, Side, Svd, Triangular};
 #[doc(no_inline)]
 pub use num_complex::Complex;
 pub use ops::{

@@ -20,6 +20,8 @@ pub struct Grid {
     shared_bytes: usize,
     cooperative: bool,
     variant: Option<u64>,
+    /// Whether the kernel takes fewer threads than it is compiled for.
+    may_be_smaller: bool,
 }
 
 impl From<usize> for Grid {
@@ -31,7 +33,15 @@ impl From<usize> for Grid {
 impl Grid {
     /// This many blocks along x, y and z: at most 2^31 - 1, 65535 and 65535. With none, nothing runs.
     pub fn new(blocks: [usize; 3]) -> Self {
-        Self { blocks, threads: None, shared_bytes: 0, cooperative: false, variant: None }
+        let (threads, variant) = (None, None);
+        Self {
+            blocks,
+            threads,
+            shared_bytes: 0,
+            cooperative: false,
+            variant,
+            may_be_smaller: false,
+        }
     }
 
     /// The threads of a block along x, y and z, at most 1024 in all. The default is the kernel's
@@ -53,11 +63,12 @@ impl Grid {
         Self { cooperative: true, ..self }
     }
 
+    /// For a kernel that takes blocks of any size up to its own.
     pub(crate) fn of_blocks(blocks: usize, threads: u32) -> Self {
-        Self::from(blocks).threads([threads as usize, 1, 1])
+        Self { may_be_smaller: true, ..Self::from(blocks).threads([threads as usize, 1, 1]) }
     }
 
-    /// For a kernel that has [variants](warpmat_kernels::closure::Variant), and takes blocks of any size up to its own.
+    /// For a kernel that has [variants](warpmat_kernels::closure::Variant).
     pub(crate) fn knowing(self, variant: u64) -> Self {
         Self { variant: Some(variant), ..self }
     }
@@ -73,7 +84,7 @@ impl Grid {
             return refuse("it names no block size: give one with `Grid::threads`".to_owned());
         };
         let allowed = compiled_for
-            .map_or(1..=MAX_THREADS[0], |most| if variant.is_some() { 1 } else { most }..=most);
+            .map_or(1..=MAX_THREADS[0], |most| if self.may_be_smaller { 1 } else { most }..=most);
         let shared_limit = device.limits().shared_bytes;
         if !within(threads, MAX_THREADS) || !allowed.contains(&threads.iter().product()) {
             refuse(format!(

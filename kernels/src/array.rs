@@ -28,6 +28,24 @@ pub fn downward(end: u32) -> impl Iterator<Item = u32> {
     (0..end).map(move |turn| warpmat_std::thread::opaque(end - 1 - turn))
 }
 
+/// Visits [`every`] such index with what `load` gives for it. `N` loads come first, so that they are in flight together.
+#[inline(always)]
+pub fn in_batches<const N: usize, V: Copy>(
+    (first, end, step): (u32, u32, u32),
+    load: impl Fn(u32) -> V,
+    mut visit: impl FnMut(u32, V),
+) {
+    for start in every(first, end, N as u32 * step) {
+        let index = |i: usize| start + i as u32 * step;
+        let loaded: [V; N] = from_fn(|i| load(if index(i) < end { index(i) } else { start }));
+        for i in 0..N {
+            if index(i) < end {
+                visit(index(i), loaded[i]);
+            }
+        }
+    }
+}
+
 /// Maps `arguments` to as many `results`, with one copy of the code. Registers cannot be indexed, so both move past
 /// `compute` as on a belt.
 #[inline(always)]

@@ -43,6 +43,13 @@ fn the_central_calls_compile_and_are_right() -> Result<(), Error> {
     }
     let (det, log_det): (f64, f64) = (m.determinant()?, m.log_det()?);
     assert_near(&[det, log_det], &[36.0, 36f64.ln()]);
+    let (qr, b) = (m.qr()?, dev.vector(&[8.0, 22.0])?);
+    let (q, r): (Matrix<f64>, Matrix<f64>) = (qr.q()?, qr.r()?);
+    assert_near(&q.matmul(&r)?.to_vec()?, &m.to_vec()?);
+    let x: Vector<f64> = m.lstsq(&b)?.solution;
+    assert_near(&x.to_vec()?, &[1.0, 2.0]);
+    let (eigh, svd) = (m.eigh(Triangle::Lower)?, m.svd()?);
+    assert_near(&eigh.values.to_vec()?, &svd.s.flip(Axis(0))?.to_vec()?);
 
     let parts = Partitions::runs(&dev.vector(&[0i32, 0, 1])?)?;
     let next: Vec<Option<i64>> = parts.lead(&rows, 1)?.to_vec()?;

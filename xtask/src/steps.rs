@@ -93,6 +93,7 @@ fn examples() -> Result {
     built("example", "tour")?.run()?;
     built("example", "programs")?.run()?;
     built("example", "prices")?.arg(in_workspace("examples/prices/made_up.csv")).run()?;
+    built("example", "regression")?.arg(in_workspace("examples/regression/longley.csv")).run()?;
     let table = tempfile::NamedTempFile::new()?;
     fs::write(&table, "x,y\n1,10\n2,20\n3,30\n")?;
     let printed = built("example", "describe")?.arg(table.path()).read()?;

@@ -229,6 +229,33 @@ pub(crate) fn substitute<T: Field>(
     }
 }
 
+/// Overwrites `a` with L⁻¹ A L⁻ᴴ, which has the eigenvalues of A x = λ L Lᴴ x.
+pub(crate) fn whiten<T: Field>(
+    factor: &ArrayRef<T>,
+    triangle: Triangle,
+    a: &mut ArrayRef<T>,
+) -> Result<()> {
+    let (dev, l, a) = (factor.device(), as_lower(factor, triangle).only(Part::LOWER), window(a));
+    assert_eq!([a.count, a.rows, a.columns], [l.count, l.rows, l.rows]);
+    // SAFETY: the matrices fit the factors on both sides, and are held mutably.
+    unsafe {
+        solve(dev, l, a)?;
+        solve(dev, l.conjugate(), a.t())
+    }
+}
+
+/// Overwrites `y` with L⁻ᴴ Y, which turns the eigenvectors of that back.
+pub(crate) fn unwhiten<T: Field>(
+    factor: &ArrayRef<T>,
+    triangle: Triangle,
+    y: &mut ArrayRef<T>,
+) -> Result<()> {
+    let (u, y) = (as_lower(factor, triangle).adjoint().only(Part::UPPER), window(y));
+    assert_eq!([y.count, y.rows], [u.count, u.rows]);
+    // SAFETY: the matrices fit the factors, and are held mutably.
+    unsafe { solve(factor.device(), u, y) }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

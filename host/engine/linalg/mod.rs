@@ -7,6 +7,7 @@ mod balance;
 pub(crate) mod cholesky;
 pub(crate) mod cholesky_inverse;
 pub(crate) mod condition;
+pub(crate) mod decompositions;
 pub(crate) mod determinant;
 pub(crate) mod deviations;
 pub(crate) mod elimination;

@@ -65,10 +65,8 @@ impl Square {
         self.batch.into_iter().chain([self.order]).collect()
     }
 
-    /// Checks the right-hand sides `b`, and returns them with each vector as one column.
-    pub fn sides<T: Field>(self, dev: &Device, b: &ArrayRef<T>) -> Result<Window<T>> {
-        dev.require_same(self.op, b.device())?;
-        let (leading, shape) = (self.vectors(), b.shape());
+    pub fn require_sides(self, shape: &[usize]) -> Result<()> {
+        let leading = self.vectors();
         ensure!(
             shape.starts_with(&leading) && shape.len() <= leading.len() + 1,
             Shape,
@@ -76,7 +74,14 @@ impl Square {
             "the right-hand side has shape {shape:?}, but needs {leading:?}, with or without an \
              axis of columns after it"
         );
-        let column = (shape.len() == leading.len()).then_some((1, 1));
+        Ok(())
+    }
+
+    /// Checks the right-hand sides `b`, and returns them with each vector as one column.
+    pub fn sides<T: Field>(self, dev: &Device, b: &ArrayRef<T>) -> Result<Window<T>> {
+        dev.require_same(self.op, b.device())?;
+        self.require_sides(b.shape())?;
+        let column = (b.rank() == self.vectors().len()).then_some((1, 1));
         let columns = Layout::from_axes(b.layout().offset(), b.layout().axes().chain(column));
         Ok(window(&b.view().with_layout::<AnyRank>(columns)))
     }

@@ -1,4 +1,4 @@
-//! What kernels find wrong with square matrices, and the errors that it makes.
+//! What kernels find wrong with matrices, and the errors that it makes.
 
 use std::sync::{Arc, OnceLock};
 
@@ -18,6 +18,9 @@ use crate::{Deferred, Device, Error, Field, Result};
 /// Of two that one matrix fails, the earlier is reported.
 #[derive(Clone, Copy)]
 pub(crate) enum Check {
+    Finite,
+    /// The same for right-hand sides.
+    FiniteSides,
     Symmetric,
     /// The other triangle of a factor is zero.
     Triangular,
@@ -26,10 +29,13 @@ pub(crate) enum Check {
     /// None is zero or NaN.
     Pivots,
     Condition,
+    Converged,
 }
 
-const CHECKS: [Check; 5] =
-    [Check::Symmetric, Check::Triangular, Check::Definite, Check::Pivots, Check::Condition];
+const CHECKS: [Check; 8] = {
+    use Check::*;
+    [Finite, FiniteSides, Symmetric, Triangular, Definite, Pivots, Condition, Converged]
+};
 
 /// Where kernels note the first place that fails each check. A clone is the same notes.
 #[derive(Clone)]
@@ -106,6 +112,16 @@ impl Notes {
         let (matrix, pivot) = (batch.map(|_| place as usize / order), place as usize % order);
         let wrong = |fault: String| Error::Argument { op, problem: the_matrix(matrix) + &fault };
         Err(match check {
+            Check::Finite => {
+                wrong(" is not finite: it holds a NaN or an infinity, or its norm overflows".into())
+            }
+            Check::FiniteSides => {
+                wrong(" has a right-hand side that holds a NaN or an infinity".into())
+            }
+            Check::Converged => Error::NotConverged {
+                op,
+                problem: format!("the iteration for {} did not converge", the_matrix(matrix)),
+            },
             Check::Symmetric => wrong(format!(
                 " is not symmetric: row {pivot} does not mirror column {pivot}; use `slogdet` for \
                  any matrix, or `cholesky_factor` to read one triangle"

@@ -2,7 +2,9 @@
 
 mod contract;
 mod covariance;
+mod cross;
 mod matmul;
+mod power;
 mod triangular;
 
 pub use matmul::ProductRank;

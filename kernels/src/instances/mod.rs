@@ -124,6 +124,27 @@ macro_rules! instances {
                 linalg::products::rotations::interleave_rotations,
                 linalg::products::triangle::mend_product,
             ]<T> for T in floats;
+            [
+                linalg::decompositions::small::eigh::eigh_small,
+                linalg::decompositions::tridiagonal::resident::tridiagonalise,
+                linalg::decompositions::tridiagonal::streamed::finish_step,
+                linalg::decompositions::tridiagonal::streamed::multiply_triangle,
+                linalg::decompositions::units::change_units,
+                linalg::decompositions::units::find_units,
+            ]<T> for T in fields;
+            [
+                linalg::decompositions::bidiagonal::reflect_columns,
+                linalg::decompositions::bidiagonal::reflect_rows,
+                linalg::decompositions::divide::leaves::solve_leaves,
+                linalg::decompositions::divide::vectors::form_vectors,
+                linalg::decompositions::qr_panel::reflect_panel,
+                linalg::decompositions::small::svd::svd_small,
+            ]<T> for T in floats;
+            [
+                linalg::decompositions::divide::deflate::deflate,
+                linalg::decompositions::divide::secular::find_roots,
+                linalg::decompositions::divide::vectors::refit_terms,
+            ];
             linalg::factors::cholesky_panel::cholesky_panel<T, BELOW> for T in floats for BELOW in [2, 4];
             linalg::factors::cholesky_small::cholesky_small<T, SIDE, SPAN>
                 for T in [f32, f64, Complex<f32>] for (SIDE, SPAN) in [(1, 4), (4, 8)];

@@ -3,3 +3,5 @@
 pub mod products;
 
 pub mod factors;
+
+pub mod decompositions;

@@ -1,5 +1,6 @@
 //! Dense linear algebra.
 
+mod decompositions;
 mod dense;
 mod factors;
 mod products;

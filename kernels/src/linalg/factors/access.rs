@@ -5,34 +5,34 @@ use warpmat_std::GlobalMut;
 use crate::linalg::products::Window;
 
 impl<T: Copy> Window<T> {
-    pub(super) fn matrix(self, index: u64) -> Self {
+    pub(crate) fn matrix(self, index: u64) -> Self {
         self.of_batch(index as i64)
     }
 
     /// Counts rows and columns from this element on.
-    pub(super) fn corner(self, row: u32, column: u32) -> Self {
+    pub(crate) fn corner(self, row: u32, column: u32) -> Self {
         Self { data: self.element(row, column), ..self }
     }
 
-    pub(super) fn element(self, row: u32, column: u32) -> GlobalMut<T> {
+    pub(crate) fn element(self, row: u32, column: u32) -> GlobalMut<T> {
         self.at(row.into(), column.into())
     }
 
     /// The row and column of the `index`th element of a square, counted the way that memory runs.
-    pub(super) fn place_in_square(self, index: u32, side: u32) -> (u32, u32) {
+    pub(crate) fn place_in_square(self, index: u32, side: u32) -> (u32, u32) {
         let (slow, fast) = (index / side, index % side);
         if self.is_row_major() { (slow, fast) } else { (fast, slow) }
     }
 
     /// # Safety
     /// The element must exist, and no other thread write it meanwhile.
-    pub(super) unsafe fn get(self, row: u32, column: u32) -> T {
+    pub(crate) unsafe fn get(self, row: u32, column: u32) -> T {
         self.element(row, column).load(0)
     }
 
     /// # Safety
     /// The element must exist, and no other thread use it meanwhile.
-    pub(super) unsafe fn set(self, row: u32, column: u32, value: T) {
+    pub(crate) unsafe fn set(self, row: u32, column: u32, value: T) {
         self.element(row, column).store(0, value);
     }
 }

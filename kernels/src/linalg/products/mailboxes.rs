@@ -7,6 +7,7 @@ use core::marker::PhantomData;
 
 use warpmat_std::prelude::*;
 
+use crate::array::from_fn;
 use crate::{Field, Scalar};
 
 /// A row of boxes, each of which is filled once.
@@ -27,13 +28,13 @@ impl<T: Field> Mailboxes<T> {
     }
 
     /// Those after the first `boxes`.
-    pub(super) fn after(self, boxes: i64) -> Self {
+    pub(crate) fn after(self, boxes: i64) -> Self {
         Self::new(self.words.at(boxes * Self::WORDS as i64))
     }
 
     /// # Safety
     /// The box must exist.
-    pub(super) unsafe fn post(self, index: i64, number: T) {
+    pub(crate) unsafe fn post(self, index: i64, number: T) {
         let parts = [number.parts().0, number.parts().1];
         for i in 0..Self::WORDS {
             self.after(index).words.store_relaxed(i, (!parts[i].cast::<f64>().to_bits()).max(1));
@@ -41,14 +42,19 @@ impl<T: Field> Mailboxes<T> {
     }
 
     /// # Safety
-    /// The box must exist, and a running block fill it.
-    pub(super) unsafe fn wait_for(self, index: i64) -> T {
-        let words = self.after(index).words;
-        let [real, imaginary] = thread::spin_until(|| {
-            let real = words.load_relaxed(0);
-            let imaginary = if T::IS_COMPLEX { words.load_relaxed(1) } else { real };
-            (real != 0 && imaginary != 0).then_some([real, imaginary])
+    /// The boxes must exist, and running blocks fill them.
+    pub(crate) unsafe fn wait_for<const N: usize>(self, indices: [i64; N]) -> [T; N] {
+        let letters = thread::spin_until(|| {
+            let letters: [[u64; 2]; N] = from_fn(|i| {
+                let words = self.after(indices[i]).words;
+                let real = words.load_relaxed(0);
+                [real, if T::IS_COMPLEX { words.load_relaxed(1) } else { real }]
+            });
+            (0..N)
+                .fold(true, |all, i| all & (letters[i][0] != 0) & (letters[i][1] != 0))
+                .then_some(letters)
         });
-        T::from_parts(f64::from_bits(!real).cast(), f64::from_bits(!imaginary).cast())
+        let part = |word: u64| f64::from_bits(!word).cast();
+        from_fn(|i| T::from_parts(part(letters[i][0]), part(letters[i][1])))
     }
 }

@@ -85,7 +85,7 @@ unsafe fn opposite_of_known_terms<T: Field>(
         // Two sets in turn need only one barrier.
         let known = shared![T; 2 * band_rows::<T>()].at(band % 2 * width);
         if thread < width {
-            known.store(thread, mailboxes.wait_for((band * width + thread).into()).opposite());
+            known.store(thread, mailboxes.wait_for([(band * width + thread).into()])[0].opposite());
         }
         block::sync();
         for i in 0..terms::<T>() {
