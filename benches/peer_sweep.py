@@ -18,6 +18,7 @@ import torch
 
 from peer_cases import F32, F64, Calls, both, integers, rand, seed
 from peer_compilers import Array, Compiled, Jitted, cholesky_on_jax, compilers
+from peer_decompositions import decomposition
 from peer_order import histogram, rolling_max, top_k
 
 TYPES = {
@@ -203,6 +204,8 @@ def sweep_calls(name: str) -> Calls:
             return case.peers(partial(of_array, case.op, case.axis), signs)
         case "cholesky" | "solve", sizes:
             return factoring(case, *sizes)
+        case "qr" | "eigh" | "svd", sizes:
+            return decomposition(case.op, TYPES[case.type][0], *batched(*sizes))
         case "solve_triangular", sizes:
             return factoring(case, 1, *sizes)
     return case.peers(partial(of_array, case.op, case.axis), case.stored(*case.sizes))

@@ -21,8 +21,9 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-import peer_order  # noqa: F401  It adds its cases.
-import peer_programs  # noqa: F401  So does this.
+import peer_decompositions  # noqa: F401  These add their cases.
+import peer_order  # noqa: F401
+import peer_programs  # noqa: F401
 from peer_cases import (
     CASES,
     F32,

@@ -1,7 +1,8 @@
 """Puts a run into docs/benchmarks.md: report.py OUT.json
 
 OUT.json is what `dist/run bench` writes. A sweep gets its summary, and the fixed cases their table
-and chart. Only the text between two of the page's markers changes.
+and chart, in which a case that was not run keeps its line. Only the text between two of the page's
+markers changes.
 """
 
 import json
@@ -26,14 +27,17 @@ from bars import (
     read_bars,
 )
 
-DOCS = Path(__file__).parent.parent / "docs"
+PAGE = Path(__file__).parent.parent / "docs" / "benchmarks.md"
 START, END = "<!-- report.py writes {} from here -->", "<!-- to here -->"
 PEERS = {"torch": "PyTorch", "cupy": "CuPy", "compile": "torch.compile", "jax": "JAX"}
 
 ROW_HEIGHT, LABEL_WIDTH, DOUBLING_WIDTH, MARGIN = 15, 220, 90, 34
 SWEEP_EDGES = [0, SWEEP_WORST_BAR, 1, 1.5, 2, 4, math.inf]
 
+COLUMNS = ["Case", "Ours, ms", "Eager, ms", "Compiled, ms", "Ratio", "Bar", "Variants, ms"]
+
 type Results = dict[str, dict[str, Any]]
+type Cells = list[str]
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,8 @@ def measured(result: dict[str, float | None]) -> Times:
 def fixed_rows(results: Results) -> list[Row]:
     rows = []
     for case, bar in read_bars().items():
+        if case not in results:
+            continue
         result, prefix = results[case], f"{case}/"
         times = Timings(measured(result), measured(result["single"]))
         variants = {
@@ -77,7 +83,7 @@ def sweep_rows(results: Results) -> list[Row]:
 
 def peer_cell(times: Times) -> str:
     peer = fastest(times)
-    return f"{PEERS[peer[0]]} {peer[1]:.3g}" if peer else ""
+    return f"{PEERS[peer[0]]} {float(f'{peer[1]:.3g}'):g}" if peer else ""
 
 
 def bar_cell(checks: list[Check]) -> str:
@@ -89,22 +95,28 @@ def bar_cell(checks: list[Check]) -> str:
     return ", ".join([text, *misses])
 
 
-def table(rows: list[Row]) -> str:
-    lines = [
-        "| Case | Ours, ms | Eager, ms | Compiled, ms | Ratio | Bar | Variants, ms |",
-        "|---|--:|--:|--:|--:|---|---|",
+def cells_of(row: Row) -> Cells:
+    return [
+        f"`{row.case}`",
+        f"{row.ms:.3g}",
+        *(peer_cell(among(row.peers, libraries)) for libraries in (EAGER, COMPILERS)),
+        f"{row.ratio:.2f}",
+        bar_cell(row.checks),
+        ", ".join(f"{name} {ms:.3g}" for name, ms in row.variants.items()),
     ]
-    for row in rows:
-        cells = [
-            f"`{row.case}`",
-            f"{row.ms:.3g}",
-            *(peer_cell(among(row.peers, libraries)) for libraries in (EAGER, COMPILERS)),
-            f"{row.ratio:.2f}",
-            bar_cell(row.checks),
-            ", ".join(f"{name} {ms:.3g}" for name, ms in row.variants.items()),
-        ]
-        lines.append(f"| {' | '.join(cells)} |")
-    return "\n".join(lines)
+
+
+def updated_lines(rows: list[Row]) -> dict[str, Cells]:
+    """Those of the page's table, with these rows in place of theirs."""
+    old = (line[2:-2].split(" | ") for line in split_page("the cases")[1].splitlines())
+    lines = {cells[0].strip("`"): cells for cells in [*old, *map(cells_of, rows)]}
+    return {case: lines[case] for case in read_bars() if case in lines}
+
+
+def table(lines: dict[str, Cells]) -> str:
+    rule = "|---|--:|--:|--:|--:|---|---|"
+    header, *body = (f"| {' | '.join(cells)} |" for cells in [COLUMNS, *lines.values()])
+    return "\n".join([header, rule, *body])
 
 
 def sweep_summary(rows: list[Row]) -> str:
@@ -130,14 +142,14 @@ def sweep_summary(rows: list[Row]) -> str:
     return "\n".join(lines)
 
 
-def chart(rows: list[Row]) -> str:
-    least, most = min(1, *(row.ratio for row in rows)), max(8, *(row.ratio for row in rows))
+def chart(ratios: dict[str, float]) -> str:
+    least, most = min(1, *ratios.values()), max(8, *ratios.values())
     ticks = [2**power for power in range(int(math.log2(most)) + 1)]
 
     def x(ratio: float) -> float:
         return round(LABEL_WIDTH + DOUBLING_WIDTH * math.log2(ratio / least), 1)
 
-    width, bottom = x(2 * most), MARGIN + ROW_HEIGHT * len(rows)
+    width, bottom = x(2 * most), MARGIN + ROW_HEIGHT * len(ratios)
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{bottom + 8}"'
         ' font-family="sans-serif" font-size="11">',
@@ -147,20 +159,26 @@ def chart(rows: list[Row]) -> str:
     for tick in ticks:
         parts.append(f'<path d="M{x(tick)} {MARGIN - 3}V{bottom}" stroke="#ccc"/>')
         parts.append(f'<text x="{x(tick)}" y="{MARGIN - 6}" text-anchor="middle">{tick}</text>')
-    for place, row in enumerate(sorted(rows, key=lambda row: -row.ratio)):
-        y, colour = MARGIN + ROW_HEIGHT * place, "#2b7bba" if row.ratio >= 1 else "#d9822b"
+    for place, (case, ratio) in enumerate(sorted(ratios.items(), key=lambda it: -it[1])):
+        y, colour = MARGIN + ROW_HEIGHT * place, "#2b7bba" if ratio >= 1 else "#d9822b"
         parts += [
-            f'<text x="{LABEL_WIDTH - 6}" y="{y + 11}" text-anchor="end">{row.case}</text>',
-            f'<path d="M{x(1)} {y + 7}H{x(row.ratio)}" stroke="{colour}" stroke-width="11"/>',
-            f'<text x="{x(max(row.ratio, 1)) + 4}" y="{y + 11}">{row.ratio:.2f}</text>',
+            f'<text x="{LABEL_WIDTH - 6}" y="{y + 11}" text-anchor="end">{case}</text>',
+            f'<path d="M{x(1)} {y + 7}H{x(ratio)}" stroke="{colour}" stroke-width="11"/>',
+            f'<text x="{x(max(ratio, 1)) + 4}" y="{y + 11}">{ratio:.2f}</text>',
         ]
     return "\n".join([*parts, "</svg>\n"])
 
 
+def split_page(part: str) -> tuple[str, str, str]:
+    """The text before the markers of that part, between them and after them."""
+    before, rest = PAGE.read_text().split(START.format(part))
+    own, after = rest.split(END, 1)
+    return before, own, after
+
+
 def put_in(part: str, text: str) -> None:
-    page, start = DOCS / "benchmarks.md", START.format(part)
-    before, rest = page.read_text().split(start)
-    page.write_text(f"{before}{start}\n\n{text}\n\n{END}{rest.partition(END)[2]}")
+    before, _, after = split_page(part)
+    PAGE.write_text(f"{before}{START.format(part)}\n\n{text}\n\n{END}{after}")
 
 
 def main(path: Path) -> None:
@@ -168,9 +186,10 @@ def main(path: Path) -> None:
     if all(map(is_of_sweep, results)):
         put_in("the sweep", sweep_summary(sweep_rows(results)))
     else:
-        rows = fixed_rows(results)
-        put_in("the cases", table(rows))
-        (DOCS / "benchmarks.svg").write_text(chart(rows))
+        lines = updated_lines(fixed_rows(results))
+        put_in("the cases", table(lines))
+        ratios = {case: float(cells[COLUMNS.index("Ratio")]) for case, cells in lines.items()}
+        PAGE.with_suffix(".svg").write_text(chart(ratios))
 
 
 if __name__ == "__main__":

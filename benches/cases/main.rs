@@ -1,11 +1,12 @@
 //! The benchmarks: `cargo bench --features cuda -- [FILTER]`, one module for each family of cases.
 //!
 //! A case has the name and the sizes of its peer in `benches/peers.py` or
-//! `benches/peer_programs.py`. `BASE/VARIANT` names a case
+//! one of the `peer_*.py` beside it. `BASE/VARIANT` names a case
 //! with no peer, such as an odd size or an offset view, which is compared with `BASE`. With
 //! `WARPMAT_BENCH_SWEEP` set, the cases are those of [`sweep`] instead.
 
 mod copy;
+mod decompositions;
 mod elementwise;
 mod factors;
 mod harness;
@@ -48,5 +49,6 @@ fn main() -> ExitCode {
     types::add_cases(&mut suite);
     programs::add_cases(&mut suite);
     order::add_cases(&mut suite);
+    decompositions::add_cases(&mut suite);
     suite.run()
 }

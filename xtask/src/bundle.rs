@@ -25,13 +25,14 @@ const PROJECT: &str = "--bins";
 const RANKS: &str = "--test ranks";
 
 /// Bundled as they are.
-const SCRIPTS: [&str; 13] = [
+const SCRIPTS: [&str; 14] = [
     "xtask/run",
     "benches/bars.csv",
     "benches/bars.py",
     "benches/compare.py",
     "benches/peer_cases.py",
     "benches/peer_compilers.py",
+    "benches/peer_decompositions.py",
     "benches/peer_order.py",
     "benches/peer_precompile.py",
     "benches/peer_programs.py",

@@ -33,11 +33,22 @@ pub enum Op {
     RollingMax,
     Histogram,
     Unique,
+    Qr,
+    Eigh,
+    Svd,
 }
 
 impl Op {
     pub fn is_factoring(self) -> bool {
-        matches!(self, Self::Cholesky | Self::Solve | Self::SolveTriangular)
+        matches!(
+            self,
+            Self::Cholesky
+                | Self::Solve
+                | Self::SolveTriangular
+                | Self::Qr
+                | Self::Eigh
+                | Self::Svd
+        )
     }
 }
 
@@ -60,6 +71,8 @@ pub enum Sizes {
     System,
     /// Batch and order.
     Squares,
+    /// Batch, rows and columns.
+    Matrices,
 }
 
 const ALL: &[Dtype] = &[U8, I32, I64, F16, F32, F64];
@@ -69,7 +82,7 @@ const FLOATS: &[Dtype] = &[F16, F32, F64];
 const WIDE_FLOATS: &[Dtype] = &[F32, F64];
 const WORDS: &[Dtype] = &[I32, I64, F32, F64];
 
-pub const OPS: [(&str, Op, Sizes, &[Dtype]); 29] = [
+pub const OPS: [(&str, Op, Sizes, &[Dtype]); 32] = [
     ("add", Op::Add, Sizes::Shape, ALL),
     ("add_row", Op::AddRow, Sizes::Shape, ALL),
     ("copy", Op::Copy, Sizes::Shape, ALL),
@@ -99,6 +112,9 @@ pub const OPS: [(&str, Op, Sizes, &[Dtype]); 29] = [
     ("rolling_max", Op::RollingMax, Sizes::LengthAndTable, WIDE_FLOATS),
     ("histogram", Op::Histogram, Sizes::LengthAndTable, WIDE_FLOATS),
     ("unique", Op::Unique, Sizes::Length, WORDS),
+    ("qr", Op::Qr, Sizes::Matrices, WIDE_FLOATS),
+    ("eigh", Op::Eigh, Sizes::Matrices, WIDE_FLOATS),
+    ("svd", Op::Svd, Sizes::Matrices, WIDE_FLOATS),
 ];
 
 /// How an input lies in its array.

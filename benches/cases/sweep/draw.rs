@@ -15,6 +15,9 @@ const MAX_TERMS: usize = 1 << 39;
 const MAX_ORDER: usize = 8192;
 /// The peers' time grows with the window.
 const LONGEST_WINDOW: usize = 500;
+/// They take seconds over a larger decomposition, or over a longer batch, which they mostly take one by one.
+const MOST_DECOMPOSED: usize = 1 << 22;
+const LONGEST_DECOMPOSED_BATCH: usize = 256;
 
 fn between(rng: &mut Rng, least: usize, most: usize) -> usize {
     let (low, high) = ((least as f64).ln(), (most.max(least) as f64 + 1.0).ln());
@@ -52,13 +55,24 @@ fn product(rng: &mut Rng, elements: usize) -> Vec<usize> {
     vec![batch, rows, depth, between(rng, 1, 2 * most_columns)]
 }
 
-fn sizes(rng: &mut Rng, kind: Sizes, elements: usize) -> Vec<usize> {
+fn matrices(rng: &mut Rng, elements: usize, is_square: bool) -> Vec<usize> {
+    let batch =
+        if rng.bool() { 1 } else { between(rng, 2, LONGEST_DECOMPOSED_BATCH.min(elements / 4)) };
+    let each = elements / batch;
+    let short = if is_square { each.isqrt() } else { between(rng, 2, each.isqrt()) };
+    let mut sides = [short, if is_square { short } else { each / short }];
+    rng.shuffle(&mut sides);
+    vec![batch, sides[0], sides[1]]
+}
+
+fn sizes(rng: &mut Rng, op: Op, kind: Sizes, elements: usize) -> Vec<usize> {
     match kind {
         Sizes::Shape | Sizes::ShapeAndAxis => shape(rng, elements),
         Sizes::Length => vec![elements],
         Sizes::LengthAndTable => vec![elements, between(rng, 2, elements)],
         Sizes::Product => product(rng, elements),
         Sizes::Squares => batch_and_order(rng, elements).into(),
+        Sizes::Matrices => matrices(rng, elements, op == Op::Eigh),
         Sizes::Systems => {
             let [batch, order] = batch_and_order(rng, elements);
             vec![batch, order, between(rng, 1, order)]
@@ -86,8 +100,9 @@ fn name(
         );
     let element_bytes = dtype.size() * if view == View::Stepped { 2 } else { 1 }
         + if has_indices { size_of::<i64>() } else { 0 };
+    let largest = if kind == Sizes::Matrices { largest.min(MOST_DECOMPOSED) } else { largest };
     let elements = between(rng, FEWEST_ELEMENTS, largest.min(MAX_BYTES / element_bytes));
-    let mut sizes = sizes(rng, kind, elements);
+    let mut sizes = sizes(rng, op, kind, elements);
     if op == Op::RollingMax {
         sizes[1] = between(rng, 2, LONGEST_WINDOW);
     }

@@ -8,6 +8,7 @@ use warpmat_kernels::Scalar;
 use super::arrays::measure;
 use super::case::{Case, Op, View};
 use super::input::{Input, uniform};
+use crate::decompositions::{centred, eigh, qr, svd};
 use crate::harness::Timer;
 
 /// The shape of a batch of matrices, or of the one alone.
@@ -45,7 +46,11 @@ fn definite<T: Float>(dev: &Device, batch: usize, order: usize) -> Result<Array<
 
 /// Each result is multiplied back.
 pub fn factor<T: Float>(case: &Case, dev: &Device, timer: Timer) -> Result<Duration> {
+    let matrices = || centred::<T>(dev, &batched(case.sizes[0], [case.sizes[1], case.sizes[2]]));
     let (batch, order, sides) = match (case.op, &case.sizes[..]) {
+        (Op::Qr, _) => return qr(&*matrices()?, timer),
+        (Op::Eigh, _) => return eigh(&*matrices()?, timer),
+        (Op::Svd, _) => return svd(&*matrices()?, timer),
         (Op::Cholesky, &[batch, order]) => (batch, order, 1),
         (Op::SolveTriangular, &[order, sides]) => (1, order, sides),
         (_, &[batch, order, sides]) => (batch, order, sides),
