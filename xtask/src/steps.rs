@@ -59,7 +59,7 @@ fn test_args(more: &str, args: &str) -> String {
 
 fn with_cuda(args: &str) -> Result<Command> {
     let mut cargo = cargo_with_driver(&test_args(",cuda", args))?;
-    on_simulator(&mut cargo)?;
+    on_simulator(&mut cargo)?.env("RUSTC_WORKSPACE_WRAPPER", in_workspace("xtask/hasten"));
     Ok(cargo)
 }
 
