@@ -4,6 +4,7 @@
 
 extern crate self as warpmat_kernels;
 
+#[allow(clippy::needless_range_loop, reason = "as in its own crate")]
 #[path = "../kernels/src/array.rs"]
 mod array;
 #[path = "../host/error.rs"]

@@ -94,7 +94,7 @@ pub unsafe fn reflect_columns<T: Real>(step: Step<T>, lanes: u32, blocks: u32) {
 /// A block takes a row below row `k`.
 ///
 /// # Safety
-/// It must follow [`reflect_columns`], with a block of any number of warps for each such row.
+/// It must follow [`reflect_columns()`], with a block of any number of warps for each such row.
 #[kernel(unlisted, threads = ROW_THREADS, min_blocks = 4)]
 pub unsafe fn reflect_rows<T: Real>(step: Step<T>) {
     let (k, n, thread) = (step.k, step.a.rows as u32, thread::thread_idx_x());

@@ -1,6 +1,6 @@
 //! Eigenvalues and singular values of matrices that fit shared memory, in one launch.
 //!
-//! Each matrix has a team of threads, with a member for each row. Reflections bring it to a [`Band`], which [`sweeps`] of
+//! Each matrix has a team of threads, with a member for each row. Reflections bring it to a `Band`, which `sweeps` of
 //! rotations make diagonal. A block is one warp of several teams, or one team of several warps.
 
 pub mod eigh;

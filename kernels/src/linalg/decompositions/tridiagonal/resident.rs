@@ -2,7 +2,7 @@
 //!
 //! The blocks take turns at the rows, from the last one up, and a warp takes a row. One pass over it applies a reflection
 //! and multiplies by the next v. Its product and its element of the next column go to all blocks, and each
-//! [advances](advance) for itself. So they wait for each other once a step.
+//! advances for itself. So they wait for each other once a step.
 
 use warpmat_std::prelude::*;
 

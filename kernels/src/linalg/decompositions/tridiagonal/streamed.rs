@@ -60,7 +60,7 @@ impl<T: Field> Panel<T> {
         self.tiles_across() * (self.tiles_across() + 1) / 2
     }
 
-    /// Those of [`multiply_triangle`].
+    /// Those of [`multiply_triangle()`].
     pub fn blocks(self) -> usize {
         (2 * self.pending + self.tiles()) as usize
     }
@@ -143,10 +143,10 @@ unsafe fn multiply_tile<T: Field>(panel: Panel<T>, v: Global<T>, [down, across]:
     }
 }
 
-/// Each block finds the product and the next column in a [`BAND`] of rows, and the last one [advances](advance).
+/// Each block finds the product and the next column in a [`BAND`] of rows, and the last one advances.
 ///
 /// # Safety
-/// It must follow [`multiply_triangle`], with a block for each band from row `k` on, and a counter.
+/// It must follow [`multiply_triangle()`], with a block for each band from row `k` on, and a counter.
 #[kernel(unlisted, threads = THREADS, min_blocks = 1)]
 pub unsafe fn finish_step<T: Field>(panel: Panel<T>, counter: GlobalMut<u32>) {
     const WARPS: u32 = THREADS / WARP_SIZE;
