@@ -76,6 +76,7 @@ pub struct CudaBuilder {
     crate_dir: PathBuf,
     out_dir: Option<PathBuf>,
     architectures: Vec<Arch>,
+    features: Vec<String>,
     filter: Option<String>,
     specialised: Option<String>,
     copy: Option<PathBuf>,
@@ -90,6 +91,7 @@ impl CudaBuilder {
             crate_dir: crate_dir.as_ref().to_owned(),
             out_dir: env::var_os("OUT_DIR").map(PathBuf::from),
             architectures: Arch::ALL.to_vec(),
+            features: Vec::new(),
             filter: env::var(FILTER_VARIABLE).ok(),
             specialised: None,
             copy: None,
@@ -106,6 +108,11 @@ impl CudaBuilder {
     pub fn architectures(self, architectures: &[Arch]) -> Self {
         let wanted = Arch::ALL.into_iter().filter(|arch| architectures.contains(arch));
         Self { architectures: wanted.collect(), ..self }
+    }
+
+    /// Turns on these features of the crate, beside its default ones.
+    pub fn features(self, features: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self { features: features.into_iter().map(Into::into).collect(), ..self }
     }
 
     /// Builds only the kernels whose `module::path::entry` holds one of these comma-separated
@@ -209,10 +216,12 @@ impl CudaBuilder {
         let compile = &|index: usize| {
             let (arch, count) = (self.architectures[index], self.architectures.len());
             let folder = build_dir.join(arch.to_string());
+            let mut wrapper = Wrapper::of_folder(&self.crate_dir, out_dir)?;
+            wrapper.dependency.insert("features".to_owned(), self.features.clone().into());
             let cargo = compile::Cargo {
                 compiler,
                 sysroot,
-                wrapper: &Wrapper::of_folder(&self.crate_dir, out_dir)?.write_program(&folder)?,
+                wrapper: &wrapper.write_program(&folder)?,
                 target_dir: &folder.join("target"),
                 arch,
                 filter: self.filter.as_deref(),
