@@ -8,7 +8,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let [kernels, out_dir] = [kernels?, out_dir?].map(std::path::PathBuf::from);
         // These use newer instructions where a card has them. The rest are compiled once.
         let specialised = "::gemm_,multiply_narrow,multiply_thin,eliminate_,solve_medium,find_peaks,gather_staged";
-        warpmat_builder::CudaBuilder::new(&kernels).specialising(specialised).embedded().build()?;
+        let features =
+            [cfg!(feature = "fft").then_some("fft"), cfg!(feature = "sparse").then_some("sparse")];
+        let builder =
+            warpmat_builder::CudaBuilder::new(&kernels).features(features.into_iter().flatten());
+        builder.specialising(specialised).embedded().build()?;
         // A dependent's build script sees this as DEP_WARPMAT_CUDA.
         println!("cargo::metadata=cuda=1");
 

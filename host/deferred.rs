@@ -54,6 +54,12 @@ impl<T> Deferred<T> {
 }
 
 impl<T> Deferred<T> {
+    /// For a call whose verdict the caller knows to be good.
+    #[cfg(feature = "sparse")]
+    pub(crate) fn unchecked(self) -> T {
+        self.value
+    }
+
     /// Goes on from the value at once. This verdict comes before that of what follows.
     pub(crate) fn and_then<U>(
         self,

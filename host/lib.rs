@@ -20,6 +20,7 @@
 //! | Linear algebra | [`matmul`](ArrayRef::matmul), [`solve`](ArrayRef::solve), [`Cholesky`], [`Lu`], [`Triangular`], [`Qr`], [`Lstsq`], [`Eigh`], [`Svd`] |
 //! | Order, windows and counts | [`sort_axis`](ArrayRef::sort_axis), [`median`](ArrayRef::median), [`Rolling`], [`Ewm`], [`histogram`](ArrayRef::histogram), [`unique`](ArrayRef::unique) |
 //! | Lead, lag and groups; lists of different lengths | [`Partitions`], [`Groups`], [`Jagged`], [`Boxes`] |
+//! | Fourier transforms, convolution and sparse matrices | `Fourier` and `Csr`, with their [features](#features) |
 //! | Inner loops that never wait | [`Deferred`], [`CheckedIndices`], [`Device::record`], [`Random`] |
 //! | Closures and kernels of your own | [`gpu!`], [`custom`] |
 //! | Files and `ndarray` | [`io`] |
@@ -37,8 +38,8 @@
 //!
 //! # Features
 //!
-//! None is on by default. `cuda` adds the GPU, `arrow` conversions to and from Arrow, and `mpi` the
-//! module `mpi`.
+//! None is on by default. `cuda` adds the GPU, `fft` Fourier transforms and convolution, `sparse` the matrix `Csr`
+//! and iterative solvers, `arrow` conversions to and from Arrow, and `mpi` the module `mpi`.
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![deny(unsafe_code, reason = "it belongs to the engine and the device")]
@@ -54,6 +55,8 @@ mod element;
 mod engine;
 mod error;
 mod example;
+#[cfg(feature = "fft")]
+mod fft;
 pub mod io;
 mod layout;
 mod linalg;
@@ -61,6 +64,8 @@ mod linalg;
 pub mod mpi;
 mod ops;
 mod segments;
+#[cfg(feature = "sparse")]
+mod sparse;
 mod windows;
 
 /// The manual's programs run as tests.
@@ -71,6 +76,8 @@ mod windows;
 #[doc = include_str!("../docs/order.md")]
 #[doc = include_str!("../docs/partitions.md")]
 #[doc = include_str!("../docs/types.md")]
+#[cfg_attr(feature = "fft", doc = include_str!("../docs/fft.md"))]
+#[cfg_attr(feature = "sparse", doc = include_str!("../docs/sparse.md"))]
 struct Manual;
 
 pub use array::{
@@ -88,6 +95,8 @@ pub use element::{
     Number, Numeric, Primitive, Storable,
 };
 pub use error::{Error, Result};
+#[cfg(feature = "fft")]
+pub use fft::{ConvolveMethod, ConvolveMode, FftNorm, Fourier};
 #[doc(no_inline)]
 pub use half::{bf16, f16};
 pub use layout::{
@@ -103,6 +112,8 @@ pub use ops::{
 #[cfg(feature = "arrow")]
 pub use segments::ListValidity;
 pub use segments::{Boxes, Column, Groups, Jagged, Keys, Nullable, Partitions, Unique, argsort_by};
+#[cfg(feature = "sparse")]
+pub use sparse::{Csr, Iterative, Solved};
 /// Runs a closure on the device, inside one of the library's algorithms.
 ///
 /// Write the arguments, a closure with a typed parameter for each, and what takes its results. The call

@@ -19,13 +19,13 @@ use crate::Result;
 pub(crate) struct Buffer(Arc<Allocation>);
 
 struct Allocation {
+    /// If the bytes are the stock's or a table's. It ends before the device can.
+    lease: Option<Lease>,
     device: Device,
     /// Zero if there are no bytes.
     address: u64,
     bytes: usize,
     watchers: Watchers,
-    /// If the bytes are from the stock.
-    lease: Option<Lease>,
 }
 
 impl Buffer {
@@ -43,11 +43,11 @@ impl Buffer {
 
     /// Bytes that no step of a recording has written, or will unless it is given them.
     fn allocate(device: &Device, bytes: usize) -> Result<Self> {
-        let address = if bytes == 0 { 0 } else { device.backend().allocate(bytes)? };
+        let address = if bytes == 0 { 0 } else { device.allocate(bytes)? };
         Ok(Self::at(device, address, bytes, None))
     }
 
-    fn at(device: &Device, address: u64, bytes: usize, lease: Option<Lease>) -> Self {
+    pub(super) fn at(device: &Device, address: u64, bytes: usize, lease: Option<Lease>) -> Self {
         let (device, watchers) = (device.clone(), Watchers::default());
         Self(Arc::new(Allocation { device, address, bytes, watchers, lease }))
     }

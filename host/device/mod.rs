@@ -11,6 +11,7 @@ mod open;
 mod recording;
 mod sim;
 mod stock;
+mod tables;
 mod tape;
 mod watch;
 
@@ -26,6 +27,7 @@ pub(crate) use limits::Limits;
 pub(crate) use limits::Model;
 pub use recording::Recording;
 use stock::Stock;
+use tables::Tables;
 use warpmat_std::GlobalMut;
 
 use crate::{Error, Result};
@@ -44,6 +46,7 @@ struct Open {
     /// The address of [`Device::counters`]. The barrier, the stock and the workspace follow them; that comes last, so that the simulator sees an overrun.
     counters: u64,
     stock: Stock,
+    tables: Tables,
 }
 
 impl Device {
@@ -59,7 +62,8 @@ impl Device {
             backend.allocate(Self::ZEROED_BYTES + stock::BYTES + Self::WORKSPACE_BYTES)?;
         // SAFETY: those bytes last as long as the device, which each lease's buffer keeps alive.
         let stock = unsafe { Stock::new(counters + Self::ZEROED_BYTES as u64) };
-        let open = Open { limits: backend.limits(), backend: Box::new(backend), counters, stock };
+        let (limits, tables) = (backend.limits(), Tables::default());
+        let open = Open { limits, backend: Box::new(backend), counters, stock, tables };
         open.zero_counters().map(|()| Self(Arc::new(open)))
     }
 
@@ -96,7 +100,9 @@ impl Device {
     /// # Errors
     /// As [`synchronize`](Self::synchronize).
     pub fn empty_pool(&self) -> Result<()> {
-        self.backend_to_wait("`empty_pool`")?.empty_pool()
+        let backend = self.backend_to_wait("`empty_pool`")?;
+        self.0.tables.clear(backend);
+        backend.empty_pool()
     }
 
     /// How much memory is in use.
@@ -159,7 +165,7 @@ impl Device {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct MemoryUse {
-    /// Held by arrays and by the scratch of calls.
+    /// Held by arrays, by the scratch of calls, and by the twiddles that are kept for Fourier transforms.
     pub in_use: usize,
     /// The most that was in use since the device was opened, or since [`Device::reset_peak`].
     pub peak: usize,
@@ -179,6 +185,7 @@ impl Open {
 
 impl Drop for Open {
     fn drop(&mut self) {
+        self.tables.clear(&*self.backend);
         // SAFETY: nothing can launch any more.
         unsafe { self.backend.free(self.counters) }
     }

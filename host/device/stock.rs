@@ -12,7 +12,7 @@ const TRAY_BYTES: usize = BLOCKS_PER_TRAY * BLOCK_BYTES;
 const TRAYS: usize = 8;
 pub(super) const BYTES: usize = TRAYS * TRAY_BYTES;
 
-/// Keeps a tray from being filled again.
+/// Keeps a tray from being filled again, or a table from being freed.
 pub(super) type Lease = Arc<()>;
 
 pub(super) struct Stock {

@@ -22,6 +22,10 @@ pub(crate) trait Listed {
 }
 
 warpmat_kernels::instances!(host_entries);
+#[cfg(feature = "fft")]
+warpmat_kernels::fft_instances!(host_entries);
+#[cfg(feature = "sparse")]
+warpmat_kernels::sparse_instances!(host_entries);
 
 #[cfg(test)]
 mod tests {

@@ -7,6 +7,8 @@ pub(crate) mod closure;
 pub(crate) mod copy;
 pub(crate) mod custom;
 mod erased;
+#[cfg(feature = "fft")]
+pub(crate) mod fft;
 mod header;
 pub(crate) mod histogram;
 pub(crate) mod index;
@@ -21,6 +23,8 @@ pub(crate) mod scan;
 pub(crate) mod segments;
 pub(crate) mod softmax;
 pub(crate) mod sort;
+#[cfg(feature = "sparse")]
+pub(crate) mod sparse;
 mod transpose;
 pub(crate) mod windows;
 mod words;

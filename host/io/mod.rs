@@ -5,6 +5,7 @@
 //! | `.npy` | [`read_npy`], [`read_npy_as_f64`] | [`write_npy`] |
 //! | `.npz` | [`Npz`] | |
 //! | text | [`read_table`], [`read_table_with`] | [`write_table`] |
+//! | Matrix Market and SciPy's sparse `.npz`, with the feature `sparse` | `read_matrix_market`, `read_sparse_npz` | |
 //! | `ndarray` | [`from_ndarray`] | [`to_ndarray`] |
 //!
 //! A write touches its file only once all is ready, so one that fails leaves the old file whole. A
@@ -15,6 +16,8 @@ mod gzip;
 mod host_arrays;
 mod npy;
 mod replace;
+#[cfg(feature = "sparse")]
+mod sparse;
 mod text;
 
 pub use host_arrays::{from_ndarray, to_ndarray};
@@ -22,6 +25,8 @@ pub use host_arrays::{from_ndarray, to_ndarray};
 #[doc(no_inline)]
 pub use ndarray;
 pub use npy::{Npz, read_npy, read_npy_as_f64, write_npy};
+#[cfg(feature = "sparse")]
+pub use sparse::{read_matrix_market, read_sparse_npz};
 pub use text::{
     Decimal, Delimiter, MAX_LINE_BYTES, NO_HEADER, Table, TableOptions, read_table,
     read_table_with, write_table,

@@ -114,6 +114,15 @@ impl AxisSet {
 }
 
 impl Layout {
+    /// The numbers of some axes, in the order in which they are named.
+    #[allow(dead_code, reason = "only the feature `fft` needs the order")]
+    pub fn listed_axes(&self, op: &'static str, axes: &impl Axes) -> Result<Vec<usize>> {
+        AxisSet::new(op, self, axes)?;
+        Ok(axes
+            .listed()
+            .map_or_else(|| (0..self.rank).collect(), |axes| axes.iter().map(|it| it.0).collect()))
+    }
+
     /// The first slice along each of `axes`, which go unless they are to stay.
     pub fn without_axes(&self, axes: AxisSet) -> Self {
         let left = |(axis, (len, stride))| match axes.contains(axis) {

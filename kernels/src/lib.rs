@@ -27,6 +27,9 @@ pub mod closure;
 #[doc(hidden)]
 pub mod custom;
 mod element;
+#[cfg(feature = "fft")]
+#[doc(hidden)]
+pub mod fft;
 mod indexer;
 #[doc(hidden)]
 pub mod instances;
@@ -34,6 +37,9 @@ pub mod instances;
 pub mod linalg;
 #[doc(hidden)]
 pub mod ops;
+#[cfg(feature = "sparse")]
+#[doc(hidden)]
+pub mod sparse;
 
 #[doc(hidden)]
 pub use element::{Complex, Field, Floating, Format, Real, Scalar, Value};

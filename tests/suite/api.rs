@@ -93,6 +93,30 @@ fn the_central_closures_compile_and_are_right() -> Result<(), Error> {
     Ok(())
 }
 
+#[test]
+#[cfg(all(feature = "fft", feature = "sparse"))]
+fn the_central_calls_of_the_features_compile_and_are_right() -> Result<(), Error> {
+    let dev = crate::common::device();
+    let (v, n) = (dev.vector(&[1.0, 10.0, 100.0])?, 3);
+    let spectrum: Vector<warpmat::Complex<f64>> = v.rfft()?;
+    let back: Vector<f64> = spectrum.irfft(n)?;
+    assert_near(&back.to_vec()?, &v.to_vec()?);
+
+    let (rows, columns) = (dev.vector(&[3, 1, 3, 1])?, dev.vector(&[2, 2, 2, 0])?);
+    let (values, x) = (dev.vector(&[1.0, 2.0, 4.0, 8.0])?, v);
+    let a = warpmat::Csr::from_coo([5, 3], &rows, &columns, &values)?;
+    let y: Vector<f64> = a.matmul(&x)?;
+    assert_eq!(
+        (a.offsets().to_vec()?, a.columns().to_vec()?),
+        (vec![0, 0, 2, 2, 3, 3], vec![0, 2, 2])
+    );
+    assert_eq!(
+        (a.values().to_vec()?, y.to_vec()?),
+        (vec![8.0, 2.0, 5.0], vec![0.0, 208.0, 0.0, 500.0, 0.0])
+    );
+    Ok(())
+}
+
 #[track_caller]
 fn assert_near(found: &[f64], expected: &[f64]) {
     assert_eq!(found.len(), expected.len());

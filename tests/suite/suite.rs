@@ -9,6 +9,8 @@ mod copy;
 mod custom;
 mod device;
 mod elementwise;
+#[cfg(feature = "fft")]
+mod fft;
 mod index;
 mod inversion;
 mod io;
@@ -21,6 +23,8 @@ mod reduce;
 mod scan;
 mod segments;
 mod sort;
+#[cfg(feature = "sparse")]
+mod sparse;
 mod types;
 mod views;
 mod windows;

@@ -48,6 +48,7 @@ fn build(filter: Option<&str>) -> Result<Vec<Kernel>> {
     }
 
     let mut builder = CudaBuilder::new(in_workspace("kernels"))
+        .features(["fft", "sparse"])
         .out_dir(in_workspace("target/ptx-build"))
         .architectures(&[Arch::Sm90]);
     if let Some(filter) = filter {

@@ -52,7 +52,7 @@ impl fmt::Display for NoGpu {
 
 impl std::error::Error for NoGpu {}
 
-/// The arguments of `cargo test` with `arrow`, with `mpi` if the system has it, and with `more`.
+/// The arguments of `cargo test` with the features that need no CUDA, `mpi` only if the system has it, and with `more`.
 fn test_args(more: &str, args: &str) -> String {
     format!("test --workspace --features {}{more} {args}", tools::host_features())
 }
@@ -88,10 +88,11 @@ fn program_of(mut build: Command, kind: &str, name: &str) -> Result<Command> {
     Ok(program)
 }
 
-/// `tour` checks its own results.
+/// `tour` and `poisson` check their own results.
 fn examples() -> Result {
     built("example", "tour")?.run()?;
     built("example", "programs")?.run()?;
+    built("example", "poisson")?.run()?;
     built("example", "prices")?.arg(in_workspace("examples/prices/made_up.csv")).run()?;
     built("example", "regression")?.arg(in_workspace("examples/regression/longley.csv")).run()?;
     let table = tempfile::NamedTempFile::new()?;

@@ -137,7 +137,7 @@ pub fn require_mpi() -> Result {
 
 /// Warpmat's features, other than `cuda`, that the system can build.
 pub fn host_features() -> &'static str {
-    if require_mpi().is_ok() { "arrow,mpi" } else { "arrow" }
+    if require_mpi().is_ok() { "arrow,fft,sparse,mpi" } else { "arrow,fft,sparse" }
 }
 
 /// Whether this machine has an NVIDIA GPU with a working driver.

@@ -1,7 +1,7 @@
 //! Reads `.npz` files, which are zip archives of `.npy` files.
 
 use std::fs::File;
-use std::io::BufReader;
+use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use zip::result::ZipError;
@@ -69,11 +69,32 @@ impl Npz {
         self.with_reader("Npz::read_as_f64", name, |reader| reader.read_as_f64(device))
     }
 
-    fn with_reader<T>(
+    /// An array that is one short string of ASCII, as bytes or as Unicode.
+    #[cfg(feature = "sparse")]
+    pub(in crate::io) fn read_word(&mut self, op: &'static str, name: &str) -> Result<String> {
+        const MOST_BYTES: u64 = 1024;
+        self.with_entry(op, name, |entry, _| {
+            let mut bytes = Vec::new();
+            entry.take(MOST_BYTES).read_to_end(&mut bytes)?;
+            let after_header = bytes.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+            Ok(String::from_utf8_lossy(after_header).replace('\0', ""))
+        })
+    }
+
+    pub(in crate::io) fn with_reader<T>(
         &mut self,
         op: &'static str,
         name: &str,
         read: impl FnOnce(Reader) -> Result<T, Fault>,
+    ) -> Result<T> {
+        self.with_entry(op, name, |entry, bytes| read(Reader::new(entry, bytes)?))
+    }
+
+    fn with_entry<T>(
+        &mut self,
+        op: &'static str,
+        name: &str,
+        read: impl FnOnce(&mut dyn Read, u64) -> Result<T, Fault>,
     ) -> Result<T> {
         on_file(op, &self.path.clone(), |_| {
             let names = self.names();
@@ -90,7 +111,7 @@ impl Npz {
     fn read_entry<T>(
         &mut self,
         index: usize,
-        read: impl FnOnce(Reader) -> Result<T, Fault>,
+        read: impl FnOnce(&mut dyn Read, u64) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         let mut entry = self.archive.by_index(index)?;
         let ratio = match entry.compression() {
@@ -102,7 +123,7 @@ impl Npz {
             let problem = format!("the archive claims {claimed} bytes, which {packed} cannot hold");
             return Err(Fault::File(problem));
         }
-        read(Reader::new(&mut entry, claimed)?)
+        read(&mut entry, claimed)
     }
 }
 

@@ -71,7 +71,7 @@ fn with_reader<T>(
 }
 
 /// A `.npy` file whose header has been read and checked.
-pub(super) struct Reader<'a> {
+pub(in crate::io) struct Reader<'a> {
     source: &'a mut dyn Read,
     header: Header,
 }
@@ -93,7 +93,7 @@ impl<'a> Reader<'a> {
         self.decode(device, |bytes| from_portable(bytes).map_err(Fault::File))
     }
 
-    pub(super) fn read_as_f64(self, device: &Device) -> Result<Array<f64>, Fault> {
+    pub(in crate::io) fn read_as_f64(self, device: &Device) -> Result<Array<f64>, Fault> {
         let stored = self.header.stored;
         if stored.is_complex() {
             return Err(Fault::File(format!(
@@ -102,6 +102,18 @@ impl<'a> Reader<'a> {
         }
         self.decode(device, |bytes| {
             Ok(bytes.chunks_exact(stored.size).map(|it| stored.to_f64(it)).collect())
+        })
+    }
+
+    /// Of any integer type. Those past 2^53 are rounded.
+    #[cfg(feature = "sparse")]
+    pub(in crate::io) fn read_integers(self, device: &Device) -> Result<Array<i64>, Fault> {
+        let stored = self.header.stored;
+        if !stored.is_integer() {
+            return Err(Fault::File(format!("the elements are {stored}, not integers")));
+        }
+        self.decode(device, |bytes| {
+            Ok(bytes.chunks_exact(stored.size).map(|it| stored.to_f64(it) as i64).collect())
         })
     }
 

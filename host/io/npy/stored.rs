@@ -41,6 +41,11 @@ impl Stored {
         self.kind == Kind::Complex
     }
 
+    #[cfg(feature = "sparse")]
+    pub(super) fn is_integer(self) -> bool {
+        matches!(self.kind, Kind::Signed | Kind::Unsigned)
+    }
+
     /// NumPy's type string for this type, in this machine's byte order.
     pub(super) fn descr(self) -> String {
         let order = if self.size == 1 { Endianness::Irrelevant } else { Endianness::of_machine() };

@@ -16,6 +16,9 @@ mod write;
 
 use super::fault::{Fault, reserve};
 
+#[cfg(feature = "sparse")]
+pub(super) use {lines::Lines, number::excerpt, read::open};
+
 pub use lines::MAX_LINE_BYTES;
 pub use options::{Decimal, Delimiter, TableOptions};
 pub use read::{Table, read_table, read_table_with};

@@ -1,7 +1,7 @@
 //! Reads a text file into a matrix.
 
 use std::fs::File;
-use std::io::BufReader;
+use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -73,15 +73,20 @@ pub fn read_table_with(
     options: &TableOptions,
 ) -> Result<Table> {
     on_file("read_table", path.as_ref(), |path| {
-        let text = DecodeReaderBytesBuilder::new()
-            .utf8_passthru(true)
-            .strip_bom(true)
-            .build(unpacked(File::open(path)?)?.0);
-        let parsed = parse(BufReader::with_capacity(BUFFER_BYTES, text), options)?;
+        let parsed = parse(open(path)?, options)?;
         Ok(Table {
             title: parsed.heading.title,
             names: parsed.heading.names,
             values: device.matrix(parsed.shape, &parsed.values)?,
         })
     })
+}
+
+/// The text of a file, unpacked and as UTF-8.
+pub(in crate::io) fn open(path: &Path) -> io::Result<impl BufRead> {
+    let text = DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(unpacked(File::open(path)?)?.0);
+    Ok(BufReader::with_capacity(BUFFER_BYTES, text))
 }

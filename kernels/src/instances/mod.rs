@@ -10,6 +10,8 @@ pub use warpmat_std::{Pack, bf16, f16};
 
 pub use crate::algorithms::*;
 pub use crate::closure::rows::{self, LogSoftmax, Softmax};
+#[cfg(feature = "fft")]
+pub use crate::fft;
 pub use crate::linalg::products::{
     Fma32, Fma64, Fma128, LargeTile, SmallTile, Tensor32, Tensor64, Tensor128,
 };
@@ -24,6 +26,8 @@ pub use crate::ops::maths::{
 pub use crate::ops::paired::Paired;
 pub use crate::ops::reducers::*;
 pub use crate::ops::scanners::{RunningComplexProduct, RunningProduct, WrappingProduct};
+#[cfg(feature = "sparse")]
+pub use crate::sparse;
 pub use crate::{Complex, linalg};
 
 /// Calls a macro with some rows, after the sets of types that they may name.
@@ -229,4 +233,41 @@ macro_rules! instances {
     };
 }
 
+/// The same for the feature `fft`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! fft_instances {
+    ($then:path) => {
+        $crate::with_sets!($then {
+            [
+                fft::filter::filter_lines,
+                fft::real::unmix_rows,
+                fft::roots::fill_chirp,
+                fft::transform::transform_lines,
+            ]<F> for F in floats;
+            fft::convolve::convolve_directly<T> for T in fields;
+        });
+    };
+}
+
+/// The same for the feature `sparse`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! sparse_instances {
+    ($then:path) => {
+        $crate::with_sets!($then {
+            [
+                sparse::cg::advance_cg,
+                sparse::lsqr::advance_lsqr,
+                sparse::vector::multiply_sparse_vector,
+            ]<T> for T in floats;
+            sparse::matrix::multiply_sparse_matrix<T, N> for (T, N) in [(f32, 1), (f32, 4), (f64, 1), (f64, 2)];
+        });
+    };
+}
+
 instances!(warpmat_std::__private::gpu_entries);
+#[cfg(feature = "fft")]
+fft_instances!(warpmat_std::__private::gpu_entries);
+#[cfg(feature = "sparse")]
+sparse_instances!(warpmat_std::__private::gpu_entries);

@@ -57,7 +57,7 @@ impl Tiling {
 
     /// # Safety
     /// It must be valid, and have that tile.
-    unsafe fn tile(&self, index: u64) -> Tile {
+    pub(crate) unsafe fn tile(&self, index: u64) -> Tile {
         let (first_segment, end_segment) = (self.cuts.load(index), self.cuts.load(index + 1));
         let first_slot = index * u64::from(SLOTS);
         let slots = (self.slots() - first_slot).min(u64::from(SLOTS)) as u32;
@@ -73,14 +73,14 @@ impl Tiling {
 }
 
 #[derive(Clone, Copy)]
-struct Tile {
+pub(crate) struct Tile {
     /// The segment of the first slot, which may have begun in an earlier tile.
-    first_segment: u64,
-    first_element: u64,
+    pub first_segment: u64,
+    pub first_element: u64,
     /// How many segments end here.
-    ends: u32,
+    pub ends: u32,
     /// How many elements lie here.
-    len: u32,
+    pub len: u32,
 }
 
 /// Writes the cuts of `tiling`: one binary search for each thread.

@@ -1,0 +1,202 @@
+//! One launch of a transform or a filter, between two arrays.
+
+use warpmat_kernels::fft::ends::{End, Form};
+use warpmat_kernels::fft::filter::{self, filter_lines};
+use warpmat_kernels::fft::roots::Roots;
+use warpmat_kernels::fft::tile::{Deal, LANES};
+use warpmat_kernels::fft::transform::{self, MOST_TURNED_LINES, transform_lines};
+use warpmat_std::{Divisor, Global, GlobalMut};
+
+use super::factors::split;
+use super::tables::{Order, PassTable, Passes, RootTable};
+use super::tiles::{Lines, Room};
+use crate::element::components;
+use crate::engine::Shipped;
+use crate::layout::{JointAxis, Layout};
+use crate::{ArrayRef, Complex, Device, Field, Float, Result};
+
+/// No line has an element this far on, so a number has no imaginary part.
+const NO_GAP: i64 = 1 << 60;
+
+/// The lines of an array along one axis, as an [`End`] takes them. It borrows nothing.
+#[derive(Clone, Copy)]
+pub(super) struct Port {
+    address: u64,
+    /// The other axes, in floats.
+    others: Layout,
+    pub step: isize,
+    pub len: usize,
+    pub form: Form,
+    spacing: u32,
+    pub gap: i64,
+    pub first: i64,
+    factors: [f64; 2],
+}
+
+impl Port {
+    pub fn of<T: Field>(array: &ArrayRef<T>, axis: usize) -> Self {
+        let layout = array.layout().of_part(0, components::<T>());
+        Self {
+            address: array.data().address(),
+            others: layout.without_axis(axis),
+            step: layout.strides()[axis],
+            len: layout.shape()[axis],
+            form: if T::IS_COMPLEX { Form::Complex } else { Form::Reals },
+            spacing: 1,
+            gap: NO_GAP,
+            first: 0,
+            factors: [1.0; 2],
+        }
+    }
+
+    pub fn scaled(self, scale: f64, conjugates: bool) -> Self {
+        Self { factors: part_factors(scale, conjugates), ..self }
+    }
+
+    /// Real lines as `count` numbers whose parts are neighbours.
+    pub fn in_pairs<F>(self, count: usize) -> Self {
+        let are_even = self.others.axes().all(|(len, stride)| len == 1 || stride % 2 == 0);
+        let is_aligned = are_even && self.address.is_multiple_of(size_of::<Complex<F>>() as u64);
+        if self.step == 1 && is_aligned && self.len >= 2 * count {
+            Self { step: 2, len: count, form: Form::Complex, ..self }
+        } else {
+            Self { spacing: 2, gap: 1, ..self }
+        }
+    }
+
+    /// Those of this source and a `sink`, and `more` axes within each.
+    pub fn lines_to(&self, sink: &Self, more: impl IntoIterator<Item = JointAxis<LANES>>) -> Lines {
+        assert_eq!(self.others.shape(), sink.others.shape());
+        let others = self.others.axes().zip(sink.others.strides());
+        Lines::new(
+            others.map(|((len, from), &to)| (len, [from, to, 0])).chain(more),
+            [self.step, sink.step],
+        )
+    }
+
+    fn end<F: Float>(
+        &self,
+        period: usize,
+        count: usize,
+        is_across: bool,
+        positions: Global<u16>,
+    ) -> End<F> {
+        assert!(self.len > 0, "a line has an element");
+        End {
+            data: GlobalMut::from_address(self.address),
+            step: self.step as i64,
+            len: self.len as i64,
+            first: self.first,
+            gap: self.gap,
+            spacing: self.spacing,
+            period: period as u32,
+            form: self.form,
+            deal: Deal { per_line: Divisor::new(count as u64), is_across },
+            factors: self.factors.map(F::from_f64),
+            positions,
+            roots: Roots::NONE,
+            chirp: Global::from_address(0),
+        }
+    }
+}
+
+pub(super) fn part_factors(scale: f64, conjugates: bool) -> [f64; 2] {
+    [scale, if conjugates { -scale } else { scale }]
+}
+
+/// A transform of lines that a block holds.
+pub(super) struct InBlock {
+    table: PassTable,
+    room: Room,
+}
+
+impl InBlock {
+    /// `None` unless the radices make up `len`, and a tile of such `lines` is wide enough.
+    pub fn new<F: Float>(device: &Device, len: usize, lines: &Lines) -> Result<Option<Self>> {
+        let room = Room::of::<F>(device.limits());
+        let longest = if lines.any_across() { room.longest_across(1) } else { room.longest() };
+        let radices = (len <= longest).then(|| split(len, transform::RADICES)).flatten();
+        let with_table = |radices| {
+            Ok(Self { table: Passes { len, radices }.table::<F>(device, "transform")?, room })
+        };
+        radices.map(with_table).transpose()
+    }
+
+    /// With `turns`, each frequency is multiplied by one of those roots.
+    ///
+    /// # Safety
+    /// As for [`transform_lines()`]. Whole complex lines that lie across are direct.
+    pub unsafe fn launch<F: Float>(
+        &self,
+        ports: [Port; 2],
+        lines: &Lines,
+        turns: Option<&RootTable>,
+    ) -> Result<()> {
+        let (device, Passes { len, radices }) = (self.table.device(), &self.table.passes);
+        let is_unmixed = ports.iter().any(|port| port.form == Form::Unmixed);
+        let unmixing = is_unmixed.then(|| RootTable::new::<F>(device, 2 * len)).transpose()?;
+        let end = |array: usize, radix: Option<&usize>, order| {
+            let (port, is_across) = (ports[array], lines.is_across[array]);
+            let (form, count) =
+                match (port.form, self.room.direct_butterflies(*len, radix, is_across)) {
+                    (Form::Complex, Some(count)) if port.len >= *len => (Form::Direct, count),
+                    (Form::Unmixed, _) => (Form::Unmixed, len / 2 + 1),
+                    (form, _) if array == 1 => (form, port.len.min(*len)),
+                    (form, _) => (form, *len),
+                };
+            let roots = unmixing.as_ref().map_or(Roots::NONE, RootTable::roots);
+            End {
+                form,
+                roots,
+                ..port.end(*len, count, is_across, self.table.positions::<F>(order))
+            }
+        };
+        let (source, sink) =
+            (end(0, radices.first(), Order::Natural), end(1, radices.last(), Order::Scrambled));
+        let (tiles, grid) =
+            self.room.tiles(&self.table, lines, turns.map_or(usize::MAX, |_| MOST_TURNED_LINES));
+        let arguments = (tiles, source, sink, turns.map_or(Roots::NONE, RootTable::roots));
+        // SAFETY: the tiles and the tables are of this length, and the caller vouches for the arrays.
+        unsafe { device.launch(transform_lines::<F>::kernel(), grid, arguments) }
+    }
+}
+
+/// A circular convolution of lines that a block holds.
+pub(super) struct Filter<F> {
+    /// A [`fast_len`](super::fast_len), up to [`Room::longest`].
+    pub len: usize,
+    /// That of the taps, over `len`.
+    pub spectrum: Global<Complex<F>>,
+    /// The part of each line's result that is written.
+    pub kept: std::ops::Range<usize>,
+    /// A factor for each of so many numbers at both ends. The rest are taken for zero.
+    pub chirp: Option<(Global<Complex<F>>, usize)>,
+}
+
+impl<F: Float> Filter<F> {
+    /// # Safety
+    /// As for [`filter_lines()`].
+    pub unsafe fn launch(&self, device: &Device, ports: [Port; 2], lines: &Lines) -> Result<()> {
+        let (len, room) = (self.len, Room::of::<F>(device.limits()));
+        assert!(len <= room.longest() && self.kept.end <= len);
+        let radices = split(len, filter::RADICES).expect("a filter's length is a fast one");
+        let table = Passes { len, radices }.table::<F>(device, "filter")?;
+        let (chirp, period) = self.chirp.unwrap_or((Global::from_address(0), len));
+        let end = |array: usize, numbers: std::ops::Range<usize>| {
+            let (port, is_across) = (ports[array], lines.is_across[array]);
+            let (form, count) =
+                match room.direct_butterflies(len, table.passes.radices.first(), is_across) {
+                    Some(count) if port.form == Form::Complex && self.chirp.is_some() => {
+                        (Form::Direct, count)
+                    }
+                    _ => (port.form, numbers.len()),
+                };
+            let positions = table.positions::<F>(Order::Natural).at(numbers.start);
+            End { form, chirp, ..port.end(period, count, is_across, positions) }
+        };
+        let (tiles, grid) = room.tiles(&table, lines, usize::MAX);
+        let arguments = (tiles, end(0, 0..len), end(1, self.kept.clone()), self.spectrum);
+        // SAFETY: the tiles and the table are of this length, and the caller vouches for the rest.
+        unsafe { device.launch(filter_lines::<F>::kernel(), grid, arguments) }
+    }
+}

@@ -1,0 +1,188 @@
+//! Every way to a transform, against the exact one.
+
+use warpmat::{ArrayRef, Axis, Complex, Device, FftNorm, Field, Float, Result, ix};
+
+use super::exact::{along, conjugates, frequency, inverse, mirrored, roots, transform};
+use super::{C64, assert_accurate, download, narrowed, noise, relative_error, upload};
+use crate::common::{device, in_every_layout, large_cases, unchecked_device};
+
+/// All six transforms of length `n`, of arrays that hold these numbers. None is scaled.
+fn assert_all_exact<F: Float>(
+    complex: &ArrayRef<Complex<F>>,
+    real: &ArrayRef<F>,
+    axis: usize,
+    n: usize,
+    context: &str,
+) -> Result<()> {
+    let (shape, half, context) = (complex.shape(), n / 2 + 1, (context, axis, n));
+    let (z, x) = (download(complex)?, download(real)?);
+    let of_complex = || complex.fourier(Axis(axis)).map(|it| it.lengths(&[n]));
+    let of_real = || real.fourier(Axis(axis)).map(|it| it.lengths(&[n]));
+    let (forward, unscaled) = (|line: &[C64]| transform(line, n), FftNorm::Forward);
+
+    assert_accurate(&of_complex()?.fft()?, &along(&z, shape, axis, n, forward), n, context);
+    assert_accurate(
+        &of_complex()?.norm(unscaled).ifft()?,
+        &along(&z, shape, axis, n, |it| inverse(it, n)),
+        n,
+        context,
+    );
+    assert_accurate(&of_real()?.fft()?, &along(&x, shape, axis, n, forward), n, context);
+    let halves = along(&x, shape, axis, half, forward);
+    assert_accurate(&of_real()?.rfft()?, &halves, n, context);
+    assert_accurate(&of_real()?.norm(unscaled).ihfft()?, &conjugates(&halves), n, context);
+    let reals = along(&z, shape, axis, n, |it| inverse(&mirrored(it, n), n));
+    assert_accurate(&of_complex()?.norm(unscaled).irfft()?, &reals, n, context);
+    assert_accurate(
+        &of_complex()?.hfft()?,
+        &along(&z, shape, axis, n, |it| forward(&mirrored(it, n))),
+        n,
+        context,
+    );
+    Ok(())
+}
+
+fn assert_exact<F: Float>(dev: &Device, shape: &[usize], axis: usize, n: usize) -> Result<()> {
+    let size = shape.iter().product();
+    let complex = upload(dev, shape, &noise::<Complex<F>>(size, n as u64))?;
+    assert_all_exact::<F>(
+        &complex,
+        &upload(dev, shape, &noise::<F>(size, 1))?,
+        axis,
+        n,
+        "contiguous",
+    )
+}
+
+#[test]
+fn every_short_length_is_exact_along_rows_and_down_columns() -> Result<()> {
+    let dev = device();
+    for n in (1..=40).chain([48, 60, 77, 97, 100, 128, 143, 243, 256]) {
+        let [single, double] = if n % 2 == 0 { [0, 1] } else { [1, 0] };
+        let shape = |axis: usize| if axis == 0 { [n, 5] } else { [3, n] };
+        assert_exact::<f32>(&dev, &shape(single), single, n)?;
+        assert_exact::<f64>(&dev, &shape(double), double, n)?;
+    }
+    Ok(())
+}
+
+#[test]
+fn lines_of_several_passes_are_exact() -> Result<()> {
+    let dev = device();
+    assert_exact::<f64>(&dev, &[1000], 0, 1000)?;
+    assert_exact::<f32>(&dev, &[1024], 0, 1024)?;
+    assert_exact::<f32>(&dev, &[509], 0, 509)
+}
+
+#[test]
+fn any_axis_of_any_view_is_cut_or_padded() -> Result<()> {
+    let (dev, shape) = (device(), [3, 17, 4]);
+    let complex =
+        in_every_layout(&dev, &shape, &narrowed(&noise::<C64>(204, 1)), C64::new(f64::NAN, 0.0))?;
+    let real = in_every_layout(&dev, &shape, &narrowed(&noise::<f64>(204, 2)), f64::NAN)?;
+    for (complex, real) in complex.iter().zip(&real) {
+        for (axis, n) in [(0, 3), (1, 17), (1, 12), (1, 19), (2, 4), (2, 10)] {
+            assert_all_exact(&complex.view(), &real.view(), axis, n, complex.name)?;
+        }
+    }
+    let (complex, real) = (complex[0].view(), real[0].view());
+    let repeated =
+        (complex.slice(ix![.., ..1])?.broadcast(&shape)?, real.slice(ix![..1])?.broadcast(&shape)?);
+    (0..3).try_for_each(|axis| {
+        assert_all_exact(&repeated.0, &repeated.1, axis, shape[axis], "broadcast")
+    })
+}
+
+#[test]
+fn tiles_of_many_lines_end_anywhere() -> Result<()> {
+    let dev = unchecked_device();
+    assert_exact::<f32>(&dev, &[1601, 2], 1, 2)?;
+    assert_exact::<f64>(&dev, &[7, 20, 19], 1, 20)?;
+    assert_exact::<f32>(&dev, &[61, 23], 1, 23)
+}
+
+/// Some frequencies of some lines against the exact ones, and all of them by way of the inverse.
+fn assert_long<T: Field>(dev: &Device, shape: &[usize], axis: usize, n: usize) -> Result<()> {
+    const SAMPLES: usize = 6;
+    let (numbers, context) = (noise::<T>(shape.iter().product(), n as u64), (shape, axis, n));
+    let x = upload::<T>(dev, shape, &numbers)?;
+    let spectrum = x.fourier(Axis(axis))?.lengths(&[n]).fft()?;
+    let (roots, sampled) = (roots(n), |sample: usize| (n - 1) * sample / (SAMPLES - 1));
+    let expected = along(&numbers, shape, axis, SAMPLES, |line| {
+        (0..SAMPLES).map(|it| frequency(line, &roots, sampled(it))).collect()
+    });
+    let samples = dev.vector(&Vec::from_iter((0..SAMPLES).map(|it| sampled(it) as i64)))?;
+    assert_accurate(&spectrum.take(&samples, Axis(axis))?, &expected, n, context);
+    assert_accurate(
+        &spectrum.ifft_axis(Axis(axis))?,
+        &along(&numbers, shape, axis, n, <[_]>::to_vec),
+        n * n,
+        context,
+    );
+    Ok(())
+}
+
+/// The real transforms against the complex one.
+fn assert_long_reals<F: Float>(dev: &Device, shape: &[usize], axis: usize, n: usize) -> Result<()> {
+    let (numbers, context) = (noise::<F>(shape.iter().product(), 3), (shape, axis, n));
+    let x = upload::<F>(dev, shape, &numbers)?;
+    let fourier = x.fourier(Axis(axis))?.lengths(&[n]);
+    let halves = download(&fourier.fft()?.split_at(Axis(axis), n / 2 + 1)?.0)?;
+    let mut spectrum = fourier.rfft()?;
+    assert_accurate(&spectrum, &halves, n * n, context);
+    spectrum.split_at_mut(Axis(axis), 1)?.0.imag_mut().fill(F::NAN)?;
+    let padded = along(&numbers, shape, axis, n, <[_]>::to_vec);
+    assert_accurate(&spectrum.irfft_axis(Axis(axis), n)?, &padded, n * n, context);
+    assert_accurate(&fourier.ihfft()?.hfft_axis(Axis(axis), n)?, &padded, n * n, context);
+    Ok(())
+}
+
+#[test]
+fn lines_that_no_block_holds_take_steps() -> Result<()> {
+    assert_long::<Complex<f32>>(&device(), &[2400, 2], 0, 2400)?;
+    let dev = unchecked_device();
+    assert_long::<C64>(&dev, &[2, 15625], 1, 15625)?;
+    assert_long::<Complex<f32>>(&dev, &[1 << 14], 0, 1 << 14)?;
+    assert_long::<f32>(&dev, &[30000], 0, 30030)?;
+    assert_long::<C64>(&dev, &[2, 8209], 1, 8209)
+}
+
+#[test]
+fn long_real_lines_agree_with_complex_ones() -> Result<()> {
+    let dev = unchecked_device();
+    assert_long_reals::<f64>(&dev, &[2, 29999], 1, 30000)?;
+    assert_long_reals::<f32>(&dev, &[2 * 4099], 0, 2 * 4099)?;
+    assert_long_reals::<f32>(&dev, &[19683], 0, 19683)?;
+    assert_long_reals::<f64>(&dev, &[4800, 2], 0, 4800)
+}
+
+#[test]
+fn three_steps_keep_their_digits() -> Result<()> {
+    const LEN: usize = 13 * 13 * 13 * 11 * 11;
+    if large_cases() {
+        assert_long::<Complex<f32>>(&unchecked_device(), &[LEN], 0, LEN)
+    } else {
+        Ok(())
+    }
+}
+
+#[test]
+fn the_square_of_a_long_chirps_index_does_not_wrap() -> Result<()> {
+    const PRIME: usize = 100_003;
+    if large_cases() {
+        let mut x = unchecked_device().zeros::<C64, _>([PRIME])?;
+        x.slice_mut(ix![-1])?.fill(C64::ONE)?;
+        let (found, expected) = (x.fft()?.to_vec()?, conjugates(&roots(PRIME)));
+        assert!(relative_error(&found, &expected) < 1e-15);
+        assert!(found.iter().zip(&expected).all(|(a, b)| (a - b).norm() < 3e-15));
+    }
+    Ok(())
+}
+
+#[test]
+fn each_card_has_a_way_for_lines_near_its_limits() -> Result<()> {
+    for (_, dev) in Device::__simulated_cards(0).take(3).filter(|_| large_cases()) {
+        assert_long::<C64>(&dev, &[4096], 0, 4096)?;
+    }
+    Ok(())
+}
