@@ -20,6 +20,8 @@ from peer_cases import F32, F64, Calls, both, integers, rand, seed
 from peer_compilers import Array, Compiled, Jitted, cholesky_on_jax, compilers
 from peer_decompositions import decomposition
 from peer_order import histogram, rolling_max, top_k
+from peer_signals import on_cupy
+from peer_sparse import multiply, powerlaw
 
 TYPES = {
     "u8": (torch.uint8, 100),
@@ -90,6 +92,8 @@ def of_array(op: str, axis: int, xp: ModuleType, x: Array) -> Array:
             return x.cumsum(axis, jnp.int64)  # As the others do unasked.
         case "sort":
             return x.sort(axis).values if xp is torch else xp.sort(x, axis)
+        case "rfft":
+            return xp.fft.rfft(x, None, axis)
         case "sd":
             return x.std(axis) if xp is torch else x.std(axis, ddof=1)
         case "softmax":
@@ -202,6 +206,10 @@ def sweep_calls(name: str) -> Calls:
         case "prod", shape:
             signs = (case.stored(*shape) - 0.5).sign()
             return case.peers(partial(of_array, case.op, case.axis), signs)
+        case "convolve", [count, taps]:
+            return on_cupy(case.viewed(both(case.stored(count))[1]), both(case.uniform(taps))[1])
+        case "spmm", [side, width]:
+            return multiply(powerlaw, side, TYPES[case.type][0], width)
         case "cholesky" | "solve", sizes:
             return factoring(case, *sizes)
         case "qr" | "eigh" | "svd", sizes:

@@ -24,6 +24,8 @@ from numpy.typing import NDArray
 import peer_decompositions  # noqa: F401  These add their cases.
 import peer_order  # noqa: F401
 import peer_programs  # noqa: F401
+import peer_signals  # noqa: F401
+import peer_sparse  # noqa: F401
 from peer_cases import (
     CASES,
     F32,

@@ -1,4 +1,4 @@
-//! The benchmarks: `cargo bench --features cuda -- [FILTER]`, one module for each family of cases.
+//! The benchmarks: `cargo bench --features cuda,fft,sparse -- [FILTER]`, one module for each family of cases.
 //!
 //! A case has the name and the sizes of its peer in `benches/peers.py` or
 //! one of the `peer_*.py` beside it. `BASE/VARIANT` names a case
@@ -20,7 +20,9 @@ mod reduce;
 mod sampling;
 mod scan;
 mod segments;
+mod signals;
 mod sort;
+mod sparse;
 mod sweep;
 mod transfer;
 mod types;
@@ -50,5 +52,7 @@ fn main() -> ExitCode {
     programs::add_cases(&mut suite);
     order::add_cases(&mut suite);
     decompositions::add_cases(&mut suite);
+    signals::add_cases(&mut suite);
+    sparse::add_cases(&mut suite);
     suite.run()
 }

@@ -25,7 +25,7 @@ const PROJECT: &str = "--bins";
 const RANKS: &str = "--test ranks";
 
 /// Bundled as they are.
-const SCRIPTS: [&str; 14] = [
+const SCRIPTS: [&str; 16] = [
     "xtask/run",
     "benches/bars.csv",
     "benches/bars.py",
@@ -37,6 +37,8 @@ const SCRIPTS: [&str; 14] = [
     "benches/peer_precompile.py",
     "benches/peer_programs.py",
     "benches/peer_runner.py",
+    "benches/peer_signals.py",
+    "benches/peer_sparse.py",
     "benches/peer_sweep.py",
     "benches/peer_timing.py",
     "benches/peers.py",

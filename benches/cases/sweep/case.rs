@@ -36,6 +36,9 @@ pub enum Op {
     Qr,
     Eigh,
     Svd,
+    Rfft,
+    Convolve,
+    Spmm,
 }
 
 impl Op {
@@ -61,7 +64,7 @@ pub enum Sizes {
     ShapeAndAxis,
     /// The length of the input.
     Length,
-    /// That, and the length of the table that it goes into, or of a window.
+    /// That, and the length of the table that it goes into, or of a window or of taps.
     LengthAndTable,
     /// Batch, rows, depth and columns.
     Product,
@@ -73,6 +76,8 @@ pub enum Sizes {
     Squares,
     /// Batch, rows and columns.
     Matrices,
+    /// The side of a sparse matrix with rows of heavy-tailed lengths, and the columns that it multiplies.
+    Sparse,
 }
 
 const ALL: &[Dtype] = &[U8, I32, I64, F16, F32, F64];
@@ -82,7 +87,7 @@ const FLOATS: &[Dtype] = &[F16, F32, F64];
 const WIDE_FLOATS: &[Dtype] = &[F32, F64];
 const WORDS: &[Dtype] = &[I32, I64, F32, F64];
 
-pub const OPS: [(&str, Op, Sizes, &[Dtype]); 32] = [
+pub const OPS: [(&str, Op, Sizes, &[Dtype]); 35] = [
     ("add", Op::Add, Sizes::Shape, ALL),
     ("add_row", Op::AddRow, Sizes::Shape, ALL),
     ("copy", Op::Copy, Sizes::Shape, ALL),
@@ -115,6 +120,9 @@ pub const OPS: [(&str, Op, Sizes, &[Dtype]); 32] = [
     ("qr", Op::Qr, Sizes::Matrices, WIDE_FLOATS),
     ("eigh", Op::Eigh, Sizes::Matrices, WIDE_FLOATS),
     ("svd", Op::Svd, Sizes::Matrices, WIDE_FLOATS),
+    ("rfft", Op::Rfft, Sizes::ShapeAndAxis, WIDE_FLOATS),
+    ("convolve", Op::Convolve, Sizes::LengthAndTable, WIDE_FLOATS),
+    ("spmm", Op::Spmm, Sizes::Sparse, WIDE_FLOATS),
 ];
 
 /// How an input lies in its array.

@@ -18,6 +18,12 @@ const LONGEST_WINDOW: usize = 500;
 /// They take seconds over a larger decomposition, or over a longer batch, which they mostly take one by one.
 const MOST_DECOMPOSED: usize = 1 << 22;
 const LONGEST_DECOMPOSED_BATCH: usize = 256;
+/// The peers pad a prime length, and keep several copies.
+const MOST_TRANSFORMED: usize = 1 << 27;
+const LONGEST_TAPS: usize = 100_000;
+/// About the mean, in a sparse matrix.
+const ENTRIES_PER_ROW: usize = 20;
+const WIDEST_DENSE: usize = 128;
 
 fn between(rng: &mut Rng, least: usize, most: usize) -> usize {
     let (low, high) = ((least as f64).ln(), (most.max(least) as f64 + 1.0).ln());
@@ -73,6 +79,10 @@ fn sizes(rng: &mut Rng, op: Op, kind: Sizes, elements: usize) -> Vec<usize> {
         Sizes::Product => product(rng, elements),
         Sizes::Squares => batch_and_order(rng, elements).into(),
         Sizes::Matrices => matrices(rng, elements, op == Op::Eigh),
+        Sizes::Sparse => {
+            let width = if rng.bool() { 1 } else { between(rng, 2, WIDEST_DENSE) };
+            vec![elements / (ENTRIES_PER_ROW + width) + ENTRIES_PER_ROW, width]
+        }
         Sizes::Systems => {
             let [batch, order] = batch_and_order(rng, elements);
             vec![batch, order, between(rng, 1, order)]
@@ -90,7 +100,7 @@ fn name(
     largest: usize,
 ) -> String {
     let dtype = types[rng.usize(..types.len())];
-    let has_views = !op.is_factoring() && op != Op::Integers;
+    let has_views = !op.is_factoring() && !matches!(op, Op::Integers | Op::Spmm);
     let (mut view_word, view) =
         VIEWS[if has_views && rng.bool() { rng.usize(1..VIEWS.len()) } else { 0 }];
     let has_indices = matches!(kind, Sizes::LengthAndTable)
@@ -100,11 +110,17 @@ fn name(
         );
     let element_bytes = dtype.size() * if view == View::Stepped { 2 } else { 1 }
         + if has_indices { size_of::<i64>() } else { 0 };
-    let largest = if kind == Sizes::Matrices { largest.min(MOST_DECOMPOSED) } else { largest };
+    let largest = largest.min(match op {
+        Op::Qr | Op::Eigh | Op::Svd => MOST_DECOMPOSED,
+        Op::Rfft | Op::Convolve | Op::Spmm => MOST_TRANSFORMED,
+        _ => largest,
+    });
     let elements = between(rng, FEWEST_ELEMENTS, largest.min(MAX_BYTES / element_bytes));
     let mut sizes = sizes(rng, op, kind, elements);
     if op == Op::RollingMax {
         sizes[1] = between(rng, 2, LONGEST_WINDOW);
+    } else if op == Op::Convolve {
+        sizes[1] = between(rng, 2, LONGEST_TAPS.min(elements));
     }
     if view == View::Transposed && (sizes.len() == 1 || kind == Sizes::LengthAndTable) {
         view_word = VIEWS[0].0;

@@ -16,9 +16,11 @@ use std::env;
 use std::time::Duration;
 
 use case::{Case, Op};
-use warpmat::{Device, Dtype, Floating, Number, Result, f16};
+use input::Input;
+use warpmat::{Axis, Device, Dtype, Float, Floating, Number, Result, f16};
 
 use crate::harness::{Suite, Timer};
+use crate::{signals, sparse};
 
 /// The most elements that a drawn case has, for a card with less memory or for the simulator.
 const LARGEST_VARIABLE: &str = "WARPMAT_BENCH_LARGEST";
@@ -74,10 +76,21 @@ fn run(case: &Case, dev: &Device, timer: Timer) -> Result<Duration> {
         (Dtype::I64, Op::Integers) => arrays::integers::<i64>(case, dev, timer),
         (Dtype::I64, _) => of_number::<i64>(case, dev, timer),
         (Dtype::F16, _) => of_float::<f16>(case, dev, timer),
+        (Dtype::F32, Op::Rfft | Op::Convolve | Op::Spmm) => of_features::<f32>(case, dev, timer),
+        (_, Op::Rfft | Op::Convolve | Op::Spmm) => of_features::<f64>(case, dev, timer),
         (Dtype::F32, op) if op.is_factoring() => linalg::factor::<f32>(case, dev, timer),
         (Dtype::F32, _) => of_float::<f32>(case, dev, timer),
         (_, op) if op.is_factoring() => linalg::factor::<f64>(case, dev, timer),
         _ => of_float::<f64>(case, dev, timer),
+    }
+}
+
+fn of_features<T: Float>(case: &Case, dev: &Device, timer: Timer) -> Result<Duration> {
+    let (sizes, input) = (&case.sizes, |shape| Input::<T>::new(dev, shape, case.view, 1));
+    match case.op {
+        Op::Rfft => signals::real_transform(&*input(sizes)?.view()?, &[Axis(case.axis)], timer),
+        Op::Convolve => signals::convolution(&*input(&sizes[..1])?.view()?, sizes[1], timer),
+        _ => sparse::multiply(&sparse::power_law::<T>(dev, sizes[0])?, sizes[1], timer),
     }
 }
 
