@@ -56,17 +56,28 @@ impl<T: Float> Csr<T> {
         columns: &Line<J>,
         values: &Line<T>,
     ) -> Result<Self> {
+        Self::from_lines(["row", "column"], shape, offsets, columns, values)
+    }
+
+    /// Errors call the two axes by these `names`.
+    pub(crate) fn from_lines<I: IndexElement, J: IndexElement>(
+        names: [&str; 2],
+        shape: [usize; 2],
+        offsets: &Line<I>,
+        columns: &Line<J>,
+        values: &Line<T>,
+    ) -> Result<Self> {
         const OP: &str = "from_offsets";
         require_shape(OP, shape)?;
-        let (count, found) = (shape[0], offsets.size());
+        let (count, needed, found) = (shape[0], shape[0] + 1, offsets.size());
         ensure!(
-            found == count + 1,
+            found == needed,
             Shape,
             OP,
-            "{count} rows need {} offsets, not {found}",
-            count + 1
+            "{count} {}s need {needed} offsets, not {found}",
+            names[0]
         );
-        let columns = checked(OP, "column", columns, shape[1], values)?;
+        let columns = checked(OP, names[1], columns, shape[1], values)?;
         let rows = Jagged::from_offsets(values.try_clone()?, offsets)?;
         let places = places(&rows.segment_ids()?.values().part(0), &columns)?;
         if places.size() > 1 && !places.slice(ix![..-1])?.less(&places.slice(ix![1..])?)?.all()? {

@@ -1,22 +1,16 @@
 //! Conjugate gradients and LSQR.
-//!
-//! A solver's own idea of its residual drifts from the true one. So each run solves for a correction, from the true
-//! residual in units that make it about 1, and only the true residual decides. Nearly always one run is enough.
 
 use std::fmt;
 
-use warpmat_kernels::sparse::iteration::Status;
-
 use super::Csr;
-use crate::engine::sparse::{Goal, Outcome, Product, conjugate_gradients, lsqr};
+use super::refine::{Method, Problem, epsilon};
+use crate::engine::sparse::Product;
 use crate::error::ensure;
-use crate::{ArrayRef, Error, Float, Norm, Rank, Result, Vector};
+use crate::{ArrayRef, Error, Float, Rank, Result, Vector, ix};
 
 /// By default there are ten steps for each unknown, within these bounds.
 const STEPS_PER_UNKNOWN: usize = 10;
 const DEFAULT_STEPS: [usize; 2] = [100, 100_000];
-/// The roundings by which a residual, or its product with the transpose, may be off as it is computed.
-const ROUNDINGS: f64 = 4.0;
 
 type Line<T> = ArrayRef<T, Rank<1>>;
 
@@ -45,6 +39,7 @@ pub struct Iterative<'a, T> {
     b: &'a Line<T>,
     guess: Option<&'a Line<T>>,
     tolerance: f64,
+    orthogonality: f64,
     max_steps: Option<usize>,
 }
 
@@ -63,7 +58,8 @@ pub struct Solved<T: Float> {
 impl<'a, T: Float> Iterative<'a, T> {
     /// For the right-hand side `b`.
     pub fn new(b: &'a Line<T>) -> Self {
-        Self { b, guess: None, tolerance: T::EPSILON.cast::<f64>().sqrt(), max_steps: None }
+        let (tolerance, orthogonality) = (epsilon::<T>().sqrt(), epsilon::<T>());
+        Self { b, guess: None, tolerance, orthogonality, max_steps: None }
     }
 
     /// Stops once the norm of the residual is within this fraction of that of b. The default is the square root of the
@@ -71,6 +67,13 @@ impl<'a, T: Float> Iterative<'a, T> {
     #[doc(alias = "rtol")]
     pub fn tolerance(self, tolerance: f64) -> Self {
         Self { tolerance, ..self }
+    }
+
+    /// Lets [`lsqr`](Self::lsqr) stop once ‖Aᵀ r‖ is within this fraction of ‖A‖ ‖r‖. The default is the type's epsilon.
+    /// More saves steps, but loses the parts of x whose singular values lie below that fraction of the largest.
+    #[doc(alias = "atol")]
+    pub fn orthogonality(self, orthogonality: f64) -> Self {
+        Self { orthogonality, ..self }
     }
 
     /// Gives up after so many steps. The default is ten for each unknown, but from 100 to 100,000.
@@ -85,7 +88,8 @@ impl<'a, T: Float> Iterative<'a, T> {
         Self { guess: Some(guess), ..self }
     }
 
-    /// Conjugate gradients with a Jacobi preconditioner, for a symmetric, positive definite matrix. Waits.
+    /// Conjugate gradients with a Jacobi preconditioner, for a symmetric, positive definite matrix, or a
+    /// semidefinite one that has b in its range. Waits.
     ///
     /// # Errors
     /// [Those of each solver](Self#errors), or if the matrix shows itself not to be positive definite.
@@ -114,14 +118,11 @@ impl<'a, T: Float> Iterative<'a, T> {
         const OP: &str = "cg";
         let len = self.b.size();
         let weights = diagonal.map(|diagonal| self.weights(OP, diagonal)).transpose()?;
-        let run = |times: Product<'_, T>, residual, goal| {
-            conjugate_gradients(times, weights.as_ref(), residual, goal)
-        };
-        self.refine(OP, len, &mut self.checked(OP, times, len), run, |_, _, _| Ok(false))
+        self.solve(OP, Method::Cg(weights), &mut self.checked(OP, times, len), len)
     }
 
     /// LSQR, for a matrix of any shape and rank: the x with the least residual, and of those the nearest to the guess. It
-    /// also stops once the residual is orthogonal to the columns, to within the tolerance. Waits.
+    /// also stops once the residual is [orthogonal](Self::orthogonality) to the columns. Waits.
     ///
     /// # Errors
     /// [Those of each solver](Self#errors).
@@ -157,16 +158,11 @@ impl<'a, T: Float> Iterative<'a, T> {
         transposed_times: impl FnMut(&Line<T>) -> Result<Vector<T>>,
     ) -> Result<Solved<T>> {
         const OP: &str = "lsqr";
-        let transposed = std::cell::RefCell::new(self.checked(OP, transposed_times, columns));
-        let tolerance = self.tolerance.max(epsilon::<T>());
-        let run = |times: Product<'_, T>, residual, goal| {
-            lsqr([times, &mut *transposed.borrow_mut()], residual, columns, goal, tolerance)
-        };
-        let is_least = |residual: &Line<T>, noise: f64, matrix_norm: f64| {
-            let slope = norm(&*transposed.borrow_mut()(residual)?)?;
-            Ok(slope <= matrix_norm * (self.tolerance * norm(residual)? + noise))
-        };
-        self.refine(OP, columns, &mut self.checked(OP, times, self.b.size()), run, is_least)
+        let (given, transposed_times) =
+            (self.orthogonality, &mut self.checked(OP, transposed_times, columns));
+        ensure!(given >= 0.0, Argument, OP, "the orthogonality {given} is not zero or more");
+        let method = Method::Lsqr { transposed_times, orthogonality: given.max(epsilon::<T>()) };
+        self.solve(OP, method, &mut self.checked(OP, times, self.b.size()), columns)
     }
 
     fn require_vector(
@@ -195,107 +191,34 @@ impl<'a, T: Float> Iterative<'a, T> {
 
     fn weights(&self, op: &'static str, diagonal: &Line<T>) -> Result<Vector<T>> {
         self.require_vector(op, "the diagonal", diagonal, self.b.size())?;
-        let is_positive = diagonal.greater(T::ZERO)?;
-        if !is_positive.all()? {
-            let row = is_positive.argmin()?;
-            let element = diagonal.slice(crate::ix![row])?.item()?;
+        let may_be_definite = diagonal.greater_equal(T::ZERO)?;
+        if !may_be_definite.all()? {
+            let row = may_be_definite.argmin()?;
+            let element = diagonal.slice(ix![row])?.item()?;
             let problem = format!(
                 "the matrix is not positive definite: its diagonal has {element} in row {row}"
             );
             return Err(Error::Argument { op, problem });
         }
-        diagonal.recip()
+        // A row of zeros, as of a node with no edges, leaves a matrix semidefinite.
+        diagonal.equal(T::ZERO)?.select(T::ONE, diagonal)?.recip()
     }
 
-    /// `is_least` is given a residual that is too large, how much of it may be rounding, and the norm of the matrix.
-    fn refine(
-        &self,
+    fn solve<'b>(
+        &'b self,
         op: &'static str,
+        method: Method<'b, T>,
+        times: Product<'b, T>,
         unknowns: usize,
-        times: Product<'_, T>,
-        run: impl Fn(Product<'_, T>, Vector<T>, Goal) -> Result<Outcome<T>>,
-        is_least: impl Fn(&Line<T>, f64, f64) -> Result<bool>,
     ) -> Result<Solved<T>> {
-        let Self { b, tolerance, .. } = *self;
+        let Self { b, guess, tolerance, .. } = *self;
         ensure!(tolerance >= 0.0, Argument, op, "the tolerance {tolerance} is not zero or more");
-        self.guess.map_or(Ok(()), |guess| self.require_vector(op, "the guess", guess, unknowns))?;
-        let b_norm = norm(b)?;
-        ensure!(b_norm.is_finite(), Argument, op, "b is not finite");
-        let guess = self.guess.filter(|_| b_norm > 0.0);
-        let mut solution = guess.map_or_else(|| b.device().zeros([unknowns]), Line::try_clone)?;
-        let mut residual = guess.map_or_else(|| b.try_clone(), |guess| b.sub(&times(guess)?))?;
-
-        let most_steps = self.max_steps.unwrap_or(
-            unknowns.saturating_mul(STEPS_PER_UNKNOWN).clamp(DEFAULT_STEPS[0], DEFAULT_STEPS[1]),
-        );
-        let (goal, mut steps, mut last_norm, mut matrix_norm) =
-            (tolerance * b_norm, 0, f64::INFINITY, 0.0);
-        loop {
-            let left = norm(&residual)?;
-            ensure!(
-                left.is_finite(),
-                Argument,
-                op,
-                "the matrix or the guess is not finite, or their product overflows"
-            );
-            let unit = power_of_two_below(left).max(T::MIN_POSITIVE.cast());
-            residual.div_in_place(T::from_f64(unit))?;
-            let noise = ROUNDINGS * epsilon::<T>() * (b_norm + matrix_norm * norm(&solution)?);
-            if left <= goal
-                || (last_norm.is_finite() && is_least(&residual, noise / unit, matrix_norm)?)
-            {
-                return Ok(Solved { solution, residual: left, steps });
-            }
-            let why = if steps == most_steps {
-                "allow more with `max_steps`"
-            } else {
-                "more would not help"
-            };
-            ensure!(
-                steps < most_steps && left < last_norm,
-                NotConverged,
-                op,
-                "after {steps} steps the residual is {left:.3e}, which is {:.3e} of b and not within {tolerance:e}; {why}",
-                left / b_norm
-            );
-
-            let goal = Goal {
-                residual: (goal / unit).max(epsilon::<T>()),
-                most_steps: most_steps - steps,
-            };
-            let outcome = run(times, residual, goal)?;
-            steps += outcome.steps;
-            ensure!(
-                outcome.status != Status::NotPositiveDefinite,
-                Argument,
-                op,
-                "the matrix is not positive definite, as step {} shows",
-                steps + 1
-            );
-            ensure!(
-                outcome.status != Status::NotFinite,
-                Argument,
-                op,
-                "the matrix is not finite, or its products overflow"
-            );
-            solution.axpy(T::from_f64(unit), &outcome.solution)?;
-            (residual, last_norm, matrix_norm) =
-                (b.sub(&times(&solution)?)?, left, outcome.matrix_norm.max(matrix_norm));
-        }
+        guess.map_or(Ok(()), |guess| self.require_vector(op, "the guess", guess, unknowns))?;
+        let by_default =
+            unknowns.saturating_mul(STEPS_PER_UNKNOWN).clamp(DEFAULT_STEPS[0], DEFAULT_STEPS[1]);
+        let most_steps = self.max_steps.unwrap_or(by_default);
+        Problem { op, method, times, b, unknowns, tolerance, most_steps }.solve(guess)
     }
-}
-
-fn norm<T: Float>(vector: &Line<T>) -> Result<f64> {
-    Ok(vector.norm(Norm::L2)?.cast())
-}
-
-/// Dividing by it rounds nothing.
-fn power_of_two_below(norm: f64) -> f64 {
-    f64::from_bits(norm.to_bits() & f64::INFINITY.to_bits())
-}
-
-fn epsilon<T: Float>() -> f64 {
-    T::EPSILON.cast()
 }
 
 /// Never waits.

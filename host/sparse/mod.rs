@@ -3,6 +3,7 @@
 mod build;
 mod iterative;
 mod reduce;
+mod refine;
 
 use std::fmt;
 use std::sync::Arc;

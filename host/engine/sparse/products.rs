@@ -9,6 +9,9 @@ use warpmat_std::{Divisor, Pack};
 use crate::engine::Shipped;
 use crate::{ArrayRef, Float, Jagged, Rank, Result, Vector};
 
+/// In lanes, unless the dense matrix is narrower still.
+const NARROWEST_TEAM: usize = 4;
+
 /// The column of each entry of a matrix.
 pub(crate) struct Pattern {
     columns: Vector<u32>,
@@ -73,7 +76,12 @@ impl Pattern {
             2 => (multiply_sparse_matrix::<T, 2>::kernel(), width / 2),
             _ => (multiply_sparse_matrix::<T, 4>::kernel(), width / 4),
         };
-        let team = lanes.next_power_of_two().min(WARP_SIZE as usize);
+        // Where tiles are few, narrower teams make more blocks, and more teams in each.
+        let that_fill_card = lanes * segments.tiles() / rows.device().limits().multiprocessors;
+        let team = lanes
+            .min(that_fill_card.max(NARROWEST_TEAM))
+            .next_power_of_two()
+            .min(WARP_SIZE as usize);
         let strips = lanes.div_ceil(team);
         let dense = Dense {
             factor: factor.data(),

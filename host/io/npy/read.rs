@@ -93,7 +93,7 @@ impl<'a> Reader<'a> {
         self.decode(device, |bytes| from_portable(bytes).map_err(Fault::File))
     }
 
-    pub(in crate::io) fn read_as_f64(self, device: &Device) -> Result<Array<f64>, Fault> {
+    pub(super) fn read_as_f64(self, device: &Device) -> Result<Array<f64>, Fault> {
         let stored = self.header.stored;
         if stored.is_complex() {
             return Err(Fault::File(format!(
@@ -103,6 +103,15 @@ impl<'a> Reader<'a> {
         self.decode(device, |bytes| {
             Ok(bytes.chunks_exact(stored.size).map(|it| stored.to_f64(it)).collect())
         })
+    }
+
+    /// As [`read_as_f64`](Self::read_as_f64), for a caller that has no complex form to offer.
+    #[cfg(feature = "sparse")]
+    pub(in crate::io) fn read_reals(self, device: &Device) -> Result<Array<f64>, Fault> {
+        if self.header.stored.is_complex() {
+            return Err(Fault::File("complex values are not supported".into()));
+        }
+        self.read_as_f64(device)
     }
 
     /// Of any integer type. Those past 2^53 are rounded.

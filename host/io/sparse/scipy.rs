@@ -42,7 +42,7 @@ fn read<T: Float>(archive: &mut Npz, device: &Device) -> Result<Csr<T>, Fault> {
         )));
     }
     let values = narrowed(
-        archive.with_reader(OP, "data", |reader| reader.read_as_f64(device))?.into_rank()?,
+        archive.with_reader(OP, "data", |reader| reader.read_reals(device))?.into_rank()?,
     )?;
     let mut integers =
         |name| archive.with_reader(OP, name, |reader| reader.read_integers(device))?.into_rank();
@@ -54,7 +54,8 @@ fn read<T: Float>(archive: &mut Npz, device: &Device) -> Result<Csr<T>, Fault> {
     Ok(match &*format {
         "coo" => Csr::from_coo(shape, &integers("row")?, &integers("col")?, &values),
         "csr" => Csr::from_offsets(shape, &integers("indptr")?, &integers("indices")?, &values),
-        _ => Csr::from_offsets(
+        _ => Csr::from_lines(
+            ["column", "row"],
             [shape[1], shape[0]],
             &integers("indptr")?,
             &integers("indices")?,

@@ -23,7 +23,7 @@ impl Line {
     }
 }
 
-pub(in crate::io) struct Lines<R> {
+pub(crate) struct Lines<R> {
     source: R,
     /// The numbers of the lines to leave out, in order.
     skipped: Vec<usize>,
@@ -35,7 +35,7 @@ pub(in crate::io) struct Lines<R> {
 }
 
 impl<R: BufRead> Lines<R> {
-    pub(in crate::io) fn new(source: R, skipped: Vec<usize>) -> Self {
+    pub(crate) fn new(source: R, skipped: Vec<usize>) -> Self {
         Self {
             source,
             skipped,
@@ -48,7 +48,7 @@ impl<R: BufRead> Lines<R> {
 
     /// The next line and its number. Bytes that are not UTF-8 become U+FFFD, which does no harm in a
     /// comment and is refused in a name or a number.
-    pub(in crate::io) fn next(&mut self) -> Result<Option<(usize, Cow<'_, str>)>, Fault> {
+    pub(crate) fn next(&mut self) -> Result<Option<(usize, Cow<'_, str>)>, Fault> {
         match self.ahead.pop_front() {
             Some(Line { number, text }) => Ok(Some((number, text.into()))),
             None => self.read(),

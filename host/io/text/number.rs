@@ -142,7 +142,7 @@ pub(super) fn complaint(field: &str) -> String {
 }
 
 /// The start of a field, quoted and escaped for a one-line message.
-pub(in crate::io) fn excerpt(field: &str) -> String {
+pub(crate) fn excerpt(field: &str) -> String {
     const SHOWN_CHARS: usize = 40;
     let text = unquoted(field);
     match text.char_indices().nth(SHOWN_CHARS) {

@@ -5,7 +5,7 @@
 //! 1. Neighbouring teams take neighbouring rows, which tend to gather the same. All teams share a long row.
 //! 2. A row that crosses tiles has left a piece in each. The block of the tile in which it ends adds them up.
 //!
-//! The offsets and the width fix the order of every sum.
+//! The offsets and the size of a team fix the order of every sum.
 
 use core::ops::Range;
 
@@ -36,6 +36,10 @@ pub struct Dense<T> {
     /// A team has 2 to this power lanes, at most a warp.
     pub team_bits: u32,
     pub strips: Divisor,
+}
+
+fn added<T: Real, const N: usize>(a: [T; N], b: [T; N]) -> [T; N] {
+    from_fn(|at| a[at] + b[at])
 }
 
 /// A thread's place among the teams, and its `N` columns.
@@ -73,7 +77,7 @@ impl<const N: usize> Member<N> {
                     batch = from_fn(|at| batch[at].plus_product(found[turn].0, rows[turn][at]));
                 }
             }
-            sum = from_fn(|at| sum[at] + batch[at]);
+            sum = added(sum, batch);
         }
         sum
     }
@@ -97,17 +101,19 @@ impl<const N: usize> Member<N> {
         row: GlobalMut<T>,
     ) {
         let (of_warps, thread) = (shared![[T; N]; THREADS], thread::thread_idx_x());
-        let mut sum = self.sum(terms.start + self.team..terms.end, self.teams(), term);
+        let (mut sum, run) = ([T::ZERO; N], SHORT_ROW * self.teams());
+        // By runs, lest rounding errors add up along a chain of thousands.
+        for start in every(terms.start + self.team, terms.end, run) {
+            sum = added(sum, self.sum(start..terms.end.min(start + run), self.teams(), &term));
+        }
         for bit in self.team_bits..WARP_SIZE.ilog2() {
-            let other = warp::shuffle_xor(sum, 1 << bit);
-            sum = from_fn(|at| sum[at] + other[at]);
+            sum = added(sum, warp::shuffle_xor(sum, 1 << bit));
         }
         of_warps.store(thread, sum);
         block::sync();
         if self.team == 0 {
             for warp in 1..WARPS {
-                let other = of_warps.load(warp * WARP_SIZE + thread);
-                sum = from_fn(|at| sum[at] + other[at]);
+                sum = added(sum, of_warps.load(warp * WARP_SIZE + thread));
             }
             self.store(row, sum);
         }

@@ -50,10 +50,14 @@ fn each_of_scipys_files_holds_the_same_matrix() -> Result<()> {
 #[test]
 fn an_archive_that_will_not_do_says_why() {
     assert_refused(scipy(include_bytes!("fixtures/dia.npz")), &["\"dia\"", "tocsr"]);
+    assert_refused(
+        scipy(include_bytes!("fixtures/complex.npz")),
+        &["complex values are not supported"],
+    );
     assert_refused(scipy(include_bytes!("fixtures/huge.npz")), &["entry 3", "f32"]);
     assert_refused(
-        scipy(include_bytes!("fixtures/bad_column.npz")),
-        &["read_sparse_npz", "entry 2", "column 4"],
+        scipy(include_bytes!("fixtures/bad_row.npz")),
+        &["read_sparse_npz", "entry 2", "row 3"],
     );
     assert_refused(scipy(include_bytes!("../io/fixtures/layouts.npz")), &["no array \"format\""]);
     assert_refused(scipy(&include_bytes!("fixtures/csr.npz")[..500]), &["truncated"]);

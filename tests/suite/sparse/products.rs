@@ -109,7 +109,7 @@ fn a_long_row_keeps_its_digits_and_its_bits_under_any_schedule() -> Result<()> {
         let a = with_lengths::<f32>(&dev, &[LEN])?.with_values(dev.full([LEN], 0.1f32)?)?;
         a.matmul(&dev.ones([LEN, width])?)?.to_vec()
     };
-    for width in [1, 2] {
+    for width in [1, 33] {
         let found = product(device(), width)?;
         assert_close(
             found[0].into(),

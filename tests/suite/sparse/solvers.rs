@@ -112,6 +112,54 @@ fn lsqr_agrees_with_the_dense_solution_of_least_norm() -> Result<()> {
 }
 
 #[test]
+fn lsqr_does_not_stop_before_the_small_singular_values() -> Result<()> {
+    let dev = unchecked_device();
+    let diagonal = [1.0, 0.5, 0.3, 1e-4, 2e-4, 3e-4];
+    let a = from_entries::<f32>(
+        &dev,
+        [6, 6],
+        &Vec::from_iter((0..6).map(|at| (at, at, diagonal[at as usize]))),
+    )?;
+    let b = dev.ones([6])?;
+    assert_near(&a.matmul(&Iterative::new(&b).lsqr(&a)?.solution)?, &[1.0; 6], 1e-3);
+    assert_refused(Iterative::new(&b).max_steps(6).lsqr(&a), &["nor orthogonal", "max_steps"]);
+    assert!(Iterative::new(&b).orthogonality(1e-2).lsqr(&a)?.residual > 1.0);
+    Ok(())
+}
+
+#[test]
+fn lsqr_keeps_what_the_matrix_does_not_see_of_a_guess() -> Result<()> {
+    let dev = unchecked_device();
+    let (zero, guess) = (dev.zeros([2])?, dev.vector(&[3.0, 1.0])?);
+    for (rows, expected) in
+        [([[1.0, 1.0], [0.0, 0.0]], [1.0, -1.0]), ([[4.0, 1.0], [1.0, 3.0]], [0.0; 2])]
+    {
+        assert_near(
+            &Iterative::new(&zero).guess(&guess).lsqr(&from_rows(&dev, &rows)?)?.solution,
+            &expected,
+            1e-14,
+        );
+    }
+    Ok(())
+}
+
+#[test]
+fn cg_solves_the_laplacian_of_a_graph_with_a_lone_node() -> Result<()> {
+    let dev = unchecked_device();
+    let a = from_rows(&dev, &[[1.0, -1.0, 0.0], [-1.0, 1.0, 0.0], [0.0; 3]])?;
+    assert_near(
+        &Iterative::new(&dev.vector(&[2.0, -2.0, 0.0])?).cg(&a)?.solution,
+        &[1.0, -1.0, 0.0],
+        1e-15,
+    );
+    assert_refused(
+        Iterative::new(&dev.vector(&[1.0, 1.0, 0.0])?).cg(&a),
+        &["the residual is", "singular"],
+    );
+    Ok(())
+}
+
+#[test]
 fn a_tolerance_that_rounding_forbids_is_an_error_that_comes_soon() -> Result<()> {
     let dev = unchecked_device();
     let (a, b) = (chain::<f32>(&dev, 8, 0.1)?, dev.vector(&values(8, 1))?);
@@ -129,11 +177,11 @@ fn what_cannot_be_solved_is_refused() -> Result<()> {
     let (solver, good) = (Iterative::new(&b), chain(&dev, 2, 0.0)?);
     assert_refused(
         solver.cg(&from_rows(&dev, &[[1.0, 2.0], [2.0, 1.0]])?),
-        &["not positive definite", "step 1"],
+        &["not positive definite", "the residual is"],
     );
     assert_refused(
-        solver.cg(&from_rows(&dev, &[[1.0, 2.0], [2.0, 0.0]])?),
-        &["diagonal has 0 in row 1"],
+        solver.cg(&from_rows(&dev, &[[1.0, 2.0], [2.0, -1.0]])?),
+        &["diagonal has -1 in row 1"],
     );
     let spoilt = from_rows(&dev, &[[1.0, f64::NAN], [0.0, 1.0]])?;
     for solve in [Iterative::cg, Iterative::lsqr] {
