@@ -9,7 +9,8 @@ use super::stock::Lease;
 use super::{Buffer, Device};
 use crate::{Error, Result};
 
-/// Past either limit, a new table takes the place of those that were used longest ago.
+/// Past either limit, a new table takes the place of those that were used longest ago. The largest does not count
+/// towards the bytes, or a huge one would drive out those that are used with it.
 const MOST_BYTES: usize = 256 << 20;
 const MOST_TABLES: usize = 256;
 
@@ -32,25 +33,28 @@ impl Tables {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Frees the oldest, but for those in use, until the rest are within the limits. Returns whether it freed any.
-    fn trim(&self, backend: &dyn Backend, most_tables: usize, most_bytes: usize) -> bool {
+    /// Frees the oldest, but for those in use, while there are too many. Returns whether it freed any.
+    fn trim(&self, backend: &dyn Backend, are_too_many: fn(&[Table]) -> bool) -> bool {
         let mut tables = self.lock();
-        let (count, mut bytes) = (tables.len(), tables.iter().map(|it| it.bytes).sum::<usize>());
-        while (tables.len() > most_tables || bytes > most_bytes)
+        let count = tables.len();
+        while are_too_many(&tables)
             && let Some(unused) =
                 tables.iter_mut().position(|it| Arc::get_mut(&mut it.lease).is_some())
         {
-            let table = tables.remove(unused);
-            bytes -= table.bytes;
             // SAFETY: no buffer stands for it, so all work on it has been queued.
-            unsafe { backend.free(table.address) };
+            unsafe { backend.free(tables.remove(unused).address) };
         }
         tables.len() < count
     }
 
     pub fn clear(&self, backend: &dyn Backend) -> bool {
-        self.trim(backend, 0, 0)
+        self.trim(backend, |_| true)
     }
+}
+
+fn are_past_limits(tables: &[Table]) -> bool {
+    let sizes = || tables.iter().map(|it| it.bytes);
+    tables.len() > MOST_TABLES || sizes().sum::<usize>() - sizes().max().unwrap_or(0) > MOST_BYTES
 }
 
 impl Device {
@@ -82,7 +86,7 @@ impl Device {
 
         let table = self.unrecorded(|| self.copy_to_keep(key, &make()?))?;
         let buffer = lend(&mut self.0.tables.lock(), table);
-        self.0.tables.trim(self.backend(), MOST_TABLES, MOST_BYTES);
+        self.0.tables.trim(self.backend(), are_past_limits);
         Ok(buffer)
     }
 

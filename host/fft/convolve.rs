@@ -1,6 +1,6 @@
 //! Convolution and correlation of vectors and of matrices.
 
-use crate::engine::fft::Convolution;
+use crate::engine::fft::{Convolution, LONGEST};
 use crate::error::ensure;
 use crate::{Array, ArrayRef, ArrayView, Axis, Complex, Field, Float, RankMarker, Result};
 
@@ -16,7 +16,7 @@ pub enum ConvolveMode {
     Valid,
 }
 
-/// How to convolve. Each way has NaN and infinities in the same places.
+/// How to convolve. With each, a NaN or an infinity in the input reaches the same results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ConvolveMethod {
@@ -72,7 +72,6 @@ impl<T: Field, R: RankMarker> ArrayRef<T, R> {
     /// assert_eq!(v.correlate(&pattern, warpmat::ConvolveMode::Valid)?.to_vec()?, [1.0, 2.0]);
     /// # Ok::<(), warpmat::Error>(())
     /// ```
-    #[doc(alias = "correlate2d")]
     pub fn correlate(&self, pattern: &Self, mode: ConvolveMode) -> Result<Array<T, R>> {
         self.correlate_with(pattern, mode, ConvolveMethod::Auto)
     }
@@ -133,7 +132,7 @@ fn convolution<T: Field>(
     });
     let (signal, taps) =
         if second.size() <= first.size() { (&*first, &*second) } else { (&*second, &*first) };
-    let is_short = taps.shape().iter().all(|&len| len <= crate::engine::fft::LONGEST);
+    let is_short = taps.shape().iter().all(|&len| len <= LONGEST);
     ensure!(
         is_short,
         Shape,
@@ -169,6 +168,12 @@ fn write_by_whole_transforms<T: Field>(
 ) -> Result<()> {
     let axes = Vec::from_iter((0..2).filter(|&axis| job.taps.shape()[axis] > 1).map(Axis));
     let lengths = Vec::from_iter(axes.iter().map(|&Axis(axis)| job.circular_len(axis)));
+    ensure!(
+        lengths.iter().all(|&len| len <= LONGEST),
+        Shape,
+        job.op,
+        "taps this long take transforms of lengths {lengths:?}, past the limit of 2^31"
+    );
     let spectrum = |array: &ArrayRef<T>| match const { T::IS_COMPLEX } {
         true => array.fourier(&axes)?.lengths(&lengths).fft(),
         false => array.retyped::<T::Modulus>().fourier(&axes)?.lengths(&lengths).rfft(),

@@ -36,6 +36,8 @@ pub enum FftNorm {
 /// Each transform fails if there are no axes, the lengths are not one for each, or a length is not from 1 to 2^31.
 #[must_use = "it transforms nothing until it is told how"]
 pub struct Fourier<'a, T, R> {
+    /// The method of an array that this stands behind, if any.
+    caller: Option<&'static str>,
     input: &'a ArrayRef<T, R>,
     axes: Vec<usize>,
     lengths: Option<Vec<usize>>,
@@ -49,7 +51,7 @@ impl<T: Field, R: RankMarker> ArrayRef<T, R> {
     /// # Errors
     /// If an axis does not exist or is named twice.
     pub fn fourier(&self, axes: impl Axes) -> Result<Fourier<'_, T, R>> {
-        Fourier::new("fourier", self, &axes)
+        Ok(Fourier { caller: None, ..Fourier::new("fourier", self, &axes)? })
     }
 }
 
@@ -60,6 +62,7 @@ impl<'a, T: Field, R: RankMarker> Fourier<'a, T, R> {
         axes: &impl Axes,
     ) -> Result<Self> {
         Ok(Self {
+            caller: Some(op),
             input,
             axes: input.layout().listed_axes(op, axes)?,
             lengths: None,
@@ -77,23 +80,26 @@ impl<'a, T: Field, R: RankMarker> Fourier<'a, T, R> {
         Self { norm, ..self }
     }
 
-    fn own_lengths(&self) -> Vec<usize> {
-        self.axes.iter().map(|&axis| self.input.shape()[axis]).collect()
+    /// The input's, unless another is given for the last axis.
+    fn own_lengths(&self, last_len: Option<usize>) -> Vec<usize> {
+        let mut lengths = Vec::from_iter(self.axes.iter().map(|&axis| self.input.shape()[axis]));
+        lengths.last_mut().into_iter().zip(last_len).for_each(|(last, len)| *last = len);
+        lengths
     }
 
     pub(super) fn with_last_len(self, len: usize) -> Self {
-        let mut lengths = self.own_lengths();
-        lengths.last_mut().into_iter().for_each(|last| *last = len);
-        self.lengths(&lengths)
+        Self { lengths: Some(self.own_lengths(Some(len))), ..self }
     }
 
-    /// That of the last axis, and those of the others.
+    /// That of the last axis, whose length may have a default of its own, and those of the others.
     fn transforms(
         &self,
         op: &'static str,
         is_inverse: bool,
+        last_len: Option<usize>,
     ) -> Result<(Transform, Vec<Transform>)> {
-        let lengths = self.lengths.clone().unwrap_or_else(|| self.own_lengths());
+        let op = self.caller.unwrap_or(op);
+        let lengths = self.lengths.clone().unwrap_or_else(|| self.own_lengths(last_len));
         let count = self.axes.len();
         ensure!(count > 0, Shape, op, "there is no axis to transform");
         ensure!(
@@ -128,7 +134,7 @@ impl<'a, T: Field, R: RankMarker> Fourier<'a, T, R> {
         is_inverse: bool,
         is_halved: bool,
     ) -> Result<Array<Complex<T::Modulus>, R>> {
-        let (last, others) = self.transforms(op, is_inverse)?;
+        let (last, others) = self.transforms(op, is_inverse, None)?;
         let mut spectra = last.to_complex(
             self.input.any_rank(),
             if is_halved { last.len / 2 + 1 } else { last.len },
@@ -163,10 +169,10 @@ impl<F: Float, R: RankMarker> Fourier<'_, F, R> {
 }
 
 impl<F: Float, R: RankMarker> Fourier<'_, Complex<F>, R> {
-    fn reals(self, op: &'static str, is_inverse: bool) -> Result<Array<F, R>> {
-        let even_len = self.own_lengths().last().map_or(0, |given| 2 * given.saturating_sub(1));
-        let this = if self.lengths.is_none() { self.with_last_len(even_len) } else { self };
-        let ((last, others), input) = (this.transforms(op, is_inverse)?, this.input.any_rank());
+    fn reals(&self, op: &'static str, is_inverse: bool) -> Result<Array<F, R>> {
+        let even_len = self.own_lengths(None).last().map(|given| 2 * given.saturating_sub(1));
+        let ((last, others), input) =
+            (self.transforms(op, is_inverse, even_len)?, self.input.any_rank());
         let mut spectra: Option<Array<Complex<F>>> = None;
         for transform in others {
             spectra =
@@ -176,12 +182,12 @@ impl<F: Float, R: RankMarker> Fourier<'_, Complex<F>, R> {
     }
 
     /// As [`ArrayRef::irfft`]. With no [`lengths`](Self::lengths), m frequencies give 2(m - 1) values, as in NumPy.
-    pub fn irfft(self) -> Result<Array<F, R>> {
+    pub fn irfft(&self) -> Result<Array<F, R>> {
         self.reals("irfft", true)
     }
 
     /// As [`ArrayRef::hfft`], with the default length of [`irfft`](Self::irfft).
-    pub fn hfft(self) -> Result<Array<F, R>> {
+    pub fn hfft(&self) -> Result<Array<F, R>> {
         self.reals("hfft", false)
     }
 }

@@ -36,16 +36,16 @@ macro_rules! transforms {
             Fourier::new(stringify!($along), self, &axes)?$(.with_last_len($len))?.$name()
         }
 
-        transforms!(@whole $result, $along, [$($whole)?], ($($len)?));
+        transforms!(@whole $result, $name, $along, [$($whole)?], ($($len)?));
     };
-    (@whole $result:ty, $along:ident, [], $parameters:tt) => {};
-    (@whole $result:ty, $along:ident, [$whole:ident], ($($len:ident)?)) => {
+    (@whole $result:ty, $name:ident, $along:ident, [], $parameters:tt) => {};
+    (@whole $result:ty, $name:ident, $along:ident, [$whole:ident], ($($len:ident)?)) => {
         #[doc = concat!("[`", stringify!($along), "`](Self::", stringify!($along), ") over all axes.")]
         ///
         /// # Errors
         /// The same.
         pub fn $whole(&self $(, $len: usize)?) -> Result<Array<$result, R>> {
-            self.$along(.. $(, $len)?)
+            Fourier::new(stringify!($whole), self, &..)?$(.with_last_len($len))?.$name()
         }
     };
 }

@@ -3,8 +3,9 @@
 
 use warpmat_kernels::fft::roots::{THREADS, fill_chirp};
 
+use super::factors::filter_len;
 use super::launch::{Filter, Port};
-use super::{Transform, along, as_complex, fast_len, resized};
+use super::{Transform, along, as_complex, resized};
 use crate::device::Buffer;
 use crate::engine::{Header, Shipped};
 use crate::layout::Layout;
@@ -57,7 +58,7 @@ impl Chirp {
 
 impl Transform {
     pub(super) fn padded_len(&self) -> usize {
-        fast_len(2 * self.len - 1)
+        filter_len(2 * self.len - 1)
     }
 
     /// # Safety

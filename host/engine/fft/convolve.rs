@@ -3,9 +3,10 @@
 use warpmat_kernels::fft::convolve::{ITEMS, Plane, THREADS, Window, convolve_directly};
 use warpmat_std::Divisor;
 
+use super::factors::{fast_len, filter_len};
 use super::launch::{Filter, Port};
 use super::tiles::Room;
-use super::{Transform, along, fast_len};
+use super::{Transform, along};
 use crate::element::components;
 use crate::engine::Shipped;
 use crate::{ArrayRef, Field, Result};
@@ -61,7 +62,7 @@ impl<T: Field> Convolution<'_, T> {
         let wanted =
             (BLOCK_TO_TAPS * taps).next_power_of_two().clamp(SHORTEST_BLOCK, 1 << longest.ilog2());
         (wanted >= 2 * taps)
-            .then(|| Blocks { axis, len: wanted.min(fast_len(self.shape[axis] + taps - 1)) })
+            .then(|| Blocks { axis, len: wanted.min(filter_len(self.shape[axis] + taps - 1)) })
     }
 
     pub fn is_quicker_directly(&self) -> bool {

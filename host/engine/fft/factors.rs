@@ -31,12 +31,16 @@ fn split_into(len: usize, count: u32, factors: &[usize]) -> Option<Vec<usize>> {
     })
 }
 
-/// The least length to pad to that is 4, 5 or 6 times a power of two. The radices of a filter make up each.
-pub(crate) fn fast_len(least: usize) -> usize {
+/// The least length to pad to that is 4, 5 or 6 times a power of two.
+pub(super) fn fast_len(least: usize) -> usize {
+    let power = least.next_power_of_two();
+    [power / 8 * 5, power / 8 * 6].into_iter().find(|&len| len >= least).unwrap_or(power)
+}
+
+/// The same for a filter, whose radices make up each such length in two passes or more.
+pub(super) fn filter_len(least: usize) -> usize {
     const SHORTEST: usize = 32;
-    let power = least.max(SHORTEST).next_power_of_two();
-    let candidates = [power / 8 * 5, power / 8 * 6];
-    candidates.into_iter().find(|&len| len >= least.max(SHORTEST)).unwrap_or(power)
+    fast_len(least.max(SHORTEST))
 }
 
 #[cfg(test)]
@@ -56,7 +60,7 @@ mod tests {
     #[test]
     fn a_filter_has_the_radices_for_every_padded_length() {
         for least in 1..=1 << 14 {
-            let len = fast_len(least);
+            let len = filter_len(least);
             assert!(len >= least && 3 * len <= 4 * least.max(24), "{least} is padded to {len}");
             assert!(split(len, warpmat_kernels::fft::filter::RADICES).is_some(), "{len}");
         }

@@ -163,7 +163,7 @@ impl InBlock {
 
 /// A circular convolution of lines that a block holds.
 pub(super) struct Filter<F> {
-    /// A [`fast_len`](super::fast_len), up to [`Room::longest`].
+    /// A [`filter_len`](super::factors::filter_len), up to [`Room::longest`].
     pub len: usize,
     /// That of the taps, over `len`.
     pub spectrum: Global<Complex<F>>,

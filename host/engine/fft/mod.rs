@@ -17,7 +17,6 @@ mod tables;
 mod tiles;
 
 pub(crate) use convolve::Convolution;
-pub(crate) use factors::fast_len;
 use launch::{InBlock, Port};
 use tiles::Room;
 

@@ -63,7 +63,7 @@ impl Transform {
         input: &ArrayRef<F>,
         output: &mut ArrayRef<Complex<F>>,
     ) -> Result<()> {
-        let (axis, half, scale) = (self.axis, self.len / 2, self.scale / 2.0);
+        let (axis, half, scale) = (self.axis, self.len / 2, self.scale);
         let mut sink = Port::of(output, axis).scaled(scale, self.conjugates[1]);
         sink.form = Form::Unmixed;
         // SAFETY: the borrows keep the two apart.
@@ -76,7 +76,8 @@ impl Transform {
             return Ok(());
         }
         if !self.has_adjacent_pairs(input.shape()) || self.fits_chirped::<F>(input.device()) {
-            return self.write_complex(input, output);
+            self.write_complex(input, output)?;
+            return self.make_ends_real(output);
         }
         let is_ready = input.is_contiguous()
             && input.shape()[axis] == self.len
@@ -97,7 +98,12 @@ impl Transform {
         let sink = Port::of(output, axis).scaled(self.scale, true);
         source.form = Form::Unmixed;
         // SAFETY: the borrows keep the two apart.
-        if unsafe { self.try_pairs_in_block::<F>(device, [source, sink.in_pairs::<F>(half)]) }? {
+        if unsafe {
+            self.try_pairs_in_block::<F>(
+                device,
+                [source, sink.scaled(2.0 * self.scale, true).in_pairs::<F>(half)],
+            )
+        }? {
             return Ok(());
         }
         source.form = Form::Hermitian;
@@ -119,7 +125,8 @@ impl Transform {
                     part_factors(1.0, self.conjugates[0]),
                 )
             })?;
-        let of_pairs = Self { conjugates: [false, true], scale: self.scale, ..self.of_pairs() };
+        let of_pairs =
+            Self { conjugates: [false, true], scale: 2.0 * self.scale, ..self.of_pairs() };
         of_pairs.write_complex(&mixed, self.paired(output)?.as_array_mut())
     }
 
@@ -130,11 +137,13 @@ impl Transform {
         let (mut low, mut high) = spectra.split_at_mut(Axis(axis), given)?;
         high.copy_from(&along(&low, axis, 1, len - given).flip(Axis(axis))?)?;
         high.conj_in_place()?;
-        low.split_at_mut(Axis(axis), 1)?.0.imag_mut().fill(F::ZERO)?;
-        if len.is_multiple_of(2) {
-            low.split_at_mut(Axis(axis), given - 1)?.1.imag_mut().fill(F::ZERO)?;
-        }
-        Ok(spectra)
+        self.make_ends_real(&mut low).map(|()| spectra)
+    }
+
+    /// Frequency 0 of half a spectrum, and the last of an even length.
+    fn make_ends_real<F: Float>(&self, halves: &mut ArrayRef<Complex<F>>) -> Result<()> {
+        halves.split_at_mut(Axis(self.axis), 1)?.0.imag_mut().zero()?;
+        halves.split_at_mut(Axis(self.axis), self.len.div_ceil(2))?.1.imag_mut().zero()
     }
 
     /// From the transform of pairs to half spectra, or back.

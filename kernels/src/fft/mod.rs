@@ -47,12 +47,12 @@ unsafe fn store<F: Real, S: Writable>(
 
 /// Places an equal distance apart. Each is found from the last: multiples of the distance would be kept in registers for
 /// the whole of a pass.
-struct Walk<P> {
+struct Stepper<P> {
     place: P,
     step: i64,
 }
 
-impl<T, S: Space> Walk<Ptr<T, S>> {
+impl<T, S: Space> Stepper<Ptr<T, S>> {
     #[inline]
     fn new(place: Ptr<T, S>, step: i64) -> Self {
         Self { place, step }

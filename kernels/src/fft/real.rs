@@ -7,10 +7,12 @@ use super::roots::{Roots, THREADS};
 use super::{load, product, store};
 use crate::{Complex, Field, Real, Value};
 
-/// From frequencies k and half - k of the complex transform, twice those of the real one. It is its own inverse on
-/// conjugates. `root` is that of power k and of the whole length.
+/// From frequencies k and half - k of the complex transform, those of the real one. It is its own inverse on conjugates.
+/// `root` is that of power k and of the whole length.
 #[inline]
 pub fn unmix<F: Real>([low, high]: [Complex<F>; 2], root: Complex<F>) -> [Complex<F>; 2] {
+    // Halved first, lest the sums overflow.
+    let (low, high) = (low.scaled(F::from_f32(0.5)), high.scaled(F::from_f32(0.5)));
     let even = low.plus(high.conjugate());
     let odd = times_minus_i(product(low.minus(high.conjugate()), root));
     [even.plus(odd), even.minus(odd).conjugate()]

@@ -6,7 +6,7 @@ use core::hint::select_unpredictable;
 
 use warpmat_std::prelude::*;
 
-use super::{Walk, load, product, store};
+use super::{Stepper, load, product, store};
 use crate::array::{every, from_fn};
 use crate::{Complex, Indexer, Real};
 
@@ -186,8 +186,8 @@ impl<'a, F: Real> Tile<'a, F> {
 
 impl<F: Real> Site<F> {
     /// Hidden, or the places of a load would be kept for the store.
-    fn places(&self) -> Walk<Shared<Complex<F>>> {
-        Walk::new(
+    fn places(&self) -> Stepper<Shared<Complex<F>>> {
+        Stepper::new(
             Shared::from_address(thread::opaque(self.first.address() as u32)),
             self.stride.into(),
         )
@@ -219,7 +219,7 @@ impl<F: Real> Site<F> {
         values: &mut [Complex<F>; R],
         turns_first: bool,
     ) {
-        let mut twiddles = Walk::new(pass.twiddles.at(self.column), pass.columns.into());
+        let mut twiddles = Stepper::new(pass.twiddles.at(self.column), pass.columns.into());
         for element in 0..R {
             let at = twiddles.next();
             if element > 0 || turns_first {

@@ -61,6 +61,17 @@ fn a_nan_stays_in_its_own_line() -> Result<()> {
 }
 
 #[test]
+fn a_real_spectrum_has_real_ends_and_the_whole_range() -> Result<()> {
+    let dev = device();
+    for n in [34, 37] {
+        let spectrum = upload::<f64>(&dev, &[n], &noise::<f64>(n, 1))?.rfft()?.to_vec()?;
+        assert_eq!((spectrum[0].im, spectrum[n / 2].im == 0.0), (0.0, n % 2 == 0));
+    }
+    assert_eq!(dev.vector(&[2e38f32, 0.0, 0.0, 0.0])?.rfft()?.real().to_vec()?, [2e38; 3]);
+    Ok(())
+}
+
+#[test]
 fn frequencies_and_shifts_are_numpys() -> Result<()> {
     let dev = device();
     assert_eq!(dev.fftfreq(5, 0.1)?.to_vec()?, [0.0, 2.0, 4.0, -4.0, -2.0]);
@@ -87,7 +98,7 @@ fn empty_arrays_give_empty_or_zero_results() -> Result<()> {
 fn bad_axes_and_lengths_are_refused() -> Result<()> {
     let dev = device();
     let (m, scalar): (_, Array<f64, _>) = (dev.zeros::<C64, _>([0, 1])?, dev.zeros([])?);
-    assert_refused(m.fftn(), &["axis 0", "length 0"]);
+    assert_refused(m.fftn(), &["fftn:", "axis 0", "length 0"]);
     assert_refused(m.irfft(0), &["irfft", "length 0"]);
     assert_refused(m.fourier(Axis(1))?.irfft(), &["length 0"]);
     assert_refused(m.fft_axis(Axis(2)), &["fft_axis", "no axis 2"]);

@@ -6,7 +6,7 @@ use super::{End, Form};
 use crate::array::from_fn;
 use crate::fft::real::adjusted;
 use crate::fft::tile::{Lane, Pass, Site, Tile};
-use crate::fft::{Walk, load, product, store};
+use crate::fft::{Stepper, load, product, store};
 use crate::{Complex, Field, Real, Value};
 
 impl<F: Real> End<F> {
@@ -24,9 +24,9 @@ impl<F: Real> End<F> {
         pass: Pass<F>,
         site: &Site<F>,
         lane: Lane,
-    ) -> Walk<GlobalMut<F>> {
+    ) -> Stepper<GlobalMut<F>> {
         let first = self.data.at(tile.number(site.line, lane) + i64::from(site.index) * self.step);
-        Walk::new(first, i64::from(pass.columns) * self.step)
+        Stepper::new(first, i64::from(pass.columns) * self.step)
     }
 
     /// The numbers that have an element, from a butterfly's first on.
@@ -49,7 +49,7 @@ impl<F: Real> End<F> {
             at if exists(element) => read_past_l1(at),
             _ => Value::ZERO,
         });
-        let mut chirp = Walk::new(self.chirp.at(site.index), pass.columns.into());
+        let mut chirp = Stepper::new(self.chirp.at(site.index), pass.columns.into());
         for element in 0..R {
             values[element].im *= self.factors[1];
             let at = chirp.next();
@@ -73,7 +73,7 @@ impl<F: Real> End<F> {
     ) {
         let (mut elements, left) =
             (self.elements(tile, pass, site, Lane::Output), self.numbers_left(site));
-        let mut chirp = Walk::new(self.chirp.at(site.index), pass.columns.into());
+        let mut chirp = Stepper::new(self.chirp.at(site.index), pass.columns.into());
         for element in 0..R {
             let (at, factor) = (elements.next().cast(), chirp.next());
             if !IS_FILTER {

@@ -33,7 +33,7 @@ pub struct End<F> {
     pub step: i64,
     /// The elements of a line, at least one.
     pub len: i64,
-    /// The element that number 0 is, past the line's [index](Lane::Index), in a filter.
+    /// The element that number 0 is, past the line's index, in a filter.
     pub first: i64,
     pub gap: i64,
     pub spacing: u32,
