@@ -49,7 +49,8 @@ impl<T: Field, R> ArrayRef<T, R> {
         Ok(verdict.defer(square.op, factor))
     }
 
-    /// Overwrites A with its [`cholesky`](Self::cholesky) factor, and needs no other memory. Waits.
+    /// Overwrites A with its [`cholesky`](Self::cholesky) factor, with a few bytes of scratch for each row and some of a
+    /// fixed size. Waits.
     ///
     /// # Errors
     /// As `cholesky`. A is then lost: the columns of L, or rows of U, before the bad pivot are right,

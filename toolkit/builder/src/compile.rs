@@ -1,13 +1,16 @@
 //! Runs the nested cargo that turns the wrapper crate into one PTX text.
 
-use std::fs;
+use std::env;
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::compiler::Compiler;
-use crate::error::{At, Result};
+use crate::error::{At, Error, Result};
+use crate::invocation::Invocation;
 use crate::module::Module;
-use crate::{Arch, FILTER_VARIABLE, check, frame, remainder, tool, wrapper};
+use crate::{Arch, FILTER_VARIABLE, check, frame, lock, remainder, tool, wrapper};
 
 pub const TARGET: &str = "nvptx64-nvidia-cuda";
 
@@ -86,6 +89,8 @@ const PROFILE: [(&str, &str); 7] = [
 pub struct Cargo<'a> {
     pub compiler: &'a Compiler,
     pub wrapper: &'a Path,
+    /// The one whose versions the wrapper takes.
+    pub workspace: Option<&'a Path>,
     /// All wrappers share it, so that the toolkit is compiled once.
     pub target_dir: &'a Path,
     pub sysroot: &'a Path,
@@ -97,7 +102,7 @@ pub struct Cargo<'a> {
 
 impl Cargo<'_> {
     pub fn module(&self) -> Result<Module> {
-        self.fetch()?;
+        self.fetch().and_then(|()| self.require_locked())?;
         let module = mended(&self.emit("asm")?);
         if check::has_core_atomics(&module) {
             check::atomic_orderings(&self.emit("llvm-ir")?)?;
@@ -109,26 +114,51 @@ impl Cargo<'_> {
     pub fn library(&self, name: &str) -> Result<PathBuf> {
         let build = || {
             let arguments = ["--release", "--offline", "--quiet"];
-            tool::run(self.command("build").args(arguments), "compiling a crate for the GPU")
+            tool::run(self.command("build")?.args(arguments), "compiling a crate for the GPU")
         };
         build().or_else(|_| self.fetch().and_then(|()| build()))?;
+        self.require_locked()?;
         Ok(self.target_dir.join(format!("{TARGET}/release/lib{name}.rlib")))
     }
 
     /// Sees to the dependencies. As a rule the outer build has fetched them, so the network is last.
     fn fetch(&self) -> Result<()> {
         let task = "fetching the kernel crate's dependencies";
-        let fetch = |options: &[&str]| tool::run(self.command("fetch").args(options), task);
+        let fetch =
+            |options: &[&str]| tool::run(self.command("fetch")?.args(options), task).map(drop);
         if fetch(&["--offline"]).is_ok() {
             return Ok(());
         }
+        let outer = Invocation::get();
         // The lock may be the one that the kernel crate was published with. Without it, cargo takes
         // the versions that are here.
         let lock = self.wrapper.join("Cargo.lock");
-        if lock.exists() {
+        if lock.exists() && !outer.is_locked() {
             fs::remove_file(&lock).at(lock)?;
         }
-        fetch(&["--offline"]).or_else(|_| fetch(&[])).map(drop)
+        fetch(&["--offline"])
+            .or_else(|error| if outer.is_offline() { Err(error) } else { fetch(&[]) })
+    }
+
+    /// `--locked` itself would refuse the wrapper, which no lock lists.
+    fn require_locked(&self) -> Result<()> {
+        let Some(workspace) = self.workspace.filter(|_| Invocation::get().is_locked()) else {
+            return Ok(());
+        };
+        let allowed = lock::packages(workspace)?;
+        let Some(other) =
+            lock::packages(self.wrapper)?.into_iter().find(|it| !allowed.contains(it))
+        else {
+            return Ok(());
+        };
+        let problem = format!(
+            "the kernels need {} {}, which the Cargo.lock in {} lacks, and the build is `--locked`: turn on the features \
+             of the kernel crate that need it for the host too",
+            other.name,
+            other.version,
+            workspace.display()
+        );
+        Err(Error::Options { problem })
     }
 
     /// Returns the wrapper compiled to one of the `kind`s of text that rustc emits: `asm` is PTX.
@@ -137,7 +167,7 @@ impl Cargo<'_> {
         let text = self.wrapper.join(stem).with_extension(kind);
         let emit = format!("--emit={kind}={}", text.display());
         tool::run(
-            self.command("rustc").args(["--release", "--offline", "--quiet", "--", &emit]),
+            self.command("rustc")?.args(["--release", "--offline", "--quiet", "--", &emit]),
             format!("compiling the kernels for {}", self.arch),
         )?;
         let dep_info = self.target_dir.join(format!("{TARGET}/release/lib{}.d", wrapper::NAME));
@@ -145,14 +175,18 @@ impl Cargo<'_> {
         fs::read_to_string(&text).at(text)
     }
 
-    fn command(&self, subcommand: &str) -> Command {
+    fn command(&self, subcommand: &str) -> Result<Command> {
         let mut flags = kernel_flags(self.compiler, self.sysroot);
         // Cargo keeps builds with other flags apart, so a filtered one leaves the full ones fresh.
         flags.extend(self.filter.map(|_| "--cfg=warpmat_filtered".to_owned()));
-        let mut cargo = tool::command("cargo");
+        let (mut cargo, outer) = (tool::command("cargo"), Invocation::get());
         cargo
-            .current_dir(self.wrapper)
-            .args([subcommand, "--target", TARGET])
+            .current_dir(outer.folder.as_deref().unwrap_or(self.wrapper))
+            .args([subcommand, "--target", TARGET, "--manifest-path"])
+            .arg(self.wrapper.join("Cargo.toml"))
+            .args(outer.values_of("--config").flat_map(|setting| ["--config", setting]))
+            .env("RUSTC_WRAPPER", self.rustc_wrapper()?)
+            .envs(env::var_os("RUSTC_WRAPPER").map(|own| ("WARPMAT_OUTER_WRAPPER", own)))
             .envs(PROFILE)
             .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))
             .env("CARGO_TARGET_DIR", self.target_dir)
@@ -161,7 +195,13 @@ impl Cargo<'_> {
             .env("WARPMAT_BUILD_ARCH", self.arch.number().to_string())
             .envs(self.share.as_ref().map(|share| ("WARPMAT_BUILD_SHARE", share)))
             .envs(self.filter.map(|filter| (FILTER_VARIABLE, filter)));
-        cargo
+        Ok(cargo)
+    }
+
+    fn rustc_wrapper(&self) -> Result<PathBuf> {
+        let script = self.target_dir.join("rustc-wrapper");
+        tool::write_if_changed(&script, include_str!("rustc-wrapper.sh"))?;
+        fs::set_permissions(&script, Permissions::from_mode(0o755)).at(&script).map(|()| script)
     }
 }
 

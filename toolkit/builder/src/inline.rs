@@ -151,12 +151,13 @@ impl Recipe {
             workspace: Some(self.text("workspace")).filter(|it| !it.is_empty()).map(PathBuf::from),
         };
         let folder = self.build_dir().join(arch.to_string());
-        let (wrapper, name) = wrapper.write_library(&folder, content)?;
+        let (written, name) = wrapper.write_library(&folder, content)?;
         let (sysroot, target_dir) =
             (&sysroot::build(self.build_dir(), compiler)?, &folder.join("target"));
         let cargo = Cargo {
             compiler,
-            wrapper: &wrapper,
+            wrapper: &written,
+            workspace: wrapper.workspace.as_deref(),
             target_dir,
             sysroot,
             arch,

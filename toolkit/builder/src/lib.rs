@@ -10,13 +10,14 @@
 //!
 //! It builds `core` for the GPU from `rust-src`, builds the crate against that in a nested cargo,
 //! checks the PTX, and splits it into one module a kernel, so that each loads on first use. The
-//! outer build's `RUSTFLAGS` and profile do not reach the kernels, which are always optimised.
+//! outer build's `RUSTFLAGS` and profile do not reach the kernels, which are always optimised. Its settings, vendored
+//! sources, linker, `--locked` and `--offline` do.
 //!
 //! # Environment variables
 //!
 //! | Variable | Meaning |
 //! |---|---|
-//! | `RUST_SRC_PATH` | The `library/` folder of `rust-src`, where rustup has not installed it |
+//! | `RUST_SRC_PATH` | The `library/` folder of `rust-src`. It counts only if the compiler has none of its own |
 //! | `WARPMAT_ONLY_KERNELS` | The filter of [`CudaBuilder::only`], for every crate. Give an editor `none` |
 //! | `WARPMAT_BUILD_DIR` | The folder of intermediate files, which builds may share. The default is `nvptx/` in cargo's target folder |
 //!
@@ -30,7 +31,9 @@ mod error;
 mod frame;
 #[doc(hidden)]
 pub mod inline;
+mod invocation;
 mod kernel;
+mod lock;
 mod module;
 mod outer;
 mod output;
@@ -222,6 +225,7 @@ impl CudaBuilder {
                 compiler,
                 sysroot,
                 wrapper: &wrapper.write_program(&folder)?,
+                workspace: wrapper.workspace.as_deref(),
                 target_dir: &folder.join("target"),
                 arch,
                 filter: self.filter.as_deref(),

@@ -8,6 +8,7 @@ use std::{env, fs};
 use toml::{Table, Value, toml};
 
 use crate::error::{At, Error, Result};
+use crate::invocation::Invocation;
 
 pub fn read_table(file: &Path) -> Result<Table> {
     let invalid = |error: toml::de::Error| Error::Manifest {
@@ -23,13 +24,21 @@ pub fn target_dir(out_dir: &Path) -> Option<&Path> {
     out_dir.ancestors().find(|dir| dir.join(".cargo-lock").exists())?.parent()
 }
 
-/// The outer workspace. Cargo does not name it, so it is the nearest one that uses `package`.
+/// The outer workspace. Cargo does not name it, so it is the nearest one that uses `package`: around the project that
+/// is being built, the build's folder, or the package itself.
 pub fn workspace(package: &str, out_dir: &Path, crate_dir: &Path) -> Option<PathBuf> {
     let entry = format!("name = \"{package}\"");
     let uses_package = |dir: &&Path| {
         fs::read_to_string(dir.join("Cargo.lock")).is_ok_and(|lock| lock.contains(&entry))
     };
-    out_dir.ancestors().chain(crate_dir.ancestors()).find(uses_package).map(Path::to_owned)
+    let project = Invocation::get().project();
+    let places = project.as_deref().into_iter().chain([out_dir, crate_dir]);
+    places.flat_map(Path::ancestors).find(uses_package).map(Path::to_owned)
+}
+
+/// Such a crate is no path dependency: its manifest may name folders that only its repository has.
+pub fn is_vendored(crate_dir: &Path) -> bool {
+    crate_dir.join(".cargo-checksum.json").exists()
 }
 
 /// The `[patch]` table of the outer workspace, with the toolkit's crates added.
@@ -60,7 +69,8 @@ fn declared_patches(workspace: &Path) -> Option<Table> {
 /// `WARPMAT_<CRATE>_DIR`.
 fn toolkit_patch(variable: &str, dir: &str) -> Option<(String, Value)> {
     let (_, name) = variable.strip_prefix("DEP_")?.strip_suffix("_DIR")?.rsplit_once("WARPMAT_")?;
-    Some((format!("warpmat-{}", name.to_lowercase()), toml! { path = dir }.into()))
+    let patch = (format!("warpmat-{}", name.to_lowercase()), toml! { path = dir }.into());
+    (!is_vendored(Path::new(dir))).then_some(patch)
 }
 
 /// Makes a dependency's path, if it has one, start from `folder`.

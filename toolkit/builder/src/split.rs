@@ -22,6 +22,8 @@ pub struct Part<'a> {
     pub needs: Vec<&'a Item>,
     /// Each shared array's size in bytes; that of the dynamic one is `None`.
     shared: BTreeMap<&'a str, Option<usize>>,
+    /// The kernels that reach no shared static, and so keep their global accesses.
+    without_statics: BTreeSet<&'a str>,
 }
 
 impl<'a> Part<'a> {
@@ -42,17 +44,30 @@ impl<'a> Part<'a> {
                 unread.extend(new.map(|&position| &module.items[position]));
             }
         }
-        let needs = needed.into_iter().map(|position| &module.items[position]).collect();
-        Self { header: &module.header, entries, needs, shared }
+        let needs: Vec<_> = needed.into_iter().map(|position| &module.items[position]).collect();
+        let is_without = |entry: &'a Item| match entries.len() {
+            _ if !needs.iter().copied().any(is_shared_static) => true,
+            1 => false,
+            _ => !Self::new(module, vec![entry]).has_statics(),
+        };
+        let without_statics =
+            entries.iter().filter(|&&it| is_without(it)).map(|it| &*it.name).collect();
+        Self { header: &module.header, entries, needs, shared, without_statics }
+    }
+
+    fn has_statics(&self) -> bool {
+        self.needs.iter().copied().any(is_shared_static)
     }
 
     pub fn items(&self) -> impl Iterator<Item = &'a Item> {
         self.needs.iter().chain(&self.entries).copied()
     }
 
-    /// What its `shared!` arrays take together.
+    /// What its `shared!` arrays and shared statics take together.
     pub fn shared_bytes(&self) -> usize {
-        self.shared.values().flatten().map(|bytes| bytes.next_multiple_of(16)).sum()
+        let statics = self.needs.iter().filter(|item| is_shared_static(item));
+        let arrays = self.shared.values().flatten().map(|bytes| bytes.next_multiple_of(16));
+        arrays.chain(statics.map(|item| declared_bytes(&item.lines[0].text))).sum()
     }
 
     pub fn text(&self) -> String {
@@ -60,8 +75,9 @@ impl<'a> Part<'a> {
             Some(bytes) => format!(".shared .align 16 .b8 {name}[{}];\n", bytes.max(&1)),
             None => format!(".extern .shared .align 16 .b8 {name}[];\n"),
         });
-        let has_statics = self.needs.iter().any(|item| item.name.starts_with(SHARED_STATIC));
-        let items = self.items().map(|item| completed(item, has_statics));
+        let has_statics = self.has_statics();
+        let is_generic = |item: &Item| has_statics && !self.without_statics.contains(&*item.name);
+        let items = self.items().map(|item| completed(item, is_generic(item)));
         [self.header.to_owned()].into_iter().chain(declarations).chain(items).collect()
     }
 }
@@ -76,8 +92,21 @@ pub fn retargeted(text: &str, arch: Arch) -> String {
     text.replace(WIDEST_FETCH, arch.widest_fetch())
 }
 
+fn is_shared_static(item: &Item) -> bool {
+    item.name.starts_with(SHARED_STATIC)
+}
+
+/// Of a variable that is declared as in `.global .align 4 .b8 name[256]`, or as one number.
+fn declared_bytes(declaration: &str) -> usize {
+    let bits = declaration
+        .split(' ')
+        .find_map(|word| word.strip_prefix('.')?.get(1..)?.parse::<usize>().ok());
+    let len = declaration.split(['[', ']']).nth(1).and_then(|len| len.parse().ok());
+    bits.unwrap_or(8) / 8 * len.unwrap_or(1)
+}
+
 fn completed(item: &Item, has_shared_statics: bool) -> String {
-    if item.name.starts_with(SHARED_STATIC) {
+    if is_shared_static(item) {
         return shared_declaration(&item.lines[0].text);
     }
     let (mut directives, mut text) = (BTreeSet::new(), String::new());

@@ -21,21 +21,19 @@ const CRATES: [(&str, &str, &[&str]); 2] = [
 ];
 
 fn rust_source() -> Result<PathBuf> {
-    let library = match env::var_os(SOURCE_VARIABLE) {
-        Some(library) => PathBuf::from(library),
-        None => {
-            let sysroot = tool::run(
-                tool::command("rustc").args(["--print", "sysroot"]),
-                "asking rustc for its sysroot",
-            )?;
-            Path::new(sysroot.trim()).join("lib/rustlib/src/rust/library")
-        }
-    };
-    if library.join(CRATES[0].1).is_file() {
-        Ok(library)
-    } else {
-        Err(Error::NoRustSource { path: library })
-    }
+    let sysroot = tool::run(
+        tool::command("rustc").args(["--print", "sysroot"]),
+        "asking rustc for its sysroot",
+    )?;
+    let own = Path::new(sysroot.trim()).join("lib/rustlib/src/rust/library");
+    choose_source(own, env::var_os(SOURCE_VARIABLE).map(PathBuf::from))
+}
+
+/// The compiler's own comes first: an editor may have named that of another compiler.
+fn choose_source(own: PathBuf, named: Option<PathBuf>) -> Result<PathBuf> {
+    let has_core = |library: &Path| library.join(CRATES[0].1).is_file();
+    let library = named.filter(|_| !has_core(&own)).unwrap_or(own);
+    if has_core(&library) { Ok(library) } else { Err(Error::NoRustSource { path: library }) }
 }
 
 /// Returns the sysroot under `build_dir`, after building it if the compiler or the flags are new.
@@ -69,4 +67,25 @@ pub fn build(build_dir: &Path, compiler: &Compiler) -> Result<PathBuf> {
     }
     tool::write_if_changed(&stamp_path, &stamp)?;
     Ok(sysroot)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_compilers_own_source_wins_and_a_missing_one_is_named_with_its_cure() {
+        let folder = tempfile::tempdir().unwrap();
+        let [own, named, nowhere] =
+            ["own", "named", "nowhere"].map(|name| folder.path().join(name));
+        for library in [&own, &named] {
+            tool::write_if_changed(&library.join(CRATES[0].1), "").unwrap();
+        }
+        assert_eq!(choose_source(own.clone(), Some(named.clone())).unwrap(), own);
+        assert_eq!(choose_source(nowhere.clone(), Some(named.clone())).unwrap(), named);
+        let message = choose_source(nowhere, Some("/no/library".into())).unwrap_err().to_string();
+        assert!(
+            message.contains("/no/library") && message.contains("rustup component add rust-src")
+        );
+    }
 }

@@ -21,11 +21,17 @@ const OUTER_SETTINGS: [&str; 11] = [
     "WARPMAT_ONLY_KERNELS",
 ];
 
+/// Macros and build scripts are linked for the host here too.
+fn is_for_outer_build(variable: &str) -> bool {
+    !variable.ends_with("_LINKER")
+        && OUTER_SETTINGS.iter().any(|prefix| variable.starts_with(prefix))
+}
+
 /// The outer build's `rustc` or `cargo`, with unstable options allowed for this one call.
 pub fn command(name: &str) -> Command {
     let mut command = Command::new(env::var_os(name.to_uppercase()).unwrap_or_else(|| name.into()));
     for (variable, _) in env::vars_os() {
-        if OUTER_SETTINGS.iter().any(|prefix| variable.to_string_lossy().starts_with(prefix)) {
+        if is_for_outer_build(&variable.to_string_lossy()) {
             command.env_remove(variable);
         }
     }
@@ -61,5 +67,16 @@ pub fn write_if_changed(path: &Path, text: &str) -> Result<()> {
 pub fn tell_cargo(instruction: fmt::Arguments<'_>) {
     if env::var_os("OPT_LEVEL").is_some() {
         println!("cargo::{instruction}");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_for_outer_build;
+
+    #[test]
+    fn a_users_linker_is_kept_and_their_flags_are_not() {
+        assert!(!is_for_outer_build("CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER"));
+        assert!(is_for_outer_build("CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUSTFLAGS"));
     }
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use toml::{Table, Value, toml};
 
 use crate::error::{At, Error, Result};
-use crate::{outer, tool};
+use crate::{lock, outer, tool};
 
 pub const NAME: &str = "warpmat_ptx";
 
@@ -21,11 +21,6 @@ fn panic(_: &core::panic::PanicInfo) -> ! {
 fn package_name(manifest: &Path) -> Result<String> {
     let invalid = |problem: String| Error::Manifest { path: manifest.to_owned(), problem };
     let table = outer::read_table(manifest)?;
-    let crate_types = table.get("lib").and_then(|lib| lib.get("crate-type")?.as_array());
-    if crate_types.into_iter().flatten().any(|kind| !matches!(kind.as_str(), Some("lib" | "rlib")))
-    {
-        return Err(invalid("it must be a plain library, so remove its `crate-type`".to_owned()));
-    }
     let name = table.get("package").and_then(|package| package.get("name")?.as_str());
     name.map(str::to_owned).ok_or_else(|| invalid("it has no package name".to_owned()))
 }
@@ -47,10 +42,16 @@ impl Wrapper {
         tool::tell_cargo(format_args!("rerun-if-changed={}", manifest.display()));
         let package = package_name(&manifest)?;
         let workspace = outer::workspace(&package, out_dir, &crate_dir);
-        let dependency = toml! {
-            package = package
-            path = (crate_dir.to_string_lossy().into_owned())
+        let locked = workspace
+            .as_deref()
+            .filter(|_| outer::is_vendored(&crate_dir))
+            .map(lock::packages)
+            .transpose()?;
+        let mut dependency = match locked.iter().flatten().find(|it| it.name == package) {
+            Some(vendored) => vendored.dependency(),
+            None => toml! { path = (crate_dir.to_string_lossy().into_owned()) },
         };
+        dependency.insert("package".to_owned(), package.into());
         Ok(Self { dependency, patches: outer::patches(workspace.as_deref()), workspace })
     }
 

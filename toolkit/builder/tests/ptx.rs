@@ -2,7 +2,6 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::sync::LazyLock;
 use std::{env, fs, io};
 
@@ -124,6 +123,16 @@ fn the_copy_is_one_module_of_all_kernels() {
     let all = fs::read_to_string(scratch("all.ptx")).unwrap();
     assert_eq!(all.matches(".version").count(), 1);
     assert_eq!(all.matches(".entry").count(), built.kernels().count());
+    let without_statics = all.split(".entry ").find(|entry| entry.starts_with("add(")).unwrap();
+    assert!(without_statics.contains("st.global"), "{without_statics}");
+}
+
+#[test]
+fn kernels_in_the_style_of_rust_cuda_build() {
+    for twin in ["first_twin", "second_twin"] {
+        assert_holds(twin, &[".shared .align 4"], &[]);
+    }
+    assert_holds("through_pointer", &["st.global"], &[]);
 }
 
 #[test]
@@ -135,6 +144,7 @@ fn ptx_that_would_not_load_or_run_right_is_refused() {
         ("barrier_by_hand", "thread::sync_threads"),
         ("ordered_count", "make it `Relaxed`"),
         ("much_shared", "65536 bytes of shared memory"),
+        ("large_static", "49168 bytes of shared memory"),
         ("long_parameter", "8008 bytes of parameters"),
     ] {
         let message = fixture(kernel).build().expect_err(kernel).to_string();
@@ -154,23 +164,4 @@ fn the_filter_none_builds_nothing_but_leaves_a_file_to_include() {
 fn a_build_for_no_architecture_is_refused() {
     let error = fixture("").architectures(&[]).build().unwrap_err();
     assert!(error.to_string().contains("at least one"), "{error}");
-}
-
-#[test]
-fn a_missing_rust_src_is_named_with_its_cure() {
-    const NOWHERE: &str = "/no/such/library";
-    if env::var("RUST_SRC_PATH").is_ok_and(|path| path == NOWHERE) {
-        let message = fixture("").build().unwrap_err().to_string();
-        assert!(message.contains(NOWHERE) && message.contains("rustup component add rust-src"));
-        return;
-    }
-    // The environment belongs to the whole process, so the test runs again in one of its own.
-    let child = Command::new(env::current_exe().unwrap())
-        .arg("a_missing_rust_src")
-        .env("RUST_SRC_PATH", NOWHERE)
-        .env("WARPMAT_BUILD_DIR", scratch("no-source"))
-        .output()
-        .unwrap();
-    let report = String::from_utf8_lossy(&child.stdout);
-    assert!(report.contains("1 passed"), "{report}");
 }

@@ -152,9 +152,16 @@ impl<B: Borrowed + ?Sized> Ref<B> {
 }
 
 /// A parameter `*const T`, or if `MUTABLE`, `*mut T`.
-#[derive(Clone, Copy)]
 #[repr(transparent)]
 pub struct Raw<T, const MUTABLE: bool>(pub Pointer<T>);
+
+impl<T, const MUTABLE: bool> Clone for Raw<T, MUTABLE> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T, const MUTABLE: bool> Copy for Raw<T, MUTABLE> {}
 
 impl<T, const MUTABLE: bool> Raw<T, MUTABLE> {
     #[inline]

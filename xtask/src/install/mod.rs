@@ -1,9 +1,10 @@
-//! Installs the working tree as a user would, into three projects outside the checkout. The tutorial's
-//! names it by a git URL, and the others by the files that `cargo package` makes.
+//! Installs the working tree as a user would, into four projects outside the checkout. The tutorial's and a vendored one
+//! name it by a git URL, and the others by the files that `cargo package` makes.
 
 mod closures;
 mod projects;
 mod sources;
+mod vendored;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -55,7 +56,10 @@ pub fn run() -> Result {
     projects::write(&home.join(".cargo/config.toml"), &format!("{settings}{USERS_CONFIG}"))?;
 
     let repository = home.join("git repository");
-    let by_git = projects::tutorial(home.join("by git"), &sources::commit(&repository)?)?;
+    let in_git = sources::commit(&repository)?;
+    let by_git = projects::tutorial(home.join("by git"), &in_git)?;
+    let vendored = home.join("vendored");
+    vendored::create(&vendored, &in_git)?;
     let packages = sources::package(&home.join("packages"))?;
     let by_package = projects::example(home.join("by package"), &packages)?;
     for project in [&by_git, &by_package] {
@@ -75,6 +79,7 @@ pub fn run() -> Result {
         lend_sysroot(&home.join("built"))?;
         with_cuda(project, &programs)?;
     }
+    vendored::check(&vendored, &home.join("built"))?;
     let build = || build_with_cuda(&with_closures, by_package.kernel_crates);
     closures::check(&with_closures, &home.join("built/debug/closures"), build)
 }
@@ -87,10 +92,9 @@ fn as_user(mut cargo: Command, folder: &Path) -> Command {
     cargo
 }
 
-/// The variable reaches the builder's nested cargo too, which `--offline` does not.
 fn offline(cargo: Command, folder: &Path) -> Command {
     let mut cargo = as_user(cargo, folder);
-    cargo.arg("--offline").env("CARGO_NET_OFFLINE", "true");
+    cargo.arg("--offline");
     // Lints the project as it is compiled.
     cargo.env("RUSTC_WORKSPACE_WRAPPER", "clippy-driver");
     cargo
