@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Csr;
-use crate::engine::segments::{Segments, integer_at};
+use crate::engine::segments::integer_at;
 use crate::engine::sparse::Pattern;
 use crate::error::ensure;
 use crate::{
@@ -140,12 +140,9 @@ impl<T: Float> Csr<T> {
     ) -> Result<Self> {
         let numbers = rows.device().arange(0, height as u32 + 1, 1)?;
         let offsets = rows.searchsorted_deferred(&numbers, SearchSide::Left)?.unchecked();
-        let segments =
-            Segments::new(offsets, values.size())?.none_longer_than(width.min(values.size()));
-        Ok(Self {
-            rows: Jagged::from_parts(Arc::new(segments), values),
-            pattern: Arc::new(Pattern::new(columns, width)),
-        })
+        let longest = width.min(values.size());
+        let rows = Jagged::from_sound_offsets(values, offsets, longest)?;
+        Ok(Self { rows, pattern: Arc::new(Pattern::new(columns, width)) })
     }
 }
 

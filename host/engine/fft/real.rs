@@ -63,8 +63,8 @@ impl Transform {
         input: &ArrayRef<F>,
         output: &mut ArrayRef<Complex<F>>,
     ) -> Result<()> {
-        let (axis, half, scale) = (self.axis, self.len / 2, self.scale);
-        let mut sink = Port::of(output, axis).scaled(scale, self.conjugates[1]);
+        let (axis, half) = (self.axis, self.len / 2);
+        let mut sink = Port::of(output, axis).scaled(self.scale, self.conjugates[1]);
         sink.form = Form::Unmixed;
         // SAFETY: the borrows keep the two apart.
         if unsafe {
@@ -85,7 +85,7 @@ impl Transform {
         let copy = (!is_ready).then(|| resized(input, axis, self.len)).transpose()?;
         let pairs = self.paired(copy.as_deref().unwrap_or(input))?;
         let mixed = self.of_pairs().to_complex(pairs.as_array::<Complex<F>, AnyRank>(), half)?;
-        self.unmix(&mixed, output, part_factors(scale, self.conjugates[1]))
+        self.unmix(&mixed, output, part_factors(self.scale, self.conjugates[1]))
     }
 
     pub(super) fn write_reals<F: Float>(

@@ -93,7 +93,7 @@ impl<T: Storable> Jagged<T> {
     }
 
     /// `offsets` must rise from zero to the number of `values`, in steps of at most `length_bound`.
-    pub(in crate::segments) fn from_sound_offsets(
+    pub(crate) fn from_sound_offsets(
         values: Vector<T>,
         offsets: Vector<i64>,
         length_bound: usize,
