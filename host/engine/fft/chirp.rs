@@ -2,16 +2,16 @@
 //! again. The convolution is padded to a length that is fast.
 
 use warpmat_kernels::fft::roots::{THREADS, fill_chirp};
+use warpmat_std::Global;
 
 use super::factors::filter_len;
 use super::launch::{Filter, Port};
-use super::{Transform, along, as_complex, resized};
+use super::{Transform, as_complex, resized, steps, with_len};
 use crate::device::Buffer;
-use crate::engine::{Header, Shipped};
-use crate::layout::Layout;
+use crate::engine::Shipped;
 use crate::{Array, ArrayRef, Axis, Complex, Device, Field, Float, Result, ix};
 
-/// Keeps the chirp, and after it the spectrum of what it is convolved with.
+/// Keeps the chirp, and after it the spectrum of what it is convolved with. Steps take the conjugate of that.
 struct Chirp {
     buffer: Buffer,
 }
@@ -32,7 +32,7 @@ impl Chirp {
             taps.slice_mut(ix![padded - len + 1..])?
                 .copy_from(&chirp.slice(ix![1..])?.flip(..)?)?;
             let of_taps = Transform {
-                conjugates: [true, false],
+                conjugates: [true, !transform.fits_chirped::<F>(device)],
                 ..Transform::forward(op, 0, padded, 1.0 / padded as f64)
             };
             let spectrum = of_taps.to_complex(&taps, padded)?;
@@ -41,18 +41,8 @@ impl Chirp {
         Ok(Self { buffer })
     }
 
-    /// Multiplies each line of an array by the entries from `first` on.
-    fn multiply<F: Float>(
-        &self,
-        lines: &mut ArrayRef<Complex<F>>,
-        axis: usize,
-        first: usize,
-    ) -> Result<()> {
-        let axes =
-            lines.shape().iter().enumerate().map(|(it, &len)| (len, isize::from(it == axis)));
-        // SAFETY: `self` keeps the buffer.
-        let entries = unsafe { Header::new(&self.buffer, Layout::from_axes(first as isize, axes)) };
-        lines.mul_in_place(entries.as_array::<Complex<F>, crate::AnyRank>())
+    fn entries<F>(&self) -> Global<Complex<F>> {
+        Global::from_address(self.buffer.address())
     }
 }
 
@@ -69,39 +59,50 @@ impl Transform {
         [source, sink]: [Port; 2],
     ) -> Result<()> {
         let table = Chirp::new::<F>(self, device)?;
-        let chirp = warpmat_std::Global::<Complex<F>>::from_address(table.buffer.address());
+        let (chirp, len) = (table.entries::<F>(), self.len);
         let filter = Filter {
             len: self.padded_len(),
-            spectrum: chirp.at(self.len),
+            spectrum: chirp.at(len),
             kept: 0..sink.len,
-            chirp: Some((chirp, self.len)),
+            period: len,
         };
+        let ports = [source, sink].map(|port| port.chirped(chirp, len));
         // SAFETY: as the caller promises, and the table has both.
-        unsafe { filter.launch(device, [source, sink], &source.lines_to(&sink, [])) }
+        unsafe { filter.launch(device, ports, &source.lines_to(&sink, [])) }
     }
 
+    /// The outer steps of two transforms do all the multiplying and padding. The `output` is contiguous.
     pub(super) fn chirped_in_steps<T: Field>(
         &self,
         input: &ArrayRef<T>,
         output: &mut ArrayRef<Complex<T::Modulus>>,
     ) -> Result<()> {
-        let (Self { op, axis, len, .. }, padded) = (*self, self.padded_len());
-        let chirp = Chirp::new::<T::Modulus>(self, input.device())?;
-        let mut lines =
-            as_complex(&along(input, axis, 0, len.min(input.shape()[axis])), axis, padded)?;
-        let (mut given, _) = lines.split_at_mut(Axis(axis), len)?;
-        if self.conjugates[0] {
-            given.conj_in_place()?;
+        let (Self { op, axis, len, .. }, padded, device) =
+            (*self, self.padded_len(), input.device());
+        let table = Chirp::new::<T::Modulus>(self, device)?;
+        let (chirp, given) = (table.entries::<T::Modulus>(), len.min(input.shape()[axis]));
+        let is_ready = T::IS_COMPLEX && input.is_contiguous();
+        let copy = (!is_ready).then(|| as_complex(input, axis, given)).transpose()?;
+        let input: &ArrayRef<Complex<T::Modulus>> =
+            copy.as_deref().unwrap_or_else(|| input.retyped());
+        let source = Port::of(input, axis).scaled(1.0, self.conjugates[0]).chirped(chirp, len);
+        let sink =
+            Port::of(output, axis).scaled(self.scale, self.conjugates[1]).chirped(chirp, len);
+        assert!(output.is_contiguous());
+        // SAFETY: each room is new, and written before it is read. The table has the chirp and the spectrum.
+        unsafe {
+            let room = || {
+                Array::<Complex<T::Modulus>>::uninit(
+                    op,
+                    device,
+                    &with_len(input.shape(), axis, padded),
+                )
+            };
+            let rooms = [room()?, room()?];
+            let [spectra, lines] = rooms.each_ref().map(|room| Port::of(room, axis));
+            let products = spectra.chirped(chirp.at(len), padded);
+            steps::run::<T::Modulus>(device, padded, [source, products], spectra)?;
+            steps::run::<T::Modulus>(device, padded, [spectra, sink], lines)
         }
-        chirp.multiply(&mut given, axis, 0)?;
-
-        let forward = Self::forward(op, axis, padded, 1.0);
-        let mut spectra = forward.to_complex(&lines, padded)?;
-        chirp.multiply(&mut spectra, axis, len)?;
-        Self { conjugates: [true; 2], scale: self.scale, ..forward }
-            .write_complex(&spectra, &mut lines)?;
-        output.copy_from(&along(&lines, axis, 0, output.shape()[axis]))?;
-        chirp.multiply(output, axis, 0)?;
-        if self.conjugates[1] { output.conj_in_place() } else { Ok(()) }
     }
 }

@@ -139,7 +139,7 @@ impl<T: Field> Convolution<'_, T> {
         let per_line = hop * 2 / components::<T>();
         let lines = source
             .lines_to(&sink, [(self.shape[axis].div_ceil(per_line), [0, 0, per_line as isize])]);
-        let filter = Filter { len, spectrum: spectrum.data(), kept: overlap..len, chirp: None };
+        let filter = Filter { len, spectrum: spectrum.data(), kept: overlap..len, period: len };
         // SAFETY: the ports are of arrays that the borrows keep apart, and each line writes its own part.
         unsafe { filter.launch(output.device(), [source, sink], &lines) }
     }

@@ -4,7 +4,7 @@ use warpmat_kernels::fft::ends::{End, Form};
 use warpmat_kernels::fft::filter::{self, filter_lines};
 use warpmat_kernels::fft::roots::Roots;
 use warpmat_kernels::fft::tile::{Deal, LANES};
-use warpmat_kernels::fft::transform::{self, MOST_TURNED_LINES, transform_lines};
+use warpmat_kernels::fft::transform::{self, most_turned_lines, transform_lines};
 use warpmat_std::{Divisor, Global, GlobalMut};
 
 use super::factors::split;
@@ -31,6 +31,8 @@ pub(super) struct Port {
     pub gap: i64,
     pub first: i64,
     factors: [f64; 2],
+    /// The address and the length of an [`End::chirp`].
+    chirp: (u64, usize),
 }
 
 impl Port {
@@ -46,11 +48,28 @@ impl Port {
             gap: NO_GAP,
             first: 0,
             factors: [1.0; 2],
+            chirp: (0, 0),
         }
     }
 
     pub fn scaled(self, scale: f64, conjugates: bool) -> Self {
         Self { factors: part_factors(scale, conjugates), ..self }
+    }
+
+    /// Each element has a factor, for up to `period` of them. Any others are padding.
+    pub fn chirped<F>(self, factors: Global<Complex<F>>, period: usize) -> Self {
+        // Half a spectrum stands for more numbers than it has elements.
+        let len = if self.form == Form::Hermitian { period } else { period.min(self.len) };
+        Self { chirp: (factors.address(), len), ..self }
+    }
+
+    /// Parts of these lines: `len` elements that are so far `apart`.
+    pub fn every(self, apart: usize, len: usize) -> Self {
+        Self { step: self.step * apart as isize, len, spacing: apart as u32, ..self }
+    }
+
+    fn has_chirp(&self) -> bool {
+        self.chirp.0 != 0
     }
 
     /// Real lines as `count` numbers whose parts are neighbours.
@@ -95,7 +114,8 @@ impl Port {
             factors: self.factors.map(F::from_f64),
             positions,
             roots: Roots::NONE,
-            chirp: Global::from_address(0),
+            chirp: Global::from_address(self.chirp.0),
+            last_chirped: self.chirp.1.saturating_sub(1) as u32,
         }
     }
 }
@@ -137,13 +157,20 @@ impl InBlock {
         let unmixing = is_unmixed.then(|| RootTable::new::<F>(device, 2 * len)).transpose()?;
         let end = |array: usize, radix: Option<&usize>, order| {
             let (port, is_across) = (ports[array], lines.is_across[array]);
-            let (form, count) =
-                match (port.form, self.room.direct_butterflies(*len, radix, is_across)) {
-                    (Form::Complex, Some(count)) if port.len >= *len => (Form::Direct, count),
-                    (Form::Unmixed, _) => (Form::Unmixed, len / 2 + 1),
-                    (form, _) if array == 1 => (form, port.len.min(*len)),
-                    (form, _) => (form, *len),
-                };
+            let is_whole = port.len >= *len;
+            let (form, count) = match (
+                port.form,
+                self.room.direct_butterflies(*len, radix, is_across || port.has_chirp()),
+            ) {
+                (Form::Complex, Some(count)) if is_whole || array == 1 => (Form::Direct, count),
+                (Form::Reals, Some(count)) if is_whole && array == 0 && port.gap == NO_GAP => {
+                    (Form::DirectReals, count)
+                }
+                (Form::Unmixed, _) => (Form::Unmixed, len / 2 + 1),
+                (form, _) if array == 1 => (form, port.len.min(*len)),
+                (form, _) => (form, *len),
+            };
+            assert!(form == Form::Direct || !port.has_chirp());
             let roots = unmixing.as_ref().map_or(Roots::NONE, RootTable::roots);
             End {
                 form,
@@ -151,11 +178,15 @@ impl InBlock {
                 ..port.end(*len, count, is_across, self.table.positions::<F>(order))
             }
         };
-        let (source, sink) =
-            (end(0, radices.first(), Order::Natural), end(1, radices.last(), Order::Scrambled));
-        let (tiles, grid) =
-            self.room.tiles(&self.table, lines, turns.map_or(usize::MAX, |_| MOST_TURNED_LINES));
-        let arguments = (tiles, source, sink, turns.map_or(Roots::NONE, RootTable::roots));
+        let ends =
+            [end(0, radices.first(), Order::Natural), end(1, radices.last(), Order::Scrambled)];
+        let mut tiles = self.room.tiles(
+            &self.table,
+            lines,
+            turns.map_or(usize::MAX, |_| most_turned_lines::<F>()),
+        );
+        let grid = self.room.grid(&mut tiles, radices, &ends, turns.is_some());
+        let arguments = (tiles, ends[0], ends[1], turns.map_or(Roots::NONE, RootTable::roots));
         // SAFETY: the tiles and the tables are of this length, and the caller vouches for the arrays.
         unsafe { device.launch(transform_lines::<F>::kernel(), grid, arguments) }
     }
@@ -169,8 +200,8 @@ pub(super) struct Filter<F> {
     pub spectrum: Global<Complex<F>>,
     /// The part of each line's result that is written.
     pub kept: std::ops::Range<usize>,
-    /// A factor for each of so many numbers at both ends. The rest are taken for zero.
-    pub chirp: Option<(Global<Complex<F>>, usize)>,
+    /// That of the transform that it works out, if its ports have a chirp.
+    pub period: usize,
 }
 
 impl<F: Float> Filter<F> {
@@ -179,23 +210,25 @@ impl<F: Float> Filter<F> {
     pub unsafe fn launch(&self, device: &Device, ports: [Port; 2], lines: &Lines) -> Result<()> {
         let (len, room) = (self.len, Room::of::<F>(device.limits()));
         assert!(len <= room.longest() && self.kept.end <= len);
+        assert!(ports.iter().all(|port| 2 * port.chirp.1 <= len));
         let radices = split(len, filter::RADICES).expect("a filter's length is a fast one");
         let table = Passes { len, radices }.table::<F>(device, "filter")?;
-        let (chirp, period) = self.chirp.unwrap_or((Global::from_address(0), len));
         let end = |array: usize, numbers: std::ops::Range<usize>| {
             let (port, is_across) = (ports[array], lines.is_across[array]);
             let (form, count) =
                 match room.direct_butterflies(len, table.passes.radices.first(), is_across) {
-                    Some(count) if port.form == Form::Complex && self.chirp.is_some() => {
+                    Some(count) if port.form == Form::Complex && port.has_chirp() => {
                         (Form::Direct, count)
                     }
                     _ => (port.form, numbers.len()),
                 };
             let positions = table.positions::<F>(Order::Natural).at(numbers.start);
-            End { form, chirp, ..port.end(period, count, is_across, positions) }
+            End { form, ..port.end(self.period, count, is_across, positions) }
         };
-        let (tiles, grid) = room.tiles(&table, lines, usize::MAX);
-        let arguments = (tiles, end(0, 0..len), end(1, self.kept.clone()), self.spectrum);
+        let ends = [end(0, 0..len), end(1, self.kept.clone())];
+        let mut tiles = room.tiles(&table, lines, usize::MAX);
+        let grid = room.grid(&mut tiles, &table.passes.radices, &ends, false);
+        let arguments = (tiles, ends[0], ends[1], self.spectrum);
         // SAFETY: the tiles and the table are of this length, and the caller vouches for the rest.
         unsafe { device.launch(filter_lines::<F>::kernel(), grid, arguments) }
     }

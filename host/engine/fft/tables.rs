@@ -156,6 +156,7 @@ impl PassTable {
             *stage = Stage {
                 count: (self.passes.len / radix) as u32,
                 columns: self.passes.columns(pass) as u32,
+                ..*stage
             };
         }
         let twiddles = Global::from_address(self.buffer.address());

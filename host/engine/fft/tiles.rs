@@ -1,6 +1,10 @@
 //! How many lines a block takes, and with how many threads.
 
-use warpmat_kernels::fft::tile::{LANES, Tiles, most_threads, resident_blocks};
+use std::ops::RangeInclusive;
+
+use warpmat_kernels::fft::ends::End;
+use warpmat_kernels::fft::known::Known;
+use warpmat_kernels::fft::tile::{LANES, Tiles, most_threads};
 use warpmat_kernels::fft::transform::STATIC_BYTES;
 use warpmat_std::warp::WARP_SIZE;
 
@@ -13,15 +17,24 @@ use crate::{Complex, Float};
 const LONGEST_LINE: usize = 1 << 14;
 /// What padding may add to a line.
 const PADDING: usize = 48;
+
+// Tuned on an H100.
 /// Short lines make up about so many elements.
 const TILE_LEN: usize = 2048;
 const MOST_LINES: usize = 512;
 /// A tile of several lines leaves room for two more on an H100.
 const WIDE_TILE_BYTES: usize = 72 << 10;
-const FEWEST_THREADS: usize = 128;
+/// Of a block that shares its multiprocessor.
+const THREADS: RangeInclusive<usize> = 128..=256;
+/// Of the elements for each multiprocessor. Compiling takes a fifth of a second, once.
+const LEAST_KNOWN: usize = 8192;
+/// What the blocks of a multiprocessor aim at together, if few registers suffice.
+const KNOWN_THREADS: usize = 1792;
 const SECTOR_BYTES: usize = 32;
 /// Those of a line of the cache, and of all banks of shared memory.
 const ROW_BYTES: usize = 128;
+/// What a tile takes of lines that lie side by side. Rows that are out of line then split few sectors.
+const RUN_BYTES: usize = 256;
 
 /// The lines of a launch, in two arrays. Strides count floats.
 #[derive(Clone, Copy)]
@@ -96,21 +109,16 @@ impl Room {
     fn lines_in_tile(self, len: usize, lines: &Lines, most: usize) -> usize {
         let width = |bytes: usize| if lines.any_across() { bytes / self.element_bytes } else { 1 };
         let count = lines.walk.size();
-        let that_fit = self.wide_tile_bytes() / ((len + PADDING) * self.element_bytes);
+        let that_fit = self.wide_tile_bytes() / ((len + PADDING.min(len + 1)) * self.element_bytes);
         let that_fill_card = (count / self.limits.multiprocessors).max(width(SECTOR_BYTES));
-        let wanted = (TILE_LEN / len).max(width(ROW_BYTES));
+        let wanted = (TILE_LEN / len).max(width(RUN_BYTES));
         let limits = [that_fit, that_fill_card, count.next_power_of_two(), most, MOST_LINES];
         1 << limits.into_iter().fold(wanted, usize::min).max(1).ilog2()
     }
 
     /// With up to `most` lines in a tile. Their length must be within [`longest`](Self::longest).
-    pub fn tiles<F: Float>(
-        self,
-        table: &PassTable,
-        lines: &Lines,
-        most: usize,
-    ) -> (Tiles<F>, Grid) {
-        let (passes, count) = (&table.passes, lines.walk.size());
+    pub fn tiles<F: Float>(self, table: &PassTable, lines: &Lines, most: usize) -> Tiles<F> {
+        let passes = &table.passes;
         let in_tile = self.lines_in_tile(passes.len, lines, most);
         // An odd multiple of this spreads the lines over the banks, with room between for their neighbouring runs.
         let spacing = (ROW_BYTES / self.element_bytes / in_tile).max(1);
@@ -119,22 +127,46 @@ impl Room {
         } else {
             (passes.span().div_ceil(spacing) | 1) * spacing
         };
-        let tiles = Tiles {
+        Tiles {
             network: table.network(),
             lines: lines.walk.indexer(),
-            line_count: count as u64,
+            line_count: lines.walk.size() as u64,
             line_bits: in_tile.ilog2(),
             pitch: pitch as u32,
-        };
+            known: Known::NOTHING,
+        }
+    }
 
-        let (blocks, bytes) = (count.div_ceil(in_tile), tiles.shared_bytes());
+    /// Has the kernel compiled for these `tiles`, if they are work enough to repay that.
+    pub fn grid<F: Float>(
+        self,
+        tiles: &mut Tiles<F>,
+        radices: &[usize],
+        ends: &[End<F>; 2],
+        has_roots: bool,
+    ) -> Grid {
+        let (len, count) = (tiles.network.len as usize, tiles.line_count as usize);
+        let multiprocessors = self.limits.multiprocessors;
+        if len * count >= LEAST_KNOWN * multiprocessors {
+            tiles.known = Known::of(radices, tiles, ends, has_roots);
+        }
+        if radices.len() == 1 && ends.iter().all(End::is_direct) {
+            tiles.pitch = 0; // Such lines never leave the registers.
+        }
+        let (blocks, bytes) = (count.div_ceil(1 << tiles.line_bits), tiles.shared_bytes());
         let resident = (self.limits.shared_bytes / (bytes + STATIC_BYTES))
-            .min(blocks.div_ceil(self.limits.multiprocessors));
-        let share = (most_threads::<F>() * resident_blocks::<F>()) as usize / resident.max(1);
-        let butterflies = in_tile * passes.len / passes.radices.first().unwrap_or(&1);
-        let threads = (1 << share.max(FEWEST_THREADS).ilog2())
-            .min(most_threads::<F>() as usize)
-            .min(butterflies.next_multiple_of(WARP_SIZE as usize));
-        (tiles, Grid::of_blocks(blocks, threads as u32).shared_bytes(bytes))
+            .min(blocks.div_ceil(multiprocessors));
+        let together = tiles.known.or(KNOWN_THREADS, most_threads::<F>() as usize);
+        let most = match resident {
+            0 | 1 => most_threads::<F>() as usize,
+            _ => (together / resident).clamp(*THREADS.start(), *THREADS.end()),
+        };
+        // Each thread takes as many of the largest butterflies.
+        let warps =
+            ((len << tiles.line_bits) / radices.first().unwrap_or(&1)).div_ceil(WARP_SIZE as usize);
+        let warps = warps.div_ceil(warps.div_ceil(most / WARP_SIZE as usize));
+        Grid::of_blocks(blocks, warps as u32 * WARP_SIZE)
+            .shared_bytes(bytes)
+            .knowing(tiles.known.0.0)
     }
 }

@@ -42,10 +42,24 @@ impl Field {
     /// The [depth](crate::Indexer::depth) of the plan's main walk.
     pub const DEPTH: Self = Self::IS_PACKED.next(2);
 
+    /// For a kernel that has no lanes.
+    pub const fn first(bits: u32) -> Self {
+        Self { shift: 0, bits }
+    }
+
     /// The field after this one. Those after [`DEPTH`](Self::DEPTH) are each algorithm's own.
     pub const fn next(self, bits: u32) -> Self {
         assert!(self.shift + self.bits + bits <= u64::BITS, "a variant is one word");
         Self { shift: self.shift + self.bits, bits }
+    }
+
+    pub const fn next_several<const N: usize>(self, bits: u32) -> [Self; N] {
+        let (mut fields, mut field) = ([self.next(bits); N], 1);
+        while field < N {
+            fields[field] = fields[field - 1].next(bits);
+            field += 1;
+        }
+        fields
     }
 
     /// The bits of a variant that has only this field set.

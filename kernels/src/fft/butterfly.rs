@@ -108,19 +108,32 @@ butterflies! {
     16: of_two_factors::<F, 16, 4, 4>;
 }
 
-/// Names a kernel's `RADICES`, and defines `run`, which calls the `run_butterfly` of a site's radix.
+/// Names a kernel's `RADICES`, and defines `run_pass`, which gives each of a thread's sites to the `run_butterfly` of its
+/// radix. The kernel's `Duties` have the two ends, and say whether the pass `reads` and `writes` them.
 macro_rules! radices {
-    ([$($radix:literal),*], $context:ty) => {
+    ($($radix:literal),*) => {
         /// In ascending order.
         pub const RADICES: &[usize] = &[$($radix),*];
 
         /// # Safety
-        /// The site must be of the pass.
+        /// The block must call it, with a barrier since the tile was last written.
         #[inline(always)]
-        unsafe fn run<F: Real>(tile: &Tile<'_, F>, pass: Pass<F>, site: &Site<F>, context: $context) {
-            match site.radix {
-                $($radix => run_butterfly::<F, $radix>(tile, pass, site, context),)*
-                _ => {}
+        unsafe fn run_pass<F: Real>(tile: &Tile<'_, F>, pass: Pass<F>, duties: Duties<'_, F>) {
+            let Duties { source, sink, reads, writes, .. } = duties;
+            let deal = if reads { Some(source.deal) } else { writes.then_some(sink.deal) };
+            for item in tile.items(pass.count) {
+                let (line, index) = tile.split(item, deal);
+                if line >= tile.present {
+                    continue;
+                }
+                let site = tile.site(pass, line, index);
+                match site.radix {
+                    $($radix => run_butterfly::<F, $radix>(tile, pass, &site, duties),)*
+                    _ => {}
+                }
+            }
+            if !writes {
+                block::sync();
             }
         }
     };

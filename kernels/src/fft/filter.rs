@@ -4,12 +4,16 @@
 //! that they were left in. Between them, a butterfly multiplies its own by the filter's. It also conjugates them, and the
 //! sink the result, which makes the second transform an inverse.
 
+use core::hint::select_unpredictable;
+
 use warpmat_std::prelude::*;
 
 use super::butterfly::{Butterfly, radices};
 use super::ends::End;
-use super::tile::{Pass, Site, Tile, Tiles, most_threads, resident_blocks};
+use super::known::OUTER_PASSES;
+use super::tile::{Pass, Site, Tile, Tiles, most_threads};
 use crate::array::from_fn;
+use crate::closure::heaviest_variant;
 use crate::{Complex, Field, Real};
 
 #[derive(Clone, Copy)]
@@ -24,36 +28,46 @@ struct Duties<'a, F> {
     is_backward: bool,
 }
 
-radices!([4, 6, 8, 10, 12, 16], Duties<'_, F>);
+radices!(4, 6, 8, 10, 12, 16);
 
 /// # Safety
 /// The tiles must be valid, with two passes or more, and the ends have their lines. `spectrum` must be as long as the network.
-#[kernel(unlisted, threads = most_threads::<F>(), min_blocks = resident_blocks::<F>())]
+#[kernel(unlisted, threads = most_threads::<F>(), min_blocks = 1)]
 pub unsafe fn filter_lines<F: Real>(
     tiles: Tiles<F>,
     source: End<F>,
     sink: End<F>,
     spectrum: Global<Complex<F>>,
 ) {
+    heaviest_variant!(0);
+    let known = tiles.known.folded();
+    let (tiles, [source, sink]) = (known.tiles(tiles), &known.ends([source, sink]));
     let (tile, last) = (Tile::open(&tiles), tiles.network.passes - 1);
     source.bring_in::<true>(&tile);
-    for turn in 0..2 * last + 1 {
-        let mut pass = tile.pass(turn.min(2 * last - turn));
-        if turn == last {
-            pass.twiddles = spectrum;
+
+    let inner =
+        Duties { source, sink, reads: false, writes: false, is_forward: false, is_backward: false };
+    for number in 0..OUTER_PASSES {
+        if known.has_after(number) {
+            let reads = number == 0 && source.is_direct();
+            run_pass(&tile, tile.pass(number), Duties { reads, is_forward: true, ..inner });
         }
+    }
+    for turn in 0..known.or(1, 2 * last + 1) {
+        let turn = known.or(last, turn);
+        let mut pass = tile.pass(select_unpredictable(turn > last, 2 * last - turn, turn));
+        pass.twiddles = select_unpredictable(turn == last, spectrum, pass.twiddles);
         let (reads, writes) =
             (turn == 0 && source.is_direct(), turn == 2 * last && sink.is_direct());
         let (is_forward, is_backward) = (turn <= last, turn >= last);
-        let duties =
-            Duties { source: &source, sink: &sink, reads, writes, is_forward, is_backward };
-        let deal = if reads { Some(source.deal) } else { writes.then_some(sink.deal) };
-        for item in tile.items(pass.count) {
-            if let Some(site) = tile.site(pass, deal, item) {
-                run(&tile, pass, &site, duties);
-            }
+        run_pass(&tile, pass, Duties { reads, writes, is_forward, is_backward, ..inner });
+    }
+    for turn in 0..OUTER_PASSES {
+        let number = OUTER_PASSES - 1 - turn;
+        if known.has_after(number) {
+            let writes = number == 0 && sink.is_direct();
+            run_pass(&tile, tile.pass(number), Duties { writes, is_backward: true, ..inner });
         }
-        block::sync();
     }
     sink.send_out::<true>(&tile);
 }

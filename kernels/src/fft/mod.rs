@@ -8,6 +8,7 @@ pub mod butterfly;
 pub mod convolve;
 pub mod ends;
 pub mod filter;
+pub mod known;
 pub mod real;
 pub mod roots;
 pub mod tile;

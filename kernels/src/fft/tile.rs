@@ -6,6 +6,7 @@ use core::hint::select_unpredictable;
 
 use warpmat_std::prelude::*;
 
+use super::known::Known;
 use super::{Stepper, load, product, store};
 use crate::array::{every, from_fn};
 use crate::{Complex, Indexer, Real};
@@ -13,13 +14,9 @@ use crate::{Complex, Indexer, Real};
 pub const MOST_PASSES: usize = 6;
 pub const LARGEST_RADIX: usize = 16;
 
-/// With [`resident_blocks`] of so many, a thread has the registers for the largest radix.
+/// So many on a multiprocessor leave the general kernel the registers for the largest radix.
 pub const fn most_threads<F>() -> u32 {
-    if size_of::<F>() == size_of::<f32>() { 320 } else { 384 }
-}
-
-pub const fn resident_blocks<F>() -> u32 {
-    if size_of::<F>() == size_of::<f32>() { 2 } else { 1 }
+    if size_of::<F>() == size_of::<f32>() { 512 } else { 256 }
 }
 
 /// What each line has a number for. Offsets count floats.
@@ -40,6 +37,9 @@ pub struct Stage {
     pub count: u32,
     /// The length of each row of its twiddles, which has a row for each element of a butterfly.
     pub columns: u32,
+    /// These two count only where they are [`Known`]. Else they are each butterfly's.
+    pub stride: u32,
+    pub radix: u32,
 }
 
 /// How the transform of one length goes. Its tables have `len` entries for each pass.
@@ -55,7 +55,7 @@ pub struct Network<F> {
     pub twiddles: Global<Complex<F>>,
 }
 
-/// It is valid if the network's positions lie below `pitch`, and the launch has a block for every 2^`line_bits` lines,
+/// It is valid if the network's positions in use lie below `pitch`, and the launch has a block for every 2^`line_bits` lines,
 /// with [`shared_bytes`](Self::shared_bytes).
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -66,6 +66,8 @@ pub struct Tiles<F> {
     pub line_bits: u32,
     /// Between the lines in shared memory.
     pub pitch: u32,
+    /// What holds of this launch, which must have it as its variant.
+    pub known: Known,
 }
 
 impl<F> Tiles<F> {
@@ -89,6 +91,8 @@ pub struct Pass<F> {
     pub columns: u32,
     pub twiddles: Global<Complex<F>>,
     pub count: u32,
+    stride: u32,
+    radix: u32,
     /// Of the network's tables.
     first_entry: u32,
 }
@@ -143,7 +147,9 @@ impl<'a, F: Real> Tile<'a, F> {
     /// The line of the tile's `item`th thing, and its place there. With no deal they go across.
     pub fn split(&self, item: u32, deal: Option<Deal>) -> (u32, u32) {
         match deal {
-            Some(deal) if !deal.is_across => deal.per_line.div_rem_u32(item),
+            Some(deal) if !deal.is_across && self.tiles.line_bits > 0 => {
+                deal.per_line.div_rem_u32(item)
+            }
             _ => (item & ((1 << self.tiles.line_bits) - 1), item >> self.tiles.line_bits),
         }
     }
@@ -159,6 +165,8 @@ impl<'a, F: Real> Tile<'a, F> {
         Pass {
             columns: field(|stage| stage.columns),
             count: field(|stage| stage.count),
+            stride: field(|stage| stage.stride),
+            radix: field(|stage| stage.radix),
             twiddles: twiddles.at(number * len),
             first_entry: number * len,
         }
@@ -169,18 +177,15 @@ impl<'a, F: Real> Tile<'a, F> {
         every(thread::thread_idx_x(), per_line << self.tiles.line_bits, thread::block_dim_x())
     }
 
-    /// The butterfly that an item of a pass is, if its line exists.
-    ///
     /// # Safety
-    /// A deal must be of the pass's count.
-    pub unsafe fn site(&self, pass: Pass<F>, deal: Option<Deal>, item: u32) -> Option<Site<F>> {
-        let (line, index) = self.split(item, deal);
-        (line < self.present).then(|| {
-            let [position, column, stride, radix] =
-                self.tiles.network.butterflies.load_array::<1>(pass.first_entry + index)[0];
-            let [column, stride, radix] = [column.into(), stride.into(), radix.into()];
-            Site { line, index, radix, column, stride, first: self.at(line, position) }
-        })
+    /// The pass must have a butterfly of that `index`.
+    pub unsafe fn site(&self, pass: Pass<F>, line: u32, index: u32) -> Site<F> {
+        let Tiles { network, known, .. } = self.tiles;
+        let [position, column, stride, radix] =
+            network.butterflies.load_array::<1>(pass.first_entry + index)[0];
+        let (stride, radix) =
+            (known.or(pass.stride, stride.into()), known.or(pass.radix, radix.into()));
+        Site { line, index, radix, column: column.into(), stride, first: self.at(line, position) }
     }
 }
 

@@ -7,17 +7,23 @@ use warpmat_std::prelude::*;
 
 use super::butterfly::{Butterfly, radices};
 use super::ends::End;
+use super::known::OUTER_PASSES;
 use super::roots::Roots;
-use super::tile::{LARGEST_RADIX, Lane, Pass, Site, Tile, Tiles, most_threads, resident_blocks};
+use super::tile::{LARGEST_RADIX, Lane, Pass, Site, Tile, Tiles, most_threads};
 use super::{load, product, store};
+use crate::closure::heaviest_variant;
 use crate::{Complex, Real};
 
-/// The most lines in a tile that is multiplied by roots.
-pub const MOST_TURNED_LINES: usize = 16;
+/// The most that the lines of a tile are wide together, if it is multiplied by roots.
+const TURNED_BYTES: usize = 256;
 /// Odd, so that the lines' factors lie in different banks.
 const TURN_PITCH: u32 = LARGEST_RADIX as u32 + 1;
 /// Of the kernel's own, beside those of the tile.
-pub const STATIC_BYTES: usize = MOST_TURNED_LINES * TURN_PITCH as usize * size_of::<Complex<f64>>();
+pub const STATIC_BYTES: usize = TURNED_BYTES * TURN_PITCH as usize;
+
+pub const fn most_turned_lines<F>() -> usize {
+    TURNED_BYTES / size_of::<Complex<F>>()
+}
 
 /// What a pass does beside its butterflies.
 #[derive(Clone, Copy)]
@@ -32,35 +38,41 @@ struct Duties<'a, F> {
     is_last: bool,
 }
 
-radices!([2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 16], Duties<'_, F>);
+radices!(2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 16);
 
 /// # Safety
 /// The tiles must be valid, and the ends have their lines. Only if both are [direct](End::is_direct) may they be the same
-/// memory, line for line. With `roots`, a tile may have up to [`MOST_TURNED_LINES`], and each power must be below their order.
-#[kernel(unlisted, threads = most_threads::<F>(), min_blocks = resident_blocks::<F>())]
+/// memory, line for line. With `roots`, a tile may have up to [`most_turned_lines`], and each power must be below their order.
+#[kernel(unlisted, threads = most_threads::<F>(), min_blocks = 1)]
 pub unsafe fn transform_lines<F: Real>(
     tiles: Tiles<F>,
     source: End<F>,
     sink: End<F>,
     roots: Roots<F>,
 ) {
-    let turns = shared![Complex<F>; MOST_TURNED_LINES as u32 * TURN_PITCH];
+    heaviest_variant!(0);
+    let (turns, known) =
+        (shared![Complex<F>; most_turned_lines::<F>() as u32 * TURN_PITCH], tiles.known.folded());
+    let (tiles, [source, sink]) = (known.tiles(tiles), &known.ends([source, sink]));
+    let roots = known.roots(roots);
     let (tile, passes) = (Tile::open(&tiles), tiles.network.passes);
     if roots.exist() {
         find_turns(&tile, roots, turns);
     }
     source.bring_in::<false>(&tile);
-    for number in 0..passes {
-        let (pass, is_last) = (tile.pass(number), number + 1 == passes);
-        let (reads, writes) = (number == 0 && source.is_direct(), is_last && sink.is_direct());
-        let duties = Duties { source: &source, sink: &sink, roots, turns, reads, writes, is_last };
-        let deal = if reads { Some(source.deal) } else { writes.then_some(sink.deal) };
-        for item in tile.items(pass.count) {
-            if let Some(site) = tile.site(pass, deal, item) {
-                run(&tile, pass, &site, duties);
-            }
+
+    let inner = Duties { source, sink, roots, turns, reads: false, writes: false, is_last: false };
+    for number in 0..OUTER_PASSES {
+        if known.has_after(number) {
+            let reads = number == 0 && source.is_direct();
+            run_pass(&tile, tile.pass(number), Duties { reads, ..inner });
         }
-        block::sync();
+    }
+    for turn in 0..known.or(1, passes) {
+        let number = known.or(passes - 1, turn);
+        let is_last = number + 1 == passes;
+        let (reads, writes) = (number == 0 && source.is_direct(), is_last && sink.is_direct());
+        run_pass(&tile, tile.pass(number), Duties { reads, writes, is_last, ..inner });
     }
     sink.send_out::<false>(&tile);
 }

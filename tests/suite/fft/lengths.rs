@@ -148,6 +148,14 @@ fn lines_that_no_block_holds_take_steps() -> Result<()> {
 }
 
 #[test]
+fn a_long_prime_length_cuts_and_pads() -> Result<()> {
+    let dev = unchecked_device();
+    assert_long::<Complex<f32>>(&dev, &[9000], 0, 8209)?;
+    assert_long::<Complex<f32>>(&dev, &[1], 0, 8209)?;
+    assert_long::<f32>(&dev, &[8000, 2], 0, 8209)
+}
+
+#[test]
 fn long_real_lines_agree_with_complex_ones() -> Result<()> {
     let dev = unchecked_device();
     assert_long_reals::<f64>(&dev, &[2, 29999], 1, 30000)?;

@@ -2,6 +2,7 @@
 
 mod convolve;
 mod exact;
+mod large;
 mod lengths;
 mod options;
 mod tables;

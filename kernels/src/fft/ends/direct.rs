@@ -11,7 +11,7 @@ use crate::{Complex, Field, Real, Value};
 
 impl<F: Real> End<F> {
     pub fn is_direct(&self) -> bool {
-        self.form == Form::Direct
+        matches!(self.form, Form::Direct | Form::DirectReals)
     }
 
     /// In such a pass, a butterfly's numbers lie as far apart as there are butterflies.
@@ -29,9 +29,30 @@ impl<F: Real> End<F> {
         Stepper::new(first, i64::from(pass.columns) * self.step)
     }
 
-    /// The numbers that have an element, from a butterfly's first on.
-    fn numbers_left(&self, site: &Site<F>) -> u32 {
-        (self.len.min(self.period.into()) as u32).saturating_sub(site.index)
+    /// Where the factor of each of a butterfly's numbers is, unless that number is padding or has no element.
+    ///
+    /// # Safety
+    /// The site must be of the tile.
+    unsafe fn chirp_of<const R: usize, const IS_FILTER: bool>(
+        &self,
+        tile: &Tile<'_, F>,
+        pass: Pass<F>,
+        site: &Site<F>,
+    ) -> impl Fn(usize) -> Option<Global<Complex<F>>> {
+        let (first, apart) = match IS_FILTER {
+            true => (site.index, pass.columns),
+            false => (
+                tile.number(site.line, Lane::Index) as u32 + site.index * self.spacing,
+                pass.columns * self.spacing,
+            ),
+        };
+        // Hidden, or its multiples would be kept for the whole of a pass.
+        let (chirp, last, apart) = (self.chirp, self.last_chirped, thread::opaque(apart));
+        move |element| {
+            let place = first + element as u32 * apart;
+            // A chirp is at most half as long as its filter.
+            ((!IS_FILTER || element < R / 2) && place <= last).then(|| chirp.at(place))
+        }
     }
 
     /// # Safety
@@ -42,25 +63,26 @@ impl<F: Real> End<F> {
         pass: Pass<F>,
         site: &Site<F>,
     ) -> [Complex<F>; R] {
-        let (mut elements, left) =
-            (self.elements(tile, pass, site, Lane::Input), self.numbers_left(site));
-        let exists = |element: usize| !IS_FILTER || element as u32 * pass.columns < left;
+        let mut elements = self.elements(tile, pass, site, Lane::Input);
+        if !IS_FILTER && self.form == Form::DirectReals {
+            return from_fn(|_| Complex::new(elements.next().load_from_l2(0), F::ZERO));
+        }
+        let chirp = self.chirp_of::<R, IS_FILTER>(tile, pass, site);
+        let is_chirped = IS_FILTER || self.chirp.address() != 0;
         let mut values: [Complex<F>; R] = from_fn(|element| match elements.next() {
-            at if exists(element) => read_past_l1(at),
+            at if !is_chirped || chirp(element).is_some() => read_past_l1(at),
             _ => Value::ZERO,
         });
-        let mut chirp = Stepper::new(self.chirp.at(site.index), pass.columns.into());
         for element in 0..R {
             values[element].im *= self.factors[1];
-            let at = chirp.next();
-            if IS_FILTER && exists(element) {
-                values[element] = product(values[element], load(at, 0));
+            if let Some(factor) = chirp(element).filter(|_| is_chirped) {
+                values[element] = product(values[element], load(factor, 0));
             }
         }
         values
     }
 
-    /// A filter's `values` are conjugated first.
+    /// With a chirp, the `values` are conjugated first.
     ///
     /// # Safety
     /// The form must be direct, and the site of the last pass.
@@ -71,19 +93,22 @@ impl<F: Real> End<F> {
         site: &Site<F>,
         values: [Complex<F>; R],
     ) {
-        let (mut elements, left) =
-            (self.elements(tile, pass, site, Lane::Output), self.numbers_left(site));
-        let mut chirp = Stepper::new(self.chirp.at(site.index), pass.columns.into());
+        let mut elements = self.elements(tile, pass, site, Lane::Output);
+        if IS_FILTER || self.chirp.address() != 0 {
+            let chirp = self.chirp_of::<R, IS_FILTER>(tile, pass, site);
+            for element in 0..R {
+                if let (at, Some(factor)) = (elements.next(), chirp(element)) {
+                    let value = product(values[element].conjugate(), load(factor, 0));
+                    store(at.cast(), 0, adjusted(value, self.factors));
+                }
+            }
+            return;
+        }
+        let left = (self.len.min(self.period.into()) as u32).saturating_sub(site.index);
         for element in 0..R {
-            let (at, factor) = (elements.next().cast(), chirp.next());
-            if !IS_FILTER {
-                store(at, 0, adjusted(values[element], self.factors));
-            } else if element as u32 * pass.columns < left {
-                store(
-                    at,
-                    0,
-                    adjusted(product(values[element].conjugate(), load(factor, 0)), self.factors),
-                );
+            let at = elements.next();
+            if element as u32 * pass.columns < left {
+                store(at.cast(), 0, adjusted(values[element], self.factors));
             }
         }
     }

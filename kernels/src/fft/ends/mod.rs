@@ -1,4 +1,5 @@
-//! How lines come into a tile and leave it. Only a filter's are windows into longer ones, or have a chirp.
+//! How lines come into a tile and leave it. Only a filter's are windows into longer ones, and a transform's
+//! have a chirp only if they are direct.
 
 mod direct;
 mod staged;
@@ -15,6 +16,8 @@ use crate::Complex;
 pub enum Form {
     /// The same, and the outermost pass reads or writes them.
     Direct,
+    /// They are the real parts, and the first pass of a transform reads them.
+    DirectReals,
     Complex,
     /// Number j has elements j x `spacing` and `gap` more for its parts.
     Reals,
@@ -37,7 +40,7 @@ pub struct End<F> {
     pub first: i64,
     pub gap: i64,
     pub spacing: u32,
-    /// Numbers from this one on are padding.
+    /// The length of the transform that the line is of.
     pub period: u32,
     pub form: Form,
     pub deal: Deal,
@@ -47,6 +50,8 @@ pub struct End<F> {
     pub positions: Global<u16>,
     /// Of twice the period, for [`Form::Unmixed`].
     pub roots: Roots<F>,
-    /// Unless it is null, a factor for each number.
+    /// Unless it is null, a factor for each place up to `last_chirped`. The numbers after that are padding. Number j has
+    /// place j x `spacing`, past the line's index.
     pub chirp: Global<Complex<F>>,
+    pub last_chirped: u32,
 }

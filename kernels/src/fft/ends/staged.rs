@@ -114,11 +114,11 @@ impl<F: Real> End<F> {
     }
 
     /// # Safety
-    /// A chirp must be as long as the period.
+    /// A chirp must have its factors.
     unsafe fn chirped(&self, number: u32, value: Complex<F>) -> Complex<F> {
         match self.chirp.address() {
             0 => value,
-            _ if number >= self.period => Value::ZERO,
+            _ if number > self.last_chirped => Value::ZERO,
             _ => product(value, load(self.chirp, number)),
         }
     }
@@ -130,7 +130,7 @@ impl<F: Real> End<F> {
     #[inline(always)]
     pub unsafe fn bring_in<const IS_FILTER: bool>(&self, tile: &Tile<'_, F>) {
         match self.form {
-            Form::Direct => return,
+            Form::Direct | Form::DirectReals => return,
             Form::Complex => self.read_each::<IS_FILTER>(tile, |line, number| {
                 line.complex(line.first + i64::from(number))
             }),
@@ -195,32 +195,60 @@ impl<F: Real> End<F> {
     /// As for [`bring_in`](Self::bring_in), after a barrier.
     #[inline(always)]
     pub unsafe fn send_out<const IS_FILTER: bool>(&self, tile: &Tile<'_, F>) {
-        if self.is_direct() {
-            return;
+        match self.form {
+            Form::Direct | Form::DirectReals => {}
+            Form::Unmixed if !IS_FILTER => self.write_pairs(tile),
+            _ => self.write_each::<IS_FILTER>(tile),
         }
-        for item in tile.items(self.deal.per_line.get() as u32) {
-            let (line, number) = tile.split(item, Some(self.deal));
-            if line >= tile.present {
-                continue;
-            }
-            let target = self.line::<IS_FILTER>(tile, line, Lane::Output);
-            let held = |number| load(self.place(tile, line, number), 0);
-            let value = if IS_FILTER {
-                self.chirped(number, held(number).conjugate())
-            } else {
-                held(number)
-            };
-            match self.form {
-                Form::Reals => target.write_parts(number, value),
-                Form::Unmixed if !IS_FILTER => {
-                    let high = self.period - number;
-                    let pair = [value, held(if number == 0 { 0 } else { high })];
-                    let [first, second] = unmix(pair, self.roots.get(number));
-                    target.write(number.into(), first);
-                    target.write(high.into(), second);
+    }
+
+    /// # Safety
+    /// As for [`send_out`](Self::send_out).
+    unsafe fn write_each<const IS_FILTER: bool>(&self, tile: &Tile<'_, F>) {
+        in_batches::<PAIR_BATCH, _>(
+            self.turns(tile),
+            |item| {
+                let (line, number) = self.present_thing(tile, item);
+                let held = load(self.place(tile, line, number), 0);
+                if IS_FILTER { self.chirped(number, held.conjugate()) } else { held }
+            },
+            |item, value| {
+                let (line, number) = tile.split(item, Some(self.deal));
+                let target = self.line::<IS_FILTER>(tile, line, Lane::Output);
+                match self.form {
+                    _ if line >= tile.present => {}
+                    Form::Reals => target.write_parts(number, value),
+                    _ => target.write(target.first + i64::from(number), value),
                 }
-                _ => target.write(target.first + i64::from(number), value),
-            }
-        }
+            },
+        );
+    }
+
+    /// # Safety
+    /// As for [`send_out`](Self::send_out).
+    unsafe fn write_pairs(&self, tile: &Tile<'_, F>) {
+        let half = self.period;
+        in_batches::<PAIR_BATCH, _>(
+            self.turns(tile),
+            |item| {
+                let (line, low) = self.present_thing(tile, item);
+                let held = |number| load(self.place(tile, line, number), 0);
+                unmix([held(low), held(if low == 0 { 0 } else { half - low })], self.roots.get(low))
+            },
+            |item, [first, second]| {
+                let (line, low) = tile.split(item, Some(self.deal));
+                if line < tile.present {
+                    let target = self.line::<false>(tile, line, Lane::Output);
+                    target.write(low.into(), first);
+                    target.write((half - low).into(), second);
+                }
+            },
+        );
+    }
+
+    /// The line and the number of an item of the deal. The last line stands in for those that no pass has written.
+    fn present_thing(&self, tile: &Tile<'_, F>, item: u32) -> (u32, u32) {
+        let (line, number) = tile.split(item, Some(self.deal));
+        (line.min(tile.present - 1), number)
     }
 }
