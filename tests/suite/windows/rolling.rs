@@ -142,8 +142,9 @@ fn floats_slide_at_every_length_of_window() -> Result<()> {
         (9, false),
         (10, true),
         (100, false),
-        (264, false),
-        (265, true),
+        (17, false),
+        (257, false),
+        (258, true),
         (999, false),
     ] {
         let reference =

@@ -1,8 +1,8 @@
 //! Sums and extremes of floats over windows of one length, at the speed of the memory.
 //!
-//! A block stages the elements that leave its windows and those that enter them. A thread then has its suffixes and
-//! prefixes in registers. What enters a thread's windows is one chunk, so short windows take the chunks between from
-//! their neighbours, and need no pyramid.
+//! A block stages the elements that enter its windows, and those that leave them. A thread then has its suffixes and
+//! prefixes in registers. What enters a thread's windows is one chunk, so near windows take all else from the chunks
+//! before that, and need no pyramid.
 
 use core::ops::Range;
 
@@ -20,7 +20,7 @@ pub const TILE: u32 = THREADS * RUN as u32;
 /// The further chunks that are staged: one more element for each thread.
 const HALO: u32 = THREADS / RUN as u32;
 /// A longer window needs the pyramid.
-pub const LONGEST_NEAR: u64 = (HALO as u64 + 1) * CHUNK;
+pub const LONGEST_NEAR: u64 = HALO as u64 * CHUNK + 1;
 /// From one chunk to the next in shared memory. Odd, so that they start in different banks.
 const PITCH: u32 = RUN as u32 + 1;
 /// Far enough for an H100's memory to answer, and near enough for its cache to keep the answer.
@@ -52,11 +52,16 @@ unsafe fn fetch<T: Copy>(values: Global<T>, len: u64, first: i64) -> [T; RUN + 1
     }
 }
 
+/// Where a staged element lies.
+fn padded(element: u32) -> u32 {
+    element + element / RUN as u32
+}
+
 /// # Safety
 /// Nothing may be reading `staged`.
 #[inline(always)]
 unsafe fn stage<T: Copy>(staged: Shared<T>, fetched: [T; RUN + 1]) {
-    let own = staged.at(thread::thread_idx_x() + thread::thread_idx_x() / RUN as u32);
+    let own = staged.at(padded(thread::thread_idx_x()));
     (0..=RUN).for_each(|item| own.store(item as u32 * HALO * PITCH, fetched[item]));
 }
 
@@ -71,7 +76,9 @@ struct Run<'a, R: Sliding> {
     reducer: R,
     windows: &'a Windows,
     first: i64,
+    /// The chunk in which the leaving elements start, and how far into it.
     leaving: Shared<R::Item>,
+    skew: u32,
     entering: Shared<R::Item>,
 }
 
@@ -88,6 +95,13 @@ impl<R: Sliding> Run<'_, R> {
         self.windows.before + self.windows.after + 1
     }
 
+    /// # Safety
+    /// It must be staged.
+    #[inline(always)]
+    unsafe fn leaving(&self, slot: u32) -> R::Item {
+        self.leaving.load(padded(self.skew + slot))
+    }
+
     #[inline(always)]
     fn push_if(&self, counts: bool, state: R::State, item: R::Item) -> R::State {
         self.reducer.push(state, if counts { item } else { self.reducer.neutral() }, 0)
@@ -100,12 +114,13 @@ impl<R: Sliding> Run<'_, R> {
     #[inline(always)]
     unsafe fn of_short(&self, line: &Range<i64>) -> [R::State; RUN] {
         let (mut states, counted) = ([self.reducer.identity(); RUN], within(line, self.start()));
-        let mut items: [R::Item; RUN] = from_fn(|slot| self.leaving.load(slot));
-        for step in 0..thread::opaque(self.window_len() as u32) {
+        let mut items: [R::Item; RUN] = from_fn(|slot| self.leaving(slot as u32));
+        let last = thread::opaque(self.window_len() as u32 - 1);
+        for step in 0..last + 1 {
             states = from_fn(|slot| {
                 self.push_if(counted >> step & 1 << slot != 0, states[slot], items[slot])
             });
-            advance(&mut items, self.leaving.load(PITCH + step));
+            advance(&mut items, self.leaving(RUN as u32 - 1 + last.min(step + 1)));
         }
         states
     }
@@ -125,10 +140,35 @@ impl<R: Sliding> Run<'_, R> {
             counted = [self.start(), self.end_of_first()]
                 .map(|first| thread::opaque(within(line, first)));
         }
-        let mut state = total_of(shared[0] as u64..shared[1] as u64);
+        self.around(total_of(shared[0] as u64..shared[1] as u64), counted)
+    }
+
+    /// For near windows that no line cuts short, in half the instructions. `totals` is that of the entering chunk.
+    ///
+    /// # Safety
+    /// All elements must be staged, and the totals of their chunks.
+    #[inline(always)]
+    unsafe fn of_whole(&self, totals: Shared<R::State>) -> [R::State; RUN] {
+        let (between, mut state) =
+            (self.window_len() as u32 - 1 - RUN as u32, self.reducer.identity());
+        for back in 1..thread::opaque(between / RUN as u32 + 1) {
+            state = self.reducer.merge(state, totals.load(-(back as i32)));
+        }
+        for single in 0..thread::opaque(between % RUN as u32) {
+            state = self.reducer.push(state, self.leaving.load(PITCH + self.skew + single), 0);
+        }
+        self.around(state, [u32::MAX; 2])
+    }
+
+    /// Adds to the `state` that the windows share those leaving and entering elements whose bits are `counted`.
+    ///
+    /// # Safety
+    /// They must be staged.
+    #[inline(always)]
+    unsafe fn around(&self, mut state: R::State, counted: [u32; 2]) -> [R::State; RUN] {
         let mut states = [state; RUN];
         for slot in (0..RUN).rev() {
-            state = self.push_if(counted[0] & 1 << slot != 0, state, self.leaving.load(slot));
+            state = self.push_if(counted[0] & 1 << slot != 0, state, self.leaving(slot as u32));
             states[slot] = state;
         }
         let mut prefix = self.reducer.identity();
@@ -209,17 +249,18 @@ pub unsafe fn slide_windows<R: Sliding>(
     let (totals, thread) = (shared![R::State; THREADS + HALO], thread::thread_idx_x());
     let (tile, len) = (i64::from(block::index()) * i64::from(TILE), windows.bounds.elements);
     let first_staged = tile + windows.after as i64 - i64::from(THREADS);
-    let fetched =
-        [tile - windows.before as i64, first_staged].map(|first| fetch(values, len, first));
+    let (fetched, is_near) = (fetch(values, len, first_staged), pyramid.levels == 0);
     let ahead = (first_staged + i64::from(PREFETCH_TILES * TILE + thread * RUN as u32)) as u64;
     if ahead < len && thread % (CACHE_LINE_BYTES / size_of::<[R::Item; RUN]>() as u32) == 0 {
         values.prefetch(ahead);
     }
-    stage(leaving, fetched[0]);
-    stage(entering, fetched[1]);
+    if !is_near {
+        stage(leaving, fetch(values, len, tile - windows.before as i64));
+    }
+    stage(entering, fetched);
     block::sync();
     let is_short = windows.before + windows.after < CHUNK;
-    if !is_short && pyramid.levels == 0 {
+    if !is_short && is_near {
         for turn in 0..thread::opaque(1 + u32::from(thread < HALO)) {
             let chunk = thread + turn * THREADS;
             let items: [R::Item; RUN] = from_fn(|slot| entering.at(chunk * PITCH).load(slot));
@@ -229,10 +270,27 @@ pub unsafe fn slide_windows<R: Sliding>(
     block::sync();
 
     let first = tile + i64::from(thread) * RUN as i64;
-    let (leaving, entering) = (leaving.at(thread * PITCH), entering.at((thread + HALO) * PITCH));
-    let run = Run { reducer, windows: &windows, first, leaving, entering };
+    let (leaving, start) = if is_near {
+        (entering, THREADS - (windows.before + windows.after) as u32)
+    } else {
+        (leaving, 0)
+    };
+    let (leaving, skew) = (leaving.at((thread + start / RUN as u32) * PITCH), start % RUN as u32);
+    let entering = entering.at((thread + HALO) * PITCH);
+    let run = Run { reducer, windows: &windows, first, leaving, skew, entering };
+    let line = windows.bounds.around((first as u64).min(len - 1));
+    let line = line.start as i64..line.end as i64;
+    if is_near && !is_short && warp::all(run.is_whole(&line)) {
+        let states = run.of_whole(totals.at(thread + HALO));
+        results.at(first).store_array(0, run.results(states, &line, reciprocal));
+        if windows.validity.address() != 0 {
+            windows.validity.at(first).store_array(0, run.validity(&line));
+        }
+        return;
+    }
+
     let add_chunks = |state, chunks: Range<u64>| {
-        if pyramid.levels > 0 {
+        if !is_near {
             return pyramid.add_chunks(state, chunks, |a, b| reducer.merge(a, b));
         }
         let nearest =
