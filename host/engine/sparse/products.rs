@@ -9,8 +9,11 @@ use warpmat_std::{Divisor, Pack};
 use crate::engine::Shipped;
 use crate::{ArrayRef, Float, Jagged, Rank, Result, Vector};
 
+// Tuned on an H100.
+const BLOCKS_PER_MULTIPROCESSOR: usize = 8;
 /// In lanes, unless the dense matrix is narrower still.
-const NARROWEST_TEAM: usize = 4;
+const NARROWEST_TEAM: usize = 8;
+const MOST_SHARES: usize = 32;
 
 /// The column of each entry of a matrix.
 pub(crate) struct Pattern {
@@ -76,13 +79,13 @@ impl Pattern {
             2 => (multiply_sparse_matrix::<T, 2>::kernel(), width / 2),
             _ => (multiply_sparse_matrix::<T, 4>::kernel(), width / 4),
         };
-        // Where tiles are few, narrower teams make more blocks, and more teams in each.
-        let that_fill_card = lanes * segments.tiles() / rows.device().limits().multiprocessors;
-        let team = lanes
-            .min(that_fill_card.max(NARROWEST_TEAM))
-            .next_power_of_two()
-            .min(WARP_SIZE as usize);
+        // Where tiles are few, narrower teams make more blocks, and more teams for a long row.
+        let wanted = BLOCKS_PER_MULTIPROCESSOR * rows.device().limits().multiprocessors;
+        let that_fill_card = (lanes * segments.tiles() / wanted).max(NARROWEST_TEAM);
+        let team = lanes.min(that_fill_card).next_power_of_two().min(WARP_SIZE as usize);
         let strips = lanes.div_ceil(team);
+        let share_bits = (wanted / (segments.tiles() * strips)).clamp(1, MOST_SHARES).ilog2();
+        let blocks = (segments.tiles() * strips) << share_bits;
         let dense = Dense {
             factor: factor.data(),
             pitch: pitch as i64,
@@ -90,12 +93,11 @@ impl Pattern {
             width: width as u64,
             team_bits: team.ilog2(),
             strips: Divisor::new(strips as u64),
+            share_bits,
         };
         segments.reduce_with_states_of(width * size_of::<T>(), |_, job| {
-            // SAFETY: each column is a row of the factor, and there is a block for each tile and strip.
-            unsafe {
-                rows.device().launch(kernel, segments.tiles() * strips, (entries, dense, job))
-            }
+            // SAFETY: each column is a row of the factor, and there is a block for each tile, strip and share.
+            unsafe { rows.device().launch(kernel, blocks, (entries, dense, job)) }
         })
     }
 }

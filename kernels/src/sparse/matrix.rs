@@ -1,6 +1,7 @@
 //! A sparse matrix times a dense one, in two launches of one kernel.
 //!
-//! A team of lanes spans a strip of the dense columns, so each entry gathers whole sectors. A block takes a tile and a strip.
+//! A team of lanes spans a strip of the dense columns, so each entry gathers whole sectors. A block takes a strip of a
+//! tile, or where those are few, of a share of its rows.
 //!
 //! 1. Neighbouring teams take neighbouring rows, which tend to gather the same. All teams share a long row.
 //! 2. A row that crosses tiles has left a piece in each. The block of the tile in which it ends adds them up.
@@ -36,6 +37,8 @@ pub struct Dense<T> {
     /// A team has 2 to this power lanes, at most a warp.
     pub team_bits: u32,
     pub strips: Divisor,
+    /// So many blocks, as a power of two, share the rows of a tile.
+    pub share_bits: u32,
 }
 
 fn added<T: Real, const N: usize>(a: [T; N], b: [T; N]) -> [T; N] {
@@ -123,7 +126,7 @@ impl<const N: usize> Member<N> {
 
 /// # Safety
 /// The tiling must be valid, with an entry for each element, a head and a tail of `width` numbers for each tile, and a
-/// block for each tile and strip. The passes must come in order. The factor must have a row for each of the columns, and
+/// block for each tile, strip and share. The passes must come in order. The factor must have a row for each of the columns, and
 /// all rows be aligned for `N` numbers at once.
 #[kernel(unlisted, threads = THREADS, min_blocks = BLOCKS)]
 pub unsafe fn multiply_sparse_matrix<T: Real, const N: usize>(
@@ -131,7 +134,8 @@ pub unsafe fn multiply_sparse_matrix<T: Real, const N: usize>(
     dense: Dense<T>,
     job: Reduction<T>,
 ) {
-    let (tile, strip) = dense.strips.div_rem(block::index().into());
+    let (tile, strip) = dense.strips.div_rem((block::index() >> dense.share_bits).into());
+    let share = block::index() & ((1 << dense.share_bits) - 1);
     let (thread, team_bits) = (thread::thread_idx_x(), dense.team_bits);
     let column = ((strip << team_bits) + u64::from(thread & ((1 << team_bits) - 1))) * N as u64;
     let member = Member::<N> {
@@ -140,8 +144,9 @@ pub unsafe fn multiply_sparse_matrix<T: Real, const N: usize>(
         column: (column < dense.width).then_some(column),
     };
     match job.pass {
-        Pass::WithinTiles => within_tile(&member, entries, dense, job, tile),
-        Pass::AcrossTiles => across_tiles(&member, dense, job, tile),
+        Pass::WithinTiles => within_tile(&member, entries, dense, job, (tile, share)),
+        Pass::AcrossTiles if share == 0 => across_tiles(&member, dense, job, tile),
+        Pass::AcrossTiles => {}
     }
 }
 
@@ -152,7 +157,7 @@ unsafe fn within_tile<T: Real, const N: usize>(
     entries: Entries<T>,
     dense: Dense<T>,
     Reduction { tiling, heads, tails, .. }: Reduction<T>,
-    index: u64,
+    (index, share): (u64, u32),
 ) {
     let (long_pieces, long_count) = (shared![u32; SLOTS / SHORT_ROW], shared![u32; 1]);
     let tile = tiling.tile(index);
@@ -183,7 +188,11 @@ unsafe fn within_tile<T: Real, const N: usize>(
         long_count.store(0, 0);
     }
     block::sync();
-    for number in every(member.team, tile.ends + 1, member.teams()) {
+    for number in every(
+        share * member.teams() + member.team,
+        tile.ends + 1,
+        member.teams() << dense.share_bits,
+    ) {
         let (places, target) = piece(number);
         if places.end - places.start <= SHORT_ROW {
             member.store(target, member.sum(places, 1, term));
