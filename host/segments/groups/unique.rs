@@ -2,7 +2,9 @@
 
 use super::Groups;
 use crate::segments::LinedUp;
-use crate::{Array, ArrayRef, Direction, Element, Partitions, Rank, RankMarker, Result, Vector};
+use crate::{
+    Array, ArrayRef, Direction, Element, Partitions, Rank, RankMarker, Result, Vector, ix,
+};
 
 /// What [`unique_all`](ArrayRef::unique_all) tells of an array.
 #[derive(Debug)]
@@ -18,13 +20,19 @@ pub struct Unique<T: Element, R = Rank<1>> {
     pub counts: Vector<i64>,
 }
 
-/// The distinct keys, and the runs of them among all keys in order.
+// Tuned on an H100.
+/// So few for each multiprocessor are sorted at once. A look at their range, or at a sample, would add too much to that.
+const FEW_INTEGERS: usize = 1 << 8;
+const FEW_FLOATS: usize = 1 << 17;
+
+/// The distinct keys, and the offsets of their runs among all keys in order. Waits once.
 pub(super) fn sorted_runs<K: Element>(
     keys: &ArrayRef<K, Rank<1>>,
-) -> Result<(Vector<K>, Partitions)> {
+) -> Result<(Vector<K>, Vector<i64>)> {
     let sorted = keys.sort(Direction::Ascending)?;
-    let runs = Partitions::runs(&sorted)?;
-    Ok((runs.first(&sorted)?, runs))
+    let offsets = Partitions::runs(&sorted)?.offsets()?;
+    let firsts = sorted.gather_deferred(ix![&offsets.slice(ix![..-1])?])?;
+    Ok((firsts.unchecked(), offsets))
 }
 
 impl<T: Element, R: RankMarker> ArrayRef<T, R> {
@@ -57,11 +65,13 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
     #[doc(alias = "value_counts")]
     pub fn unique_counts(&self) -> Result<(Vector<T>, Vector<i64>)> {
         let keys = LinedUp::flat(self.view())?;
-        if let Some(groups) = Groups::without_sorting(&keys)? {
+        let few = if T::IS_FLOAT { FEW_FLOATS } else { FEW_INTEGERS };
+        let are_few = keys.size() <= few * self.device().limits().multiprocessors;
+        if !are_few && let Some(groups) = Groups::without_sorting(&keys)? {
             return Ok(groups.into_keys_and_counts());
         }
-        let (values, runs) = sorted_runs(&keys)?;
-        Ok((values, runs.segments()?.lengths()?))
+        let (values, offsets) = sorted_runs(&keys)?;
+        Ok((values, offsets.slice(ix![1..])?.sub(&offsets.slice(ix![..-1])?)?))
     }
 
     /// The [`unique`](Self::unique) elements, and the place of each element among them.

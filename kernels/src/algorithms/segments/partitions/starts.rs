@@ -11,6 +11,8 @@ pub const WORD_BITS: u64 = u32::BITS as u64;
 pub const BLOCK_BITS: u64 = u128::BITS as u64;
 /// How many rows [`Starts::crossings`] answers for. Up to this distance it needs no directory.
 pub const NEAR: u64 = 16;
+/// With more in a word, the stores of neighbouring threads would lie too far apart.
+const FEW_STARTS: u32 = 3;
 
 /// Where they are valid, bit 0 is set, and so is bit `rows`, which ends the last partition. None
 /// after it is.
@@ -98,19 +100,29 @@ pub unsafe fn count_starts(counts: GlobalMut<u32>, starts: Starts, blocks: u64) 
     }
 }
 
-/// Writes the position of every bit that is set, a thread to a word.
+/// Writes the position of every bit that is set, a thread to a word. Where they are dense, a warp takes its words in turn.
 ///
 /// # Safety
 /// The words and the directory must be valid, and `offsets` have room for each start.
 #[kernel(unlisted, threads = THREADS)]
 pub unsafe fn list_starts(offsets: GlobalMut<i64>, starts: Starts) {
-    let word = grid::thread_index();
-    if word <= starts.rows / WORD_BITS {
-        let first = (word * WORD_BITS) as i64;
-        let (mut bits, mut place) = (starts.words.load(word), starts.count_before(first));
-        while bits != 0 {
-            offsets.store(place, first + i64::from(bits.trailing_zeros()));
-            (bits, place) = (bits & (bits - 1), place + 1);
+    let (word, lane) = (grid::thread_index(), warp::lane_id());
+    let first = (word * WORD_BITS) as i64;
+    let mut bits = if word <= starts.rows / WORD_BITS { starts.words.load(word) } else { 0 };
+    let mut place = starts.count_before(first);
+    if warp::any(bits.count_ones() > FEW_STARTS) {
+        for owner in 0..thread::opaque(WARP_SIZE) {
+            let (bits, place) = (warp::shuffle(bits, owner), warp::shuffle(place, owner));
+            if bits >> lane & 1 == 1 {
+                let row = first + (i64::from(owner) - i64::from(lane)) * WORD_BITS as i64;
+                let before = (bits & warp::lanes_below()).count_ones();
+                offsets.at(place).store(before, row + i64::from(lane));
+            }
         }
+        return;
+    }
+    while bits != 0 {
+        offsets.store(place, first + i64::from(bits.trailing_zeros()));
+        (bits, place) = (bits & (bits - 1), place + 1);
     }
 }
