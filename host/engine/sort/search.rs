@@ -3,12 +3,12 @@
 use std::marker::PhantomData;
 
 use warpmat_kernels::algorithms::sort::search::{
-    CHECKED, Haystack, MAX_LEVELS, NEEDLES, Needles, Question, THREADS, search_sorted,
+    CHECKED, Haystack, NEEDLES, Needles, Question, THREADS, search_sorted,
 };
 use warpmat_std::{Global, GlobalMut};
 
 use super::encoding::encoding;
-use crate::device::Scratch;
+use crate::device::{Grid, Scratch};
 use crate::engine::{Erased, Shipped};
 use crate::error::ensure;
 use crate::layout::Walk;
@@ -16,6 +16,7 @@ use crate::{Array, ArrayRef, Deferred, Direction, Element, Rank, Result, SearchS
 
 // Tuned on an H100.
 const BLOCKS_PER_MULTIPROCESSOR: usize = 24;
+const MOST_LEVELS: u32 = 12;
 /// Each block builds a tree. So a thread should have so many needles before there are more than so many blocks for each
 /// multiprocessor.
 const NEEDLES_AND_BLOCKS: [(usize, usize); 3] =
@@ -128,7 +129,7 @@ impl<T: Element> ArrayRef<T, Rank<1>> {
                 .iter()
                 .fold(0, |most, &it| blocks_for(walk.size(), it).max(most));
             let nodes = (len + 1).min(walk.size() / blocks.max(1));
-            let levels = nodes.next_power_of_two().ilog2().min(MAX_LEVELS);
+            let levels = nodes.next_power_of_two().ilog2().min(MOST_LEVELS);
             plan = Needles {
                 needles: needles.data().cast(),
                 output: out.ptr_mut(),
@@ -143,9 +144,10 @@ impl<T: Element> ArrayRef<T, Rank<1>> {
         let blocks = plan.blocks as usize
             + first_fall.map_or(0, |_| blocks_for(len, (CHECKED, BLOCKS_PER_MULTIPROCESSOR)));
         let first_fall = first_fall.map_or(GlobalMut::from_address(0), Scratch::ptr_mut);
+        let grid = Grid::from(blocks).shared_bytes(size_of::<T>() << plan.levels);
         // SAFETY: the plan is over the output and the needles, and the haystack is this vector.
         unsafe {
-            device.launch(search_sorted::<T::Word>::kernel(), blocks, (haystack, plan, first_fall))
+            device.launch(search_sorted::<T::Word>::kernel(), grid, (haystack, plan, first_fall))
         }
     }
 }

@@ -6,19 +6,20 @@
 
 use core::ops::Range;
 
+use warpmat_std::memory::Hint;
 use warpmat_std::prelude::*;
 
 use super::{Encoding, Key};
 use crate::Indexer;
-use crate::array::from_fn;
+use crate::array::{from_fn, in_batches};
 
 pub const THREADS: u32 = 256;
 /// The needles that a thread takes at a time.
 pub const NEEDLES: usize = 4;
 /// The same for the keys whose order it checks.
 pub const CHECKED: usize = 8;
-pub const MAX_LEVELS: u32 = 11;
-const MAX_NODES: usize = 1 << MAX_LEVELS;
+/// And for the nodes that it copies.
+const NODES: usize = 8;
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -89,22 +90,14 @@ impl<K: Key> Haystack<K> {
     /// # Safety
     /// The block must call it. The haystack must describe its keys, and have some unless there are no levels.
     unsafe fn tree(&self, levels: u32, gap: u64) -> Shared<K> {
-        let tree = shared![K; MAX_NODES];
-        let node = |i: usize| i as u32 * THREADS + thread::thread_idx_x();
-        let exists = |i: usize| (1..1 << levels).contains(&node(i));
-        let ranks: [K; MAX_NODES / THREADS as usize] = from_fn(|i| {
-            if !exists(i) {
-                return K::ZERO;
-            }
-            let level = node(i).ilog2();
-            let leaves_before = (2 * (node(i) - (1 << level)) + 1) << (levels - 1 - level);
+        let tree = shared::dynamic::<K>();
+        let rank_of = |node: u32| {
+            let level = node.ilog2();
+            let leaves_before = (2 * (node - (1 << level)) + 1) << (levels - 1 - level);
             self.rank_at(u64::from(leaves_before) * gap - 1)
-        });
-        for i in 0..ranks.len() {
-            if exists(i) {
-                tree.store(node(i), ranks[i]);
-            }
-        }
+        };
+        let nodes = (thread::thread_idx_x() + 1, 1 << levels, THREADS);
+        in_batches::<NODES, _>(nodes, rank_of, |node, rank| tree.store(node, rank));
         block::sync();
         tree
     }
@@ -118,7 +111,7 @@ impl<K: Key> Needles<K> {
     #[inline(always)]
     unsafe fn answer(&self, offset: i64, rank: K, passed: u64, haystack: &Haystack<K>) {
         if matches!(self.question, Question::Before | Question::After) {
-            return self.output.store(offset, passed.min(haystack.len) as i64);
+            return self.output.store_streaming(offset, passed.min(haystack.len) as i64);
         }
         let is_known = passed < haystack.len && haystack.rank_at(passed) == rank;
         let is_nan = haystack.encoding.is_of_floats() && rank == K::HIGHEST;
@@ -141,7 +134,7 @@ fn for_each_turn<const N: usize>(len: u64, blocks: Range<u32>, mut visit: impl F
 /// below the one before it.
 ///
 /// # Safety
-/// Both must describe their arrays. The keys need not be sorted.
+/// Both must describe their arrays, and a block have shared memory for 2^`levels` keys. The keys need not be sorted.
 #[kernel(unlisted, threads = THREADS, min_blocks = if size_of::<K>() > 4 { 3 } else { 4 })]
 pub unsafe fn search_sorted<K: Key>(
     haystack: Haystack<K>,
@@ -160,8 +153,9 @@ pub unsafe fn search_sorted<K: Key>(
     let precedes = |key: K, needle: K| (key < needle) | (passes_equals & (key == needle));
     for_each_turn::<NEEDLES>(plan.count, 0..plan.blocks, |indices| {
         let offsets = indices.map(|index| plan.indexer.offsets(index.min(plan.count - 1)));
-        let needles =
-            offsets.map(|[_, from]| plan.needles.load(from)).map(|it| it.rank(haystack.encoding));
+        let needles = offsets
+            .map(|[_, from]| plan.needles.load_with(from, Hint::Streaming))
+            .map(|it| it.rank(haystack.encoding));
         let mut nodes = [1; NEEDLES];
         for _ in 0..plan.levels {
             nodes =
