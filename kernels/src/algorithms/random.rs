@@ -64,7 +64,14 @@ pub unsafe fn fill_integers<W: Scalar>(
     low: u64,
     span: u64,
 ) {
-    fill(output, &plan, |generator| generator.integers(span), |n| low.wrapping_add(n).cast());
+    let finish = |number: u64| low.wrapping_add(number).cast();
+    // With a loop of its own, a short range is spared the multiplications of a long one.
+    match u32::try_from(span) {
+        Ok(short) if short < u32::MAX => {
+            fill(output, &plan, |it| it.integers(short.into()), finish)
+        }
+        _ => fill(output, &plan, |it| it.integers(span), finish),
+    }
 }
 
 /// Any number of blocks will do.
