@@ -122,7 +122,8 @@ fn medium_kernel<T: Float>(square: Square, columns: usize, limits: Limits) -> Op
         }
         2 => solve_medium::<T, 2>::kernel,
         3 => solve_medium::<T, 3>::kernel,
-        4 | 5 if matrices >= LU_BATCH_FOR_BLOCKS => solve_medium::<T, 5>::kernel,
+        4 if matrices >= LU_BATCH_FOR_BLOCKS => solve_medium::<T, 4>::kernel,
+        5 if matrices >= LU_BATCH_FOR_BLOCKS => solve_medium::<T, 5>::kernel,
         _ => return None,
     };
     Some(kernel())

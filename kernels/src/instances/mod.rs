@@ -153,7 +153,7 @@ macro_rules! instances {
             linalg::factors::cholesky_small::cholesky_small<T, SIDE, SPAN>
                 for T in [f32, f64, Complex<f32>] for (SIDE, SPAN) in [(1, 4), (4, 8)];
             linalg::factors::cholesky_small::cholesky_small<Complex<f64>, SIDE, 4> for SIDE in [1, 4];
-            linalg::factors::lu_medium::solve_medium<T, OWN> for T in floats for OWN in [2, 3, 5];
+            linalg::factors::lu_medium::solve_medium<T, OWN> for T in floats for OWN in [2, 3, 4, 5];
             linalg::factors::scaling::choose_units;
             [linalg::products::thin::multiply_thin, linalg::products::thin::add_thin_pieces]<T> for T in all_floats;
             linalg::products::gemm::gemm<T, E> for T in floats for E in [Tensor32, Tensor64, Tensor128];

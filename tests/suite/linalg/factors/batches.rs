@@ -12,7 +12,7 @@ use crate::linalg::dense::Dense;
 /// Batch lengths and orders: several teams and blocks for each kernel.
 const SMALL: [(usize, usize); 5] = [(70, 1), (19, 3), (18, 6), (3, 32), (2, 33)];
 /// Of order 131, four are solved by a block each, and two by panels.
-const LARGE: [(usize, usize); 3] = [(4, 70), (2, 131), (4, 131)];
+const LARGE: [(usize, usize); 4] = [(4, 70), (4, 97), (2, 131), (4, 131)];
 
 fn cases() -> impl Iterator<Item = (Device, usize, usize)> {
     let small = SMALL.into_iter().map(|(len, n)| (device(), len, n));

@@ -40,7 +40,7 @@ const fn min_blocks<T>(own_rows: usize) -> u32 {
     match (own_rows, size_of::<T>()) {
         (2, 4) => 5,
         (2, _) => 4,
-        (3, _) => 2,
+        (3, _) | (4, 4) => 2,
         _ => 1,
     }
 }
