@@ -24,6 +24,7 @@
 //! | Inner loops that never wait | [`Deferred`], [`CheckedIndices`], [`Device::record`], [`Random`] |
 //! | Closures and kernels of your own | [`gpu!`], [`custom`] |
 //! | Files and `ndarray` | [`io`] |
+//! | PyTorch, CuPy and `cust`, with no copy | [`interop`] |
 //!
 //! # Names
 //!
@@ -57,6 +58,7 @@ mod error;
 mod example;
 #[cfg(feature = "fft")]
 mod fft;
+pub mod interop;
 pub mod io;
 mod layout;
 mod linalg;

@@ -7,7 +7,7 @@
 //! | an `unsafe` kernel, on a [`Grid`] | [`Device::run_grid`] |
 //! | a reduction or scan with a `warpmat_std::Operator` | [`ArrayRef::reduce`], [`ArrayRef::scan`], [`Jagged::reduce`] |
 //! | PTX from elsewhere | [`Device::run_ptx`] |
-//! | your own `cust` code, in order with ours | [`Device::raw_stream`] |
+//! | your own `cust` code, in order with ours | [`interop`](crate::interop), [`Device::raw_stream`] |
 //!
 //! [`Argument`] lists what each kind of parameter takes.
 

@@ -8,6 +8,7 @@ use std::time::Duration;
 use warpmat_kernels::closure::Report;
 use warpmat_std::launcher::{Entry, Simulate};
 
+use super::sharing::Sharing;
 use super::{Limits, MemoryUse};
 use crate::{Error, Result};
 
@@ -88,7 +89,7 @@ pub(super) trait Graph: Send + Sync {
 
 /// Calls are carried out in order. Those that take an address are unsafe: the bytes that they name
 /// must lie in one live allocation of this back end.
-pub(super) trait Backend: fmt::Display + Send + Sync {
+pub(super) trait Backend: Sharing + fmt::Display + Send + Sync {
     fn is_simulator(&self) -> bool;
     fn limits(&self) -> Limits;
     fn raw_stream(&self) -> Option<*mut c_void>;

@@ -9,7 +9,7 @@ use warpmat_std::{Global, GlobalMut};
 
 use super::Device;
 use super::backend::Step;
-use super::stock::{self, Lease};
+use super::stock;
 use super::watch::Watchers;
 use crate::Result;
 
@@ -18,9 +18,11 @@ use crate::Result;
 #[derive(Clone)]
 pub(crate) struct Buffer(Arc<Allocation>);
 
+type AnyLease = Arc<dyn Send + Sync>;
+
 struct Allocation {
-    /// If the bytes are the stock's or a table's. It ends before the device can.
-    lease: Option<Lease>,
+    /// If the bytes are the stock's, a table's or another library's. It ends before the device can.
+    lease: Option<AnyLease>,
     device: Device,
     /// Zero if there are no bytes.
     address: u64,
@@ -36,7 +38,7 @@ impl Buffer {
         }
         let buffer = Self::allocate(device, bytes)?;
         if bytes > 0 {
-            device.with_tape(|tape| tape.keep_as_made(buffer.0.address, &buffer));
+            device.with_tape(|tape| tape.keep_as_made(buffer.id(), &buffer));
         }
         Ok(buffer)
     }
@@ -47,7 +49,7 @@ impl Buffer {
         Ok(Self::at(device, address, bytes, None))
     }
 
-    pub(super) fn at(device: &Device, address: u64, bytes: usize, lease: Option<Lease>) -> Self {
+    pub(super) fn at(device: &Device, address: u64, bytes: usize, lease: Option<AnyLease>) -> Self {
         let (device, watchers) = (device.clone(), Watchers::default());
         Self(Arc::new(Allocation { device, address, bytes, watchers, lease }))
     }
@@ -67,6 +69,11 @@ impl Buffer {
         &self.0.device
     }
 
+    /// The same for its clones alone. An address would not do, as memory can be borrowed twice.
+    fn id(&self) -> u64 {
+        Arc::as_ptr(&self.0).addr() as u64
+    }
+
     pub(super) fn bytes(&self) -> usize {
         self.0.bytes
     }
@@ -76,13 +83,13 @@ impl Buffer {
     }
 
     pub fn is_in_finished_recording(&self) -> bool {
-        let is_in_tape = self.device().with_tape(|tape| tape.buffers.contains_key(&self.0.address));
+        let is_in_tape = self.device().with_tape(|tape| tape.buffers.contains_key(&self.id()));
         self.0.watchers.count() > usize::from(is_in_tape == Some(true))
     }
 
     /// Whether this thread is recording, and a replay would find here what was last written.
     pub fn is_older_than_recording(&self) -> bool {
-        self.device().with_tape(|tape| !tape.has_made(self.0.address)).unwrap_or(false)
+        self.device().with_tape(|tape| !tape.has_made(self.id())).unwrap_or(false)
     }
 
     pub(super) fn is_only_handle(&mut self) -> bool {
@@ -93,7 +100,7 @@ impl Buffer {
     pub fn address(&self) -> u64 {
         if self.0.bytes > 0 {
             self.0.watchers.notify();
-            self.device().with_tape(|tape| tape.keep(self.0.address, self));
+            self.device().with_tape(|tape| tape.keep(self.id(), self));
         }
         self.0.address
     }
@@ -158,7 +165,7 @@ pub(crate) struct ArrayMemory(pub Buffer);
 
 impl Drop for ArrayMemory {
     fn drop(&mut self) {
-        self.0.device().with_tape(|tape| tape.note_dropped_array(self.0.0.address));
+        self.0.device().with_tape(|tape| tape.note_dropped_array(self.0.id()));
     }
 }
 

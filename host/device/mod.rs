@@ -9,6 +9,7 @@ mod launch;
 mod limits;
 mod open;
 mod recording;
+mod sharing;
 mod sim;
 mod stock;
 mod tables;
@@ -26,6 +27,7 @@ pub(crate) use limits::Limits;
 #[cfg(test)]
 pub(crate) use limits::Model;
 pub use recording::Recording;
+pub use sharing::Stream;
 use stock::Stock;
 use tables::Tables;
 use warpmat_std::GlobalMut;

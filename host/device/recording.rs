@@ -28,7 +28,7 @@ impl Recording {
     ///
     /// # Errors
     /// [`Recording`](Error::Recording) if this is not the thread that recorded, or another thread
-    /// has used one of the arrays since.
+    /// has used one of the arrays since, or a [borrow](Device::borrow_raw) of one has ended.
     pub fn try_replay(&self) -> Result<()> {
         self.keep_if_recording();
         // SAFETY: no other thread has begun a call on the arrays, or can while this is queued.
@@ -42,7 +42,7 @@ impl Recording {
     /// As [`try_replay`](Self::try_replay), from any thread and on arrays that threads share.
     ///
     /// # Errors
-    /// Only the [general ones](crate::Error#general-errors).
+    /// [`Recording`](Error::Recording) if a [borrow](Device::borrow_raw) of one of the arrays has ended.
     ///
     /// # Safety
     /// A replay uses arrays that it does not borrow, so the caller must act as if it did. Until it
@@ -63,6 +63,11 @@ impl Recording {
     /// # Safety
     /// As [`replay`](Self::replay).
     unsafe fn queue(&self) -> Result<()> {
+        if self.tape.watch.has_lost_memory() {
+            let problem = "it uses memory that was borrowed from another library, and has gone back; \
+                           record and replay within one borrow";
+            return Err(Error::Recording { problem: problem.to_owned() });
+        }
         let device = &self.tape.device;
         // SAFETY: these steps ran before, and the tape keeps their memory.
         unsafe {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ffi::c_void;
 use std::fmt;
+use std::ptr::NonNull;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -11,6 +12,7 @@ use warpmat_sim::{Allocation, Fault, Problem, Simulator};
 use warpmat_std::launcher::Entry;
 
 use super::backend::{Backend, Code, Graph, Launch, Step, StepRef};
+use super::sharing::{Sharing, Stream};
 use super::{Limits, MemoryUse};
 use crate::{Error, Result};
 
@@ -46,12 +48,8 @@ impl Sim {
         self.heap.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Calls `copy` with the allocation that holds `address`, and the offset into it.
-    fn copy(
-        &self,
-        address: u64,
-        copy: impl FnOnce(&Allocation, usize) -> Result<(), Problem>,
-    ) -> Result<()> {
+    /// The allocation that holds `address`, and the offset into it.
+    fn locate(&self, address: u64) -> (Arc<Allocation>, usize) {
         let holder = self
             .heap()
             .allocations
@@ -59,11 +57,22 @@ impl Sim {
             .next_back()
             .map(|(_, (holder, _))| Arc::clone(holder));
         let holder = holder.expect("the address lies in an allocation");
+        let offset = (address - holder.address()) as usize;
+        (holder, offset)
+    }
+
+    /// Calls `copy` with those.
+    fn copy(
+        &self,
+        address: u64,
+        copy: impl FnOnce(&Allocation, usize) -> Result<(), Problem>,
+    ) -> Result<()> {
+        let (holder, offset) = self.locate(address);
         let fault = |problem: Problem| Error::Argument {
             op: "a copy to or from the host",
             problem: problem.to_string(),
         };
-        copy(&holder, (address - holder.address()) as usize).map_err(fault)
+        copy(&holder, offset).map_err(fault)
     }
 }
 
@@ -87,6 +96,53 @@ impl fmt::Display for Sim {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mode = if self.simulator.is_checked() { "checked " } else { "" };
         write!(f, "{mode}CPU simulator (sm_{} kernels)", self.limits.arch)
+    }
+}
+
+/// Others see its memory as the host's, and there is never work to wait for.
+impl Sharing for Sim {
+    fn ordinal(&self) -> Option<u32> {
+        None
+    }
+
+    fn own_stream(&self) -> Stream {
+        Stream::NONE
+    }
+
+    unsafe fn adopt(
+        &self,
+        _: &'static str,
+        first: *mut u8,
+        lead: usize,
+        bytes: usize,
+    ) -> Result<u64> {
+        // SAFETY: as the caller promises. Kernels access the elements of arrays, and the lead has none.
+        let allocation = NonNull::new(first.wrapping_sub(lead))
+            .and_then(|start| unsafe { Allocation::borrowed(start, lead + bytes) })
+            .ok_or_else(|| Error::OutOfMemory { device: self.to_string(), bytes })?;
+        let address = allocation.address();
+        // They are not in use as far as this device's count goes.
+        self.heap().allocations.insert(address, (Arc::new(allocation), 0));
+        Ok(address)
+    }
+
+    fn disown(&self, address: u64) {
+        self.heap().allocations.remove(&address);
+    }
+
+    fn pointer_to(&self, address: u64) -> *mut u8 {
+        let (holder, offset) = self.locate(address);
+        holder.host_pointer(offset).expect("the address lies in an allocation")
+    }
+
+    fn order(&self, _: Stream, _: Stream) -> Result<()> {
+        Ok(())
+    }
+
+    fn finish_queue(&self) {}
+
+    fn finish_all_streams(&self) -> Result<()> {
+        Ok(())
     }
 }
 

@@ -72,8 +72,7 @@ impl Device {
     #[cfg_attr(not(feature = "fft"), expect(dead_code))]
     pub(crate) fn table(&self, key: Key, make: impl FnOnce() -> Result<Buffer>) -> Result<Buffer> {
         let lend = |tables: &mut Vec<Table>, table: Table| {
-            let buffer =
-                Buffer::at(self, table.address, table.bytes, Some(Arc::clone(&table.lease)));
+            let buffer = Buffer::at(self, table.address, table.bytes, Some(table.lease.clone()));
             tables.push(table);
             buffer
         };

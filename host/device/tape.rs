@@ -11,7 +11,7 @@ use crate::{Error, Result};
 
 pub(super) struct Tape {
     steps: Vec<Step<Arc<dyn Arguments>>>,
-    /// By address.
+    /// By their ids.
     pub buffers: HashMap<u64, Buffer>,
     /// Those that were made while recording. Each replay writes them anew, so one that only the tape
     /// still holds can serve again.
@@ -59,39 +59,35 @@ impl Tape {
         self.steps.iter().map(|step| step.map(Arc::as_ref))
     }
 
-    pub fn keep(&mut self, address: u64, buffer: &Buffer) {
-        if let Entry::Vacant(place) = self.buffers.entry(address) {
+    pub fn keep(&mut self, id: u64, buffer: &Buffer) {
+        if let Entry::Vacant(place) = self.buffers.entry(id) {
             place.insert(buffer.clone()).watchers().add(&self.watch);
         }
     }
 
-    pub fn keep_as_made(&mut self, address: u64, buffer: &Buffer) {
-        self.keep(address, buffer);
-        self.made.push(address);
+    pub fn keep_as_made(&mut self, id: u64, buffer: &Buffer) {
+        self.keep(id, buffer);
+        self.made.push(id);
     }
 
     /// The smallest dropped buffer that has `bytes`, and not over twice as many.
     pub fn spare(&mut self, bytes: usize) -> Option<Buffer> {
-        let fits = |address: &&u64| {
-            self.buffers.get_mut(*address).is_some_and(|buffer| {
+        let fits = |id: &&u64| {
+            self.buffers.get_mut(*id).is_some_and(|buffer| {
                 buffer.is_only_handle()
                     && (bytes..=bytes.saturating_mul(2)).contains(&buffer.bytes())
             })
         };
         let fitting: Vec<&u64> = self.made.iter().filter(fits).collect();
-        fitting
-            .into_iter()
-            .map(|address| &self.buffers[address])
-            .min_by_key(|it| it.bytes())
-            .cloned()
+        fitting.into_iter().map(|id| &self.buffers[id]).min_by_key(|it| it.bytes()).cloned()
     }
 
-    pub fn has_made(&self, address: u64) -> bool {
-        self.made.contains(&address)
+    pub fn has_made(&self, id: u64) -> bool {
+        self.made.contains(&id)
     }
 
-    pub fn note_dropped_array(&mut self, address: u64) {
-        self.has_lost_array |= self.buffers.contains_key(&address) && !self.has_made(address);
+    pub fn note_dropped_array(&mut self, id: u64) {
+        self.has_lost_array |= self.buffers.contains_key(&id) && !self.has_made(id);
     }
 }
 

@@ -4,6 +4,7 @@
 //! by the same thread cannot fall between them, but one by another could. So every call takes the
 //! address of each array before it queues anything, and that is where another thread is noticed.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::thread::{self, ThreadId};
 
@@ -11,11 +12,18 @@ use std::thread::{self, ThreadId};
 pub(super) struct Watch {
     thread: ThreadId,
     is_shared: Mutex<bool>,
+    has_lost_memory: AtomicBool,
 }
 
 impl Watch {
     pub fn new() -> Arc<Self> {
-        Arc::new(Self { thread: thread::current().id(), is_shared: Mutex::new(false) })
+        let (is_shared, has_lost_memory) = Default::default();
+        Arc::new(Self { thread: thread::current().id(), is_shared, has_lost_memory })
+    }
+
+    /// Whether memory that the recording uses has gone back to another library.
+    pub fn has_lost_memory(&self) -> bool {
+        self.has_lost_memory.load(Ordering::Relaxed)
     }
 
     /// Calls `work` if no other thread has used the arrays, and keeps them all off meanwhile.
@@ -36,6 +44,14 @@ impl Watchers {
 
     pub fn count(&self) -> usize {
         locked(&self.0).iter().filter(|watch| watch.strong_count() > 0).count()
+    }
+
+    /// Tells them that the memory is gone, after any replay that is being queued.
+    pub fn revoke(&self) {
+        for watch in locked(&self.0).iter().filter_map(Weak::upgrade) {
+            let _no_replay = locked(&watch.is_shared);
+            watch.has_lost_memory.store(true, Ordering::Relaxed);
+        }
     }
 
     /// Tells them that this thread uses the buffer, after any replay that is being queued.

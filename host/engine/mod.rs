@@ -13,6 +13,7 @@ mod header;
 pub(crate) mod histogram;
 pub(crate) mod index;
 mod instances;
+pub(crate) mod interop;
 pub(crate) mod linalg;
 pub(crate) mod lines;
 pub(crate) mod map;

@@ -1,6 +1,6 @@
 //! Shapes, strides and index expressions. Nothing here knows a device.
 //!
-//! Every layout comes from [`Layout::row_major`] by steps that only pick among its elements, so
+//! Every layout comes from [`Layout::row_major`] or [`Layout::strided`] by steps that only pick among its elements, so
 //! none reaches outside the memory that the first one spans.
 
 mod axes;
@@ -10,6 +10,7 @@ mod model;
 mod rank;
 mod reshape;
 mod slice;
+mod strided;
 mod walk;
 
 pub(crate) use axes::AxisSet;

@@ -12,6 +12,7 @@ mod elementwise;
 #[cfg(feature = "fft")]
 mod fft;
 mod index;
+mod interop;
 mod inversion;
 mod io;
 mod linalg;

@@ -9,6 +9,7 @@ use cust::sys::*;
 
 use crate::{Error, Result};
 
+pub const INVALID_VALUE: u32 = 1;
 pub const OUT_OF_MEMORY: u32 = 2;
 pub const BUSY: u32 = 46;
 pub const NO_GPU: u32 = 100;
@@ -106,11 +107,13 @@ calls! {
     push_context = cuCtxPushCurrent_v2(context: CUcontext);
     pop_context = cuCtxPopCurrent_v2(context: *mut CUcontext);
     set_context = cuCtxSetCurrent(context: CUcontext);
+    wait_for_context = cuCtxSynchronize();
     get_limit = cuCtxGetLimit(value: *mut usize, limit: CUlimit);
     set_limit = cuCtxSetLimit(limit: CUlimit, value: usize);
 
     create_stream = cuStreamCreate(stream: *mut CUstream, flags: u32);
     wait_for_stream = cuStreamSynchronize(stream: CUstream);
+    queue_wait_for_event = cuStreamWaitEvent(stream: CUstream, event: CUevent, flags: u32);
     destroy_stream = cuStreamDestroy_v2(stream: CUstream);
 
     create_event = cuEventCreate(event: *mut CUevent, flags: u32);
@@ -128,6 +131,7 @@ calls! {
     free = cuMemFreeAsync(address: u64, stream: CUstream);
     allocate_at_once = cuMemAlloc_v2(address: *mut u64, bytes: usize);
     free_at_once = cuMemFree_v2(address: u64);
+    get_pointer_attribute = cuPointerGetAttribute(value: *mut c_void, attribute: CUpointer_attribute, address: u64);
     allocate_pinned = cuMemHostAlloc(start: *mut *mut u8, bytes: usize, flags: u32);
     free_pinned = cuMemFreeHost(start: *mut u8);
 

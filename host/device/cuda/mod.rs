@@ -10,6 +10,7 @@ mod graph;
 mod memory;
 mod overlap;
 mod panics;
+mod sharing;
 mod staging;
 mod stream;
 mod variant;

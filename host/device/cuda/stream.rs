@@ -49,6 +49,18 @@ impl Event {
         unsafe { driver::record_event(self.0.0, stream.raw()) }
     }
 
+    /// Makes what is queued on `then` from now on wait for what `first` holds. The host does not wait.
+    ///
+    /// # Safety
+    /// Both streams must be live.
+    pub unsafe fn order(&self, first: CUstream, then: CUstream) -> Result<()> {
+        // SAFETY: as the caller promises. The wait holds even if the event is destroyed first.
+        unsafe {
+            driver::record_event(self.0.0, first)?;
+            driver::queue_wait_for_event(then, self.0.0, 0)
+        }
+    }
+
     /// Returns at once if it was never recorded.
     pub fn wait(&self) -> Result<()> {
         // SAFETY: the event is live.

@@ -31,7 +31,18 @@ unsafe impl Sync for Allocation {}
 impl Allocation {
     /// `bytes` of unwritten memory, or `None` if the host has too little.
     pub fn new(bytes: usize) -> Option<Self> {
-        let region = Region::new("global", Some(bytes).filter(|&bytes| bytes <= MAX_BYTES)?)?;
+        Self::of(Region::new("global", Some(bytes).filter(|&bytes| bytes <= MAX_BYTES)?)?)
+    }
+
+    /// Host memory of another owner, which is not freed on drop. `None` if it is too large.
+    ///
+    /// # Safety
+    /// `start` must be aligned to 16, and those of the bytes that are accessed must be valid then.
+    pub unsafe fn borrowed(start: NonNull<u8>, bytes: usize) -> Option<Self> {
+        Self::of((bytes <= MAX_BYTES).then(|| Region::borrowed("global", start, bytes))?)
+    }
+
+    fn of(region: Region) -> Option<Self> {
         let (highest, free) = &mut *NUMBERS.lock().unwrap_or_else(PoisonError::into_inner);
         let number = free.pop().or(Some(*highest + 1).filter(|&next| next < MAX_ALLOCATIONS))?;
         *highest = number.max(*highest);
@@ -45,6 +56,11 @@ impl Allocation {
         (self.number as u64) << OFFSET_BITS
     }
 
+    /// Where on the host the byte at `offset` lies, if in this allocation.
+    pub fn host_pointer(&self, offset: usize) -> Option<*mut u8> {
+        self.region().locate(offset as i64, 0, 1).ok()
+    }
+
     pub(crate) fn region(&self) -> &Region {
         // SAFETY: the region lives until `self` is dropped.
         unsafe { self.region.as_ref() }
@@ -54,7 +70,7 @@ impl Allocation {
 impl Drop for Allocation {
     fn drop(&mut self) {
         REGIONS[self.number].store(ptr::null_mut(), Ordering::Release);
-        // SAFETY: `new` leaked this box, and no launch outlives the allocations it reaches.
+        // SAFETY: `of` leaked this box, and no launch outlives the allocations it reaches.
         drop(unsafe { Box::from_raw(self.region.as_ptr()) });
         NUMBERS.lock().unwrap_or_else(PoisonError::into_inner).1.push(self.number);
     }

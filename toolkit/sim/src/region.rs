@@ -24,6 +24,7 @@ pub(crate) struct Region {
     space: &'static str,
     start: NonNull<u8>,
     len: usize,
+    is_borrowed: bool,
     shadow: UnsafeCell<Shadow>,
 }
 
@@ -31,7 +32,15 @@ impl Region {
     pub fn new(space: &'static str, len: usize) -> Option<Self> {
         // SAFETY: the layout is never empty.
         let start = NonNull::new(unsafe { alloc::alloc_zeroed(Self::layout(len)?) })?;
-        Some(Self { space, start, len, shadow: UnsafeCell::new(Shadow::new(space, len)) })
+        let shadow = UnsafeCell::new(Shadow::new(space, len));
+        Some(Self { space, start, len, is_borrowed: false, shadow })
+    }
+
+    /// Bytes that someone else has written, and will free.
+    pub fn borrowed(space: &'static str, start: NonNull<u8>, len: usize) -> Self {
+        let mut shadow = Shadow::new(space, len);
+        shadow.mark_written(0, len);
+        Self { space, start, len, is_borrowed: true, shadow: UnsafeCell::new(shadow) }
     }
 
     fn layout(len: usize) -> Option<Layout> {
@@ -105,7 +114,7 @@ impl Region {
 
 impl Drop for Region {
     fn drop(&mut self) {
-        if let Some(layout) = Self::layout(self.len) {
+        if let Some(layout) = Self::layout(self.len).filter(|_| !self.is_borrowed) {
             // SAFETY: `new` allocated it with this layout.
             unsafe { alloc::dealloc(self.start.as_ptr(), layout) }
         }
