@@ -6,7 +6,7 @@ use crate::{Result, in_workspace, install, steps, tools};
 
 pub fn rustfmt() -> Result {
     cargo("fmt --all --check").run()?;
-    let mut apart = [install::EXAMPLE, "fuzz"].map(in_workspace).into_iter();
+    let mut apart = [install::EXAMPLE, "examples/pytorch", "fuzz"].map(in_workspace).into_iter();
     apart.try_for_each(|project| cargo("fmt --check").current_dir(project).run())
 }
 
