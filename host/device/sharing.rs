@@ -125,8 +125,7 @@ impl Buffer {
 }
 
 impl Device {
-    /// The stream that holds this device's queue, for a producer to order its work before; on the simulator
-    /// [`Stream::NONE`]. Only its number is given, as a [`Stream`] could outlive the device.
+    /// The [number](Stream::number) of this device's stream, to give to a producer's `__dlpack__`. On the simulator it is -1.
     ///
     /// Unlike [`raw_stream`](Self::raw_stream), it leaves the thread's current context alone.
     pub fn stream_number(&self) -> isize {
