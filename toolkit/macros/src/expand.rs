@@ -7,14 +7,15 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{Error, Ident, ItemFn, Result};
 
-use crate::context;
 use crate::entry::{Entry, PADDED_PARAMETERS, family};
 use crate::options::{Apart, Options};
 use crate::parameter::Parameter;
 use crate::signature::{Safe, Signature};
+use crate::{context, lifetimes, namesake};
 
-pub fn kernel(options: &Options, function: &ItemFn) -> Result<TokenStream> {
-    let (name, visibility, std) = (&function.sig.ident, &function.vis, context::std_path());
+pub fn kernel(options: &Options, written: &ItemFn) -> Result<TokenStream> {
+    let function = &ItemFn { sig: lifetimes::without_named(&written.sig)?, ..written.clone() };
+    let (name, std) = (&function.sig.ident, context::std_path());
     let signature = Signature::new(options, &function.sig)?;
     let (generics, arguments, bounds) = function.sig.generics.split_for_impl();
     let type_parameters = function.sig.generics.type_params().map(|parameter| &parameter.ident);
@@ -22,14 +23,22 @@ pub fn kernel(options: &Options, function: &ItemFn) -> Result<TokenStream> {
     let constants = constants(&private, options, &signature);
     let fingerprint = fingerprint(&private, options, &signature, function);
     let run = run(&std, options, &signature, function);
+    // Beside `mod k`, a `use k::k` must not bring a type along. So the module stands for the kernel.
+    let is_namesake = signature.safe.is_none()
+        && !options.is_unlisted
+        && function.sig.generics.params.is_empty()
+        && namesake::is_in_module_of_its_name(name);
+    let visibility = (!is_namesake).then_some(&function.vis);
+    let handle_of_module =
+        is_namesake.then(|| handle_of_module(&std, options, &signature, function));
     let entries = if options.is_unlisted {
         require_fit_for_table(name, options, &signature)?;
         let family = family(&std, &name.to_string());
         quote!(impl #generics #private::Unlisted for #name #arguments #bounds { type Family = #family; })
     } else {
-        entries(&std, options, &signature, function)?
+        entries(&std, options, &signature, function, written)?
     };
-    let kept = with_names_of_gpu(&std, options, function);
+    let kept = with_names_of_gpu(&std, options, written);
     let summary = format!("The kernel [`{name}()`], as the host knows it.");
     Ok(quote! {
         #[allow(clippy::too_many_arguments)]
@@ -48,7 +57,43 @@ pub fn kernel(options: &Options, function: &ItemFn) -> Result<TokenStream> {
         }
 
         #entries
+        #handle_of_module
     })
+}
+
+fn handle_of_module(
+    std: &TokenStream,
+    options: &Options,
+    signature: &Signature,
+    function: &ItemFn,
+) -> TokenStream {
+    let (name, visibility) = (&function.sig.ident, &function.vis);
+    let parameters = launch_types(&quote!(#std::__private), options, signature);
+    let summary = format!("The handle to launch [`{name}()`] by.");
+    quote! {
+        #std::__for_target! {
+            gpu {}
+            host {
+                #[doc = #summary]
+                #[allow(clippy::type_complexity, dead_code)]
+                #visibility fn kernel() -> #std::launcher::Kernel<(#(#parameters,)*)> {
+                    #name::kernel()
+                }
+            }
+        }
+    }
+}
+
+/// What a launch passes for the function's parameters.
+fn launch_types(
+    private: &TokenStream,
+    options: &Options,
+    signature: &Signature,
+) -> Vec<TokenStream> {
+    // A safe kernel takes only plain data.
+    let may_borrow = signature.safe.is_none() && !options.is_unlisted;
+    let types = signature.parameters.iter().map(|parameter| parameter.launch_type(private));
+    types.map(|ty| if may_borrow { lifetimes::without_elided(private, &ty) } else { ty }).collect()
 }
 
 /// A kernel that is compiled alone sees the toolkit's names on the GPU, whatever its file calls so. The
@@ -80,6 +125,7 @@ fn entries(
     options: &Options,
     signature: &Signature,
     function: &ItemFn,
+    written: &ItemFn,
 ) -> Result<TokenStream> {
     let (name, visibility) = (&function.sig.ident, &function.vis);
     let (generics, arguments, bounds) = function.sig.generics.split_for_impl();
@@ -87,12 +133,12 @@ fn entries(
     let entry = |arguments: &Vec<_>| Entry::new(&name.clone().into(), arguments);
     let entries: Vec<_> = instances.iter().map(entry).collect();
     let gpu_entries = entries.iter().map(|entry| entry.on_gpu(std, options, signature));
-    let written = &options.tokens;
+    let written_options = &options.tokens;
     let apart = options.apart.map(|apart| match apart {
         Apart::InGpuModule => TokenStream::new(),
-        Apart::Alone => quote!([#std] #[#std::kernel(alone, #written)] #function),
+        Apart::Alone => quote!([#std] #[#std::kernel(alone, #written_options)] #written),
     });
-    let handle = handle(std, signature, &entries, apart.as_ref());
+    let handle = handle(std, options, signature, &entries, apart.as_ref());
     Ok(quote! {
         #std::__for_target! {
             gpu { #(#gpu_entries)* }
@@ -164,7 +210,7 @@ fn run(
     let (parameters, private) = (&signature.parameters, quote!(#std::__private));
     let (name, generics) = (&function.sig.ident, function.sig.generics.split_for_impl().1);
     let turbofish = generics.as_turbofish();
-    let types = parameters.iter().map(|parameter| parameter.launch_type(&private));
+    let types = launch_types(&private, options, signature);
     let names = parameters.iter().map(|parameter| &parameter.name);
     let openings = parameters.iter().map(Parameter::opening);
     let arguments = parameters.iter().map(Parameter::argument);
@@ -203,12 +249,13 @@ fn run(
 
 fn handle(
     std: &TokenStream,
+    options: &Options,
     signature: &Signature,
     entries: &[Entry],
     apart: Option<&TokenStream>,
 ) -> TokenStream {
     let (launcher, private) = (quote!(#std::launcher), quote!(#std::__private));
-    let types = signature.parameters.iter().map(|parameter| parameter.launch_type(&private));
+    let types = launch_types(&private, options, signature);
     let (handle, find) = match &signature.safe {
         None => (
             quote!(#launcher::Kernel<(#(#types,)*)>),

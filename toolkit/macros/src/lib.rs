@@ -5,7 +5,11 @@ mod address_space;
 mod context;
 mod entry;
 mod expand;
+mod gpu_only;
+mod joined;
+mod lifetimes;
 mod lists;
+mod namesake;
 mod options;
 mod parameter;
 mod signature;
@@ -19,6 +23,9 @@ use proc_macro::{Literal, TokenStream, TokenTree};
 ///
 /// From the one signature come the PTX entry, the simulator's entry, and `name::kernel()`, the
 /// typed handle that the host launches. The function itself stays, for other kernels to call.
+///
+/// An `unsafe fn` that is not generic may stand in a module of its own name, as in `mod k; pub use k::k;`.
+/// Then `k::kernel()` is a function of that module.
 ///
 /// A plain `fn` is a safe kernel, which is called once for each position of a shape: see
 /// `warpmat_std::safe`. An `unsafe fn` is called once by each thread of a grid.
@@ -53,6 +60,20 @@ pub fn kernel(options: TokenStream, function: TokenStream) -> TokenStream {
 pub fn address_space(space: TokenStream, item: TokenStream) -> TokenStream {
     let (space, item) = (syn::parse_macro_input!(space), syn::parse_macro_input!(item));
     address_space::place(&space, &item).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+/// Keeps a function's body from the host's compiler, so that it may hold PTX in `asm!`. On the host and
+/// the simulator, a call panics.
+#[proc_macro_attribute]
+pub fn gpu_only(_: TokenStream, function: TokenStream) -> TokenStream {
+    gpu_only::split(&syn::parse_macro_input!(function)).into()
+}
+
+/// Items in which `[< a b >]` stands for the name `a_b`. It is no API.
+#[doc(hidden)]
+#[proc_macro]
+pub fn with_joined_names(items: TokenStream) -> TokenStream {
+    joined::names(items.into()).into()
 }
 
 /// Gives the GPU an entry for each instance in a table of kernels that are `#[kernel(unlisted)]`. It

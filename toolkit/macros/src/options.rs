@@ -84,9 +84,12 @@ impl Options {
 
     /// The generic arguments of each instance, in the order of the function's parameters.
     pub fn instances(&self, generics: &Generics) -> Result<Vec<Vec<TokenStream>>> {
-        let types = generics.type_params().map(|parameter| &parameter.ident);
-        let mut unlisted: Vec<_> =
-            types.chain(generics.const_params().map(|it| &it.ident)).collect();
+        let parameters = generics.params.iter().filter_map(|parameter| match parameter {
+            GenericParam::Type(parameter) => Some(&parameter.ident),
+            GenericParam::Const(parameter) => Some(&parameter.ident),
+            GenericParam::Lifetime(_) => None,
+        });
+        let mut unlisted: Vec<_> = parameters.clone().collect();
         for name in self.lists.iter().flat_map(|list| &list.names) {
             let Some(place) = unlisted.iter().position(|&parameter| parameter == name) else {
                 let why = format!("`{name}` is listed twice, or is no generic parameter");
@@ -94,14 +97,7 @@ impl Options {
             };
             unlisted.swap_remove(place);
         }
-        let argument = |bound: &Bindings<'_>, parameter: &GenericParam| {
-            let name = match parameter {
-                GenericParam::Type(parameter) => &parameter.ident,
-                GenericParam::Const(parameter) => &parameter.ident,
-                GenericParam::Lifetime(_) => {
-                    return Err(Error::new_spanned(parameter, "a kernel cannot name lifetimes"));
-                }
-            };
+        let argument = |bound: &Bindings<'_>, name: &Ident| {
             let missing = || {
                 Error::new(
                     name.span(),
@@ -112,9 +108,7 @@ impl Options {
         };
         lists::combinations(&self.lists)
             .iter()
-            .map(|bound| {
-                generics.params.iter().map(|parameter| argument(bound, parameter)).collect()
-            })
+            .map(|bound| parameters.clone().map(|name| argument(bound, name)).collect())
             .collect()
     }
 }

@@ -17,7 +17,7 @@ pub trait Atomic: Copy + sealed::Atomic {}
 /// An integer that atomics work on.
 pub trait AtomicInteger: Atomic {}
 
-mod sealed {
+pub(crate) mod sealed {
     pub trait Atomic {
         const NUMBER: crate::target::Number;
         fn to_word(self) -> u64;

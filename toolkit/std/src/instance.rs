@@ -32,6 +32,16 @@ pub trait Unlisted: Instance {
 /// Stands for a kernel, by a digest of its name.
 pub struct Family<const NAME: u32>;
 
+/// Names the result of a function pointer.
+pub trait Returning {
+    /// That type.
+    type Output;
+}
+
+impl<T> Returning for fn(&'static ()) -> T {
+    type Output = T;
+}
+
 /// A tuple of up to eight parameters.
 pub trait Padded {
     /// The same, filled up to eight with `()`.

@@ -47,7 +47,6 @@ pub mod mma;
 mod operator;
 mod pack;
 mod parameter;
-mod print;
 pub mod random;
 mod rust_cuda;
 pub mod safe;
@@ -57,6 +56,10 @@ pub mod thread;
 pub mod warp;
 pub mod wgmma;
 
+// Being `std`'s own, they are not ambiguous in a file that sees those too.
+#[cfg(not(target_os = "cuda"))]
+pub use std::{print, println};
+
 pub use divisor::Divisor;
 pub use float::{GpuFloat, approx};
 pub use memory::{Global, GlobalMut, Shared};
@@ -65,7 +68,7 @@ pub use pack::Pack;
 #[cfg(not(target_os = "cuda"))]
 pub use target::launcher;
 pub use target::{bf16, f16};
-pub use warpmat_macros::{address_space, kernel};
+pub use warpmat_macros::{address_space, gpu_only, kernel};
 
 /// The names that most kernels use.
 pub mod prelude {
@@ -80,12 +83,12 @@ pub mod __private {
     pub use warpmat_macros::{gpu_entries, host_entries, ordinal};
 
     pub use crate::digest::digest;
-    pub use crate::instance::{Family, Instance, Nth, Padded, Unlisted};
+    pub use crate::instance::{Family, Instance, Nth, Padded, Returning, Unlisted};
     pub use crate::parameter::*;
     pub use crate::rust_cuda::shared::raw_pointer;
     pub use crate::safe::output::{DEFAULT_THREADS, Output, threads_of_tile};
     pub use crate::target::macros::*;
-    pub use crate::target::{known, opaque_address, print};
+    pub use crate::target::{known, opaque_address};
 
     /// What a `#[kernel]` sees that is compiled alone.
     pub mod lone {

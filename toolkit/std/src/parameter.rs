@@ -38,6 +38,12 @@ impl<T> Pointer<T> {
     pub(crate) fn usable(self) -> Self {
         Self(target::global_pointer(self.0))
     }
+
+    /// The same for a field of a parameter, which the compiler would not know to be of global memory.
+    #[inline]
+    pub(crate) fn usable_field(self) -> Self {
+        Self(target::marked_global(self.usable().0))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -67,7 +73,7 @@ pub struct Ragged<T> {
 impl<T> Ragged<T> {
     #[inline]
     pub(crate) fn usable(self) -> Self {
-        Self { values: self.values.usable(), offsets: self.offsets.usable(), ..self }
+        Self { values: self.values.usable_field(), offsets: self.offsets.usable_field(), ..self }
     }
 
     /// # Safety

@@ -5,7 +5,7 @@
 //! `warp_`, `sync_warp` and `activemask` are rust-cuda's.
 
 pub use crate::rust_cuda::warp::*;
-use crate::target::{self, Shuffle};
+use crate::target::{self, Number, Shuffle, Update};
 
 /// Lanes in a warp.
 pub const WARP_SIZE: u32 = 32;
@@ -100,7 +100,7 @@ pub unsafe fn max(value: u32) -> u32 {
     // SAFETY: as the caller promises.
     unsafe {
         if target::arch() >= 80 {
-            target::warp_max(value, u32::MAX)
+            target::warp_reduce(Update::Max, Number::U32, u32::MAX, value)
         } else {
             reduce(value, u32::max)
         }

@@ -2,6 +2,7 @@
 //! the same name re-exports each.
 
 pub mod atomic;
+mod reduction;
 pub mod shared;
 pub mod thread;
 pub mod warp;

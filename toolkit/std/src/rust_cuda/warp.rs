@@ -3,6 +3,8 @@
 //! A shuffle works within groups of `width` lanes, a power of two. It returns the value, and
 //! whether its source lay in range; if not, the value is the lane's own.
 
+pub use super::reduction::*;
+pub use crate::atomic::Atomic as WarpMatchValue;
 use crate::target;
 use crate::warp::{Lanes, lane_id};
 
@@ -36,8 +38,32 @@ operations! {
     warp_vote_any(predicate: bool) -> bool = any;
     /// [`Lanes::ballot`].
     warp_vote_ballot(predicate: bool) -> u32 = ballot;
-    /// [`Lanes::match_any`].
-    warp_match_any(value: u32) -> u32 = match_any;
+}
+
+/// The mask of the lanes whose `value` has the same bits.
+///
+/// # Safety
+/// The lanes of `mask`, and no others, must make the same call.
+#[inline(always)]
+#[track_caller]
+pub unsafe fn warp_match_any<T: WarpMatchValue>(mask: u32, value: T) -> u32 {
+    let (lanes, word) = (Lanes(mask), value.to_word());
+    // SAFETY: as the caller promises.
+    unsafe {
+        let alike = lanes.match_any(word as u32);
+        if size_of::<T>() == 4 { alike } else { alike & lanes.match_any((word >> 32) as u32) }
+    }
+}
+
+/// `mask`, if `value` has the same bits in all its lanes.
+///
+/// # Safety
+/// The lanes of `mask`, and no others, must make the same call.
+#[inline(always)]
+#[track_caller]
+pub unsafe fn warp_match_all<T: WarpMatchValue>(mask: u32, value: T) -> Option<u32> {
+    // SAFETY: as the caller promises.
+    (unsafe { warp_match_any(mask, value) } == mask).then_some(mask)
 }
 
 macro_rules! shuffles {

@@ -152,7 +152,7 @@ impl<T: Copy, const N: usize> Borrowed for Items<T, N> {
 
     #[inline]
     unsafe fn open(raw: &mut Self::Raw) -> &Self {
-        *raw = Shaped { segments: raw.segments.usable(), shapes: raw.shapes.usable() };
+        *raw = Shaped { segments: raw.segments.usable(), shapes: raw.shapes.usable_field() };
         // SAFETY: `Items` is transparent.
         unsafe { &*(&raw const *raw).cast() }
     }

@@ -53,7 +53,7 @@ impl<T: Copy, const N: usize> Borrowed for View<T, N> {
 
     #[inline]
     unsafe fn open(raw: &mut Self::Raw) -> &Self {
-        raw.first = raw.first.usable();
+        raw.first = raw.first.usable_field();
         // SAFETY: a view is transparent.
         unsafe { &*(&raw const *raw).cast() }
     }

@@ -70,8 +70,16 @@ pub enum Update {
     Max,
     And,
     Or,
+    Xor,
     Swap,
     CompareSwap(u64),
+}
+
+/// The threads that an access is atomic among.
+#[derive(Clone, Copy)]
+pub enum Scope {
+    Device,
+    System,
 }
 
 #[derive(Clone, Copy)]

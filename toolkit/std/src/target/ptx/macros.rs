@@ -1,6 +1,8 @@
 //! What macros expand to in a kernel crate. `warpmat-builder` completes the PTX that they leave:
 //! it declares each `__warpmat_shared` array and moves each directive to the head of its kernel.
 
+pub use super::print::print;
+
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __shared_address {

@@ -191,6 +191,18 @@ pub fn global_pointer<T>(address: *mut T) -> *mut T {
     address
 }
 
+/// The builder follows the result, and makes the accesses through it global ones.
+#[inline(always)]
+pub fn marked_global<T>(address: *mut T) -> *mut T {
+    let pointer: u64;
+    // SAFETY: it only converts an address.
+    unsafe {
+        asm!("cvta.global.u64 {}, {};", out(reg64) pointer, in(reg64) address as u64, options(pure, nomem, nostack))
+    };
+    pointer as *mut T
+}
+
+/// The builder follows the result, and makes the accesses through it shared ones.
 #[inline(always)]
 pub fn shared_pointer<T>(address: u32) -> *mut T {
     let pointer: u64;

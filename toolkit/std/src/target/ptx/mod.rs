@@ -28,6 +28,5 @@ pub use maths::*;
 pub use memory::*;
 pub use narrow::{bf16, f16};
 pub use place::*;
-pub use print::print;
 pub use sync::*;
 pub use wgmma::*;

@@ -7,7 +7,7 @@ use core::arch::asm;
 use core::mem::MaybeUninit;
 
 use crate::mma::{Narrow, Square};
-use crate::target::Shuffle;
+use crate::target::{Number, Shuffle, Update};
 
 /// A register's worth of a value, which may hold padding.
 type Word = MaybeUninit<u32>;
@@ -120,19 +120,30 @@ pub fn stay_converged() {
 }
 
 /// # Safety
-/// The lanes of `mask` must make the same call, on sm_80 or later.
+/// The lanes of `mask` must make the same call, on sm_80 or later. `update` must be no swap.
 #[inline(always)]
-pub unsafe fn warp_max(value: u32, mask: u32) -> u32 {
-    let max;
+pub unsafe fn warp_reduce(update: Update, number: Number, mask: u32, value: u32) -> u32 {
+    let result;
+    macro_rules! redux {
+        ($op:literal) => {
+            asm!(concat!("redux.sync.", $op, " {}, {}, {};"), out(reg32) result, in(reg32) value, in(reg32) mask, options(nomem, nostack))
+        };
+    }
     stay_converged();
     // SAFETY: as the caller promises.
     unsafe {
-        asm!(
-            "redux.sync.max.u32 {}, {}, {};",
-            out(reg32) max, in(reg32) value, in(reg32) mask, options(nomem, nostack),
-        );
+        match (update, number) {
+            (Update::Min, Number::I32) => redux!("min.s32"),
+            (Update::Min, _) => redux!("min.u32"),
+            (Update::Max, Number::I32) => redux!("max.s32"),
+            (Update::Max, _) => redux!("max.u32"),
+            (Update::And, _) => redux!("and.b32"),
+            (Update::Or, _) => redux!("or.b32"),
+            (Update::Xor, _) => redux!("xor.b32"),
+            _ => redux!("add.u32"),
+        }
     }
-    max
+    result
 }
 
 /// # Safety

@@ -1,13 +1,11 @@
 //! Atomics and fences.
 
-use core::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
-
-pub use warpmat_sim::intrinsics::pause;
 use warpmat_sim::intrinsics::{self as sim, Kind};
+pub use warpmat_sim::intrinsics::{before_polling, pause};
 
 use super::maths::flushed;
 use super::memory::place;
-use crate::target::{Number, Update};
+use crate::target::{Number, Scope, Update};
 
 /// # Safety
 /// It must not race with a plain access, unless the device is checked.
@@ -19,16 +17,40 @@ pub unsafe fn atomic(
     address: u64,
     value: u64,
 ) -> u64 {
+    let change = |old| updated(update, number, !is_shared, old, value);
+    sim::atomic(place(is_shared, address), bytes(number), Kind::AtomicUpdate, &change)
+}
+
+/// # Safety
+/// The pointer must be valid, and reached only by atomics meanwhile.
+pub unsafe fn atomic_at(update: Update, number: Number, _: Scope, at: *mut u8, value: u64) -> u64 {
+    let is_global = matches!(number, Number::F32) && sim::is_global(at);
+    // SAFETY: as the caller promises.
+    unsafe {
+        sim::atomic_at(at, bytes(number), &|old| updated(update, number, is_global, old, value))
+    }
+}
+
+fn bytes(number: Number) -> usize {
+    if matches!(number, Number::U32 | Number::I32 | Number::F32) { 4 } else { 8 }
+}
+
+/// The word that takes the place of `old`.
+pub(super) fn updated(
+    update: Update,
+    number: Number,
+    is_global: bool,
+    old: u64,
+    value: u64,
+) -> u64 {
     let rank = |word: u64| match number {
         Number::I32 => i128::from(word as i32),
         Number::I64 => i128::from(word as i64),
         _ => i128::from(word),
     };
-    let bytes = if matches!(number, Number::U32 | Number::I32 | Number::F32) { 4 } else { 8 };
-    sim::atomic(place(is_shared, address), bytes, Kind::AtomicUpdate, &|old| match (update, number)
-    {
+    match (update, number) {
         (Update::Add, Number::F32) => {
-            add_f32(old as u32, f32::from_bits(value as u32), !is_shared).into()
+            add_f32(old as u32, f32::from_bits(value as u32), is_global).into()
         }
         (Update::Add, Number::F64) => (f64::from_bits(old) + f64::from_bits(value)).to_bits(),
         (Update::Add, _) => old.wrapping_add(value),
@@ -36,9 +58,10 @@ pub unsafe fn atomic(
         (Update::Max, _) => core::cmp::max_by_key(old, value, |&word| rank(word)),
         (Update::And, _) => old & value,
         (Update::Or, _) => old | value,
+        (Update::Xor, _) => old ^ value,
         (Update::CompareSwap(expected), _) if old != expected => old,
         (Update::Swap | Update::CompareSwap(_), _) => value,
-    })
+    }
 }
 
 /// # Safety
@@ -65,13 +88,4 @@ pub use fence as system_fence;
 #[track_caller]
 pub fn sleep(_nanoseconds: u32) {
     pause();
-}
-
-pub fn fetch_add_f32(bits: &AtomicU32, value: f32) -> f32 {
-    let is_global = sim::is_global(bits.as_ptr().cast());
-    f32::from_bits(bits.update(Relaxed, Relaxed, |old| add_f32(old, value, is_global)))
-}
-
-pub fn fetch_add_f64(bits: &AtomicU64, value: f64) -> f64 {
-    f64::from_bits(bits.update(Relaxed, Relaxed, |old| (f64::from_bits(old) + value).to_bits()))
 }

@@ -14,6 +14,11 @@ pub fn global_pointer<T>(address: *mut T) -> *mut T {
     sim::host_pointer(Address::Global(address.addr() as u64)).map_or(address, <*mut u8>::cast)
 }
 
+#[inline]
+pub fn marked_global<T>(pointer: *mut T) -> *mut T {
+    pointer
+}
+
 pub fn shared_pointer<T>(address: u32) -> *mut T {
     sim::host_pointer(Address::Shared(address)).expect("it is a shared array's address").cast()
 }

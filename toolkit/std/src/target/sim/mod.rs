@@ -15,8 +15,3 @@ pub use memory::*;
 pub use place::*;
 pub use sync::*;
 pub use wgmma::*;
-
-/// Prints where the host does.
-pub fn print(text: core::fmt::Arguments<'_>) {
-    std::print!("{text}");
-}

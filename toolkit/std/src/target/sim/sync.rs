@@ -4,9 +4,10 @@ use core::mem::MaybeUninit;
 
 use warpmat_sim::intrinsics::{self as sim, Lanes, lane};
 
+use super::atomic::updated;
 use crate::Shared;
 use crate::mma::{Narrow, Square};
-use crate::target::Shuffle;
+use crate::target::{Number, Shuffle, Update};
 
 pub fn active_lanes() -> u32 {
     1 << lane()
@@ -75,8 +76,11 @@ pub unsafe fn match_any(mask: u32, value: u32) -> u32 {
 /// # Safety
 /// As for [`barrier`].
 #[track_caller]
-pub unsafe fn warp_max(value: u32, mask: u32) -> u32 {
-    sim::warp_collective(mask, value, |values| values.iter().flatten().copied().fold(0, u32::max))
+pub unsafe fn warp_reduce(update: Update, number: Number, mask: u32, value: u32) -> u32 {
+    let combine = move |a: u32, b: u32| updated(update, number, false, a.into(), b.into()) as u32;
+    sim::warp_collective(mask, value, move |values| {
+        values.iter().flatten().copied().reduce(combine).unwrap_or(value)
+    })
 }
 
 /// # Safety
