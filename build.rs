@@ -12,7 +12,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             [cfg!(feature = "fft").then_some("fft"), cfg!(feature = "sparse").then_some("sparse")];
         let builder =
             warpmat_builder::CudaBuilder::new(&kernels).features(features.into_iter().flatten());
-        builder.specialising(specialised).embedded().build()?;
+        builder.specialising(specialised).embedded().build_each()?;
         // A dependent's build script sees this as DEP_WARPMAT_CUDA.
         println!("cargo::metadata=cuda=1");
 

@@ -54,7 +54,7 @@ fn build(filter: Option<&str>) -> Result<Vec<Kernel>> {
     if let Some(filter) = filter {
         builder = builder.only(filter);
     }
-    let ptx = builder.build()?;
+    let ptx = builder.build_each()?;
     let kernels = ptx.kernels().map(|kernel| Kernel {
         name: kernel.name.clone(),
         arch: kernel.arch.to_string(),

@@ -10,7 +10,9 @@ use crate::compiler::Compiler;
 use crate::error::{At, Error, Result};
 use crate::invocation::Invocation;
 use crate::module::Module;
-use crate::{Arch, FILTER_VARIABLE, check, frame, lock, remainder, tool, wrapper};
+use crate::{
+    Arch, FILTER_VARIABLE, check, frame, local_swap, lock, remainder, spaces, tool, wrapper,
+};
 
 pub const TARGET: &str = "nvptx64-nvidia-cuda";
 
@@ -69,7 +71,9 @@ pub fn mended(ptx: &str) -> Module {
     let mut module = Module::parse(ptx);
     for item in &mut module.items {
         frame::drop_if_unread(item);
+        local_swap::make_plain(item);
         remainder::make_exact(item);
+        spaces::name_in_accesses(item);
     }
     module
 }
@@ -89,6 +93,7 @@ const PROFILE: [(&str, &str); 7] = [
 pub struct Cargo<'a> {
     pub compiler: &'a Compiler,
     pub wrapper: &'a Path,
+    pub outer: &'a Invocation,
     /// The one whose versions the wrapper takes.
     pub workspace: Option<&'a Path>,
     /// All wrappers share it, so that the toolkit is compiled once.
@@ -103,9 +108,10 @@ pub struct Cargo<'a> {
 impl Cargo<'_> {
     pub fn module(&self) -> Result<Module> {
         self.fetch().and_then(|()| self.require_locked())?;
-        let module = mended(&self.emit("asm")?);
+        let text = |kind| self.emit(kind).and_then(|file| fs::read_to_string(&file).at(file));
+        let module = mended(&text("asm")?);
         if check::has_core_atomics(&module) {
-            check::atomic_orderings(&self.emit("llvm-ir")?)?;
+            check::atomic_orderings(&text("llvm-ir")?)?;
         }
         Ok(module)
     }
@@ -129,7 +135,7 @@ impl Cargo<'_> {
         if fetch(&["--offline"]).is_ok() {
             return Ok(());
         }
-        let outer = Invocation::get();
+        let outer = self.outer;
         // The lock may be the one that the kernel crate was published with. Without it, cargo takes
         // the versions that are here.
         let lock = self.wrapper.join("Cargo.lock");
@@ -142,7 +148,7 @@ impl Cargo<'_> {
 
     /// `--locked` itself would refuse the wrapper, which no lock lists.
     fn require_locked(&self) -> Result<()> {
-        let Some(workspace) = self.workspace.filter(|_| Invocation::get().is_locked()) else {
+        let Some(workspace) = self.workspace.filter(|_| self.outer.is_locked()) else {
             return Ok(());
         };
         let allowed = lock::packages(workspace)?;
@@ -161,25 +167,25 @@ impl Cargo<'_> {
         Err(Error::Options { problem })
     }
 
-    /// Returns the wrapper compiled to one of the `kind`s of text that rustc emits: `asm` is PTX.
-    fn emit(&self, kind: &str) -> Result<String> {
+    /// Compiles the wrapper to one of the `kind`s of file that rustc emits, and returns that: `asm` is PTX.
+    pub fn emit(&self, kind: &str) -> Result<PathBuf> {
         let stem = if self.filter.is_some() { "filtered" } else { "all" };
-        let text = self.wrapper.join(stem).with_extension(kind);
-        let emit = format!("--emit={kind}={}", text.display());
+        let file = self.wrapper.join(stem).with_extension(kind);
+        let emit = format!("--emit={kind}={}", file.display());
         tool::run(
             self.command("rustc")?.args(["--release", "--offline", "--quiet", "--", &emit]),
             format!("compiling the kernels for {}", self.arch),
         )?;
         let dep_info = self.target_dir.join(format!("{TARGET}/release/lib{}.d", wrapper::NAME));
         watch_sources(&dep_info, &[self.wrapper, self.target_dir])?;
-        fs::read_to_string(&text).at(text)
+        Ok(file)
     }
 
     fn command(&self, subcommand: &str) -> Result<Command> {
         let mut flags = kernel_flags(self.compiler, self.sysroot);
         // Cargo keeps builds with other flags apart, so a filtered one leaves the full ones fresh.
         flags.extend(self.filter.map(|_| "--cfg=warpmat_filtered".to_owned()));
-        let (mut cargo, outer) = (tool::command("cargo"), Invocation::get());
+        let (mut cargo, outer) = (tool::command("cargo"), self.outer);
         cargo
             .current_dir(outer.folder.as_deref().unwrap_or(self.wrapper))
             .args([subcommand, "--target", TARGET, "--manifest-path"])

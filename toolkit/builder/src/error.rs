@@ -32,11 +32,11 @@ pub enum Error {
         /// What it lacks.
         problem: String,
     },
-    /// The builder was given too little to go on.
+    /// The builder was given too little to go on, or an option that it cannot follow.
     #[error("{problem}")]
     #[non_exhaustive]
     Options {
-        /// What is missing.
+        /// What is missing or wrong.
         problem: String,
     },
     /// The crate cannot be built for a GPU as its manifest stands.

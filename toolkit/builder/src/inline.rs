@@ -18,6 +18,7 @@ use toml::{Table, Value, toml};
 use crate::compile::{self, Cargo};
 use crate::compiler::Compiler;
 use crate::error::{At, Result};
+use crate::invocation::Invocation;
 use crate::kernel::Kernel;
 use crate::module::Module;
 use crate::wrapper::{self, Wrapper};
@@ -157,6 +158,7 @@ impl Recipe {
         let cargo = Cargo {
             compiler,
             wrapper: &written,
+            outer: Invocation::get(),
             workspace: wrapper.workspace.as_deref(),
             target_dir,
             sysroot,

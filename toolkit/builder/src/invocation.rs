@@ -44,6 +44,11 @@ impl Invocation {
         }
     }
 
+    /// As if it had been given these too.
+    pub fn with(&self, arguments: &[String]) -> Self {
+        Self { folder: self.folder.clone(), arguments: [&self.arguments, arguments].concat() }
+    }
+
     fn has(&self, flag: &str) -> bool {
         self.arguments.iter().any(|argument| argument == flag || argument == "--frozen")
     }

@@ -24,20 +24,25 @@
 //! On docs.rs, which sets `DOCS_RS`, no kernel is built.
 
 mod arch;
+mod build_args;
 mod check;
 mod compile;
 mod compiler;
 mod error;
+mod fast_math;
 mod frame;
 #[doc(hidden)]
 pub mod inline;
 mod invocation;
 mod kernel;
+mod local_swap;
 mod lock;
 mod module;
 mod outer;
 mod output;
 mod remainder;
+mod rust_cuda;
+mod spaces;
 mod split;
 mod sysroot;
 mod tool;
@@ -48,11 +53,16 @@ use std::path::{Path, PathBuf};
 use std::{env, thread};
 
 pub use arch::Arch;
+use build_args::BuildArgs;
 use compiler::Compiler;
 pub use error::Error;
 use error::{At, Result};
+use fast_math::FastMath;
+use invocation::Invocation;
 use kernel::Kernel;
+use module::Module;
 pub use output::{KernelPtx, Ptx};
+pub use rust_cuda::{CudaBuilderError, DebugInfo, NvvmArch};
 use split::Part;
 use wrapper::Wrapper;
 
@@ -84,11 +94,18 @@ pub struct CudaBuilder {
     specialised: Option<String>,
     copy: Option<PathBuf>,
     embeds: bool,
+    build_args: Vec<String>,
+    has_debug_checks: bool,
+    fast_math: FastMath,
+    final_module: Option<PathBuf>,
+    emits_ir: bool,
+    emits_bitcode: bool,
+    is_for_optix: bool,
 }
 
 impl CudaBuilder {
-    /// A build of the library of the package in `crate_dir`, with its default features, for every
-    /// [`Arch`]. In a build script, `"."` is the script's own package.
+    /// A build of the library of the package in `crate_dir`, with its default features. In a build
+    /// script, `"."` is the script's own package.
     pub fn new(crate_dir: impl AsRef<Path>) -> Self {
         Self {
             crate_dir: crate_dir.as_ref().to_owned(),
@@ -99,6 +116,13 @@ impl CudaBuilder {
             specialised: None,
             copy: None,
             embeds: false,
+            build_args: Vec::new(),
+            has_debug_checks: false,
+            fast_math: FastMath::default(),
+            final_module: None,
+            emits_ir: false,
+            emits_bitcode: false,
+            is_for_optix: false,
         }
     }
 
@@ -107,7 +131,7 @@ impl CudaBuilder {
         Self { out_dir: Some(dir.as_ref().to_owned()), ..self }
     }
 
-    /// Builds for these architectures only.
+    /// Builds for these architectures only, not for every [`Arch`].
     pub fn architectures(self, architectures: &[Arch]) -> Self {
         let wanted = Arch::ALL.into_iter().filter(|arch| architectures.contains(arch));
         Self { architectures: wanted.collect(), ..self }
@@ -125,7 +149,7 @@ impl CudaBuilder {
         Self { filter: Some(filter.into()), ..self }
     }
 
-    /// Also writes all kernels to this file, as one PTX module for the oldest architecture built.
+    /// Writes all kernels to this file, as one PTX module for the oldest architecture built.
     pub fn copy_to(self, file: impl AsRef<Path>) -> Self {
         Self { copy: Some(file.as_ref().to_owned()), ..self }
     }
@@ -137,15 +161,17 @@ impl CudaBuilder {
     }
 
     /// Compiles only these kernels, named as for [`only`](Self::only), once for each architecture. The
-    /// others are compiled once for all, and refused if they ask which it is. It is no API, and does not
-    /// go with [`copy_to`](Self::copy_to).
+    /// others are compiled once for all, and refused if they ask which it is. It is no API, and goes
+    /// only with [`build_each`](Self::build_each).
     #[doc(hidden)]
     pub fn specialising(self, filter: impl Into<String>) -> Self {
         Self { specialised: Some(filter.into()), ..self }
     }
 
-    /// Compiles and checks the kernels, and writes a PTX file for each of them and each architecture.
-    /// When a package's build script builds that very package, each kernel's handle holds its PTX.
+    /// Compiles and checks the kernels, and returns the file that has them all, as one PTX module for the
+    /// oldest architecture: that of [`copy_to`](Self::copy_to), or one in the [`out_dir`](Self::out_dir).
+    /// When a package's build script builds that very package, each kernel's handle holds its PTX, for
+    /// every architecture.
     ///
     /// In a build script it also shows its warnings, and has cargo run the script again when a
     /// source of the kernels changes.
@@ -154,7 +180,25 @@ impl CudaBuilder {
     /// If `rust-src` is missing, the compiler is of a kind unknown to it, the crate does not compile, or
     /// its PTX would not load or run right.
     /// Also if no architecture is chosen or, outside a build script, no [`out_dir`](Self::out_dir).
-    pub fn build(self) -> Result<Ptx> {
+    pub fn build(mut self) -> Result<PathBuf> {
+        let file = match self.copy.take() {
+            Some(file) => file,
+            None => {
+                let package = wrapper::package_name(&self.crate_dir.join("Cargo.toml"))?;
+                self.absolute_out_dir()?.join(format!("ptx/{package}.ptx"))
+            }
+        };
+        if !self.fills_handles() {
+            self.architectures.truncate(1);
+        }
+        self.copy_to(&file).build_each().map(|_| file)
+    }
+
+    /// As [`build`](Self::build), but writes and lists a PTX file for each kernel and each architecture.
+    ///
+    /// # Errors
+    /// As for [`build`](Self::build).
+    pub fn build_each(self) -> Result<Ptx> {
         let watched =
             [FILTER_VARIABLE, BUILD_DIR_VARIABLE, DOCS_VARIABLE, sysroot::SOURCE_VARIABLE];
         for variable in watched {
@@ -164,10 +208,10 @@ impl CudaBuilder {
         if self.architectures.is_empty() {
             return Err(lacks("give `CudaBuilder::architectures` at least one"));
         }
-        let no_folder =
-            || lacks("outside a build script, name a folder with `CudaBuilder::out_dir`");
-        let out_dir = self.out_dir.as_ref().ok_or_else(no_folder)?;
-        let out_dir = std::path::absolute(out_dir).at(out_dir)?;
+        if self.is_for_optix {
+            return Err(lacks("OptiX programs cannot be built: drop `CudaBuilder::optix`"));
+        }
+        let out_dir = self.absolute_out_dir()?;
 
         // A crate that builds itself has its build script run again by the nested build.
         if env::var("TARGET").is_ok_and(|target| target == compile::TARGET) {
@@ -181,19 +225,26 @@ impl CudaBuilder {
         };
         ptx.warnings().for_each(|warning| tool::tell_cargo(format_args!("warning={warning}")));
         ptx.write_table(&out_dir.join("kernels.rs"))?;
-        if self.embeds || self.builds_own_crate() {
+        if self.fills_handles() {
             ptx.embed(&out_dir.join("tables"))?;
         }
         Ok(ptx)
+    }
+
+    fn absolute_out_dir(&self) -> Result<PathBuf> {
+        let problem = "outside a build script, name a folder with `CudaBuilder::out_dir`";
+        let out_dir =
+            self.out_dir.as_ref().ok_or(Error::Options { problem: problem.to_owned() })?;
+        std::path::absolute(out_dir).at(out_dir)
     }
 
     fn wants_no_kernels(&self) -> bool {
         self.filter.as_deref() == Some(NO_KERNELS) || env::var_os(DOCS_VARIABLE).is_some()
     }
 
-    fn builds_own_crate(&self) -> bool {
+    fn fills_handles(&self) -> bool {
         let own = env::var_os("CARGO_MANIFEST_DIR").and_then(|dir| fs::canonicalize(dir).ok());
-        own.is_some() && own == self.crate_dir.canonicalize().ok()
+        self.embeds || own.is_some() && own == self.crate_dir.canonicalize().ok()
     }
 
     fn build_all(&self, out_dir: &Path) -> Result<Ptx> {
@@ -212,6 +263,8 @@ impl CudaBuilder {
 
     /// Runs a nested cargo for each architecture, all at once.
     fn compile_all(&self, out_dir: &Path) -> Result<Vec<Kernel>> {
+        let arguments = &BuildArgs::parse(&self.build_args, &self.crate_dir)?;
+        let outer = &Invocation::get().with(&arguments.for_cargo);
         let build_dir = &build_dir(out_dir)?;
         let _lock = lock(build_dir)?;
         let compiler = &Compiler::probe(build_dir)?;
@@ -220,23 +273,28 @@ impl CudaBuilder {
             let (arch, count) = (self.architectures[index], self.architectures.len());
             let folder = build_dir.join(arch.to_string());
             let mut wrapper = Wrapper::of_folder(&self.crate_dir, out_dir)?;
-            wrapper.dependency.insert("features".to_owned(), self.features.clone().into());
+            let features = [&self.features[..], &arguments.features].concat();
+            wrapper.dependency.insert("features".to_owned(), features.into());
+            wrapper
+                .dependency
+                .insert("default-features".to_owned(), arguments.keeps_defaults.into());
             let cargo = compile::Cargo {
                 compiler,
                 sysroot,
-                wrapper: &wrapper.write_program(&folder)?,
+                wrapper: &wrapper.write_program(&folder, self.crate_flags())?,
+                outer,
                 workspace: wrapper.workspace.as_deref(),
                 target_dir: &folder.join("target"),
                 arch,
                 filter: self.filter.as_deref(),
                 share: self.specialised.as_ref().map(|names| format!("{index}/{count},{names}")),
             };
-            let module = cargo.module()?;
+            let mut module = cargo.module()?;
+            module.items.iter_mut().for_each(|item| self.fast_math.apply(item));
             let kernels = module.entries().map(|entry| Kernel::new(&module, entry, arch));
             let kernels = kernels.collect::<Result<_>>()?;
-            if let (0, Some(file)) = (index, &self.copy) {
-                let all = Part::new(&module, module.entries().collect());
-                tool::write_if_changed(file, &split::retargeted(&all.text(), arch))?;
+            if index == 0 {
+                self.write_whole(&cargo, &module, out_dir)?;
             }
             Ok(kernels)
         };
@@ -246,6 +304,43 @@ impl CudaBuilder {
             builds.into_iter().map(|build| build.join().expect("a build thread panicked")).collect()
         });
         Ok(builds?.into_iter().flatten().collect())
+    }
+
+    /// The flags of the kernel crate alone.
+    fn crate_flags(&self) -> Vec<String> {
+        // Any build of a kernel may serve any architecture, so all must see the same.
+        let mut flags = NvvmArch::feature_flags(self.architectures[0]);
+        if self.has_debug_checks {
+            flags.extend(["-Cdebug-assertions=on", "-Coverflow-checks=on"].map(str::to_owned));
+        }
+        flags
+    }
+
+    /// Writes the files that hold all kernels.
+    fn write_whole(
+        &self,
+        cargo: &compile::Cargo<'_>,
+        module: &Module,
+        out_dir: &Path,
+    ) -> Result<()> {
+        if let Some(file) = &self.copy {
+            let all = Part::new(module, module.entries().collect());
+            tool::write_if_changed(file, &split::retargeted(&all.text(), cargo.arch))?;
+        }
+        let module_file = self.copy.clone().unwrap_or_else(|| out_dir.join("kernels"));
+        let beside = |extension| module_file.with_extension(extension);
+        let wanted = [
+            ("llvm-ir", self.final_module.clone()),
+            ("llvm-ir", self.emits_ir.then(|| beside("ll"))),
+            ("llvm-bc", self.emits_bitcode.then(|| beside("bc"))),
+        ];
+        for (kind, file) in wanted {
+            if let Some(file) = file {
+                let emitted = cargo.emit(kind)?;
+                tool::write_if_changed(&file, &fs::read(&emitted).at(emitted)?)?;
+            }
+        }
+        Ok(())
     }
 }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::error::{At, Result};
 use crate::{Arch, tool};
 
-/// What [`CudaBuilder::build`](crate::CudaBuilder::build) made. A build script seldom needs it.
+/// What [`CudaBuilder::build_each`](crate::CudaBuilder::build_each) made. A build script seldom needs it.
 #[derive(Clone, Debug)]
 pub struct Ptx {
     pub(crate) kernels: Vec<KernelPtx>,

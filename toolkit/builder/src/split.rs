@@ -7,11 +7,10 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use crate::Arch;
 use crate::compile::LLVM_ARCH;
 use crate::module::{DIRECTIVE, Item, Line, Module};
+use crate::spaces::SHARED_STATIC;
 
 const SHARED_ARRAY: &str = "__warpmat_shared_";
 const DYNAMIC_SHARED: &str = "__warpmat_dynamic_shared";
-/// The names that `#[address_space(shared)]` gives.
-const SHARED_STATIC: &str = "__warpmat_static_";
 const WIDEST_FETCH: &str = "__warpmat_widest_fetch";
 
 /// Some kernels, with all that they use.
@@ -22,8 +21,6 @@ pub struct Part<'a> {
     pub needs: Vec<&'a Item>,
     /// Each shared array's size in bytes; that of the dynamic one is `None`.
     shared: BTreeMap<&'a str, Option<usize>>,
-    /// The kernels that reach no shared static, and so keep their global accesses.
-    without_statics: BTreeSet<&'a str>,
 }
 
 impl<'a> Part<'a> {
@@ -44,19 +41,8 @@ impl<'a> Part<'a> {
                 unread.extend(new.map(|&position| &module.items[position]));
             }
         }
-        let needs: Vec<_> = needed.into_iter().map(|position| &module.items[position]).collect();
-        let is_without = |entry: &'a Item| match entries.len() {
-            _ if !needs.iter().copied().any(is_shared_static) => true,
-            1 => false,
-            _ => !Self::new(module, vec![entry]).has_statics(),
-        };
-        let without_statics =
-            entries.iter().filter(|&&it| is_without(it)).map(|it| &*it.name).collect();
-        Self { header: &module.header, entries, needs, shared, without_statics }
-    }
-
-    fn has_statics(&self) -> bool {
-        self.needs.iter().copied().any(is_shared_static)
+        let needs = needed.into_iter().map(|position| &module.items[position]).collect();
+        Self { header: &module.header, entries, needs, shared }
     }
 
     pub fn items(&self) -> impl Iterator<Item = &'a Item> {
@@ -75,9 +61,7 @@ impl<'a> Part<'a> {
             Some(bytes) => format!(".shared .align 16 .b8 {name}[{}];\n", bytes.max(&1)),
             None => format!(".extern .shared .align 16 .b8 {name}[];\n"),
         });
-        let has_statics = self.has_statics();
-        let is_generic = |item: &Item| has_statics && !self.without_statics.contains(&*item.name);
-        let items = self.items().map(|item| completed(item, is_generic(item)));
+        let items = self.items().map(completed);
         [self.header.to_owned()].into_iter().chain(declarations).chain(items).collect()
     }
 }
@@ -105,15 +89,14 @@ fn declared_bytes(declaration: &str) -> usize {
     bits.unwrap_or(8) / 8 * len.unwrap_or(1)
 }
 
-fn completed(item: &Item, has_shared_statics: bool) -> String {
+fn completed(item: &Item) -> String {
     if is_shared_static(item) {
         return shared_declaration(&item.lines[0].text);
     }
     let (mut directives, mut text) = (BTreeSet::new(), String::new());
-    for Line { text: line, is_from_asm } in &item.lines {
+    for Line { text: line, .. } in &item.lines {
         match line.strip_prefix(DIRECTIVE) {
             Some(directive) => drop(directives.insert(directive.trim().to_owned() + "\n")),
-            None if has_shared_statics && !is_from_asm => text += &(generic(line) + "\n"),
             None => text.extend([line, "\n"]),
         }
     }
@@ -124,19 +107,4 @@ fn completed(item: &Item, has_shared_statics: bool) -> String {
 fn shared_declaration(global: &str) -> String {
     let declaration = global.trim_start_matches(".visible ").split(['=', ';']).next();
     declaration.unwrap_or(global).replacen(".global", ".shared", 1) + ";\n"
-}
-
-/// The compiler takes every static to be in global memory. So its instructions are changed to work
-/// on generic addresses, which cover both kinds, and equal global ones where those apply.
-fn generic(line: &str) -> String {
-    let Some((instruction, operands)) = line.split_once(char::is_whitespace) else {
-        return line.to_owned();
-    };
-    let instruction = match instruction.split('.').next() {
-        Some("mov" | "cvta") if operands.contains(SHARED_STATIC) => "cvta.shared.u64".to_owned(),
-        Some("cvta") if instruction.contains(".global") => "mov.b64".to_owned(),
-        Some("ld" | "st" | "atom" | "red") => instruction.replace(".global", "").replace(".nc", ""),
-        _ => instruction.to_owned(),
-    };
-    format!("{instruction} {operands}")
 }

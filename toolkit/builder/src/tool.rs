@@ -56,8 +56,8 @@ pub fn printed(output: Output, task: String) -> Result<String> {
 }
 
 /// Leaves a file that is already right untouched, so that nothing is rebuilt for it.
-pub fn write_if_changed(path: &Path, text: &str) -> Result<()> {
-    if fs::read_to_string(path).is_ok_and(|old| old == text) {
+pub fn write_if_changed(path: &Path, text: &(impl AsRef<[u8]> + ?Sized)) -> Result<()> {
+    if fs::read(path).is_ok_and(|old| old == text.as_ref()) {
         return Ok(());
     }
     path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, text)).at(path)

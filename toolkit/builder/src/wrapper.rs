@@ -18,7 +18,7 @@ fn panic(_: &core::panic::PanicInfo) -> ! {
 }
 ";
 
-fn package_name(manifest: &Path) -> Result<String> {
+pub fn package_name(manifest: &Path) -> Result<String> {
     let invalid = |problem: String| Error::Manifest { path: manifest.to_owned(), problem };
     let table = outer::read_table(manifest)?;
     let name = table.get("package").and_then(|package| package.get("name")?.as_str());
@@ -56,8 +56,10 @@ impl Wrapper {
     }
 
     /// Writes it under `build_dir` as a program of the dependency's kernels, and returns its folder.
-    pub fn write_program(&self, build_dir: &Path) -> Result<PathBuf> {
-        let with_entries = toml! { rustflags = ["--cfg=warpmat_entries"] };
+    /// The `flags` are for the dependency alone.
+    pub fn write_program(&self, build_dir: &Path, mut flags: Vec<String>) -> Result<PathBuf> {
+        flags.push("--cfg=warpmat_entries".to_owned());
+        let with_entries = toml! { rustflags = flags };
         let overrides = Table::from_iter([(self.package().to_owned(), with_entries.into())]);
         let source = format!("extern crate kernels;\n\n{PANIC_HANDLER}");
         self.write(build_dir, NAME, "staticlib", overrides, &source)

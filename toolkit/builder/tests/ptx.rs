@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::{env, fs, io};
 
-use warpmat_builder::{Arch, CudaBuilder, Error, Ptx};
+use warpmat_builder::{Arch, CudaBuilder, Error, NvvmArch, Ptx};
 
 fn scratch(name: &str) -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).join("builder").join(name)
@@ -21,7 +21,7 @@ fn fixture(filter: &str) -> CudaBuilder {
 /// The one build that most tests share. Without `rust-src`, says that the test was skipped.
 fn built() -> Option<&'static Ptx> {
     static BUILT: LazyLock<Result<Ptx, Error>> =
-        LazyLock::new(|| fixture("::built::").copy_to(scratch("all.ptx")).build());
+        LazyLock::new(|| fixture("::built::").copy_to(scratch("all.ptx")).build_each());
     if let Err(Error::NoRustSource { .. }) = &*BUILT {
         let test = std::thread::current();
         // The harness would hide what `eprintln!` prints.
@@ -66,6 +66,7 @@ fn a_warp_operation_is_neither_copied_nor_moved_into_a_branch() {
     assert_once_for_all_threads("vote", "vote.sync");
     assert_once_for_all_threads("tensor_product", "mma.sync");
     assert_once_for_all_threads("warp_max", "redux.sync");
+    assert_once_for_all_threads("warp_sum", "redux.sync.add");
     assert_once_for_all_threads("group_product", "wgmma.commit_group");
 }
 
@@ -86,6 +87,8 @@ fn assert_holds(kernel: &str, present: &[&str], absent: &[&str]) {
 fn atomics_keep_their_ordering() {
     let wanted = ["fence.acq_rel.gpu", "atom.relaxed.gpu", "ld.acquire.gpu", "st.release.gpu"];
     assert_holds("hand_over", &wanted, &[]);
+    let wanted = ["atom.relaxed.sys.add.f32", "fence.sc.sys", "st.relaxed.sys"];
+    assert_holds("for_the_host", &wanted, &[".gpu"]);
 }
 
 #[test]
@@ -99,7 +102,8 @@ fn accesses_are_wide_name_their_space_and_stay_in_registers() {
 fn local_memory_gets_a_warning() {
     let Some(built) = built() else { return };
     let warnings: Vec<_> = built.warnings().collect();
-    assert!(matches!(warnings[..], [one] if one.contains("`local_table`")), "{warnings:?}");
+    let kernels = warnings.iter().map(|warning| warning.split('`').nth(1).unwrap());
+    assert!(kernels.eq(["local_swap", "local_table"]), "{warnings:?}");
 }
 
 #[test]
@@ -114,7 +118,17 @@ fn a_slice_is_a_pointer_and_a_length() {
 
 #[test]
 fn a_shared_static_leaves_global_memory() {
-    assert_holds("shared_static", &[".shared .align 4", "cvta.shared"], &[".global ", "d.global"]);
+    assert_holds("shared_static", &[".shared .align 4"], &[".global "]);
+    assert_holds("in_either_space", &["cvta.shared", "st.volatile.b32"], &[".global.b32"]);
+}
+
+#[test]
+fn plain_pointers_name_their_space() {
+    for kernel in ["shared_static", "raw_shared", "turned"] {
+        let wanted = ["ld.global", "st.shared", "ld.shared", "st.global"];
+        assert_holds(kernel, &wanted, &["\nld.b", "\nst.b", "\nld.v", "\nst.v"]);
+    }
+    assert_holds("rows", &["ld.global", "st.global"], &["\nld.b", "\nst.b", "\nld.v", "\nst.v"]);
 }
 
 #[test]
@@ -133,6 +147,25 @@ fn kernels_in_the_style_of_rust_cuda_build() {
         assert_holds(twin, &[".shared .align 4"], &[]);
     }
     assert_holds("through_pointer", &["st.global"], &[]);
+    assert_holds("local_swap", &["ld.local", "@%is_expected st.local"], &["atom."]);
+    assert_holds("placed", &["%smid"], &[]);
+}
+
+#[test]
+fn the_options_of_rust_cuda_reach_the_ptx() {
+    let Some(_) = built() else { return };
+    assert_holds("add", &["add.rn.f32"], &[".ftz"]);
+    let _ = fs::remove_dir_all(scratch("options"));
+    let builder = fixture("shows_options").out_dir(scratch("options")).arch(NvvmArch::Compute120);
+    let builder = builder.build_args(&["--features", "number"]).release(false).fast_math();
+    let file = builder.final_module_path(scratch("options/final.ll")).build().unwrap();
+    let ptx = fs::read_to_string(file).unwrap();
+    let fast = ["mul.ftz.f32", "add.ftz.f32", "sqrt.approx.ftz.f32", "div.full.ftz.f32"];
+    for wanted in fast.iter().chain(&[".target sm_90\n", "271828", "trap;"]) {
+        assert!(ptx.contains(wanted), "wanted {wanted} in:\n{ptx}");
+    }
+    let ir = fs::read_to_string(scratch("options/final.ll")).unwrap();
+    assert!(ir.contains("ptx_kernel void @shows_options"), "{ir}");
 }
 
 #[test]
@@ -155,13 +188,16 @@ fn ptx_that_would_not_load_or_run_right_is_refused() {
 #[test]
 fn the_filter_none_builds_nothing_but_leaves_a_file_to_include() {
     let file = scratch("none/all.ptx");
-    let built = fixture("none").out_dir(scratch("none")).copy_to(&file).build().unwrap();
-    assert_eq!(built.kernels().count(), 0);
+    let builder = fixture("none").out_dir(scratch("none")).copy_to(&file);
+    assert_eq!(builder.clone().build_each().unwrap().kernels().count(), 0);
+    assert_eq!(builder.build().unwrap(), file);
     assert_eq!(fs::read_to_string(file).unwrap(), "");
 }
 
 #[test]
-fn a_build_for_no_architecture_is_refused() {
+fn a_build_for_optix_or_for_no_architecture_is_refused() {
+    let error = fixture("").optix(true).build().unwrap_err();
+    assert!(error.to_string().contains("OptiX"), "{error}");
     let error = fixture("").architectures(&[]).build().unwrap_err();
     assert!(error.to_string().contains("at least one"), "{error}");
 }
