@@ -3,5 +3,8 @@
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     #[cfg(feature = "cuda")]
-    warpmat_builder::CudaBuilder::new(".").build().unwrap();
+    warpmat_builder::CudaBuilder::new(".")
+        .features(cfg!(feature = "cuda-std").then_some("cuda-std"))
+        .build()
+        .unwrap();
 }

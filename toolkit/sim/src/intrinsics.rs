@@ -87,6 +87,15 @@ pub fn atomic(address: Address, bytes: usize, kind: Kind, update: &dyn Fn(u64) -
     }
     let word = access(address, bytes, bytes, kind);
     // SAFETY: `access` found the word in bounds and aligned.
+    unsafe { atomic_at(word, bytes, update) }
+}
+
+/// The same for a word of the host, with no check. It may be called anywhere.
+///
+/// # Safety
+/// The word must be valid and aligned, and reached only by atomics meanwhile.
+pub unsafe fn atomic_at(word: *mut u8, bytes: usize, update: &dyn Fn(u64) -> u64) -> u64 {
+    // SAFETY: as the caller promises.
     let old = unsafe {
         match bytes {
             4 => AtomicU32::from_ptr(word.cast())
@@ -95,7 +104,7 @@ pub fn atomic(address: Address, bytes: usize, kind: Kind, update: &dyn Fn(u64) -
             _ => AtomicU64::from_ptr(word.cast()).update(SeqCst, SeqCst, update),
         }
     };
-    if update(old) != old {
+    if block::in_kernel() && update(old) != old {
         with_block(|block| block.note_progress());
     }
     old
@@ -129,6 +138,14 @@ pub fn release(only: Option<Address>) {
 #[track_caller]
 pub fn pause() {
     sync::wait(Wait::Paused(Location::caller()), Location::caller());
+}
+
+/// Pauses a thread that may be about to wait for another. It may be called anywhere.
+#[track_caller]
+pub fn before_polling() {
+    if block::in_kernel() {
+        pause();
+    }
 }
 
 /// Waits for every thread of the block.

@@ -4,7 +4,7 @@ macro_rules! cases {
     ($($name:ident, $verdict:literal: $line:literal;)*) => {$(
         #[doc = concat!("```", $verdict, "
             use warpmat_std::safe::{Phases, View, share};
-            use warpmat_std::{GlobalMut, kernel};
+            use warpmat_std::prelude::*;
             use warpmat_toolkit_tests::{rust_cuda::add, safe::*};
             let dev = warpmat::Device::simulator();
             let (mut x, y) = (dev.vector(&[1i32]).unwrap(), dev.vector(&[1i32]).unwrap());
@@ -17,6 +17,7 @@ macro_rules! cases {
 
 cases! {
     all_that_is_allowed, "": "
+        println!(\"not ambiguous\");
         dev.run(exchange::kernel(), [1], (&mut x, &y)).unwrap();
         dev.run_into(axpy::kernel(), (2.0, &g, &g), &mut f).unwrap();
         unsafe { dev.run_grid(add::kernel(), 0, (&g, &g, &mut f)) };

@@ -3,6 +3,8 @@
 #[allow(unused_macros)]
 #[path = "../../../../tests/suite/common/mod.rs"]
 mod common;
+#[cfg(feature = "cuda-std")]
+mod cuda_std;
 mod faults;
 mod foreign;
 mod layers;

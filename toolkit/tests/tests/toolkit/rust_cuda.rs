@@ -2,6 +2,7 @@
 
 use warpmat::custom::Grid;
 use warpmat::{Result, Vector};
+use warpmat_toolkit_tests::namesake;
 use warpmat_toolkit_tests::rust_cuda::*;
 
 use crate::common::{assert_refused, device};
@@ -67,5 +68,89 @@ fn shared_memory_and_float_atomics() -> Result<()> {
         outcome if dev.is_simulator() => assert_refused(outcome, &["needs a GPU", "shared_array!"]),
         outcome => assert_eq!(outcome?, [expected]),
     }
+    Ok(())
+}
+
+#[test]
+fn warps_reduce_and_match_under_any_mask() -> Result<()> {
+    let dev = device();
+    let values =
+        Vec::from_iter((0..32i32).map(|lane| (lane - 11).wrapping_mul(0x1357_9bd1) | 0x40));
+    for mask in [u32::MAX, 0x8421_0f36, 1 << 9] {
+        let mut out: Vector<u32> = dev.zeros([11 * 32])?;
+        // SAFETY: each lane has a value and a row.
+        unsafe {
+            dev.run_grid(across_lanes::kernel(), 1, (mask, &dev.vector(&values)?, &mut out))
+        }?;
+        let (out, lanes) = (out.to_vec()?, (0..32).filter(|lane| mask >> lane & 1 == 1));
+        let signed =
+            |op: fn(i32, i32) -> i32| lanes.clone().map(|at| values[at]).reduce(op).unwrap() as u32;
+        let unsigned =
+            |op: fn(u32, u32) -> u32| lanes.clone().map(|at| values[at] as u32).reduce(op).unwrap();
+        for lane in lanes.clone() {
+            let expected = [
+                signed(i32::wrapping_add),
+                signed(i32::min),
+                signed(i32::max),
+                unsigned(u32::min),
+                unsigned(u32::max),
+                unsigned(|a, b| a & b),
+                unsigned(|a, b| a | b),
+                unsigned(|a, b| a ^ b),
+                lanes.clone().filter(|other| other % 6 == lane % 6).map(|other| 1 << other).sum(),
+                mask,
+                if mask >> 4 & 1 == 1 { 0 } else { mask },
+            ];
+            assert_eq!(out[11 * lane..][..11], expected, "lane {lane} of {mask:#x}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn atomics_through_raw_pointers() -> Result<()> {
+    let dev = device();
+    let (mut wide, mut floats) = (dev.vector(&[0i64, 0, 5, 0, -1, 1, 0])?, dev.full([3], 2.0f32)?);
+    // SAFETY: they are as long as it asks.
+    unsafe { dev.run_grid(raw_atomics::kernel(), 3, (&mut wide, &mut floats)) }?;
+    let (sum, squares) = ((0..192).sum::<i64>(), (0..192).fold(0, |bits, i| bits ^ (i * i)));
+    assert_eq!(wide.to_vec()?, [sum << 32, -sum, -191, -1, !255, 255 << 33 | 1, squares]);
+    assert_eq!(floats.to_vec()?, [-94.0, -2.0, 2.0]);
+    Ok(())
+}
+
+#[test]
+fn threads_wait_for_each_other_on_raw_atomics() -> Result<()> {
+    let dev = device();
+    let (mut words, mut order) = (dev.vector(&[63u32, 0, 0])?, dev.zeros([64])?);
+    // SAFETY: these are the words that it asks for.
+    unsafe { dev.run_grid(take_turns::kernel(), 1, (&mut words, &mut order)) }?;
+    assert_eq!(order.to_vec()?, Vec::from_iter((0..64).rev()));
+    Ok(())
+}
+
+#[test]
+fn a_function_for_the_gpu_runs_nowhere_else() -> Result<()> {
+    let dev = device();
+    let mut out: Vector<u32> = dev.zeros([32])?;
+    // SAFETY: each lane has a word.
+    match unsafe { dev.run_grid(lanes_by_hand::kernel(), 1, (&mut out,)) } {
+        outcome if dev.is_simulator() => assert_refused(outcome, &["`lane_by_hand`", "gpu_only"]),
+        outcome => assert_eq!(outcome.and_then(|()| out.to_vec())?, Vec::from_iter(0..32)),
+    }
+    Ok(())
+}
+
+#[test]
+fn a_kernel_may_have_lifetimes_and_the_name_of_its_module() -> Result<()> {
+    let dev = device();
+    let (words, mut out) = (dev.vector(&[4000u32])?, dev.vector(&[0u32])?);
+    let [a, b, c] = [1, 20, 300].map(|number| Borrowing(number, Default::default()));
+    // SAFETY: each has its word.
+    unsafe {
+        dev.run_grid(with_lifetimes::kernel(), 1, (a, b, c, &words, &mut out))?;
+        dev.run_grid(namesake::kernel(), 1, (&mut out,))?;
+    }
+    assert_eq!(out.to_vec()?, [4322]);
     Ok(())
 }
