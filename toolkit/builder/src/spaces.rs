@@ -16,6 +16,8 @@ pub const SHARED_STATIC: &str = "__warpmat_static_";
 enum Origin {
     /// A number, or an address that is not traced.
     Other,
+    /// Only zero. Beside an address it is a `None`, through which nothing is reached.
+    Zero,
     Global,
     Shared,
     /// It depends on a traced address, but need not lie in its space. A difference of two is such.
@@ -24,14 +26,24 @@ enum Origin {
 
 impl Origin {
     fn or(self, other: Self) -> Self {
-        if self == other { self } else { Self::Mixed }
+        match (self, other) {
+            (origin, Self::Zero) | (Self::Zero, origin) => origin,
+            _ if self == other => self,
+            _ => Self::Mixed,
+        }
     }
 
     fn plus(self, other: Self) -> Self {
-        match (self, other) {
-            (origin, Self::Other) | (Self::Other, origin) => origin,
-            _ => Self::Mixed,
+        match (self.is_traced(), other.is_traced()) {
+            (false, false) => Self::Other,
+            (true, false) => self,
+            (false, true) => other,
+            (true, true) => Self::Mixed,
         }
+    }
+
+    fn is_traced(self) -> bool {
+        !matches!(self, Self::Other | Self::Zero)
     }
 }
 
@@ -70,7 +82,7 @@ impl<'a> Instruction<'a> {
     /// That of its results. There is none until its operands have one.
     fn origin(&self, of: impl Fn(&str) -> Option<Origin>) -> Option<Origin> {
         let untraced = |operands: &[&str]| {
-            let is_traced = |it: &&str| of(it).is_some_and(|origin| origin != Origin::Other);
+            let is_traced = |it: &&str| of(it).is_some_and(Origin::is_traced);
             if operands.iter().any(is_traced) { Origin::Mixed } else { Origin::Other }
         };
         Some(match (self.name, &self.read[..]) {
@@ -83,7 +95,7 @@ impl<'a> Instruction<'a> {
                 of(from)?
             }
             ("add.s64" | "add.u64", [a, b]) => of(a)?.plus(of(b)?),
-            ("sub.s64", [a, b]) => of(a)?.plus(of(b)?.or(Origin::Other)),
+            ("sub.s64", [a, b]) => of(a)?.plus(untraced(&[b])),
             ("mad.lo.s64" | "mad.wide.s32" | "mad.wide.u32", [a, b, base]) => {
                 of(base)?.plus(untraced(&[a, b]))
             }
@@ -104,6 +116,7 @@ fn trace<'a>(instructions: &[Instruction<'a>]) -> HashMap<&'a str, Option<Origin
     let statics = read.filter(|it| it.starts_with(SHARED_STATIC));
     let mut origins: HashMap<_, _> =
         written.chain(statics.map(|&name| (name, Some(Origin::Shared)))).collect();
+    origins.insert("0", Some(Origin::Zero));
     loop {
         let mut has_changed = false;
         for instruction in instructions {
@@ -157,9 +170,7 @@ fn rewritten(
         ("mov" | "cvta", Some(from)) if from.starts_with(SHARED_STATIC) => {
             vec![renamed("cvta.shared.u64")]
         }
-        ("cvta", Some(from))
-            if !is_from_asm && has_space("global") && of(from) != Origin::Other =>
-        {
+        ("cvta", Some(from)) if !is_from_asm && has_space("global") && of(from).is_traced() => {
             vec![renamed("mov.b64")]
         }
         (_, Some(address)) if is_access && (is_generic || !is_from_asm && has_space("global")) => {
@@ -171,7 +182,7 @@ fn rewritten(
                     in_shared(renamed(&format!("{kind}.shared{}", generic())), address)
                 }
                 Origin::Mixed => vec![renamed(&format!("{kind}{}", generic()))],
-                Origin::Global | Origin::Other => vec![text.to_owned()],
+                Origin::Global | Origin::Other | Origin::Zero => vec![text.to_owned()],
             }
         }
         _ => vec![text.to_owned()],
@@ -190,4 +201,42 @@ fn in_shared(access: String, address: &str) -> Vec<String> {
         access.replacen(&format!("[{address}"), "[%in_shared", 1),
         "}".to_owned(),
     ]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::module::Module;
+
+    /// The load from `%to`, after these instructions on a global and a shared address.
+    fn load_after(body: &str) -> String {
+        let ptx = format!(
+            ".entry k()\n{{\n// begin inline asm\ncvta.global.u64 %global, %a;\ncvta.shared.u64 %shared, %b;\n\
+             // end inline asm\n{}\nld.b32 %r, [%to+4];\n}}",
+            body.replace("; ", ";\n")
+        );
+        let mut item = Module::parse(&ptx).items.remove(0);
+        name_in_accesses(&mut item);
+        item.lines.into_iter().rfind(|line| line.text.starts_with("ld.")).unwrap().text
+    }
+
+    #[test]
+    fn offsets_loops_and_null_keep_an_address_in_its_space() {
+        let in_loop = "mov.b64 %to, %shared; add.s64 %to, %to, 4;";
+        assert_eq!(load_after(in_loop), "ld.shared.b32 %r, [%in_shared+4];");
+        let or_null = "mov.b64 %to, 0; mad.lo.s64 %to, %i, %stride, %global;";
+        assert_eq!(load_after(or_null), "ld.global.b32 %r, [%to+4];");
+    }
+
+    #[test]
+    fn an_address_that_may_lie_elsewhere_stays_generic() {
+        for body in [
+            "selp.b64 %to, %global, %shared, %p;",
+            "mov.b64 %to, %shared; mov.b64 %to, %other;",
+            "add.s64 %end, %shared, %len; sub.s64 %moved, %other, %shared; add.s64 %to, %moved, %end;",
+            "ld.b64 %to, [%global];",
+        ] {
+            assert_eq!(load_after(body), "ld.b32 %r, [%to+4];", "{body}");
+        }
+    }
 }

@@ -60,15 +60,15 @@ functions! {
     }
     /// `exp(self^2) * erfc(self)`, also where one of the two is out of range.
     fn scaled_complementary_error_function(x) -> Self {
-        const OVERFLOWS: f32 = -27.0;
         const SERIES_TERMS: u8 = 9;
+        let result_overflows = -27.0;
         let erfc_underflows = if size_of::<Self>() == 4 { 9.0 } else { 26.0 };
         if x >= erfc_underflows {
             let step = -0.5 / (x * x);
             let term = |sum: Self, k| GpuFloat::mul_add(sum, step * Self::from(2 * k - 1), 1.0);
             return (1..SERIES_TERMS).rev().fold(1.0, term) * (0.5 * consts::FRAC_2_SQRT_PI) / x;
         }
-        let x = x.clamp(Self::from(OVERFLOWS), erfc_underflows);
+        let x = x.clamp(result_overflows, erfc_underflows);
         // The exponential would magnify the rounding of the square.
         let (square, lost) = (x * x, GpuFloat::mul_add(x, x, -(x * x)));
         GpuFloat::exp(square) * GpuFloat::erfc(x) * (1.0 + lost)
