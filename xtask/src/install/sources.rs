@@ -7,9 +7,10 @@ use crate::cargo::cargo;
 use crate::process::{Run, command};
 use crate::{Result, in_workspace};
 
-const PUBLISHED: [&str; 7] = [
+const PUBLISHED: [&str; 8] = [
     "warpmat",
     "warpmat-builder",
+    "warpmat-cuda-std",
     "warpmat-inline",
     "warpmat-kernels",
     "warpmat-macros",
