@@ -78,16 +78,21 @@ pub fn mended(ptx: &str) -> Module {
     module
 }
 
-/// Given in the environment, which outranks the user's own `.cargo/config.toml`.
-const PROFILE: [(&str, &str); 7] = [
-    ("CARGO_PROFILE_RELEASE_LTO", "fat"),
-    ("CARGO_PROFILE_RELEASE_CODEGEN_UNITS", "1"),
-    ("CARGO_PROFILE_RELEASE_OPT_LEVEL", "3"),
-    ("CARGO_PROFILE_RELEASE_DEBUG", "false"),
-    ("CARGO_PROFILE_RELEASE_DEBUG_ASSERTIONS", "false"),
-    ("CARGO_PROFILE_RELEASE_OVERFLOW_CHECKS", "false"),
-    ("CARGO_INCREMENTAL", "0"),
+/// Those of the release profile that dependencies may have of their own.
+const PROFILE: [&str; 5] = [
+    "codegen-units=1",
+    "opt-level=3",
+    "debug=false",
+    "debug-assertions=false",
+    "overflow-checks=false",
 ];
+
+/// For `--config`. Given last, they outrank the user's own, there or in a file.
+fn profile_settings() -> impl Iterator<Item = String> {
+    let scoped = |setting| ["", "package.'*'."].map(|scope| format!("{scope}{setting}"));
+    let settings = PROFILE.into_iter().flat_map(scoped).chain(["lto='fat'".to_owned()]);
+    settings.map(|setting| format!("profile.release.{setting}"))
+}
 
 /// The nested cargo of one wrapper and one architecture.
 pub struct Cargo<'a> {
@@ -191,9 +196,10 @@ impl Cargo<'_> {
             .args([subcommand, "--target", TARGET, "--manifest-path"])
             .arg(self.wrapper.join("Cargo.toml"))
             .args(outer.values_of("--config").flat_map(|setting| ["--config", setting]))
+            .args(profile_settings().map(|setting| format!("--config={setting}")))
             .env("RUSTC_WRAPPER", self.rustc_wrapper()?)
             .envs(env::var_os("RUSTC_WRAPPER").map(|own| ("WARPMAT_OUTER_WRAPPER", own)))
-            .envs(PROFILE)
+            .env("CARGO_INCREMENTAL", "0")
             .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))
             .env("CARGO_TARGET_DIR", self.target_dir)
             // In the user's `build-dir` it would wait for ever for the outer build's lock.

@@ -35,6 +35,7 @@ debug = false
 codegen-units = 16
 debug = true
 lto = "off"
+package."*".opt-level = 0
 "#;
 
 /// What `.cargo/config.toml` gives to all that is started from the checkout.
