@@ -74,6 +74,13 @@ impl<const N: usize> Walk<N> {
         self.axes().map(|(len, _)| len).product()
     }
 
+    /// No offset in that array is further from zero.
+    pub fn reach(&self, array: usize) -> usize {
+        self.axes()
+            .map(|(len, strides)| len.saturating_sub(1) * strides[array].unsigned_abs())
+            .sum()
+    }
+
     /// The walk as a kernel takes it.
     pub fn indexer(&self) -> Indexer<N> {
         Indexer::new(self.axes())

@@ -102,9 +102,18 @@ pub(super) unsafe fn fetch(
                 Width::Eight => gather_pieces::<u64>::kernel(),
                 Width::Sixteen => gather_pieces::<Pack<u32>>::kernel(),
             };
-            let blocks = len.div_ceil(THREADS as usize * ITEMS);
+            let along_axis = array.axis.len * pieces.stride.unsigned_abs();
+            let reaches = [
+                pieces.walk.reach(0),
+                pieces.walk.reach(1) + along_axis,
+                pieces.walk.reach(2),
+                len,
+            ];
+            let plan = plan(&pieces.walk);
+            let variant = plan.variant(reaches.iter().all(|&reach| reach <= i32::MAX as usize));
+            let grid = Grid::from(len.div_ceil(THREADS as usize * ITEMS)).knowing(variant.0);
             // SAFETY: the walk is over the caller's arrays, and the kernel checks the indices.
-            unsafe { device.launch(kernel, blocks, (plan(&pieces.walk),)) }
+            unsafe { device.launch(kernel, grid, (plan, variant)) }
         }
         Method::Rows(row) => {
             let kernel = match Width::of(bytes) {

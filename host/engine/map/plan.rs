@@ -53,9 +53,7 @@ pub(super) fn plan(walk: Walk<4>, first_element: usize, piece_len: usize) -> Map
     let indices = (plan.pieces() as usize + THREADS as usize * PIECES) * piece_len
         + if row_len == fold_len { 0 } else { fold_len * piece_len };
     let reach = |array: usize| -> usize {
-        walk.axes()
-            .map(|(len, strides)| len.saturating_sub(1) * strides[array].unsigned_abs())
-            .sum::<usize>()
+        walk.reach(array)
             + piece_len
                 * (steps[array].unsigned_abs()
                     + if row_len == fold_len { 0 } else { jumps[array].unsigned_abs() as usize })

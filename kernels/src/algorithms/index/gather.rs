@@ -7,8 +7,13 @@ use warpmat_std::prelude::*;
 use super::tile::Tile;
 use super::{Lookup, THREADS};
 use crate::Indexer;
+use crate::closure::{Field, Variant, heaviest_variant};
 
 pub const ITEMS: usize = 4;
+
+const DEPTH: Field = Field::first(2);
+const IS_WIDE: Field = DEPTH.next(1);
+const IS_SMALL: Field = IS_WIDE.next(1);
 
 /// What every kind of gather is told. Offsets and strides count pieces.
 #[derive(Clone, Copy, Debug)]
@@ -25,20 +30,38 @@ pub struct Gather {
     pub len: u64,
 }
 
+impl Gather {
+    /// That of [`gather_pieces()`]. It `is_small` if its length and all offsets fit 31 bits.
+    pub fn variant(&self, is_small: bool) -> Variant {
+        let variant = Variant(0).with(DEPTH, self.indexer.depth()).with(IS_SMALL, is_small);
+        variant.with(IS_WIDE, self.lookup.indices.is_wide)
+    }
+}
+
 /// # Safety
-/// The plan must describe its three arrays, in aligned pieces `P`. Neither the result nor the
-/// indexed axis may be empty.
+/// The plan must describe its three arrays, in aligned pieces `P`, and the launch have its variant. Neither the result
+/// nor the indexed axis may be empty.
 #[kernel(unlisted, threads = THREADS)]
-pub unsafe fn gather_pieces<P: Copy>(plan: Gather) {
-    let tile = Tile::<ITEMS>::of(plan.len);
-    let offsets = tile.offsets(&plan.indexer);
+pub unsafe fn gather_pieces<P: Copy>(mut plan: Gather, variant: Variant) {
+    heaviest_variant!(DEPTH.of(3) | IS_WIDE.of(1));
+    let variant = variant.known();
+    let narrowed = |value: i64| if variant.has(IS_SMALL) { (value as i32).into() } else { value };
+    plan.lookup.indices.is_wide = variant.has(IS_WIDE);
+
+    let (tile, indexer) = (Tile::<ITEMS>::of(plan.len), plan.indexer.of_depth(variant.get(DEPTH)));
+    let offsets: [_; ITEMS] = match variant.has(IS_SMALL) {
+        true => from_fn(|item| indexer.offsets_u32(tile.small_index(item)).map(narrowed)),
+        false => from_fn(|item| indexer.offsets(tile.index(item))),
+    };
     let positions = plan.lookup.positions(offsets.map(|[.., at]| at), |item| tile.index(item));
     let source = plan.source.cast::<P>();
-    let pieces: [P; ITEMS] =
-        from_fn(|item| source.load(offsets[item][1] + positions[item] as i64 * plan.stride));
-    for item in 0..ITEMS {
-        if tile.has(item) {
-            plan.target.cast().store(offsets[item][0], pieces[item]);
-        }
+    let pieces: [P; ITEMS] = from_fn(|item| {
+        source.load(narrowed(offsets[item][1] + positions[item] as i64 * plan.stride))
+    });
+    let store = |item: usize| plan.target.cast().store(offsets[item][0], pieces[item]);
+    // With a test of its own, the last load would wait for the other stores.
+    if tile.has(ITEMS - 1) {
+        return (0..ITEMS).for_each(store);
     }
+    (0..ITEMS - 1).filter(|&item| tile.has(item)).for_each(store);
 }

@@ -31,9 +31,14 @@ impl<const ITEMS: usize> Tile<ITEMS> {
         (self.first + item as u64 * u64::from(THREADS)).min(self.len - 1)
     }
 
+    /// The same, for fewer than 2^31 items.
+    pub fn small_index(&self, item: usize) -> u32 {
+        (self.first as u32 + item as u32 * THREADS).min(self.len as u32 - 1)
+    }
+
     pub fn offsets<const N: usize>(&self, indexer: &Indexer<N>) -> [[i64; N]; ITEMS] {
         if self.len < 1 << 31 {
-            from_fn(|item| indexer.offsets_u32(self.index(item) as u32))
+            from_fn(|item| indexer.offsets_u32(self.small_index(item)))
         } else {
             from_fn(|item| indexer.offsets(self.index(item)))
         }
