@@ -58,8 +58,8 @@ impl Port {
 
     /// Each element has a factor, for up to `period` of them. Any others are padding.
     pub fn chirped<F>(self, factors: Global<Complex<F>>, period: usize) -> Self {
-        // Half a spectrum stands for more numbers than it has elements.
-        let len = if self.form == Form::Hermitian { period } else { period.min(self.len) };
+        // In the other forms, elements and numbers differ.
+        let len = if self.form == Form::Complex { period.min(self.len) } else { period };
         Self { chirp: (factors.address(), len), ..self }
     }
 
@@ -124,6 +124,16 @@ pub(super) fn part_factors(scale: f64, conjugates: bool) -> [f64; 2] {
     [scale, if conjugates { -scale } else { scale }]
 }
 
+/// Unless no port needs them.
+fn unmixing_roots<F: Float>(
+    device: &Device,
+    ports: &[Port; 2],
+    half: usize,
+) -> Result<Option<RootTable>> {
+    let is_unmixed = ports.iter().any(|port| port.form == Form::Unmixed);
+    is_unmixed.then(|| RootTable::new::<F>(device, 2 * half)).transpose()
+}
+
 /// A transform of lines that a block holds.
 pub(super) struct InBlock {
     table: PassTable,
@@ -153,8 +163,7 @@ impl InBlock {
         turns: Option<&RootTable>,
     ) -> Result<()> {
         let (device, Passes { len, radices }) = (self.table.device(), &self.table.passes);
-        let is_unmixed = ports.iter().any(|port| port.form == Form::Unmixed);
-        let unmixing = is_unmixed.then(|| RootTable::new::<F>(device, 2 * len)).transpose()?;
+        let unmixing = unmixing_roots::<F>(device, &ports, *len)?;
         let end = |array: usize, radix: Option<&usize>, order| {
             let (port, is_across) = (ports[array], lines.is_across[array]);
             let is_whole = port.len >= *len;
@@ -210,9 +219,11 @@ impl<F: Float> Filter<F> {
     pub unsafe fn launch(&self, device: &Device, ports: [Port; 2], lines: &Lines) -> Result<()> {
         let (len, room) = (self.len, Room::of::<F>(device.limits()));
         assert!(len <= room.longest() && self.kept.end <= len);
-        assert!(ports.iter().all(|port| 2 * port.chirp.1 <= len));
+        assert!(ports.iter().all(|port| 2 * port.chirp.1 <= len) && ports[0].form != Form::Unmixed);
         let radices = split(len, filter::RADICES).expect("a filter's length is a fast one");
         let table = Passes { len, radices }.table::<F>(device, "filter")?;
+        let unmixing = unmixing_roots::<F>(device, &ports, self.period)?;
+        let roots = unmixing.as_ref().map_or(Roots::NONE, RootTable::roots);
         let end = |array: usize, numbers: std::ops::Range<usize>| {
             let (port, is_across) = (ports[array], lines.is_across[array]);
             let (form, count) =
@@ -220,10 +231,11 @@ impl<F: Float> Filter<F> {
                     Some(count) if port.form == Form::Complex && port.has_chirp() => {
                         (Form::Direct, count)
                     }
+                    _ if port.form == Form::Unmixed => (port.form, self.period / 2 + 1),
                     _ => (port.form, numbers.len()),
                 };
             let positions = table.positions::<F>(Order::Natural).at(numbers.start);
-            End { form, ..port.end(self.period, count, is_across, positions) }
+            End { form, roots, ..port.end(self.period, count, is_across, positions) }
         };
         let ends = [end(0, 0..len), end(1, self.kept.clone())];
         let mut tiles = room.tiles(&table, lines, usize::MAX);

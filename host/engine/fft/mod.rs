@@ -93,7 +93,7 @@ impl Transform {
     /// Whether it has run in one launch.
     ///
     /// # Safety
-    /// The ports must be of two arrays on the device, and the sink's lines no longer than `len`.
+    /// The ports must be of two arrays on the device, and the sink's lines stand for at most `len` numbers.
     unsafe fn try_in_block<F: Float>(&self, device: &Device, ports: [Port; 2]) -> Result<bool> {
         let lines = ports[0].lines_to(&ports[1], []);
         // SAFETY: as the caller promises.

@@ -5,7 +5,8 @@ use warpmat_kernels::fft::real::{Rows, unmix_rows};
 use warpmat_kernels::fft::roots::THREADS;
 use warpmat_std::Divisor;
 
-use super::launch::{InBlock, Port, part_factors};
+use super::factors::is_smooth;
+use super::launch::{Port, part_factors};
 use super::tables::RootTable;
 use super::{Transform, along, resized, with_len};
 use crate::engine::{Header, Shipped};
@@ -36,28 +37,6 @@ impl Transform {
         })
     }
 
-    /// Whether it has run in one launch.
-    ///
-    /// # Safety
-    /// The ports must be of two arrays on the device.
-    unsafe fn try_pairs_in_block<F: Float>(
-        &self,
-        device: &crate::Device,
-        ports: [Port; 2],
-    ) -> Result<bool> {
-        let lines = ports[0].lines_to(&ports[1], []);
-        let is_even = self.len.is_multiple_of(2);
-        match is_even
-            .then(|| InBlock::new::<F>(device, self.len / 2, &lines))
-            .transpose()?
-            .flatten()
-        {
-            // SAFETY: as the caller promises.
-            Some(transform) => unsafe { transform.launch::<F>(ports, &lines, None) }.map(|()| true),
-            None => Ok(false),
-        }
-    }
-
     pub(super) fn write_half_spectra<F: Float>(
         &self,
         input: &ArrayRef<F>,
@@ -66,16 +45,14 @@ impl Transform {
         let (axis, half) = (self.axis, self.len / 2);
         let mut sink = Port::of(output, axis).scaled(self.scale, self.conjugates[1]);
         sink.form = Form::Unmixed;
+        let (device, ports) = (input.device(), [Port::of(input, axis).in_pairs::<F>(half), sink]);
         // SAFETY: the borrows keep the two apart.
-        if unsafe {
-            self.try_pairs_in_block::<F>(
-                input.device(),
-                [Port::of(input, axis).in_pairs::<F>(half), sink],
-            )
-        }? {
+        if self.len.is_multiple_of(2)
+            && unsafe { self.of_pairs().try_in_block::<F>(device, ports) }?
+        {
             return Ok(());
         }
-        if !self.has_adjacent_pairs(input.shape()) || self.fits_chirped::<F>(input.device()) {
+        if !self.has_adjacent_pairs(input.shape()) {
             self.write_complex(input, output)?;
             return self.make_ends_real(output);
         }
@@ -97,13 +74,10 @@ impl Transform {
         let mut source = Port::of(input, axis).scaled(1.0, self.conjugates[0]);
         let sink = Port::of(output, axis).scaled(self.scale, true);
         source.form = Form::Unmixed;
+        let ports = [source, sink.scaled(2.0 * self.scale, true).in_pairs::<F>(half)];
+        let is_paired = self.len.is_multiple_of(2) && is_smooth(half);
         // SAFETY: the borrows keep the two apart.
-        if unsafe {
-            self.try_pairs_in_block::<F>(
-                device,
-                [source, sink.scaled(2.0 * self.scale, true).in_pairs::<F>(half)],
-            )
-        }? {
+        if is_paired && unsafe { self.of_pairs().try_in_block::<F>(device, ports) }? {
             return Ok(());
         }
         source.form = Form::Hermitian;

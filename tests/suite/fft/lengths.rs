@@ -81,7 +81,7 @@ fn any_axis_of_any_view_is_cut_or_padded() -> Result<()> {
         in_every_layout(&dev, &shape, &narrowed(&noise::<C64>(204, 1)), C64::new(f64::NAN, 0.0))?;
     let real = in_every_layout(&dev, &shape, &narrowed(&noise::<f64>(204, 2)), f64::NAN)?;
     for (complex, real) in complex.iter().zip(&real) {
-        for (axis, n) in [(0, 3), (1, 17), (1, 12), (1, 19), (2, 4), (2, 10)] {
+        for (axis, n) in [(0, 3), (1, 17), (1, 12), (1, 19), (1, 34), (2, 4), (2, 10)] {
             assert_all_exact(&complex.view(), &real.view(), axis, n, complex.name)?;
         }
     }
@@ -160,6 +160,7 @@ fn long_real_lines_agree_with_complex_ones() -> Result<()> {
     let dev = unchecked_device();
     assert_long_reals::<f64>(&dev, &[2, 29999], 1, 30000)?;
     assert_long_reals::<f32>(&dev, &[2 * 4099], 0, 2 * 4099)?;
+    assert_long_reals::<f64>(&dev, &[2 * 8209], 0, 2 * 8209)?;
     assert_long_reals::<f32>(&dev, &[19683], 0, 19683)?;
     assert_long_reals::<f64>(&dev, &[4800, 2], 0, 4800)
 }

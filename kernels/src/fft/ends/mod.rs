@@ -24,6 +24,7 @@ pub enum Form {
     /// They are the first half, and the rest are their conjugates. It is only read.
     Hermitian,
     /// They are the spectrum of a real line whose neighbours pair up as the parts. The deal is of pairs of frequencies.
+    /// A filter only writes it.
     Unmixed,
 }
 

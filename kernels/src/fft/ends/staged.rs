@@ -197,7 +197,7 @@ impl<F: Real> End<F> {
     pub unsafe fn send_out<const IS_FILTER: bool>(&self, tile: &Tile<'_, F>) {
         match self.form {
             Form::Direct | Form::DirectReals => {}
-            Form::Unmixed if !IS_FILTER => self.write_pairs(tile),
+            Form::Unmixed => self.write_pairs::<IS_FILTER>(tile),
             _ => self.write_each::<IS_FILTER>(tile),
         }
     }
@@ -209,8 +209,7 @@ impl<F: Real> End<F> {
             self.turns(tile),
             |item| {
                 let (line, number) = self.present_thing(tile, item);
-                let held = load(self.place(tile, line, number), 0);
-                if IS_FILTER { self.chirped(number, held.conjugate()) } else { held }
+                self.result::<IS_FILTER>(tile, line, number)
             },
             |item, value| {
                 let (line, number) = tile.split(item, Some(self.deal));
@@ -226,13 +225,13 @@ impl<F: Real> End<F> {
 
     /// # Safety
     /// As for [`send_out`](Self::send_out).
-    unsafe fn write_pairs(&self, tile: &Tile<'_, F>) {
+    unsafe fn write_pairs<const IS_FILTER: bool>(&self, tile: &Tile<'_, F>) {
         let half = self.period;
         in_batches::<PAIR_BATCH, _>(
             self.turns(tile),
             |item| {
                 let (line, low) = self.present_thing(tile, item);
-                let held = |number| load(self.place(tile, line, number), 0);
+                let held = |number| self.result::<IS_FILTER>(tile, line, number);
                 unmix([held(low), held(if low == 0 { 0 } else { half - low })], self.roots.get(low))
             },
             |item, [first, second]| {
@@ -244,6 +243,18 @@ impl<F: Real> End<F> {
                 }
             },
         );
+    }
+
+    /// # Safety
+    /// The passes must have written that number.
+    unsafe fn result<const IS_FILTER: bool>(
+        &self,
+        tile: &Tile<'_, F>,
+        line: u32,
+        number: u32,
+    ) -> Complex<F> {
+        let held = load(self.place(tile, line, number), 0);
+        if IS_FILTER { self.chirped(number, held.conjugate()) } else { held }
     }
 
     /// The line and the number of an item of the deal. The last line stands in for those that no pass has written.
