@@ -55,7 +55,6 @@ impl<T> Deferred<T> {
 
 impl<T> Deferred<T> {
     /// For a call whose verdict the caller knows to be good.
-    #[cfg(feature = "sparse")]
     pub(crate) fn unchecked(self) -> T {
         self.value
     }
