@@ -4,7 +4,7 @@
 //! |---|---|---|
 //! | `.npy` | [`read_npy`], [`read_npy_as_f64`] | [`write_npy`] |
 //! | `.npz` | [`Npz`] | |
-//! | text | [`read_table`], [`read_table_with`] | [`write_table`] |
+//! | text | [`read_table`] as a matrix, [`read_columns`] as typed columns | [`write_table`] |
 //! | Matrix Market and SciPy's sparse `.npz`, with the feature `sparse` | `read_matrix_market`, `read_sparse_npz` | |
 //! | `ndarray` | [`from_ndarray`] | [`to_ndarray`] |
 //!
@@ -18,6 +18,7 @@ mod npy;
 mod replace;
 #[cfg(feature = "sparse")]
 mod sparse;
+mod table;
 mod text;
 
 pub use host_arrays::{from_ndarray, to_ndarray};
@@ -27,7 +28,8 @@ pub use ndarray;
 pub use npy::{Npz, read_npy, read_npy_as_f64, write_npy};
 #[cfg(feature = "sparse")]
 pub use sparse::{read_matrix_market, read_sparse_npz};
-pub use text::{
-    Decimal, Delimiter, MAX_LINE_BYTES, NO_HEADER, Table, TableOptions, read_table,
-    read_table_with, write_table,
+pub use table::{
+    ColumnKind, Columns, Labels, Table, TableColumn, TimeUnit, read_columns, read_columns_with,
+    read_table, read_table_with,
 };
+pub use text::{Decimal, Delimiter, MAX_LINE_BYTES, NO_HEADER, TableOptions, write_table};

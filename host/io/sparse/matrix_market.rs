@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::io::fault::{Fault, on_file, reserve};
-use crate::io::text::{Lines, excerpt, open};
+use crate::io::text::{Line as TextLine, Lines, excerpt, read_text};
 use crate::sparse::LONGEST_SIDE;
 use crate::{Csr, Device, Float, Result};
 
@@ -25,11 +25,12 @@ use crate::{Csr, Device, Float, Result};
 #[doc(alias = "mmread", alias = "mtx")]
 pub fn read_matrix_market<T: Float>(device: &Device, path: impl AsRef<Path>) -> Result<Csr<T>> {
     on_file("read_matrix_market", path.as_ref(), |path| {
-        let mut lines = Lines::new(open(path)?, Vec::new());
+        let text = read_text(path)?;
+        let mut lines = Lines::new(&text, &[]);
         let banner =
-            Banner::parse(&lines.next()?.map(|(_, text)| text.to_lowercase()).unwrap_or_default())?;
+            Banner::parse(&lines.next()?.map(|it| it.text.to_lowercase()).unwrap_or_default())?;
         let mut found: Option<Entries<T>> = None;
-        while let Some((number, text)) = lines.next()? {
+        while let Some(TextLine { number, text }) = lines.next()? {
             let line = Line { number, text: text.split('%').next().unwrap_or_default() };
             match &mut found {
                 _ if line.text.trim().is_empty() => {}

@@ -1,8 +1,9 @@
 //! Files whose rows have a second reading, unless a header names their columns.
 
-use super::fields::split;
+use super::fields::{split, unquoted};
 use super::lines::Line;
-use super::number::{excerpt, is_number};
+use super::number::{excerpt, is_number, is_value};
+use super::pattern::RowPattern;
 use super::rows::Grid;
 use super::{Delimiter, Fault, TableOptions};
 
@@ -19,49 +20,65 @@ pub(super) struct Doubts {
     below_labels: Vec<Held>,
     /// Whether its first cell is empty, as above pandas' index.
     has_corner: bool,
+    /// Whether its numbers count like that, in a table with labels: `country,2020,2021`.
+    counts_beside_labels: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Held {
     Nothing,
-    /// Every number was written with a decimal mark or an exponent, as no label was.
+    /// Every cell was a word, or had a decimal mark or an exponent, as no label did.
     Fractions,
     Integers,
 }
 
 impl Doubts {
     pub(super) fn new(
-        first: &Line,
+        first: Line<'_>,
         grid: &Grid,
+        pattern: Option<&RowPattern<'_>>,
         has_words_above: bool,
         options: &TableOptions,
     ) -> Self {
         // `100 200` is two columns, unless a lone name, a decimal comma or wider gaps say otherwise.
         let is_suspect =
             has_words_above || first.text.contains(',') || first.text.trim().contains("  ");
-        let has_labels = options.header.is_none() && counts_as_labels_do(&first.text, grid);
+        let has_labels = options.header.is_none() && counts_as_labels_do(first.text, grid);
+        let is_wide_header = |pattern: &RowPattern<'_>| {
+            let numbers = pattern.numeric_cells(first.text);
+            let years = Vec::from_iter(numbers.iter().map(|cell| unquoted(cell).parse().ok()));
+            let are_years = years.iter().all(|year| year.is_some_and(|it| YEARS.contains(&it)));
+            let counts = numbers.iter().zip(0..).all(|(cell, count)| *cell == count.to_string());
+            (are_years && !years.is_empty() && years.is_sorted()) || (counts && numbers.len() > 1)
+        };
         Self {
             first_line: first.number,
-            first_row: excerpt(&first.text),
+            first_row: excerpt(first.text),
             delimiter: grid.delimiter,
             may_split_numbers: options.delimiter.is_none()
                 && is_suspect
-                && may_split_numbers(&first.text, grid.delimiter),
+                && may_split_numbers(first.text, grid.delimiter),
             below_labels: vec![Held::Nothing; if has_labels { grid.end() } else { 0 }],
             has_corner: has_labels && grid.margin == 1,
+            counts_beside_labels: options.header.is_none() && pattern.is_some_and(is_wide_header),
         }
     }
 
     /// Takes each row after the first.
-    pub(super) fn see(&mut self, row: &str) {
+    pub(super) fn see(&mut self, row: &str, cells: &[&str]) {
         self.may_split_numbers = self.may_split_numbers && may_split_numbers(row, self.delimiter);
         if self.below_labels.iter().all(|&held| held == Held::Integers) {
             return;
         }
-        for (held, cell) in self.below_labels.iter_mut().zip(split(row, self.delimiter)) {
-            if *held != Held::Integers && cell.contains(|c: char| c.is_ascii_digit()) {
-                let is_fraction = cell.contains(['.', ',', 'e', 'E']);
-                *held = if is_fraction { Held::Fractions } else { Held::Integers };
+        for (held, cell) in self.below_labels.iter_mut().zip(cells) {
+            if *held == Held::Integers {
+                continue;
+            }
+            let has_digit = cell.contains(|c: char| c.is_ascii_digit());
+            if (has_digit && cell.contains(['.', ',', 'e', 'E'])) || !is_value(cell) {
+                *held = Held::Fractions;
+            } else if has_digit {
+                *held = Held::Integers;
             }
         }
     }
@@ -79,10 +96,10 @@ impl Doubts {
     pub(super) fn refuse(&self) -> Result<(), Fault> {
         let shown = &self.first_row;
         let has_index = self.has_corner && self.below_labels[0] != Held::Nothing;
-        let problem = if has_index || self.below_labels.contains(&Held::Fractions) {
+        let is_set_apart = has_index || self.below_labels.contains(&Held::Fractions);
+        let problem = if is_set_apart || self.counts_beside_labels {
             format!(
-                "{shown} could be a row, or a header that numbers the columns as pandas does; set the \
-                 option `header`"
+                "{shown} could be a row, or a header whose names are numbers; set the option `header`"
             )
         } else if self.may_split_numbers {
             let name = if self.delimiter == Delimiter::Comma { "comma" } else { "whitespace" };

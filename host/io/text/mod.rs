@@ -1,25 +1,35 @@
-//! Tables of numbers as delimited text.
+//! Tables as delimited text.
 
+mod columns;
+mod decode;
 mod doubts;
 mod fields;
 mod heading;
 mod lines;
 mod names;
 mod number;
+mod numeric_column;
 mod options;
 mod parse;
+mod pattern;
 mod preamble;
-mod read;
 mod rows;
-mod values;
+mod sample;
+mod skipped;
+mod time;
+mod worded_column;
 mod write;
 
 use super::fault::{Fault, reserve};
+use super::table::{Cells, ColumnKind, HostTable, NANOSECONDS_PER_DAY, Values, name_or_place};
 
+pub(super) use {decode::read_text, parse::parse};
 #[cfg(feature = "sparse")]
-pub(super) use {lines::Lines, number::excerpt, read::open};
+pub(super) use {
+    lines::{Line, Lines},
+    number::excerpt,
+};
 
 pub use lines::MAX_LINE_BYTES;
 pub use options::{Decimal, Delimiter, TableOptions};
-pub use read::{Table, read_table, read_table_with};
 pub use write::{NO_HEADER, write_table};

@@ -1,6 +1,6 @@
 //! Column names, as a header spells them.
 
-use super::fields::unquoted;
+use super::fields::{is_quoted, text_of};
 use super::number::{is_missing, is_number, resembles_number};
 
 /// What spreadsheets put before a cell's text to keep it from being a formula, number or date.
@@ -23,13 +23,10 @@ pub(super) fn to_fields(names: &[&str]) -> Vec<String> {
 
 /// The name that a header's field stands for.
 pub(super) fn from_field(field: &str) -> String {
-    if unquoted(field) == field {
-        return field.into();
-    }
-    let name = unquoted(field).replace("\"\"", "\"");
+    let name = text_of(field);
     match name.strip_prefix(GUARD) {
-        Some(guarded) if may_be_guarded(guarded) => guarded.into(),
-        _ => name,
+        Some(guarded) if is_quoted(field) && may_be_guarded(guarded) => guarded.into(),
+        _ => name.into(),
     }
 }
 

@@ -1,14 +1,18 @@
 //! Reads one number, given its decimal mark.
 
 use super::Decimal;
-use super::fields::unquoted;
+use super::fields::{is_left_open, unquoted};
 
 /// Marks that group thousands wherever they are used: apostrophes, and spaces of any width.
 const GROUP_MARKS: [char; 6] = ['\'', '\u{2019}', ' ', '\u{a0}', '\u{2009}', '\u{202f}'];
 
-/// What R, pandas and spreadsheets write for a missing value.
-const NAN_MARKERS: [&str; 6] = ["", "NA", "N/A", "n/a", "#N/A", "<NA>"];
-/// What people do, which may as well be a name or a unit.
+/// What R, pandas, databases and spreadsheets write for a missing value.
+const NO_VALUE: [&str; 10] = ["", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaT", "NULL", "null", "\\N"];
+/// These are missing among numbers, dates and booleans, but could be labels.
+const NO_VALUE_OR_LABEL: [&str; 3] = ["?", ".", "None"];
+/// What stands around a number in a column of money, shares or detection limits.
+const ORNAMENTS: [char; 12] = ['$', '€', '£', '¥', '%', '(', ')', '<', '>', '-', ' ', '\u{a0}'];
+/// What people write for no value, which may as well be a name or a unit.
 const MISSING_MARKERS: [&str; 8] = ["", "-", "--", "?", "na", "n/a", "null", "none"];
 
 /// The value of `text`, or `None` if it is not a number with this decimal mark. `scratch` saves an
@@ -93,7 +97,22 @@ pub(super) fn is_number(field: &str) -> bool {
 }
 
 pub(super) fn reads_as_nan(field: &str) -> bool {
-    NAN_MARKERS.contains(&unquoted(field).trim())
+    let text = unquoted(field).trim();
+    NO_VALUE.contains(&text) || NO_VALUE_OR_LABEL.contains(&text)
+}
+
+/// Whether `text` is missing even among labels.
+pub(super) fn is_no_label(text: &str) -> bool {
+    NO_VALUE.contains(&text) || matches!(text, "NaN" | "nan")
+}
+
+/// Whether `text` was meant as a number, as `$12`, `5%` and `(0.25)` were.
+pub(super) fn is_amount(text: &str) -> bool {
+    is_number(text.trim_matches(ORNAMENTS))
+}
+
+pub(super) fn boolean(text: &str) -> Option<bool> {
+    ["false", "true"].iter().position(|word| word.eq_ignore_ascii_case(text)).map(|it| it == 1)
 }
 
 /// Whether the field can stand in a row.
@@ -101,19 +120,11 @@ pub(super) fn is_value(field: &str) -> bool {
     reads_as_nan(field) || is_number(field)
 }
 
-/// Whether `text` is an integer that `value`, the nearest `f64`, is not.
-pub(super) fn is_rounded_integer(text: &str, value: f64, decimal: Option<Decimal>) -> bool {
-    const ALL_INTEGERS_UP_TO: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
-    let (mark, value) = (if decimal == Some(Decimal::Comma) { ',' } else { '.' }, value.abs());
-    if !(ALL_INTEGERS_UP_TO..f64::INFINITY).contains(&value)
-        || text.contains([mark, 'e', 'E', 'd', 'D'])
-    {
-        return false;
-    }
-    let digits = String::from_iter(text.chars().filter(char::is_ascii_digit));
-    let digits = digits.trim_start_matches('0');
-    // Past all integer types, it may be a float that was printed with zeros after its last digit.
-    digits != format!("{value:.0}") && !(value > u64::MAX as f64 && digits == value.to_string())
+/// The digits of a number that is written as an integer.
+pub(super) fn integer_digits(text: &str, decimal: Option<Decimal>) -> Option<String> {
+    let mark = if decimal == Some(Decimal::Comma) { ',' } else { '.' };
+    let digits = text.chars().filter(char::is_ascii_digit).skip_while(|&digit| digit == '0');
+    (!text.contains([mark, 'e', 'E', 'd', 'D'])).then(|| digits.collect())
 }
 
 /// Whether the field is what people and spreadsheets put where they have no value.
@@ -129,13 +140,22 @@ pub(super) fn resembles_number(field: &str) -> bool {
     first.is_some_and(char::is_numeric) && !unquoted(field).starts_with('\'')
 }
 
+/// Whether the field is of a binary file, or has bytes that its encoding lacks.
+pub(super) fn is_garbled(field: &str) -> bool {
+    field.contains([char::REPLACEMENT_CHARACTER, '\0'])
+}
+
 /// Why a field that is not a number was refused.
 pub(super) fn complaint(field: &str) -> String {
     let shown = excerpt(field);
     if is_missing(field) {
-        format!("{shown} is not a number; write NaN for a missing value")
-    } else if field.contains([char::REPLACEMENT_CHARACTER, '\0']) {
-        format!("{shown} is not UTF-8 text; save the table as UTF-8 CSV")
+        format!(
+            "{shown} is not a number; write NaN for a missing value, or list it in the option `missing`"
+        )
+    } else if is_garbled(field) {
+        format!("{shown} is not text in any one encoding; save the table as UTF-8 CSV")
+    } else if is_left_open(field) {
+        format!("the quote before {} is left open", excerpt(&field[1..]))
     } else {
         format!("{shown} is not a number")
     }

@@ -21,8 +21,21 @@ pub struct TableOptions {
     pub header: Option<bool>,
     /// Lines to leave out, numbered from 1 as in error messages.
     pub skip_lines: Vec<usize>,
-    /// Whether an integer that no `f64` equals, such as a time in nanoseconds, may be rounded.
+    /// Whether an integer that no `f64` equals, such as a time in nanoseconds, may be rounded to one.
     pub round_integers: bool,
+    /// The names of columns to read as labels whatever they hold, such as postal codes. A column with no
+    /// name is called by its place, from `"0"`.
+    pub labels: Vec<String>,
+    /// What else stands for a missing cell, such as `-999` or `-`.
+    pub missing: Vec<String>,
+    /// How dates are written, in the letters of `strftime`: `%d/%m/%Y`. A time of day may follow each.
+    pub date_format: Option<String>,
+}
+
+impl TableOptions {
+    pub(super) fn lists_as_missing(&self, text: &str) -> bool {
+        self.missing.iter().any(|marker| marker == text)
+    }
 }
 
 /// What separates the values of a row.

@@ -20,7 +20,7 @@ pub const NO_HEADER: &[&str] = &[];
 ///
 /// `names` has one name for each column, or is [`NO_HEADER`]. A name that a spreadsheet would run as
 /// a formula, or that starts with an apostrophe, gets an apostrophe in front, which
-/// [`read_table`](super::read_table) removes. Numbers have the fewest digits that read back
+/// [`read_table`](crate::io::read_table) removes. Numbers have the fewest digits that read back
 /// exactly. Waits for the device.
 ///
 /// # Errors

@@ -1,11 +1,13 @@
 //! Files and `ndarray`.
 
+mod columns;
 mod mutation;
 mod ndarray;
 mod npy;
 mod targets;
 mod text_errors;
 mod text_headers;
+mod text_labels;
 mod text_read;
 mod writing;
 

@@ -8,7 +8,7 @@ use warpmat::io::{MAX_LINE_BYTES, read_table};
 use super::{assert_refused, device, table, table_with};
 
 #[track_caller]
-fn assert_all_refused(cases: &[(&str, (usize, usize), &str)]) {
+pub fn assert_all_refused(cases: &[(&str, (usize, usize), &str)]) {
     for &(text, place, cause) in cases {
         let result = table(text);
         match &result {
@@ -32,7 +32,6 @@ fn cells_that_are_not_numbers() {
         ("1 2\n3 2024-01-02\n", (2, 2), "not a number"),
         ("1 2\n3 1.2.3\n", (2, 2), "not a number"),
         ("1 2\n3 4\nTotal 6\n", (3, 1), "Total"),
-        ("site,x\nA,1\nB,2\n", (2, 1), "\"A\" is not a number"),
         ("0.5;1\n0,5;1\n", (2, 1), "decimal point that line 1 uses"),
     ]);
 }
@@ -42,7 +41,7 @@ fn a_damaged_first_row_is_no_header_or_title() {
     assert_all_refused(&[
         ("1,oops,3\n4,5,6\n", (1, 2), "`header`"),
         ("x,y,z\n1,oops,3\n4,5,6\n", (2, 2), "oops"),
-        ("x,y\nnull,null\n4,5\n", (2, 1), "write NaN"),
+        ("x,y\n-,-\n4,5\n", (2, 1), "write NaN"),
         ("x y z\n1 2O\n4 5 6\n", (2, 2), "2O"),
         ("1O.5\n2\n", (1, 1), "1O.5"),
         ("x\nabout 3\n2\n", (2, 1), "about"),
@@ -94,7 +93,7 @@ fn files_that_hold_no_table() {
     assert_refused(table(""), "no rows");
     assert_refused(table("# only a comment\n"), "no rows");
     assert_refused(table("x,y\n"), "no rows");
-    assert_refused(table(b"\xb5m,y\n1,2\n"), "UTF-8");
+    assert_refused(table(b"PK\x03\x04\x14\0\x06\0\n1,2\n"), "UTF-8");
     let folder = tempfile::tempdir().unwrap();
     assert_refused(read_table(&device(), folder.path().join("absent.csv")), "absent.csv");
 }

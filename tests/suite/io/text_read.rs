@@ -29,6 +29,8 @@ fn delimiters_line_ends_and_comments() {
         "# x, y\n1200 -0.25 # first\n  # 7 8\n3.5 4#last\n",
         "\"1200\",\"-0.25\"\n\"3.5\",\"4\"\n",
         ",,,\n,1200,-0.25,\n,3.5,4,\n,,,\n",
+        "1200\t-0.25\t#first\n3.5\t4\n",
+        "1200,-0.25\n3.5,4,#last\n",
         "sep=;\n1200;-0.25\n3.5;4\n",
     ] {
         assert_reads(text, &[]);

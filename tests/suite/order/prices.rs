@@ -3,7 +3,7 @@
 #[path = "../../../examples/prices/risk.rs"]
 mod risk;
 
-use warpmat::{Result, io, ix};
+use warpmat::{Result, io};
 
 use super::{answer, assert_all_close};
 use crate::common::device;
@@ -12,11 +12,12 @@ use crate::common::device;
 fn returns_volatility_and_quantiles_match_pandas() -> Result<()> {
     let (dev, file) = (device(), tempfile::NamedTempFile::new().unwrap());
     std::fs::write(&file, include_str!("../../../examples/prices/made_up.csv")).unwrap();
-    let table = io::read_table(&dev, &file)?.values;
+    let table = io::read_columns(&dev, &file)?;
+    let tickers = table.column("ticker")?.labels()?;
     let risk = risk::risk(
-        &table.slice(ix![.., 0])?,
-        &table.slice(ix![.., 1])?,
-        &table.slice(ix![.., 2])?,
+        tickers.codes.values(),
+        table.column("day")?.times(io::TimeUnit::Days)?.values(),
+        &table.column("price")?.numbers()?.fill_missing(f64::NAN)?,
     )?;
     for (found, name) in [(&risk.returns, "returns"), (&risk.volatility, "volatility")] {
         assert_all_close(
@@ -32,7 +33,7 @@ fn returns_volatility_and_quantiles_match_pandas() -> Result<()> {
         1e-14,
         "quantiles",
     );
-    assert_eq!(risk.tickers.to_vec()?, [3.0, 7.0, 58.0, 101.0]);
+    assert_eq!(tickers.dictionary, ["ACME", "BOLT", "CRUX", "DYNA"]);
     assert_eq!(risk.latest_volatility.validity().to_vec()?, [false, true, true, true]);
     Ok(())
 }

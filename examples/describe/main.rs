@@ -1,21 +1,24 @@
-//! Prints the count, mean, sd, min and max of each column of a text, `.npy` or `.npz` file.
+//! Prints the count, mean, sd, min and max of each column of a table, or of a `.npy` or `.npz` file.
+
+mod summary;
 
 use std::error::Error;
 use std::io::{Write, stdout};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use summary::{Figures, as_text, of_matrix, of_table};
 use warpmat::io::{self, Decimal, Delimiter, Npz, TableOptions};
-use warpmat::{Array, Axis, Ddof, Device, Matrix, Rank};
+use warpmat::{Array, Device, Rank};
 
 const USAGE: &str = "usage: describe FILE [--delimiter comma|semicolon|tab|whitespace] \
                      [--decimal point|comma] [--header yes|no] [--skip-lines N,N,...] \
-                     [--round-integers yes|no]";
+                     [--date-format FORMAT] [--labels NAME]... [--missing TEXT]...";
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-/// A matrix, and a label for each of its columns.
-type Columns = (Vec<String>, Matrix<f64>);
+/// The name and the figures of each column.
+type Summaries = Vec<(String, Figures)>;
 
 fn main() -> ExitCode {
     match run() {
@@ -31,21 +34,16 @@ fn run() -> Result<()> {
     let (path, options) = arguments()?;
     let dev = Device::from_env()?;
     let mut report = String::from("column\tcount\tmean\tsd\tmin\tmax\n");
-    for (labels, m) in read(&dev, &path, &options)? {
-        let count = m.shape()[0];
-        let (means, sds) = m.mean_sd_axis(Axis(0), Ddof(1))?;
-        let (mins, maxes) = (m.amin_axis(Axis(0))?, m.amax_axis(Axis(0))?);
-        let figures = [means.to_vec()?, sds.to_vec()?, mins.to_vec()?, maxes.to_vec()?];
-        for (column, label) in labels.iter().enumerate() {
-            let figures = figures.each_ref().map(|f| format!("{:?}", f[column]));
-            report += &format!("{}\t{count}\t{}\n", as_text(label), figures.join("\t"));
-        }
+    for (name, figures) in read(&dev, &path, &options)? {
+        report += &format!("{}\t{}\n", as_text(&name), figures.join("\t"));
     }
     Ok(stdout().write_all(report.as_bytes())?)
 }
 
 fn arguments() -> Result<(PathBuf, TableOptions)> {
     let (mut path, mut options) = (None, TableOptions::default());
+    // Long integers are described from their own column, not from the matrix.
+    options.round_integers = true;
     let mut arguments = std::env::args_os().skip(1);
     while let Some(argument) = arguments.next() {
         let Some(flag) = argument.to_str().filter(|text| text.starts_with("--")) else {
@@ -63,9 +61,9 @@ fn arguments() -> Result<(PathBuf, TableOptions)> {
             ("--decimal", "point") => options.decimal = Some(Decimal::Point),
             ("--decimal", "comma") => options.decimal = Some(Decimal::Comma),
             ("--header", answer @ ("yes" | "no")) => options.header = Some(answer == "yes"),
-            ("--round-integers", answer @ ("yes" | "no")) => {
-                options.round_integers = answer == "yes"
-            }
+            ("--date-format", format) => options.date_format = Some(format.into()),
+            ("--labels", name) => options.labels.push(name.into()),
+            ("--missing", text) => options.missing.push(text.into()),
             ("--skip-lines", lines) => {
                 for line in lines.split(',') {
                     options.skip_lines.push(line.parse().map_err(|_| USAGE)?);
@@ -77,33 +75,29 @@ fn arguments() -> Result<(PathBuf, TableOptions)> {
     Ok((path.ok_or(USAGE)?, options))
 }
 
-fn read(dev: &Device, path: &Path, options: &TableOptions) -> Result<Vec<Columns>> {
+fn read(dev: &Device, path: &Path, options: &TableOptions) -> Result<Summaries> {
     let name = path.to_string_lossy().to_lowercase();
     match name.trim_end_matches(".gz").rsplit('.').next() {
-        Some("npy") => Ok(vec![columns_of(io::read_npy_as_f64(dev, path)?, None)?]),
+        Some("npy") => columns_of(io::read_npy_as_f64(dev, path)?, None),
         Some("npz") => {
             let mut archive = Npz::open(path)?;
             let names = archive.names();
             let read = |name: &String| columns_of(archive.read_as_f64(dev, name)?, Some(name));
-            names.iter().map(read).collect()
+            Ok(names.iter().map(read).collect::<Result<Vec<_>>>()?.concat())
         }
         _ => {
             let table = io::read_table_with(dev, path, options)?;
             for line in &table.title {
                 eprintln!("describe: took {line:?} for a title");
             }
-            let label = |column: usize| match table.names.get(column) {
-                Some(name) if !name.is_empty() => name.clone(),
-                _ => column.to_string(),
-            };
-            let labels = (0..table.values.shape()[1]).map(label).collect();
-            Ok(vec![(labels, table.values)])
+            let names = table.columns.iter().map(|column| column.name().into());
+            Ok(names.zip(of_table(&table)?).collect())
         }
     }
 }
 
 /// A vector or a scalar is one column.
-fn columns_of(array: Array<f64>, name: Option<&str>) -> Result<Columns> {
+fn columns_of(array: Array<f64>, name: Option<&str>) -> Result<Summaries> {
     let shape = array.shape().to_vec();
     if shape.len() > 2 || shape.contains(&0) {
         let name = name.map_or("the array".into(), |name| format!("array {name:?}"));
@@ -116,12 +110,5 @@ fn columns_of(array: Array<f64>, name: Option<&str>) -> Result<Columns> {
         None => column.to_string(),
     };
     let matrix = array.into_shape(&[rows, columns])?.into_rank::<Rank<2>>()?;
-    Ok(((0..columns).map(label).collect(), matrix))
-}
-
-/// Keeps a label in its own cell, and keeps a spreadsheet from running it as a formula.
-fn as_text(label: &str) -> String {
-    let label = label.replace(char::is_control, " ");
-    let is_formula = label.trim_start().starts_with(['=', '+', '-', '@', '"']);
-    if is_formula { format!("'{label}") } else { label }
+    Ok((0..columns).map(label).zip(of_matrix(&matrix)?).collect())
 }

@@ -1,0 +1,102 @@
+//! What is no cell of the table: comments, blank lines and padding.
+
+use super::Delimiter;
+use super::fields::split;
+use super::number::is_value;
+
+/// Whether `text` starts with what a spreadsheet saves for a failed formula, in any language: `#N/A`,
+/// `#DIV/0!`, `#WERT!`, `#NOM?`. Taking that for a comment would drop its row.
+fn starts_with_spreadsheet_error(text: &str) -> bool {
+    let word = text.split([',', ';', '"', ' ', '\t']).next().unwrap_or_default();
+    let is_capitals = word.contains(char::is_uppercase) && !word.contains(char::is_lowercase);
+    let is_not_available = word == "#NV" || (word.chars().count() == 4 && word.contains('/'));
+    is_capitals && (word.ends_with(['!', '?']) || is_not_available)
+}
+
+/// A row of numbers without the comment that may end it.
+pub(super) fn without_comment(line: &str) -> &str {
+    let Some(hash) = memchr::memchr(b'#', line.as_bytes()) else {
+        return line;
+    };
+    let (before, rest) = line.split_at(hash);
+    let is_error = starts_with_spreadsheet_error(rest);
+    // Old Windows programs print infinity as `1.#INF`, which is not 1 with a comment.
+    let in_number = before.ends_with('.') && !rest.starts_with("# ");
+    if is_error || in_number { line } else { before }
+}
+
+/// The same for a line that may hold labels, such as `Flat #2` or `#ff0000`. Only numbers stand before
+/// a comment, and a cell in one of the first `named` columns starts none.
+pub(super) fn without_comment_on_numbers(line: &str, delimiter: Delimiter, named: usize) -> &str {
+    let before = without_comment(line);
+    let is_label = || {
+        before.trim_end_matches(' ').ends_with(char::from(delimiter.byte()))
+            && !line[before.len()..].starts_with("# ")
+            && split(before, delimiter).len() <= named
+    };
+    let mut pieces = before.split([',', ';', '\t', ' ']).map(|piece| piece.trim_matches('"'));
+    if before.len() < line.len() && pieces.all(is_value) && !is_label() { before } else { line }
+}
+
+/// A line of words without its comment. Names such as `Sample #` are common, so here only a `#`
+/// with a space on both sides starts one.
+pub(super) fn words_without_comment(line: &str) -> &str {
+    let mut quoted = false;
+    for (at, byte) in line.bytes().enumerate() {
+        quoted ^= byte == b'"';
+        if !quoted && line.as_bytes()[at..].starts_with(b" # ") {
+            return &line[..at];
+        }
+    }
+    line
+}
+
+/// Whether the line holds nothing but spaces, delimiters and a comment.
+pub(super) fn is_blank(line: &str) -> bool {
+    let rest = line.trim_start_matches(|c: char| c == ',' || c == ';' || c.is_whitespace());
+    // In `#,total`, the `#` names a column of numbers.
+    let is_name = rest.strip_prefix('#').is_some_and(|after| {
+        after.starts_with([',', ';']) && after.contains(char::is_alphanumeric)
+    });
+    let is_comment = line.trim_start().starts_with('#') && without_comment(rest).is_empty();
+    rest.is_empty() || (is_comment && !is_name)
+}
+
+/// Lines of nothing but delimiters. Around a table they are a spreadsheet's padding. Within it they
+/// are rows of missing values, and leaving those out would shift all later ones.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Gaps {
+    delimited: usize,
+    /// These are blank lines, unless tabs are the delimiter.
+    tabbed: usize,
+}
+
+impl Gaps {
+    /// Whether `line` is one.
+    pub(super) fn count(&mut self, line: &str) -> bool {
+        let is_empty = |text: &str| text.bytes().all(|byte| b",;\t ".contains(&byte));
+        let is_gap = is_empty(line) || (line.starts_with('"') && line.split("\"\"").all(is_empty));
+        match is_gap {
+            true if line.contains([',', ';']) => self.delimited += 1,
+            true if line.contains('\t') => self.tabbed += 1,
+            _ => return false,
+        }
+        true
+    }
+
+    pub(super) fn add_one(&mut self) {
+        self.delimited += 1;
+    }
+
+    pub(super) fn rows(self, delimiter: Delimiter) -> usize {
+        self.delimited + if delimiter == Delimiter::Tab { self.tabbed } else { 0 }
+    }
+}
+
+/// Whether a comment could be a row whose first cell is such as `#NV`, `####` or `#1001`.
+pub(super) fn is_doubtful_comment(line: &str) -> bool {
+    let line = line.trim_start();
+    line.starts_with('#')
+        && !line.starts_with("#\t")
+        && !line.trim_start_matches('#').starts_with(' ')
+}
