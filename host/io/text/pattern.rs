@@ -136,15 +136,15 @@ impl<'a> RowPattern<'a> {
         if self.options.header.is_none()
             && !(names.iter().enumerate().all(is_own) && (0..names.len()).any(recurs))
         {
-            let problem = "no column holds numbers or dates, so this line could be the header or a \
-                           row; set the option `header`";
+            let problem = "between commas, semicolons, tabs or spaces no column holds numbers or dates, so \
+                           this line could be the header or a row; set the option `header`";
             return Err(Fault::at(line.number, 1, problem));
         }
         Ok(Some(self))
     }
 }
 
-/// Whether the first row of numbers among `lines` is plainly where the table starts. With empty cells it may
+/// Whether the first row of numbers among `lines` is plainly where the table starts. With gaps it may
 /// instead be one that lacks its labels.
 fn is_numeric(lines: &[Line<'_>], options: &TableOptions) -> bool {
     let delimiter_of = |line: &Line<'_>| delimiter_of_row(without_comment(line.text), options);

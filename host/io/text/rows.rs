@@ -1,6 +1,7 @@
 //! Walks the rows of a table, each laid out as the first one is.
 
 use super::fields::{Cutter, is_left_open, is_quoted, split, split_unpadded, unquoted};
+use super::heading::SKIP_HINT;
 use super::lines::{Line, Lines};
 use super::number::{complaint, excerpt, is_amount, is_number, is_value};
 use super::pattern::RowPattern;
@@ -154,7 +155,9 @@ impl<'a> Rows<'a> {
     pub(super) fn require_cells(&self, count: usize) -> Result<(), Fault> {
         let (cells, line) = self.shortest;
         if cells < count {
-            Err(self.ragged(line, cells + 1, "has no cell", "has one"))
+            // A line of one cell is often a note below the table.
+            let there = if cells == 1 { &format!("has one; {SKIP_HINT}") } else { "has one" };
+            Err(self.ragged(line, cells + 1, "has no cell", there))
         } else {
             Ok(())
         }

@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use super::fields::{Cutter, is_quoted, unquoted};
 use super::lines::{Line, Lines};
-use super::number::{boolean, is_amount, reads_as_nan};
+use super::number::{boolean, is_amount, is_no_label, reads_as_nan};
 use super::preamble::MAX_HEADING_LINES;
 use super::skipped::without_comment_on_numbers;
 use super::time::is_time;
@@ -29,7 +29,9 @@ pub(super) const VALUES: [Class; 3] = [Class::Number, Class::Boolean, Class::Tim
 impl Class {
     pub(super) fn of(field: &str, options: &TableOptions) -> Self {
         match unquoted(field).trim() {
-            text if reads_as_nan(text) || options.lists_as_missing(text) => Self::Missing,
+            text if reads_as_nan(text) || is_no_label(text) || options.lists_as_missing(text) => {
+                Self::Missing
+            }
             text if is_amount(text) => Self::Number,
             text if boolean(text).is_some() => Self::Boolean,
             text if is_time(text, options) => Self::Time,
@@ -58,11 +60,11 @@ impl<'a> Sample<'a> {
             lines.with_cells(delimiter).look_ahead(SAMPLED_LINES)?.into_iter().map(cut),
         );
         let widths = Vec::from_iter(lower_half(&rows).iter().map(|(_, cells)| cells.len()));
-        // Lines with no delimiter may be notes below the table.
-        let (width, count) =
-            most_common(widths.iter().copied().filter(|&it| it > 1)).unwrap_or((1, 0));
-        let are_typical =
-            2 * count >= widths.len() || rows.first().is_some_and(|it| it.1.len() == width);
+        // Lines with no delimiter may be notes below the table. The first line has half a vote.
+        let first = rows.first().map(|(_, cells)| cells.len());
+        let votes = widths.iter().chain(&widths).chain(&first).filter(|&&it| it > 1);
+        let (&width, count) = most_common(votes).unwrap_or((&1, 0));
+        let are_typical = count >= widths.len() || first == Some(width);
         rows.retain(|(_, cells)| cells.len() == width);
         Ok(Self { delimiter, rows, are_typical })
     }

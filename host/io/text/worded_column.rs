@@ -128,8 +128,10 @@ impl<'a> WordedColumn<'a> {
 /// Whether these distinct `texts` are more likely numbers with a fault than labels. A typing slip
 /// or a marker such as `ND` must not take a column out of the numbers unnoticed.
 fn are_meant_as_numbers(texts: &[&str]) -> bool {
-    let (numbers, others): (Vec<&str>, Vec<&str>) = texts.iter().partition(|text| is_amount(text));
-    let words = others.iter().filter(|text| !is_missing(text)).count();
+    // `Inf` and `Nan` could as well be names.
+    let is_figure = |text: &&str| text.contains(|c: char| c.is_ascii_digit()) && is_amount(text);
+    let (numbers, others): (Vec<&str>, Vec<&str>) = texts.iter().copied().partition(is_figure);
+    let words = others.iter().filter(|text| !is_missing(text) && !is_amount(text)).count();
     let are_codes = words > MOST_STRAY_WORDS.max(numbers.len() / 10)
         && numbers.iter().all(|text| text.bytes().all(|byte| byte.is_ascii_digit()));
     !numbers.is_empty() && numbers.len() >= words && !are_codes

@@ -57,6 +57,8 @@ fn labels_stay_as_written() {
     let expected = ["#ff0000", "a \"b\",\n\n# c", "5\" pipe", "None", "007", "--", "'=x"];
     assert_reads(text, "label", &expected, &[1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]);
     assert_reads("land,n\nNA,1\nZA,2\n", "land", &["NA", "ZA"], &[1.0, 2.0]);
+    assert_reads("name,n\nNan,1\nInf,2\nBob,3\n", "name", &["Nan", "Inf", "Bob"], &[1.0, 2.0, 3.0]);
+    assert_reads("name,n\nBob,1\nNaN,2\nAl,3\n", "name", &["Bob", "--", "Al"], &[1.0, 2.0, 3.0]);
     // A label says nothing about the decimal mark.
     assert_reads(
         "film;x\n2.5;0,5\nUp;1.234\nJaws;1\n",
@@ -99,6 +101,8 @@ fn a_fault_does_not_pass_for_a_label() {
         ("town,x\nYork,1\n#2 Bath,2\nHull,3\n", (3, 1), "a row or a comment"),
         ("x,town\n1,\"York\n2,Bath\n3,\"Hull\n", (2, 2), "left open"),
         ("town,x\n\"New\nYork\",1\nBath\nHull,3\n", (4, 2), "ragged"),
+        ("town,x\nYork,1\nBath, Avon,2\nHull,3\n", (3, 3), "ragged"),
+        ("town,x\nYork,1\nBath,2\n\nSource: census\n", (5, 2), "`skip_lines`"),
         ("town,2020,2021\nYork,1,2\nBath,3,4\n", (1, 1), "`header`"),
         ("0,1\nYork,1\nBath,3\n", (1, 1), "`header`"),
         ("town slip rate\nYork 1\nBath 3\n", (2, 3), "3 names"),
