@@ -23,7 +23,7 @@ const WESTERN: &[u8] = b"de";
 pub(crate) fn read_text(path: &Path) -> Result<String, Fault> {
     let bytes = read_lines(unpacked(File::open(path)?)?.0)?;
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    let lines = bytes.split_inclusive(|byte| b"\n\r".contains(byte));
+    let lines = bytes.split_inclusive(|byte| matches!(byte, b'\n' | b'\r'));
     for line in lines.filter(|line| !line.is_ascii()).take(TELLING_LINES) {
         detector.feed(line, false);
     }

@@ -1,10 +1,17 @@
 //! Cuts a line into its fields. They keep their quotes, which tell a header of numbers from a row.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder, Terminator};
 
-use super::Delimiter;
+use super::Delimiter::{self, Comma, Semicolon, Tab, Whitespace};
+
+thread_local! {
+    /// One for each delimiter, in their order, as making one takes far longer than cutting a line.
+    static CUTTERS: [RefCell<Cutter>; 4] =
+        [Comma, Semicolon, Tab, Whitespace].map(|delimiter| Cutter::new(delimiter).into());
+}
 
 pub(super) struct Cutter {
     reader: Reader,
@@ -14,10 +21,14 @@ pub(super) struct Cutter {
 }
 
 impl Cutter {
-    pub(super) fn new(delimiter: Delimiter) -> Self {
+    pub(super) fn with<T>(delimiter: Delimiter, work: impl FnOnce(&mut Self) -> T) -> T {
+        CUTTERS.with(|cutters| work(&mut cutters[delimiter as usize].borrow_mut()))
+    }
+
+    fn new(delimiter: Delimiter) -> Self {
         // Within one line, a second byte can end fields by posing as the end of a record.
         let terminator = match delimiter {
-            Delimiter::Whitespace => Terminator::Any(b'\t'),
+            Whitespace => Terminator::Any(b'\t'),
             _ => Terminator::CRLF,
         };
         let reader =
@@ -30,7 +41,7 @@ impl Cutter {
         fields.clear();
         let mut rest = Some(line);
         while let Some(mut text) = rest {
-            if self.delimiter == Delimiter::Whitespace {
+            if self.delimiter == Whitespace {
                 text = text.trim_ascii_start();
                 if text.is_empty() {
                     return;
@@ -84,7 +95,7 @@ impl Cutter {
 /// The fields of a line, trimmed.
 pub(super) fn split(line: &str, delimiter: Delimiter) -> std::vec::IntoIter<&str> {
     let mut fields = Vec::new();
-    Cutter::new(delimiter).cut(line, &mut fields);
+    Cutter::with(delimiter, |cutter| cutter.cut(line, &mut fields));
     fields.into_iter()
 }
 

@@ -80,7 +80,7 @@ impl<'a> Lines<'a> {
         if memchr::memchr_iter(b'"', line.as_bytes()).count().is_multiple_of(2) || is_blank(line) {
             return None;
         }
-        let row = Cutter::new(delimiter).first_row(text);
+        let row = Cutter::with(delimiter, |cutter| cutter.first_row(text));
         // A stray quote could have each later line search the rest of the file.
         self.delimiter = row.and(self.delimiter);
         row

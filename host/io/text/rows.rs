@@ -107,9 +107,8 @@ impl<'a> Rows<'a> {
         &mut self,
         visit: &mut dyn FnMut(Row<'a, '_>) -> Result<(), Fault>,
     ) -> Result<usize, Fault> {
-        let (mut lines, mut cutter) = (self.rest.clone(), Cutter::new(self.grid.delimiter));
-        let (mut cells, mut gaps) = (Vec::new(), Gaps::default());
-        self.cut(self.first, &mut cutter, &mut cells)?;
+        let (mut lines, mut cells, mut gaps) = (self.rest.clone(), Vec::new(), Gaps::default());
+        self.cut(self.first, &mut cells)?;
         visit(Row { index: 0, line: self.first, cells: &cells })?;
         let mut index = 0;
         while let Some(mut line) = lines.next()? {
@@ -124,7 +123,7 @@ impl<'a> Rows<'a> {
                 line.text = without_comment_on_numbers(line.text, self.grid.delimiter, self.named);
             }
             index += 1 + std::mem::take(&mut gaps).rows(self.grid.delimiter);
-            self.cut(line, &mut cutter, &mut cells)?;
+            self.cut(line, &mut cells)?;
             visit(Row { index, line, cells: &cells })?;
         }
         Ok(index + 1)
@@ -163,13 +162,8 @@ impl<'a> Rows<'a> {
         }
     }
 
-    fn cut(
-        &mut self,
-        line: Line<'a>,
-        cutter: &mut Cutter,
-        cells: &mut Vec<&'a str>,
-    ) -> Result<(), Fault> {
-        cutter.cut(line.text, cells);
+    fn cut(&mut self, line: Line<'a>, cells: &mut Vec<&'a str>) -> Result<(), Fault> {
+        Cutter::with(self.grid.delimiter, |cutter| cutter.cut(line.text, cells));
         if let Some(last) = cells.last().filter(|last| is_left_open(last)) {
             return Err(Fault::at(line.number, cells.len(), complaint(last)));
         }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use super::fields::{Cutter, is_quoted, unquoted};
+use super::fields::{is_quoted, split, unquoted};
 use super::lines::{Line, Lines};
 use super::number::{boolean, is_amount, is_no_label, reads_as_nan};
 use super::preamble::MAX_HEADING_LINES;
@@ -50,11 +50,9 @@ pub(super) struct Sample<'a> {
 
 impl<'a> Sample<'a> {
     fn new(lines: &Lines<'a>, delimiter: Delimiter) -> Result<Self, Fault> {
-        let mut cutter = Cutter::new(delimiter);
         let cut = |line: Line<'a>| {
-            let mut cells = Vec::new();
-            cutter.cut(without_comment_on_numbers(line.text, delimiter, usize::MAX), &mut cells);
-            (line, cells)
+            let row = without_comment_on_numbers(line.text, delimiter, usize::MAX);
+            (line, Vec::from_iter(split(row, delimiter)))
         };
         let mut rows = Vec::from_iter(
             lines.with_cells(delimiter).look_ahead(SAMPLED_LINES)?.into_iter().map(cut),

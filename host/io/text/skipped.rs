@@ -7,7 +7,11 @@ use super::number::is_value;
 /// Whether `text` starts with what a spreadsheet saves for a failed formula, in any language: `#N/A`,
 /// `#DIV/0!`, `#WERT!`, `#NOM?`. Taking that for a comment would drop its row.
 fn starts_with_spreadsheet_error(text: &str) -> bool {
-    let word = text.split([',', ';', '"', ' ', '\t']).next().unwrap_or_default();
+    // A comment may be one long word, and these codes are short.
+    let word = text[..text.floor_char_boundary(64)]
+        .split([',', ';', '"', ' ', '\t'])
+        .next()
+        .unwrap_or_default();
     let is_capitals = word.contains(char::is_uppercase) && !word.contains(char::is_lowercase);
     let is_not_available = word == "#NV" || (word.chars().count() == 4 && word.contains('/'));
     is_capitals && (word.ends_with(['!', '?']) || is_not_available)
