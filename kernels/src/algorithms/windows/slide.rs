@@ -30,11 +30,7 @@ const STAGED: u32 = (THREADS + HALO) * PITCH;
 
 /// As many as leave a thread the registers for its run.
 const fn blocks<R: Sliding>() -> u32 {
-    match (size_of::<R::Item>(), size_of::<R::State>()) {
-        (4, 4) => 4,
-        (4, _) => 3,
-        _ => 2,
-    }
+    if size_of::<R::Item>() == size_of::<f32>() { 3 } else { 2 }
 }
 
 /// This thread's part in the elements from `first` on. The nearest stands in for one that does not exist.
@@ -107,7 +103,7 @@ impl<R: Sliding> Run<'_, R> {
         self.reducer.push(state, if counts { item } else { self.reducer.neutral() }, 0)
     }
 
-    /// For windows that are too short to share anything.
+    /// For windows that are [short](is_short).
     ///
     /// # Safety
     /// The leaving elements must be staged.
@@ -228,6 +224,61 @@ impl<R: Sliding> Run<'_, R> {
             .sum::<u64>()
             .to_le_bytes()
     }
+
+    /// # Safety
+    /// As for [`store`], with the states of the windows in that `line`.
+    #[inline(always)]
+    unsafe fn write(
+        &self,
+        (results, reciprocal): (GlobalMut<R::Item>, f64),
+        states: [R::State; RUN],
+        line: &Range<i64>,
+        slots: &Range<u32>,
+    ) {
+        store(results.at(self.first), self.results(states, line, reciprocal), slots);
+        if self.windows.validity.address() != 0 {
+            store(self.windows.validity.at(self.first), self.validity(line), slots);
+        }
+    }
+
+    /// Takes a turn for each line that has some of these windows.
+    ///
+    /// # Safety
+    /// As for [`slide_windows()`], with all elements staged.
+    #[inline(always)]
+    unsafe fn write_by_lines(
+        mut self,
+        output: (GlobalMut<R::Item>, f64),
+        total_of: impl Fn(Range<u64>) -> R::State + Copy,
+    ) {
+        let count = (self.windows.bounds.elements as i64 - self.first).clamp(0, RUN as i64) as u32;
+        let mut done = 0;
+        while done < count {
+            // Hidden, or the place of each leaving element would be kept from turn to turn.
+            self.skew = thread::opaque(self.skew);
+            let line = line_around(self.windows, self.first as u64 + u64::from(done));
+            let states = match is_short(self.windows) {
+                true => self.of_short(&line),
+                false => self.of_long(&line, total_of),
+            };
+            let slots = done..(line.end - self.first).min(RUN as i64) as u32;
+            self.write(output, states, &line, &slots);
+            done = slots.end;
+        }
+    }
+}
+
+/// Whether the windows of a run share nothing.
+fn is_short(windows: &Windows) -> bool {
+    windows.before + windows.after < CHUNK
+}
+
+/// # Safety
+/// There must be such an element.
+#[inline(always)]
+unsafe fn line_around(windows: &Windows, element: u64) -> Range<i64> {
+    let line = windows.bounds.around(element);
+    line.start as i64..line.end as i64
 }
 
 /// `reciprocal` is that of the length of a window.
@@ -259,8 +310,8 @@ pub unsafe fn slide_windows<R: Sliding>(
     }
     stage(entering, fetched);
     block::sync();
-    let is_short = windows.before + windows.after < CHUNK;
-    if !is_short && is_near {
+    let has_totals = is_near && !is_short(&windows);
+    if has_totals {
         for turn in 0..thread::opaque(1 + u32::from(thread < HALO)) {
             let chunk = thread + turn * THREADS;
             let items: [R::Item; RUN] = from_fn(|slot| entering.at(chunk * PITCH).load(slot));
@@ -278,15 +329,10 @@ pub unsafe fn slide_windows<R: Sliding>(
     let (leaving, skew) = (leaving.at((thread + start / RUN as u32) * PITCH), start % RUN as u32);
     let entering = entering.at((thread + HALO) * PITCH);
     let run = Run { reducer, windows: &windows, first, leaving, skew, entering };
-    let line = windows.bounds.around((first as u64).min(len - 1));
-    let line = line.start as i64..line.end as i64;
-    if is_near && !is_short && warp::all(run.is_whole(&line)) {
+    let line = line_around(&windows, (first as u64).min(len - 1));
+    if has_totals && warp::all(run.is_whole(&line)) {
         let states = run.of_whole(totals.at(thread + HALO));
-        results.at(first).store_array(0, run.results(states, &line, reciprocal));
-        if windows.validity.address() != 0 {
-            windows.validity.at(first).store_array(0, run.validity(&line));
-        }
-        return;
+        return run.write((results, reciprocal), states, &line, &(0..RUN as u32));
     }
 
     let add_chunks = |state, chunks: Range<u64>| {
@@ -301,19 +347,7 @@ pub unsafe fn slide_windows<R: Sliding>(
     let push = |state, element: u64| reducer.push(state, values.load(element), 0);
     let total_of = |range| pyramid.extend(reducer.identity(), (range, true), push, add_chunks);
 
-    let count = (len as i64 - first).clamp(0, RUN as i64) as u32;
-    let mut done = 0;
-    while done < count {
-        let line = windows.bounds.around(first as u64 + u64::from(done));
-        let line = line.start as i64..line.end as i64;
-        let states = if is_short { run.of_short(&line) } else { run.of_long(&line, total_of) };
-        let slots = done..(line.end - first).min(RUN as i64) as u32;
-        store(results.at(first), run.results(states, &line, reciprocal), &slots);
-        if windows.validity.address() != 0 {
-            store(windows.validity.at(first), run.validity(&line), &slots);
-        }
-        done = slots.end;
-    }
+    run.write_by_lines((results, reciprocal), total_of);
 }
 
 /// # Safety
