@@ -78,21 +78,18 @@ pub fn mended(ptx: &str) -> Module {
     module
 }
 
-/// Those of the release profile that dependencies may have of their own.
-const PROFILE: [&str; 5] = [
-    "codegen-units=1",
-    "opt-level=3",
-    "debug=false",
-    "debug-assertions=false",
-    "overflow-checks=false",
-];
-
+/// These outrank any profile, and leave the macros that the build runs unoptimised.
+const OPTIMISING: [&str; 3] = ["-Copt-level=3", "-Ccodegen-units=1", "-Cdebuginfo=0"];
 /// For `--config`. Given last, they outrank the user's own, there or in a file.
-fn profile_settings() -> impl Iterator<Item = String> {
-    let scoped = |setting| ["", "package.'*'."].map(|scope| format!("{scope}{setting}"));
-    let settings = PROFILE.into_iter().flat_map(scoped).chain(["lto='fat'".to_owned()]);
-    settings.map(|setting| format!("profile.release.{setting}"))
-}
+const PROFILE: [&str; 7] = [
+    "profile.release.lto='fat'",
+    "profile.release.opt-level=3",
+    "profile.release.codegen-units=1",
+    "profile.release.debug-assertions=false",
+    "profile.release.overflow-checks=false",
+    "profile.release.package.'*'.debug-assertions=false",
+    "profile.release.package.'*'.overflow-checks=false",
+];
 
 /// The nested cargo of one wrapper and one architecture.
 pub struct Cargo<'a> {
@@ -188,6 +185,7 @@ impl Cargo<'_> {
 
     fn command(&self, subcommand: &str) -> Result<Command> {
         let mut flags = kernel_flags(self.compiler, self.sysroot);
+        flags.extend(OPTIMISING.map(str::to_owned));
         // Cargo keeps builds with other flags apart, so a filtered one leaves the full ones fresh.
         flags.extend(self.filter.map(|_| "--cfg=warpmat_filtered".to_owned()));
         let (mut cargo, outer) = (tool::command("cargo"), self.outer);
@@ -196,7 +194,7 @@ impl Cargo<'_> {
             .args([subcommand, "--target", TARGET, "--manifest-path"])
             .arg(self.wrapper.join("Cargo.toml"))
             .args(outer.values_of("--config").flat_map(|setting| ["--config", setting]))
-            .args(profile_settings().map(|setting| format!("--config={setting}")))
+            .args(PROFILE.map(|setting| format!("--config={setting}")))
             .env("RUSTC_WRAPPER", self.rustc_wrapper()?)
             .envs(env::var_os("RUSTC_WRAPPER").map(|own| ("WARPMAT_OUTER_WRAPPER", own)))
             .env("CARGO_INCREMENTAL", "0")

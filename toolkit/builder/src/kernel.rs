@@ -29,6 +29,10 @@ impl Kernel {
         })
     }
 
+    pub fn suits_all(&self) -> bool {
+        self.only_for.is_none()
+    }
+
     fn suits(&self, arch: Arch) -> bool {
         self.only_for.is_none_or(|only| only == arch)
     }

@@ -261,7 +261,7 @@ impl CudaBuilder {
         Ok(ptx)
     }
 
-    /// Runs a nested cargo for each architecture, all at once.
+    /// Runs a nested cargo for each architecture. Unless they share out the kernels, the first tells whether others are needed.
     fn compile_all(&self, out_dir: &Path) -> Result<Vec<Kernel>> {
         let arguments = &BuildArgs::parse(&self.build_args, &self.crate_dir)?;
         let outer = &Invocation::get().with(&arguments.for_cargo);
@@ -269,7 +269,8 @@ impl CudaBuilder {
         let _lock = lock(build_dir)?;
         let compiler = &Compiler::probe(build_dir)?;
         let sysroot = &sysroot::build(build_dir, compiler)?;
-        let compile = &|index: usize| {
+        let shared = self.specialised.as_ref().filter(|_| self.filter.is_none());
+        let compile = &|index: usize| -> Result<Vec<Kernel>> {
             let (arch, count) = (self.architectures[index], self.architectures.len());
             let folder = build_dir.join(arch.to_string());
             let mut wrapper = Wrapper::of_folder(&self.crate_dir, out_dir)?;
@@ -287,7 +288,7 @@ impl CudaBuilder {
                 target_dir: &folder.join("target"),
                 arch,
                 filter: self.filter.as_deref(),
-                share: self.specialised.as_ref().map(|names| format!("{index}/{count},{names}")),
+                share: shared.map(|names| format!("{index}/{count},{names}")),
             };
             let mut module = cargo.module()?;
             module.items.iter_mut().for_each(|item| self.fast_math.apply(item));
@@ -298,12 +299,18 @@ impl CudaBuilder {
             }
             Ok(kernels)
         };
+        let first = shared.is_none().then(|| compile(0)).transpose()?;
+        let rest = match &first {
+            None => 0..self.architectures.len(),
+            Some(kernels) if kernels.iter().all(Kernel::suits_all) => 0..0,
+            Some(_) => 1..self.architectures.len(),
+        };
         let builds: Result<Vec<Vec<_>>> = thread::scope(|scope| {
             let start = |index| scope.spawn(move || compile(index));
-            let builds: Vec<_> = (0..self.architectures.len()).map(start).collect();
+            let builds: Vec<_> = rest.map(start).collect();
             builds.into_iter().map(|build| build.join().expect("a build thread panicked")).collect()
         });
-        Ok(builds?.into_iter().flatten().collect())
+        Ok(first.into_iter().chain(builds?).flatten().collect())
     }
 
     /// The flags of the kernel crate alone.
