@@ -91,6 +91,16 @@ pub unsafe fn mma<const A: usize, const B: usize>(
     b: [f64; B],
     c: [f64; 4],
 ) -> [f64; 4] {
+    let (mut all_a, mut all_b) = ([0.0; 8], [0.0; 4]);
+    all_a[..A].copy_from_slice(&a);
+    all_b[..B].copy_from_slice(&b);
+    mma_of_depth(4 * B, all_a, all_b, c)
+}
+
+/// Not generic, so that it is compiled once, and optimised though its callers may not be.
+#[inline(never)]
+#[track_caller]
+fn mma_of_depth(depth: usize, a: [f64; 8], b: [f64; 4], c: [f64; 4]) -> [f64; 4] {
     let (g, t) = (lane() as usize / 4, lane() as usize % 4);
     sim::warp_collective(u32::MAX, (a, b), move |lanes| {
         let held = |lane: usize| lanes[lane].as_ref().expect("all 32 lanes take part in an mma");
@@ -99,7 +109,7 @@ pub unsafe fn mma<const A: usize, const B: usize>(
                 let a = held(4 * g + k % 4).0[i / 2 + 2 * (k / 4)];
                 a.mul_add(held(4 * (2 * t + i % 2) + k % 4).1[k / 4], sum)
             };
-            (0..4 * B).fold(c[i], term)
+            (0..depth).fold(c[i], term)
         })
     })
 }
