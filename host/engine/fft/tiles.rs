@@ -167,6 +167,6 @@ impl Room {
         let warps = warps.div_ceil(warps.div_ceil(most / WARP_SIZE as usize));
         Grid::of_blocks(blocks, warps as u32 * WARP_SIZE)
             .shared_bytes(bytes)
-            .knowing(tiles.known.0.0)
+            .knowing(tiles.known.variant())
     }
 }

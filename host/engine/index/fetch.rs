@@ -112,7 +112,7 @@ pub(super) unsafe fn fetch(
             let plan = plan(&pieces.walk);
             let variant = plan.variant(reaches.iter().all(|&reach| reach <= i32::MAX as usize));
             let grid = Grid::from(len.div_ceil(THREADS as usize * ITEMS)).knowing(variant.0);
-            // SAFETY: the walk is over the caller's arrays, and the kernel checks the indices.
+            // SAFETY: the walk is over the caller's arrays, the variant is true of it, and the kernel checks the indices.
             unsafe { device.launch(kernel, grid, (plan, variant)) }
         }
         Method::Rows(row) => {
@@ -123,7 +123,7 @@ pub(super) unsafe fn fetch(
                 Width::Eight => gather_rows::<u64, 8>::kernel(),
                 Width::Sixteen => gather_rows::<Pack<u32>, 4>::kernel(),
             };
-            // SAFETY: as above.
+            // SAFETY: the walk is over the caller's arrays, and the kernel checks the indices.
             unsafe { device.launch(kernel, len.div_ceil(tile_len(bytes)), (plan(&rows), row)) }
         }
         Method::Staged(picks) => {

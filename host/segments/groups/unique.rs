@@ -21,9 +21,9 @@ pub struct Unique<T: Element, R = Rank<1>> {
 }
 
 // Tuned on an H100.
-/// So few for each multiprocessor are sorted at once. A look at their range, or at a sample, would add too much to that.
-const FEW_INTEGERS: usize = 1 << 8;
-const FEW_FLOATS: usize = 1 << 17;
+/// Up to so many for each multiprocessor are sorted at once. A look at their range, or at a sample, would add too much to that.
+const MOST_SORTED_INTEGERS: usize = 1 << 8;
+const MOST_SORTED_FLOATS: usize = 1 << 17;
 
 /// The distinct keys, and the offsets of their runs among all keys in order. Waits once.
 pub(super) fn sorted_runs<K: Element>(
@@ -65,9 +65,9 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
     #[doc(alias = "value_counts")]
     pub fn unique_counts(&self) -> Result<(Vector<T>, Vector<i64>)> {
         let keys = LinedUp::flat(self.view())?;
-        let few = if T::IS_FLOAT { FEW_FLOATS } else { FEW_INTEGERS };
-        let are_few = keys.size() <= few * self.device().limits().multiprocessors;
-        if !are_few && let Some(groups) = Groups::without_sorting(&keys)? {
+        let most = if T::IS_FLOAT { MOST_SORTED_FLOATS } else { MOST_SORTED_INTEGERS };
+        let is_short = keys.size() <= most * self.device().limits().multiprocessors;
+        if !is_short && let Some(groups) = Groups::without_sorting(&keys)? {
             return Ok(groups.into_keys_and_counts());
         }
         let (values, offsets) = sorted_runs(&keys)?;

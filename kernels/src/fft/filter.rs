@@ -39,7 +39,7 @@ pub unsafe fn filter_lines<F: Real>(
     sink: End<F>,
     spectrum: Global<Complex<F>>,
 ) {
-    heaviest_variant!(0);
+    heaviest_variant!(0); // The general kernel, which has every radix and form.
     let known = tiles.known.folded();
     let (tiles, [source, sink]) = (known.tiles(tiles), &known.ends([source, sink]));
     let (tile, last) = (Tile::open(&tiles), tiles.network.passes - 1);

@@ -30,7 +30,7 @@ const HAVE_CHIRP: [Field; 2] = STEPS[1].next_several(1);
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub struct Known(pub Variant);
+pub struct Known(Variant);
 
 impl Known {
     pub const NOTHING: Self = Self(Variant(0));
@@ -56,6 +56,10 @@ impl Known {
                 .with(STEPS[side], if matches!(end.step, 1 | 2) { end.step as u32 } else { 0 });
         }
         Self(variant)
+    }
+
+    pub fn variant(self) -> u64 {
+        self.0.0
     }
 
     /// The same, as the driver's compiler has it.

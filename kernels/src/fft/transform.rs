@@ -50,7 +50,7 @@ pub unsafe fn transform_lines<F: Real>(
     sink: End<F>,
     roots: Roots<F>,
 ) {
-    heaviest_variant!(0);
+    heaviest_variant!(0); // The general kernel, which has every radix and form.
     let (turns, known) =
         (shared![Complex<F>; most_turned_lines::<F>() as u32 * TURN_PITCH], tiles.known.folded());
     let (tiles, [source, sink]) = (known.tiles(tiles), &known.ends([source, sink]));

@@ -15,7 +15,8 @@ const DEPTH: Field = Field::first(2);
 const IS_WIDE: Field = DEPTH.next(1);
 const IS_SMALL: Field = IS_WIDE.next(1);
 
-/// What every kind of gather is told. Offsets and strides count pieces.
+/// What every kind of gather is told. Offsets and strides count pieces. It is valid if it describes its three arrays, in
+/// aligned pieces, and neither the result nor the indexed axis is empty.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct Gather {
@@ -39,8 +40,7 @@ impl Gather {
 }
 
 /// # Safety
-/// The plan must describe its three arrays, in aligned pieces `P`, and the launch have its variant. Neither the result
-/// nor the indexed axis may be empty.
+/// The plan must be [valid](Gather) for pieces `P`, and the launch have its [variant](Gather::variant).
 #[kernel(unlisted, threads = THREADS)]
 pub unsafe fn gather_pieces<P: Copy>(mut plan: Gather, variant: Variant) {
     heaviest_variant!(DEPTH.of(3) | IS_WIDE.of(1));

@@ -49,7 +49,7 @@ impl Row {
 }
 
 /// # Safety
-/// As for [`gather_pieces`](super::gather::gather_pieces()), with a block for each tile and rows of
+/// The plan must be [valid](Gather), with a block for each tile and rows of
 /// at least [`MIN_ROW`] pieces. An order must name each row once.
 #[kernel(unlisted, threads = THREADS, min_blocks = 4)]
 pub unsafe fn gather_rows<P: Copy, const ITEMS: usize>(plan: Gather, row: Row) {

@@ -22,7 +22,7 @@ pub struct Picks {
 }
 
 /// # Safety
-/// As for [`gather_pieces`](super::gather::gather_pieces()), with a block for each row, and dynamic
+/// The plan must be [valid](Gather), with a block for each row, and dynamic
 /// shared memory for the whole indexed axis.
 #[kernel(unlisted, threads = THREADS)]
 pub unsafe fn gather_staged<W: Copy>(plan: Gather, picks: Picks) {
