@@ -1,8 +1,8 @@
 //! Sums and extremes of floats over windows of one length, at the speed of the memory.
 //!
-//! A block stages the elements that enter its windows, and those that leave them. A thread then has its suffixes and
-//! prefixes in registers. What enters a thread's windows is one chunk, so near windows take all else from the chunks
-//! before that, and need no pyramid.
+//! A block stages the elements that leave its windows and those that enter them. A thread then has its suffixes and
+//! prefixes in registers. What enters a thread's windows is one chunk, so near windows take the chunks between from
+//! their neighbours, and need no pyramid.
 
 use core::ops::Range;
 
@@ -30,7 +30,11 @@ const STAGED: u32 = (THREADS + HALO) * PITCH;
 
 /// As many as leave a thread the registers for its run.
 const fn blocks<R: Sliding>() -> u32 {
-    if size_of::<R::Item>() == size_of::<f32>() { 3 } else { 2 }
+    match (size_of::<R::Item>(), size_of::<R::State>()) {
+        (4, 4) => 4,
+        (4, _) => 3,
+        _ => 2,
+    }
 }
 
 /// This thread's part in the elements from `first` on. The nearest stands in for one that does not exist.
@@ -48,16 +52,11 @@ unsafe fn fetch<T: Copy>(values: Global<T>, len: u64, first: i64) -> [T; RUN + 1
     }
 }
 
-/// Where a staged element lies.
-fn padded(element: u32) -> u32 {
-    element + element / RUN as u32
-}
-
 /// # Safety
 /// Nothing may be reading `staged`.
 #[inline(always)]
 unsafe fn stage<T: Copy>(staged: Shared<T>, fetched: [T; RUN + 1]) {
-    let own = staged.at(padded(thread::thread_idx_x()));
+    let own = staged.at(thread::thread_idx_x() + thread::thread_idx_x() / RUN as u32);
     (0..=RUN).for_each(|item| own.store(item as u32 * HALO * PITCH, fetched[item]));
 }
 
@@ -72,9 +71,7 @@ struct Run<'a, R: Sliding> {
     reducer: R,
     windows: &'a Windows,
     first: i64,
-    /// The chunk in which the leaving elements start, and how far into it.
     leaving: Shared<R::Item>,
-    skew: u32,
     entering: Shared<R::Item>,
 }
 
@@ -91,13 +88,6 @@ impl<R: Sliding> Run<'_, R> {
         self.windows.before + self.windows.after + 1
     }
 
-    /// # Safety
-    /// It must be staged.
-    #[inline(always)]
-    unsafe fn leaving(&self, slot: u32) -> R::Item {
-        self.leaving.load(padded(self.skew + slot))
-    }
-
     #[inline(always)]
     fn push_if(&self, counts: bool, state: R::State, item: R::Item) -> R::State {
         self.reducer.push(state, if counts { item } else { self.reducer.neutral() }, 0)
@@ -110,13 +100,12 @@ impl<R: Sliding> Run<'_, R> {
     #[inline(always)]
     unsafe fn of_short(&self, line: &Range<i64>) -> [R::State; RUN] {
         let (mut states, counted) = ([self.reducer.identity(); RUN], within(line, self.start()));
-        let mut items: [R::Item; RUN] = from_fn(|slot| self.leaving(slot as u32));
-        let last = thread::opaque(self.window_len() as u32 - 1);
-        for step in 0..last + 1 {
+        let mut items: [R::Item; RUN] = from_fn(|slot| self.leaving.load(slot));
+        for step in 0..thread::opaque(self.window_len() as u32) {
             states = from_fn(|slot| {
                 self.push_if(counted >> step & 1 << slot != 0, states[slot], items[slot])
             });
-            advance(&mut items, self.leaving(RUN as u32 - 1 + last.min(step + 1)));
+            advance(&mut items, self.leaving.load(PITCH + step));
         }
         states
     }
@@ -151,7 +140,7 @@ impl<R: Sliding> Run<'_, R> {
             state = self.reducer.merge(state, totals.load(-(back as i32)));
         }
         for single in 0..thread::opaque(between % RUN as u32) {
-            state = self.reducer.push(state, self.leaving.load(PITCH + self.skew + single), 0);
+            state = self.reducer.push(state, self.leaving.load(PITCH + single), 0);
         }
         self.around(state, [u32::MAX; 2])
     }
@@ -164,7 +153,7 @@ impl<R: Sliding> Run<'_, R> {
     unsafe fn around(&self, mut state: R::State, counted: [u32; 2]) -> [R::State; RUN] {
         let mut states = [state; RUN];
         for slot in (0..RUN).rev() {
-            state = self.push_if(counted[0] & 1 << slot != 0, state, self.leaving(slot as u32));
+            state = self.push_if(counted[0] & 1 << slot != 0, state, self.leaving.load(slot));
             states[slot] = state;
         }
         let mut prefix = self.reducer.identity();
@@ -254,8 +243,8 @@ impl<R: Sliding> Run<'_, R> {
         let count = (self.windows.bounds.elements as i64 - self.first).clamp(0, RUN as i64) as u32;
         let mut done = 0;
         while done < count {
-            // Hidden, or the place of each leaving element would be kept from turn to turn.
-            self.skew = thread::opaque(self.skew);
+            // Hidden, or all that follows from it would be kept in registers from turn to turn.
+            self.first += i64::from(thread::opaque(0));
             let line = line_around(self.windows, self.first as u64 + u64::from(done));
             let states = match is_short(self.windows) {
                 true => self.of_short(&line),
@@ -300,17 +289,16 @@ pub unsafe fn slide_windows<R: Sliding>(
     let (totals, thread) = (shared![R::State; THREADS + HALO], thread::thread_idx_x());
     let (tile, len) = (i64::from(block::index()) * i64::from(TILE), windows.bounds.elements);
     let first_staged = tile + windows.after as i64 - i64::from(THREADS);
-    let (fetched, is_near) = (fetch(values, len, first_staged), pyramid.levels == 0);
+    let fetched =
+        [tile - windows.before as i64, first_staged].map(|first| fetch(values, len, first));
     let ahead = (first_staged + i64::from(PREFETCH_TILES * TILE + thread * RUN as u32)) as u64;
     if ahead < len && thread % (CACHE_LINE_BYTES / size_of::<[R::Item; RUN]>() as u32) == 0 {
         values.prefetch(ahead);
     }
-    if !is_near {
-        stage(leaving, fetch(values, len, tile - windows.before as i64));
-    }
-    stage(entering, fetched);
+    stage(leaving, fetched[0]);
+    stage(entering, fetched[1]);
     block::sync();
-    let has_totals = is_near && !is_short(&windows);
+    let has_totals = pyramid.levels == 0 && !is_short(&windows);
     if has_totals {
         for turn in 0..thread::opaque(1 + u32::from(thread < HALO)) {
             let chunk = thread + turn * THREADS;
@@ -321,14 +309,8 @@ pub unsafe fn slide_windows<R: Sliding>(
     block::sync();
 
     let first = tile + i64::from(thread) * RUN as i64;
-    let (leaving, start) = if is_near {
-        (entering, THREADS - (windows.before + windows.after) as u32)
-    } else {
-        (leaving, 0)
-    };
-    let (leaving, skew) = (leaving.at((thread + start / RUN as u32) * PITCH), start % RUN as u32);
-    let entering = entering.at((thread + HALO) * PITCH);
-    let run = Run { reducer, windows: &windows, first, leaving, skew, entering };
+    let (leaving, entering) = (leaving.at(thread * PITCH), entering.at((thread + HALO) * PITCH));
+    let run = Run { reducer, windows: &windows, first, leaving, entering };
     let line = line_around(&windows, (first as u64).min(len - 1));
     if has_totals && warp::all(run.is_whole(&line)) {
         let states = run.of_whole(totals.at(thread + HALO));
@@ -336,7 +318,7 @@ pub unsafe fn slide_windows<R: Sliding>(
     }
 
     let add_chunks = |state, chunks: Range<u64>| {
-        if !is_near {
+        if pyramid.levels > 0 {
             return pyramid.add_chunks(state, chunks, |a, b| reducer.merge(a, b));
         }
         let nearest =
