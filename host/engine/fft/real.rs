@@ -46,10 +46,9 @@ impl Transform {
         let mut sink = Port::of(output, axis).scaled(self.scale, self.conjugates[1]);
         sink.form = Form::Unmixed;
         let (device, ports) = (input.device(), [Port::of(input, axis).in_pairs::<F>(half), sink]);
+        let is_paired = self.len.is_multiple_of(2);
         // SAFETY: the borrows keep the two apart.
-        if self.len.is_multiple_of(2)
-            && unsafe { self.of_pairs().try_in_block::<F>(device, ports) }?
-        {
+        if is_paired && unsafe { self.of_pairs().try_in_block::<F>(device, ports) }? {
             return Ok(());
         }
         if !self.has_adjacent_pairs(input.shape()) {
