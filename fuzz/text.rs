@@ -44,7 +44,9 @@ mod time;
 #[path = "../host/io/text/worded_column.rs"]
 mod worded_column;
 
-use cells::{Cells, ColumnKind, HostTable, NANOSECONDS_PER_DAY, Values, name_or_place};
+use cells::{
+    Cells, ColumnKind, HostTable, NANOSECONDS_PER_DAY, ROUNDING_HINT, Values, name_or_place,
+};
 use error::{Error, Result};
 use fault::{Fault, reserve};
 use options::Delimiter::{Comma, Semicolon, Tab, Whitespace};
@@ -98,6 +100,7 @@ fn check_table(table: &HostTable) {
             Values::Booleans(values) => values.len(),
             Values::Times(values) => values.len(),
             Values::Labels { codes, .. } => codes.len(),
+            Values::Other => unreachable!("only Arrow has such columns"),
         };
         assert_eq!([rows, cells.validity.len()], [table.columns[0].validity.len(); 2]);
     }

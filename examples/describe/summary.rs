@@ -64,7 +64,8 @@ pub fn of_table(table: &Table) -> Result<Vec<Figures>> {
             let count = labels.codes.validity().count_nonzero()?;
             Ok([count.to_string(), String::new(), String::new(), first, last])
         }
-        _ => of_times(column),
+        ColumnKind::Date | ColumnKind::DateTime | ColumnKind::TimeOfDay => of_times(column),
+        _ => Ok(Figures::default()),
     };
     table.columns.iter().map(figures).collect()
 }

@@ -5,12 +5,15 @@
 //! | `.npy` | [`read_npy`], [`read_npy_as_f64`] | [`write_npy`] |
 //! | `.npz` | [`Npz`] | |
 //! | text | [`read_table`] as a matrix, [`read_columns`] as typed columns | [`write_table`] |
+//! | Arrow IPC, with the feature `arrow` | The same two | |
 //! | Matrix Market and SciPy's sparse `.npz`, with the feature `sparse` | `read_matrix_market`, `read_sparse_npz` | |
 //! | `ndarray` | [`from_ndarray`] | [`to_ndarray`] |
 //!
 //! A write touches its file only once all is ready, so one that fails leaves the old file whole. A
 //! name that ends in `.gz` is written as gzip, and gzip is read under any name.
 
+#[cfg(feature = "arrow")]
+mod arrow;
 mod fault;
 mod gzip;
 mod host_arrays;

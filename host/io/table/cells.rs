@@ -3,6 +3,8 @@
 use super::{Fault, reserve};
 
 pub(crate) const NANOSECONDS_PER_DAY: i128 = 86_400_000_000_000;
+pub(crate) const ROUNDING_HINT: &str =
+    "`read_columns` keeps 64 bits exactly, and the option `round_integers` allows rounding";
 
 /// What a column holds. Any of its cells may be missing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +24,8 @@ pub enum ColumnKind {
     TimeOfDay,
     /// Text.
     Label,
+    /// A type of Arrow's that is not read, such as a list.
+    Other,
 }
 
 #[derive(Debug)]
@@ -56,6 +60,8 @@ pub(crate) enum Values {
         codes: Vec<u32>,
         dictionary: Vec<String>,
     },
+    #[allow(dead_code, reason = "only the feature `arrow` makes it")]
+    Other,
 }
 
 impl Cells {

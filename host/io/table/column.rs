@@ -173,6 +173,10 @@ impl TableColumn {
             ColumnKind::Date => ("dates", "times"),
             ColumnKind::DateTime | ColumnKind::TimeOfDay => ("times", "times"),
             ColumnKind::Label => ("text", "labels"),
+            ColumnKind::Other => {
+                let problem = format!("column {:?} is of a type that is not read", self.name);
+                return Error::Argument { op, problem };
+            }
         };
         let problem = format!("column {:?} holds {held}; call `{method}`", self.name);
         Error::Argument { op, problem }

@@ -3,11 +3,15 @@
 mod cells;
 mod column;
 mod columns;
+mod format;
 mod read;
 
 use super::fault::{Fault, reserve};
 
-pub(super) use cells::{Cells, HostTable, NANOSECONDS_PER_DAY, Values, name_or_place};
+pub(super) use cells::{
+    Cells, HostTable, NANOSECONDS_PER_DAY, ROUNDING_HINT, Values, name_or_place,
+};
+pub(super) use format::BinaryFormat;
 
 pub use cells::ColumnKind;
 pub use column::{Labels, TableColumn, TimeUnit};

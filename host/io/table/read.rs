@@ -1,9 +1,12 @@
 //! Reads a file as typed columns, and its numeric columns as a matrix.
 
+use std::fs::File;
+use std::io::{BufRead, BufReader};
 use std::path::Path;
 
-use super::{Columns, Fault, HostTable, Values, reserve};
+use super::{BinaryFormat, Columns, Fault, HostTable, Values, reserve};
 use crate::io::fault::on_file;
+use crate::io::gzip::unpacked;
 use crate::io::{TableOptions, text};
 use crate::{Device, Matrix, Result};
 
@@ -86,6 +89,8 @@ pub fn read_table_with(
 /// The cells are separated by commas, semicolons, tabs or spaces. The encoding, the delimiter, the
 /// decimal mark, a header, a title and each column's [kind](super::ColumnKind) are found from the file.
 /// Blank lines and `#` comments are skipped. An empty cell, `NA`, `NULL` and their like are missing.
+/// With the feature `arrow`, the file may also be Arrow IPC.
+///
 /// The columns stay on the host until they are asked for: see [`TableColumn`](super::TableColumn).
 ///
 /// # Errors
@@ -124,7 +129,14 @@ pub fn read_columns_with(
 }
 
 fn load(path: &Path, options: &TableOptions) -> Result<HostTable, Fault> {
-    text::parse(&text::read_text(path)?, options)
+    let mut source = BufReader::new(unpacked(File::open(path)?)?.0);
+    match BinaryFormat::of(source.fill_buf()?) {
+        None => text::parse(&text::decoded(source)?, options),
+        #[cfg(feature = "arrow")]
+        Some(format) => crate::io::arrow::read(format, source, options),
+        #[cfg(not(feature = "arrow"))]
+        Some(format) => Err(Fault::File(format!("reading {format} needs the feature `arrow`"))),
+    }
 }
 
 fn row_by_row(columns: &[&[f64]], rows: usize) -> Result<Vec<f64>, Fault> {

@@ -10,7 +10,8 @@ use super::numeric_column::{NumericColumn, Reader, Spot, other_mark, two_reading
 use super::rows::{Grid, Row, Rows};
 use super::worded_column::{LABELS_HINT, WordedColumn};
 use super::{
-    Cells, ColumnKind, Decimal, Delimiter, Fault, HostTable, TableOptions, name_or_place, reserve,
+    Cells, ColumnKind, Decimal, Delimiter, Fault, HostTable, ROUNDING_HINT, TableOptions,
+    name_or_place, reserve,
 };
 
 /// A column of numbers, after its place in a row, from 1.
@@ -141,8 +142,7 @@ fn decimal_mark(columns: &[&Placed<'_>]) -> Result<Option<Decimal>, Fault> {
 fn first_rounding(columns: &[&Placed<'_>]) -> Option<Fault> {
     let (value, spot, place) = earliest(columns, |it| it.rounded)?;
     let problem = format!(
-        "the integer {} would become {value:.0} as an f64, and could merge with another; \
-         `read_columns` keeps 64 bits exactly, and the option `round_integers` allows rounding",
+        "the integer {} would become {value:.0} as an f64, and could merge with another; {ROUNDING_HINT}",
         excerpt(spot.field)
     );
     Some(Fault::at(spot.line, place, problem))

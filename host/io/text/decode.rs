@@ -1,16 +1,13 @@
 //! From a file to its text.
 
 use std::borrow::Cow;
-use std::fs::File;
 use std::io::Read;
-use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 
 use super::lines::{MAX_LINE_BYTES, line_too_long};
 use super::{Fault, reserve};
-use crate::io::gzip::unpacked;
 
 /// What is read at a time.
 const CHUNK_BYTES: usize = 1 << 20;
@@ -20,8 +17,13 @@ const TELLING_LINES: usize = 1000;
 const WESTERN: &[u8] = b"de";
 
 /// The text of a file, unpacked and decoded.
-pub(crate) fn read_text(path: &Path) -> Result<String, Fault> {
-    let bytes = read_lines(unpacked(File::open(path)?)?.0)?;
+#[cfg(feature = "sparse")]
+pub(crate) fn read_text(path: &std::path::Path) -> Result<String, Fault> {
+    decoded(crate::io::gzip::unpacked(std::fs::File::open(path)?)?.0)
+}
+
+pub(crate) fn decoded(source: impl Read) -> Result<String, Fault> {
+    let bytes = read_lines(source)?;
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     let lines = bytes.split_inclusive(|byte| matches!(byte, b'\n' | b'\r'));
     for line in lines.filter(|line| !line.is_ascii()).take(TELLING_LINES) {

@@ -21,11 +21,14 @@ mod worded_column;
 mod write;
 
 use super::fault::{Fault, reserve};
-use super::table::{Cells, ColumnKind, HostTable, NANOSECONDS_PER_DAY, Values, name_or_place};
+use super::table::{
+    Cells, ColumnKind, HostTable, NANOSECONDS_PER_DAY, ROUNDING_HINT, Values, name_or_place,
+};
 
-pub(super) use {decode::read_text, parse::parse};
+pub(super) use {decode::decoded, parse::parse};
 #[cfg(feature = "sparse")]
 pub(super) use {
+    decode::read_text,
     lines::{Line, Lines},
     number::excerpt,
 };

@@ -1,5 +1,6 @@
 //! Files and `ndarray`.
 
+mod arrow;
 mod columns;
 mod mutation;
 mod ndarray;

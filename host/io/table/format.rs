@@ -1,0 +1,26 @@
+//! The formats of tables that are not text.
+
+use std::fmt;
+
+#[derive(Clone, Copy)]
+pub(crate) enum BinaryFormat {
+    ArrowFile,
+    ArrowStream,
+}
+
+impl BinaryFormat {
+    /// The format of a file with these first bytes. No text starts so.
+    pub(super) fn of(start: &[u8]) -> Option<Self> {
+        let marks =
+            [(&b"ARROW1\0\0"[..], Self::ArrowFile), (b"\xff\xff\xff\xff", Self::ArrowStream)];
+        marks.into_iter().find(|(mark, _)| start.starts_with(mark)).map(|(_, format)| format)
+    }
+}
+
+impl fmt::Display for BinaryFormat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::ArrowFile | Self::ArrowStream => "Arrow IPC",
+        })
+    }
+}
