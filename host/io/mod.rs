@@ -5,7 +5,7 @@
 //! | `.npy` | [`read_npy`], [`read_npy_as_f64`] | [`write_npy`] |
 //! | `.npz` | [`Npz`] | |
 //! | text | [`read_table`] as a matrix, [`read_columns`] as typed columns | [`write_table`] |
-//! | Arrow IPC, with the feature `arrow` | The same two | |
+//! | Arrow IPC and Parquet, with the feature `arrow` | The same two | |
 //! | Matrix Market and SciPy's sparse `.npz`, with the feature `sparse` | `read_matrix_market`, `read_sparse_npz` | |
 //! | `ndarray` | [`from_ndarray`] | [`to_ndarray`] |
 //!

@@ -1,4 +1,4 @@
-//! Tables in Arrow's formats.
+//! Tables in Arrow IPC and Parquet.
 
 mod cells;
 mod read;

@@ -89,7 +89,7 @@ pub fn read_table_with(
 /// The cells are separated by commas, semicolons, tabs or spaces. The encoding, the delimiter, the
 /// decimal mark, a header, a title and each column's [kind](super::ColumnKind) are found from the file.
 /// Blank lines and `#` comments are skipped. An empty cell, `NA`, `NULL` and their like are missing.
-/// With the feature `arrow`, the file may also be Arrow IPC.
+/// With the feature `arrow`, the file may also be Arrow IPC or Parquet.
 ///
 /// The columns stay on the host until they are asked for: see [`TableColumn`](super::TableColumn).
 ///

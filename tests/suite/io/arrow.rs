@@ -2,8 +2,11 @@
 
 use super::{assert_refused, table};
 
-const FILES: [&[u8]; 2] =
-    [include_bytes!("fixtures/sales.arrow"), include_bytes!("fixtures/sales.arrows")];
+const FILES: [&[u8]; 3] = [
+    include_bytes!("fixtures/sales.arrow"),
+    include_bytes!("fixtures/sales.arrows"),
+    include_bytes!("fixtures/sales.parquet"),
+];
 
 #[cfg(not(feature = "arrow"))]
 #[test]
@@ -63,4 +66,15 @@ fn a_file_cut_short_and_an_option_for_text_are_refused() {
         assert_refused(table(&bytes[..bytes.len() - 50]), "cannot be read as");
         assert_refused(super::table_with(bytes, |it| it.missing = vec!["-7".into()]), "for text");
     }
+}
+
+#[cfg(feature = "arrow")]
+#[test]
+fn zstandard_is_named_with_a_remedy() {
+    assert_refused(table(include_bytes!("fixtures/zstd.parquet")), "zstd; save it with LZ4");
+}
+
+#[test]
+fn text_may_start_as_parquet_does() {
+    assert_eq!(table("PAR1,PAR2\n1,2\n").unwrap().names, ["PAR1", "PAR2"]);
 }
