@@ -40,7 +40,8 @@
 //! # Features
 //!
 //! None is on by default. `cuda` adds the GPU, `fft` Fourier transforms and convolution, `sparse` the matrix `Csr`
-//! and iterative solvers, `arrow` conversions to and from Arrow, and `mpi` the module `mpi`.
+//! and iterative solvers, `arrow` conversions to and from Arrow and tables from its files and Parquet,
+//! and `mpi` the module `mpi`.
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![deny(unsafe_code, reason = "it belongs to the engine and the device")]
