@@ -1,6 +1,6 @@
 //! Layouts whose strides come from another library, and so may be anything.
 
-use super::{Layout, MAX_ELEMENTS};
+use super::{Layout, MAX_ELEMENTS, Walk};
 use crate::Result;
 use crate::error::ensure;
 
@@ -30,8 +30,7 @@ impl Layout {
 
     /// The places from the lowest element to the highest, both counted.
     pub fn span(&self) -> usize {
-        let reaches = self.axes().map(|(len, stride)| (len - 1) * stride.unsigned_abs());
-        if self.size() == 0 { 0 } else { 1 + reaches.sum::<usize>() }
+        if self.size() == 0 { 0 } else { 1 + Walk::new([self]).reach(0) }
     }
 
     /// False if each axis steps over all that the finer ones reach, so that no two elements share a place.
