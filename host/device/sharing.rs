@@ -95,8 +95,8 @@ impl<Owner> Drop for Loan<Owner> {
 }
 
 impl Buffer {
-    /// A buffer that ends with the `bytes` from `first` on, and how many come before those. `owner` is dropped
-    /// after the last clone, and after the work that was queued by then.
+    /// A buffer that ends with the `bytes` from `first` on, and how many elements come before those. `owner` is
+    /// dropped after the last clone, and after the work that was queued by then.
     ///
     /// # Safety
     /// The bytes must be valid until then, or until they are [revoked](Self::revoke).
@@ -105,16 +105,25 @@ impl Buffer {
         device: &Device,
         first: *mut u8,
         bytes: usize,
+        element_bytes: usize,
         owner: impl Send + Sync + 'static,
     ) -> Result<(Self, usize)> {
         if bytes == 0 {
             return Ok((Self::at(device, 0, 0, Some(Arc::new(owner))), 0));
         }
-        let lead = first.addr() % ALIGNMENT;
+        let aligned_leads = (first.addr() % ALIGNMENT..).step_by(ALIGNMENT);
+        let lead = aligned_leads.take(element_bytes).find(|it| it.is_multiple_of(element_bytes));
+        let Some(lead) = lead else {
+            let needed = ALIGNMENT.min(1 << element_bytes.trailing_zeros());
+            let problem = format!(
+                "address {first:p} is not aligned to {needed} bytes, as its elements need; pass a copy"
+            );
+            return Err(Error::Argument { op, problem });
+        };
         // SAFETY: as the caller promises.
         let address = unsafe { device.backend().adopt(op, first, lead, bytes) }?;
         let loan = Arc::new(Loan { device: device.clone(), address, _owner: owner });
-        Ok((Self::at(device, address, lead + bytes, Some(loan)), lead))
+        Ok((Self::at(device, address, lead + bytes, Some(loan)), lead / element_bytes))
     }
 
     /// Stops recordings from using the bytes again, and waits for the work that is queued.

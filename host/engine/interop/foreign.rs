@@ -41,14 +41,9 @@ impl Foreign {
         );
         let lowest = first.wrapping_sub(below);
         // SAFETY: as the caller promises.
-        let (buffer, lead) = unsafe { Buffer::borrowed(op, device, lowest, bytes, owner) }?;
-        ensure!(
-            lead.is_multiple_of(element_bytes),
-            Argument,
-            op,
-            "address {first:p} is not aligned to its elements of {element_bytes} bytes; pass a copy"
-        );
-        let offset = layout.offset() + (lead / element_bytes) as isize;
+        let (buffer, lead) =
+            unsafe { Buffer::borrowed(op, device, lowest, bytes, element_bytes, owner) }?;
+        let offset = layout.offset() + lead as isize;
         let memory = Arc::new(ArrayMemory(buffer));
         // SAFETY: `self` keeps the buffer, and views borrow `self`.
         let header = unsafe { Header::new(&memory.0, Layout::from_axes(offset, layout.axes())) };

@@ -26,7 +26,7 @@ impl Device {
     ///
     /// # Errors
     /// Those of `work` and of [`synchronize`](Self::synchronize); or if the memory is not of this GPU's primary
-    /// context, or not aligned to the size of `T`.
+    /// context, or not aligned to the largest power of two, up to 256, that divides the size of `T`.
     ///
     /// # Safety
     /// The elements must be valid until this returns, and nothing else may be queued to write them meanwhile. If

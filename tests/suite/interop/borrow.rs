@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use warpmat::{ArrayRef, Device, Rank, Recording, Result};
+use warpmat::{ArrayRef, Device, Rank, Recording, Result, ix};
 
 use super::producer::Producer;
 use crate::common::{assert_refused, device};
@@ -51,5 +51,22 @@ fn a_recording_replays_only_while_the_borrow_lasts() -> Result<()> {
     }
     assert_eq!(producer.values(), [0.0, 31.0, 32.0, 33.0, 4.0]);
     assert_refused(dev.record(|| lend(&dev, &producer, &mut |_| Ok(()))), &["`borrow_raw`"]);
+    Ok(())
+}
+
+#[test]
+fn elements_whose_size_is_no_power_of_two_may_start_at_any_of_their_words() -> Result<()> {
+    let dev = device();
+    let producer = Producer::counting(&dev, 80);
+    for first in 0..70 {
+        let points = producer.data().wrapping_add(first).cast::<[f32; 3]>();
+        // SAFETY: the producer has those six numbers.
+        let found = unsafe { dev.borrow_raw(points, 2, |it| it.slice(ix![..;-1])?.to_vec()) }?;
+        assert_eq!(found.concat(), [3, 4, 5, 0, 1, 2].map(|i| (first + i) as f32));
+    }
+    let between_words = producer.data().wrapping_byte_add(2).cast::<[f32; 3]>();
+    // SAFETY: it is refused.
+    let refusal = unsafe { dev.borrow_raw(between_words, 2, |_| Ok(())) };
+    assert_refused(refusal, &["not aligned", "4 bytes"]);
     Ok(())
 }
