@@ -7,7 +7,7 @@ use std::sync::Arc;
 use warpmat::interop::{
     DLDataType, DLDevice, DLManagedTensorVersioned, DLPackVersion, DLTensor, Stream, Tensor,
 };
-use warpmat::{Axis, Dtype, Result};
+use warpmat::{Axis, Complex, Device, Dtype, Primitive, Rank, Result, bf16, f16, ix};
 
 use super::producer::{FLOAT32, import};
 use crate::common::{assert_refused, device, private_device};
@@ -55,6 +55,27 @@ fn reversed_columns_go_out_with_a_negative_stride_and_come_back() -> Result<()> 
     drop((matrix, whole));
     assert_eq!(import(&dev, reversed)?.to_vec()?, [2.0, 1.0, 0.0, 5.0, 4.0, 3.0]);
     Ok(())
+}
+
+#[test]
+fn elements_of_each_size_and_kind_go_out_and_come_back() -> Result<()> {
+    fn check<T: Primitive>(dev: &Device, [a, b, c]: [T; 3]) -> Result<()> {
+        let vector = Arc::new(dev.vector(&[a, b, c, a])?);
+        let tensor = vector.share_dlpack(&vector.slice(ix![1..3])?, Stream::LEGACY)?;
+        // SAFETY: the elements are ready on that stream, and only read.
+        let back = unsafe { dev.from_dlpack::<T, Rank<1>>(tensor, Stream::LEGACY) }?;
+        assert_eq!(back.to_vec()?, [b, c], "{}", vector.dtype());
+        Ok(())
+    }
+    let (dev, numbers) = (device(), [1.0, 2.0, -3.0]);
+    check(&dev, [false, true, false])?;
+    check(&dev, [1u8, 2, 3])?;
+    check(&dev, [1i16, 2, -3])?;
+    check(&dev, [1i64, 2, -3])?;
+    check(&dev, numbers.map(f16::from_f32))?;
+    check(&dev, numbers.map(bf16::from_f32))?;
+    check(&dev, numbers.map(|x| Complex::new(x, 5.0)))?;
+    check(&dev, numbers.map(|x| Complex::new(f64::from(x), 5.0)))
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::ptr::null_mut;
 
 use warpmat::interop::{DLManagedTensorVersioned, Imported, Stream};
-use warpmat::{Rank, Result, gpu, ix};
+use warpmat::{ArrayRef, Axis, Rank, Result, gpu, ix};
 
 use super::producer::{Producer, import};
 use crate::common::{assert_refused, device, private_device};
@@ -45,6 +45,28 @@ fn kernels_work_in_place_at_any_alignment_and_touch_nothing_else() -> Result<()>
         drop(rows);
         let expected = (0..600).map(|i| if is_inside(i) { -(i as f32) } else { i as f32 });
         assert_eq!(producer.values(), Vec::from_iter(expected));
+    }
+    Ok(())
+}
+
+/// No view of an array has such strides.
+#[test]
+fn elements_that_overlap_give_the_results_of_their_copy() -> Result<()> {
+    let results = |a: &ArrayRef<f32>| -> Result<_> {
+        Ok([
+            vec![a.sum()?],
+            a.sum_axis(Axis(0))?.to_vec()?,
+            a.sum_axis(Axis(1))?.to_vec()?,
+            a.add(a)?.to_vec()?,
+            a.transpose()?.to_vec()?,
+            a.gather(ix![&[2, 0]])?.to_vec()?,
+            a.matmul(&a.t())?.to_vec()?,
+        ])
+    };
+    let producer = Producer::counting(&device(), 200);
+    for (first, strides) in [(0, [1, 1]), (1, [2, 1]), (4, [4, 1]), (70, [-2, 3])] {
+        let windows = producer.import(first, &[33, 36], &strides)?;
+        assert_eq!(results(&windows)?, results(&windows.try_clone()?)?, "by {strides:?}");
     }
     Ok(())
 }
