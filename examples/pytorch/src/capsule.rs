@@ -22,6 +22,7 @@ pub fn import(object: &Bound<PyAny>) -> PyResult<Imported<f32>> {
     let options = PyDict::new(object.py());
     options.set_item("stream", (!device.is_simulator()).then(|| device.stream_number()))?;
     options.set_item("max_version", (VERSION.major, VERSION.minor))?;
+    options.set_item("copy", false)?; // What is written to a copy would be lost.
     let capsule = object.call_method("__dlpack__", (), Some(&options))?.cast_into::<PyCapsule>()?;
     let raw = capsule.pointer_checked(Some(FULL))?.cast();
     // SAFETY: once the capsule is renamed the tensor is ours. Its producer has made our stream wait for it, and
