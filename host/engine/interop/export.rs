@@ -15,7 +15,8 @@ impl<T: Primitive, R: RankMarker> Array<T, R> {
     /// Does not wait.
     ///
     /// The tensor keeps the array and its device alive. Its deleter waits for all streams of the GPU, as `cudaFree`
-    /// does, since the consumer may still have work queued on any of them.
+    /// does, since the consumer may still have work queued on any of them. A [`Recording`](crate::Recording) that uses
+    /// the array still does so at each replay, which nothing orders with the consumer's work.
     ///
     /// # Errors
     /// While recording, or if the driver refuses the stream. The array is then dropped.

@@ -18,6 +18,7 @@ use crate::{
 const OP: &str = "from_dlpack";
 
 /// The elements of another library's tensor, from [`Device::from_dlpack`]. Its methods are those of [`ArrayRef`].
+/// As an operand, or an argument of [`gpu!`](crate::gpu), write `&*imported`.
 ///
 /// Dropping it waits for the device's queue, and then calls the tensor's deleter. A [`Recording`](crate::Recording)
 /// that uses it puts that off until its own drop.
@@ -29,7 +30,7 @@ pub struct Imported<T, R = AnyRank> {
 
 impl<T: Storable, R> Imported<T, R> {
     /// A view of the whole, to write through. The producer sees what was written once this is dropped, or
-    /// after any other wait.
+    /// after any other wait, unless it handed over a copy.
     ///
     /// # Errors
     /// If the tensor is read-only, or its strides may put two elements in one place, as those of a broadcast do.
@@ -79,6 +80,7 @@ impl Device {
     /// # Safety
     /// The tensor must describe live memory. Once the work on `producer` is done, that must hold valid elements: a
     /// `bool` is 0 or 1. Nothing else may write them while our work uses them, or read them while it writes them.
+    /// That holds for another import of the same memory too, and for the array that an export came from.
     pub unsafe fn from_dlpack<T: Primitive, R: RankMarker>(
         &self,
         tensor: Tensor,
