@@ -10,8 +10,9 @@
 //! ```
 //!
 //! A [`Device`] makes arrays. Nearly every method is on [`ArrayRef`], which an [`Array`] and its
-//! views deref to. Calls are queued and return at once; only one that returns a host value, or a
-//! verdict on device data, waits.
+//! views deref to. Calls are queued and return at once. One waits only if the host needs something from the
+//! device: a value, the size of a result, or a *verdict*, which is the answer to a check such as whether
+//! all indices are in range. Each such method says so, and `docs/waiting.md` lists them.
 //!
 //! | For | See |
 //! |---|---|
