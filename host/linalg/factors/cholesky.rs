@@ -49,8 +49,10 @@ impl<T: Field, R> ArrayRef<T, R> {
         Ok(verdict.defer(square.op, factor))
     }
 
-    /// Overwrites A with its [`cholesky`](Self::cholesky) factor, with a few bytes of scratch for each row and some of a
-    /// fixed size. Waits.
+    /// Overwrites A with its [`cholesky`](Self::cholesky) factor. Waits.
+    ///
+    /// It makes no copy of A, but its products take scratch, whose bound depends on the card: 17 MiB on an H100.
+    /// Complex numbers take some tens of bytes more for each row.
     ///
     /// # Errors
     /// As `cholesky`. A is then lost: the columns of L, or rows of U, before the bad pivot are right,
