@@ -6,6 +6,7 @@ mod quantiles;
 mod radix;
 mod search;
 mod ties;
+mod tiny;
 mod top;
 
 pub(super) use encoding::{encoding, format};
@@ -13,3 +14,18 @@ pub(crate) use lines::LineSort;
 pub(crate) use quantiles::Wanted;
 pub(crate) use radix::RadixSort;
 pub(crate) use search::Search;
+pub(crate) use tiny::sort_tiny;
+
+use crate::Array;
+
+/// Values in order, and the place in its line that each came from. What was not wanted must not be read.
+pub(crate) type Sorted<T> = (Array<T>, Array<i64>);
+
+/// What a sort along an axis is to give.
+#[derive(Clone, Copy)]
+pub(crate) struct Wants {
+    pub values: bool,
+    pub order: bool,
+    /// So many of each line.
+    pub head: usize,
+}

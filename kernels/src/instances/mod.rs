@@ -209,6 +209,7 @@ macro_rules! instances {
                 sort::search::search_sorted,
                 sort::short::sort_short_lines,
                 sort::ties::number_in_order,
+                sort::tiny::sort_tiny_lines,
                 windows::quantile::roll_quantile,
             ]<W> for W in words;
             [

@@ -62,6 +62,7 @@ fn check_top<T: Element>(
 fn rows_of_every_type_sort_both_ways_and_have_heads() -> Result<()> {
     fn check<T: Element>(dev: &Device) -> Result<()> {
         check_rows::<T>(dev, [3, 100], Ascending)?;
+        check_rows::<T>(dev, [40, 15], Descending)?;
         check_rows::<T>(dev, [2, SHORT + 9], Descending)?;
         check_top(dev, &awkward::<T>(SHORT + 9), 1, 5, Descending)
     }
@@ -82,13 +83,20 @@ fn rows_sort_around_every_edge() -> Result<()> {
 }
 
 #[test]
+fn tiny_rows_of_every_length_keep_ties_in_order() -> Result<()> {
+    (2..=16).try_for_each(|len| check_rows::<f64>(&unchecked_device(), [30, len], Ascending))
+}
+
+#[test]
 fn any_axis_of_any_view_sorts() -> Result<()> {
-    let (dev, shape, values) = (device(), [3, 20, 2], awkward::<i32>(120));
+    [[3, 20, 2], [53, 4, 5], [260, 3, 1]].into_iter().try_for_each(check_middle_axis)
+}
+
+fn check_middle_axis(shape @ [outer, len, inner]: [usize; 3]) -> Result<()> {
+    let (dev, values) = (device(), awkward::<i32>(outer * len * inner));
     let lines = dev.array(shape, &values)?.moveaxis(Axis(1), Axis(2))?.to_vec()?;
-    let (whole, top) = (
-        heads(&cut(&lines, &[20; 6]), 20, Descending),
-        heads(&cut(&lines, &[20; 6]), 3, Descending),
-    );
+    let lines = cut(&lines, &vec![len; outer * inner]);
+    let (whole, top) = (heads(&lines, len, Descending), heads(&lines, 3, Descending));
     for stored in in_every_layout(&dev, &shape, &values, 0)? {
         let x = stored.view();
         let both = (x.sort_axis(Axis(1), Descending)?, x.argsort_axis(Axis(1), Descending)?);
