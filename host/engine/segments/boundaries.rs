@@ -2,7 +2,7 @@
 
 use warpmat_kernels::algorithms::segments::partitions::mark::{self, MarkPlan, mark_starts};
 use warpmat_kernels::algorithms::segments::partitions::starts::{
-    self, BLOCK_BITS, Starts, count_starts, list_starts,
+    self, BLOCK_BITS, Starts, count_starts, list_starts, sum_starts,
 };
 use warpmat_std::Global;
 use warpmat_std::warp::WARP_SIZE;
@@ -11,6 +11,9 @@ use crate::device::Scratch;
 use crate::engine::Shipped;
 use crate::engine::scan::offsets_from_counts;
 use crate::{Array, ArrayRef, Device, Element, Rank, Result, Vector, ix};
+
+/// With no more entries for each multiprocessor, a directory is soonest made by one block, in one launch. Tuned on an H100.
+const FEW_BLOCKS: usize = 16;
 
 pub(crate) struct Boundaries {
     device: Device,
@@ -68,6 +71,15 @@ impl Boundaries {
     /// The number of bits set before each block, and then in all. There must be rows.
     pub(crate) fn directory(&self) -> Result<Vector<i64>> {
         let blocks = (self.rows + 1) / BLOCK_BITS as usize + 1;
+        if blocks <= FEW_BLOCKS * self.device.limits().multiprocessors {
+            // SAFETY: the words fill these blocks, and the kernel writes every entry.
+            return unsafe {
+                let mut directory: Vector<i64> =
+                    Array::uninit("Partitions", &self.device, &[blocks + 1])?;
+                let arguments = (directory.data_mut(), self.starts(None), blocks as u32);
+                self.device.launch(sum_starts::kernel(), 1, arguments).map(|()| directory)
+            };
+        }
         // SAFETY: the kernel writes every count.
         let mut counts: Vector<u32> =
             unsafe { Array::uninit("Partitions", &self.device, &[blocks]) }?;

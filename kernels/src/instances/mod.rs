@@ -183,6 +183,7 @@ macro_rules! instances {
                 segments::partitions::scatter::list_moves,
                 segments::partitions::starts::count_starts,
                 segments::partitions::starts::list_starts,
+                segments::partitions::starts::sum_starts,
             ];
             [
                 segments::moves::copy_segments,

@@ -100,6 +100,23 @@ pub unsafe fn count_starts(counts: GlobalMut<u32>, starts: Starts, blocks: u64) 
     }
 }
 
+/// Writes the whole directory of a few blocks, and then the number of all starts.
+///
+/// # Safety
+/// The words must reach that many blocks, and the directory one further. The grid must be one block of threads.
+#[kernel(unlisted, threads = THREADS)]
+pub unsafe fn sum_starts(directory: GlobalMut<i64>, starts: Starts, blocks: u32) {
+    let run = blocks / THREADS + 1;
+    let own = thread::thread_idx_x() * run..(thread::thread_idx_x() + 1) * run;
+    let count =
+        |index: u32| if index < blocks { starts.block(index.into()).count_ones() } else { 0 };
+    let (mut before, _) = block::exclusive_scan(own.clone().map(count).sum(), 0u32, |a, b| a + b);
+    for index in own.start..own.end.min(blocks + 1) {
+        directory.store(index, before.into());
+        before += count(index);
+    }
+}
+
 /// Writes the position of every bit that is set, a thread to a word. Where they are dense, a warp takes its words in turn.
 ///
 /// # Safety
