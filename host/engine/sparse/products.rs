@@ -1,5 +1,6 @@
 //! A sparse matrix times a vector or a dense matrix.
 
+use warpmat_kernels::algorithms::segments::balance::Pass;
 use warpmat_kernels::sparse::Entries;
 use warpmat_kernels::sparse::matrix::{Dense, multiply_sparse_matrix};
 use warpmat_kernels::sparse::vector::multiply_sparse_vector;
@@ -75,9 +76,9 @@ impl Pattern {
                 .iter()
                 .all(|it| it.is_aligned_to(size_of::<Pack<T>>()));
         let (kernel, lanes) = match pack {
-            _ if !is_packed => (multiply_sparse_matrix::<T, 1>::kernel(), width),
-            2 => (multiply_sparse_matrix::<T, 2>::kernel(), width / 2),
-            _ => (multiply_sparse_matrix::<T, 4>::kernel(), width / 4),
+            _ if !is_packed => (multiply_sparse_matrix::<T, 1, 8>::kernel(), width),
+            2 => (multiply_sparse_matrix::<T, 2, 4>::kernel(), width / 2),
+            _ => (multiply_sparse_matrix::<T, 4, 4>::kernel(), width / 4),
         };
         // Where tiles are few, narrower teams make more blocks, and more teams for a long row.
         let wanted = BLOCKS_PER_MULTIPROCESSOR * rows.device().limits().multiprocessors;
@@ -85,7 +86,6 @@ impl Pattern {
         let team = lanes.min(that_fill_card).next_power_of_two().min(WARP_SIZE as usize);
         let strips = lanes.div_ceil(team);
         let share_bits = (wanted / (segments.tiles() * strips)).clamp(1, MOST_SHARES).ilog2();
-        let blocks = (segments.tiles() * strips) << share_bits;
         let dense = Dense {
             factor: factor.data(),
             pitch: pitch as i64,
@@ -96,6 +96,9 @@ impl Pattern {
             share_bits,
         };
         segments.reduce_with_states_of(width * size_of::<T>(), |_, job| {
+            let share_bits = if matches!(job.pass, Pass::WithinTiles) { share_bits } else { 0 };
+            let (dense, blocks) =
+                (Dense { share_bits, ..dense }, (segments.tiles() * strips) << share_bits);
             // SAFETY: each column is a row of the factor, and there is a block for each tile, strip and share.
             unsafe { rows.device().launch(kernel, blocks, (entries, dense, job)) }
         })

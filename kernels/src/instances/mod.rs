@@ -263,7 +263,8 @@ macro_rules! sparse_instances {
                 sparse::lsqr::advance_lsqr,
                 sparse::vector::multiply_sparse_vector,
             ]<T> for T in floats;
-            sparse::matrix::multiply_sparse_matrix<T, N> for (T, N) in [(f32, 1), (f32, 4), (f64, 1), (f64, 2)];
+            sparse::matrix::multiply_sparse_matrix<T, N, BATCH>
+                for (T, N, BATCH) in [(f32, 1, 8), (f32, 4, 4), (f64, 1, 8), (f64, 2, 4)];
         });
     };
 }

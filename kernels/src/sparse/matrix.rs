@@ -17,11 +17,9 @@ use crate::Real;
 use crate::algorithms::segments::balance::{Pass, Reduction, SLOTS, THREADS};
 use crate::array::{every, from_fn};
 
-/// The dense rows that a thread has in flight.
-const BATCH: usize = 4;
 /// A team takes a row alone if it has no more entries than this.
 const SHORT_ROW: u32 = 64;
-/// Left to itself, the assembler would take too few registers to have those in flight.
+/// Left to itself, the assembler would take too few registers to have a batch in flight.
 const BLOCKS: u32 = 8;
 const WARPS: u32 = THREADS / WARP_SIZE;
 
@@ -37,7 +35,7 @@ pub struct Dense<T> {
     /// A team has 2 to this power lanes, at most a warp.
     pub team_bits: u32,
     pub strips: Divisor,
-    /// So many blocks, as a power of two, share the rows of a tile.
+    /// So many blocks, as a power of two, share the rows of a tile. In the second launch it is one.
     pub share_bits: u32,
 }
 
@@ -45,15 +43,15 @@ fn added<T: Real, const N: usize>(a: [T; N], b: [T; N]) -> [T; N] {
     from_fn(|at| a[at] + b[at])
 }
 
-/// A thread's place among the teams, and its `N` columns.
-struct Member<const N: usize> {
+/// A thread's place among the teams, and its `N` columns, which it loads of a `BATCH` of dense rows at once.
+struct Member<const N: usize, const BATCH: usize> {
     team: u32,
     team_bits: u32,
     /// A lane past the width reads the first columns, and writes nothing.
     column: Option<u64>,
 }
 
-impl<const N: usize> Member<N> {
+impl<const N: usize, const BATCH: usize> Member<N, BATCH> {
     fn teams(&self) -> u32 {
         THREADS >> self.team_bits
     }
@@ -129,7 +127,7 @@ impl<const N: usize> Member<N> {
 /// block for each tile, strip and share. The passes must come in order. The factor must have a row for each of the columns, and
 /// all rows be aligned for `N` numbers at once.
 #[kernel(unlisted, threads = THREADS, min_blocks = BLOCKS)]
-pub unsafe fn multiply_sparse_matrix<T: Real, const N: usize>(
+pub unsafe fn multiply_sparse_matrix<T: Real, const N: usize, const BATCH: usize>(
     entries: Entries<T>,
     dense: Dense<T>,
     job: Reduction<T>,
@@ -138,22 +136,21 @@ pub unsafe fn multiply_sparse_matrix<T: Real, const N: usize>(
     let share = block::index() & ((1 << dense.share_bits) - 1);
     let (thread, team_bits) = (thread::thread_idx_x(), dense.team_bits);
     let column = ((strip << team_bits) + u64::from(thread & ((1 << team_bits) - 1))) * N as u64;
-    let member = Member::<N> {
+    let member = Member::<N, BATCH> {
         team: thread >> team_bits,
         team_bits,
         column: (column < dense.width).then_some(column),
     };
     match job.pass {
         Pass::WithinTiles => within_tile(&member, entries, dense, job, (tile, share)),
-        Pass::AcrossTiles if share == 0 => across_tiles(&member, dense, job, tile),
-        Pass::AcrossTiles => {}
+        Pass::AcrossTiles => across_tiles(&member, dense, job, tile),
     }
 }
 
 /// # Safety
 /// As for [`multiply_sparse_matrix()`].
-unsafe fn within_tile<T: Real, const N: usize>(
-    member: &Member<N>,
+unsafe fn within_tile<T: Real, const N: usize, const BATCH: usize>(
+    member: &Member<N, BATCH>,
     entries: Entries<T>,
     dense: Dense<T>,
     Reduction { tiling, heads, tails, .. }: Reduction<T>,
@@ -209,8 +206,8 @@ unsafe fn within_tile<T: Real, const N: usize>(
 
 /// # Safety
 /// As for [`multiply_sparse_matrix()`].
-unsafe fn across_tiles<T: Real, const N: usize>(
-    member: &Member<N>,
+unsafe fn across_tiles<T: Real, const N: usize, const BATCH: usize>(
+    member: &Member<N, BATCH>,
     dense: Dense<T>,
     Reduction { tiling, heads, tails, .. }: Reduction<T>,
     index: u64,
