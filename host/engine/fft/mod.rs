@@ -5,12 +5,14 @@
 //! | Has no prime factor above 13 | One launch | A launch for each of two or three factors: `steps` |
 //! | Has one | One launch of Bluestein's convolution: `chirp` | The same by two long transforms |
 //!
-//! A real line of even length takes a complex transform of half that. An inverse is the forward one between two conjugations.
+//! Many short lines of the second kind take a `matrix` product. A real line of even length takes a complex transform of half
+//! that. An inverse is the forward one between two conjugations.
 
 mod chirp;
 mod convolve;
 mod factors;
 mod launch;
+mod matrix;
 mod real;
 mod steps;
 mod tables;
@@ -47,6 +49,9 @@ impl Transform {
         input: &ArrayRef<T>,
         kept: usize,
     ) -> Result<Array<Complex<T::Modulus>>> {
+        if self.suits_matrix(input) {
+            return self.by_matrix(input, kept);
+        }
         self.new_array(input, kept, |input, output| {
             if const { !T::IS_COMPLEX } && kept == self.len / 2 + 1 {
                 return self.write_half_spectra(input.retyped(), output);

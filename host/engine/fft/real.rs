@@ -3,6 +3,7 @@
 use warpmat_kernels::fft::ends::Form;
 use warpmat_kernels::fft::real::{Rows, unmix_rows};
 use warpmat_kernels::fft::roots::THREADS;
+use warpmat_kernels::fft::transform::RADICES;
 use warpmat_std::Divisor;
 
 use super::factors::is_smooth;
@@ -53,7 +54,9 @@ impl Transform {
         }
         if !self.has_adjacent_pairs(input.shape()) {
             self.write_complex(input, output)?;
-            return self.make_ends_real(output);
+            // One butterfly only adds up the imaginary zeros.
+            let is_real = !is_paired && RADICES.contains(&self.len);
+            return if is_real { Ok(()) } else { self.make_ends_real(output) };
         }
         let is_ready = input.is_contiguous()
             && input.shape()[axis] == self.len

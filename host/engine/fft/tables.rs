@@ -7,7 +7,7 @@ use warpmat_std::Global;
 use crate::device::Buffer;
 use crate::{Complex, Device, Float, Result};
 
-fn uploaded(device: &Device, parts: &[&[u8]]) -> Result<Buffer> {
+pub(super) fn uploaded(device: &Device, parts: &[&[u8]]) -> Result<Buffer> {
     let bytes = parts.concat();
     let buffer = Buffer::new(device, bytes.len())?;
     buffer.upload(0, &bytes).map(|()| buffer)

@@ -42,8 +42,8 @@ fn transforms_of_one_to_five_passes() -> Result<()> {
 
 #[test]
 fn filters_of_two_to_four_passes() -> Result<()> {
-    for line in [[0, 17], [1, 509], [0, 509], [1, 2053]] {
-        if line[1] == 17 || large_cases() {
+    for line in [[0, 67], [1, 509], [0, 509], [1, 2053]] {
+        if line[1] == 67 || large_cases() {
             assert_as_for_few::<C64, _>(line, |z, axis| z.fft_axis(axis))?;
         }
     }
@@ -52,7 +52,7 @@ fn filters_of_two_to_four_passes() -> Result<()> {
 
 #[test]
 fn real_lines_there_and_back() -> Result<()> {
-    for line @ [_, len] in [[1, 96], [0, 5], [1, 34]] {
+    for line @ [_, len] in [[1, 96], [0, 5], [1, 34], [1, 134]] {
         if len == 96 || large_cases() {
             assert_as_for_few::<f32, _>(line, |x, axis| x.rfft_axis(axis)?.irfft_axis(axis, len))?;
         }

@@ -101,6 +101,28 @@ fn tiles_of_many_lines_end_anywhere() -> Result<()> {
     assert_exact::<f32>(&dev, &[61, 23], 1, 23)
 }
 
+#[test]
+fn many_short_lines_of_awkward_length_take_a_matrix() -> Result<()> {
+    let dev = unchecked_device();
+    assert_exact::<f32>(&dev, &[1025, 19], 1, 17)?;
+    if large_cases() {
+        assert_exact::<f64>(&dev, &[2, 15, 513], 1, 19)?;
+        assert_exact::<f32>(&dev, &[350, 34, 3], 1, 34)?;
+        assert_exact::<f64>(&dev, &[1024, 47], 1, 47)?;
+        assert_exact::<f32>(&dev, &[127, 1024], 0, 127)?;
+    }
+    let mut x = dev.ones::<f32, _>([1024, 18])?;
+    x.slice_mut(ix![.., 17])?.fill(f32::NAN)?;
+    x.slice_mut(ix![5, 0])?.fill(f32::NAN)?;
+    let totals = x.fourier(Axis(1))?.lengths(&[17]).rfft()?.slice(ix![.., 0])?.to_vec()?;
+    let is_right = |(line, total): (usize, &Complex<f32>)| match line {
+        5 => total.is_nan(),
+        _ => *total == Complex::new(17.0, 0.0),
+    };
+    assert!(totals.iter().enumerate().all(is_right), "{totals:?}");
+    Ok(())
+}
+
 /// Some frequencies of some lines against the exact ones, and all of them by way of the inverse.
 fn assert_long<T: Field>(dev: &Device, shape: &[usize], axis: usize, n: usize) -> Result<()> {
     const SAMPLES: usize = 6;
