@@ -69,7 +69,7 @@ impl Binning {
         Ok(Self { bins: edges.len() - 1, kind: Kind::Given(device.vector(edges)?), reach })
     }
 
-    /// How many of the contiguous `values` lie in each bin, and any edges. Does not wait.
+    /// How many of the `values` lie in each bin, and any edges. Does not wait.
     pub fn counts<T: Element>(
         self,
         values: &ArrayRef<T, Rank<1>>,
@@ -148,7 +148,7 @@ impl Binning {
         counts: GlobalMut<u64>,
         labels: GlobalMut<u32>,
     ) -> Result<Option<Vector<f64>>> {
-        assert!(values.is_contiguous() && (1..u32::MAX as usize).contains(&self.bins));
+        assert!((1..u32::MAX as usize).contains(&self.bins));
         let (device, len) = (values.device(), values.size());
         let batches = len.max(self.bins).div_ceil(BATCH as usize);
         let blocks = batches.min(BLOCKS_PER_MULTIPROCESSOR * device.limits().multiprocessors);
@@ -168,8 +168,13 @@ impl Binning {
             }
             _ => (Way::Searched, counted_bytes),
         };
-        let elements =
-            Elements { keys: values.data().cast(), len: len as u64, format: format::<T>(), way };
+        let elements = Elements {
+            keys: values.data().cast(),
+            step: values.strides()[0] as i64,
+            len: len as u64,
+            format: format::<T>(),
+            way,
+        };
         let spaced = if let Kind::Even(_, edges) = &mut self.kind {
             edges.data_mut()
         } else {

@@ -55,7 +55,13 @@ impl Division {
     }
 
     pub fn assert_holds<T: Storable>(&self, values: &ArrayRef<T, Rank<1>>) {
-        assert!(values.is_contiguous() && values.size() == self.elements());
+        assert!(values.is_contiguous());
+        self.assert_covers(values);
+    }
+
+    /// The same, for values with any step.
+    pub fn assert_covers<T: Storable>(&self, values: &ArrayRef<T, Rank<1>>) {
+        assert_eq!(values.size(), self.elements());
         assert!(!matches!(self, Self::Segments(it) if it.device() != values.device()));
     }
 

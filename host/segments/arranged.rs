@@ -10,7 +10,7 @@ use crate::{
     AnyRank, Array, ArrayRef, ArrayView, Axes, Axis, Rank, RankMarker, Result, Storable, Vector,
 };
 
-/// A contiguous vector: the caller's own, where that will do.
+/// A vector, as a rule contiguous: the caller's own, where that will do.
 pub(crate) enum LinedUp<'a, T> {
     Borrowed(ArrayView<'a, T, Rank<1>>),
     Owned(Vector<T>),
@@ -26,6 +26,14 @@ impl<'a, T: Storable> LinedUp<'a, T> {
             ));
         }
         view.any_rank().try_clone()?.into_shape(shape).map(Self::Owned)
+    }
+
+    /// The same for what takes any step from one element to the next.
+    pub fn stepped<R>(view: ArrayView<'a, T, R>) -> Result<Self> {
+        match view.layout().reshaped("reshape", &[view.size()]) {
+            Ok(layout) => Ok(Self::Borrowed(view.with_layout(layout))),
+            Err(_) => Self::flat(view),
+        }
     }
 
     /// The same bits as elements of `U`, for which they must be valid.
@@ -89,6 +97,17 @@ impl<'a, T: Storable> Arranged<'a, T> {
             Division::whole(column.parts().0.size()),
             Origin::Vector,
         )
+    }
+
+    /// The same, but the values may keep a step, which only [`Frames`](crate::engine::windows::Frames) take.
+    pub fn stepped<C: Column<Element = T> + ?Sized>(column: &'a C) -> Result<Self> {
+        let (values, validity) = column.parts();
+        Ok(Self {
+            values: LinedUp::stepped(values.view())?,
+            validity: validity.map(|it| LinedUp::flat(it.view())).transpose()?,
+            division: Division::whole(values.size()),
+            origin: Origin::Vector,
+        })
     }
 
     pub fn along<C: Column<Element = T> + ?Sized>(

@@ -164,7 +164,7 @@ macro_rules! of_columns {
             /// # Errors
             /// If `rows` is 0.
             pub fn rolling(&self, rows: usize) -> Result<Rolling<'_, T>> {
-                Rolling::of_rows("rolling", rows, |_| Arranged::whole(self))
+                Rolling::of_rows("rolling", rows, |_| Arranged::stepped(self))
             }
 
             /// [Windows](Rolling) by time: each has the rows up to its own whose time is less than `span` earlier.

@@ -34,7 +34,7 @@ pub(crate) enum Extent<'a> {
     Measured(&'a Reaches),
 }
 
-/// The windows over some lines. Nothing that is done with them waits.
+/// The windows over some lines, whose values may have any step. Nothing that is done with them waits.
 pub(crate) struct Frames<'a> {
     pub op: &'static str,
     pub division: &'a Division,
@@ -79,7 +79,7 @@ impl Frames<'_> {
         values: &ArrayRef<T, Rank<1>>,
         launch: impl FnOnce(Windows, Results) -> Result<()>,
     ) -> Framed<U> {
-        self.division.assert_holds(values);
+        self.division.assert_covers(values);
         self.present.inspect(|present| self.division.assert_holds(present));
         let (device, [before, after]) = (values.device(), self.reach());
         // SAFETY: as the caller promises. With no room, an array is null.
@@ -116,6 +116,8 @@ impl Frames<'_> {
         wanted: Wanted<'_>,
     ) -> Framed<T::Real> {
         Division::whole(self.longest()).require_countable(self.op)?;
+        let copy = (!values.is_contiguous()).then(|| values.try_clone()).transpose()?;
+        let values = copy.as_deref().unwrap_or(values);
         let typical = match self.extent {
             Extent::Rows { .. } => self.longest(),
             Extent::Measured(reaches) => reaches.typical_len()?,

@@ -88,7 +88,8 @@ impl OverWindows<'_> {
     }
 
     /// # Safety
-    /// The windows must be of rows, with nothing missing. The values and the results must be the reducer's items.
+    /// The windows must be of rows, with nothing missing. The values and the results must be the reducer's items,
+    /// and the values contiguous unless the windows are near.
     unsafe fn slide<R: Sliding<Item: Primitive> + Send + Sync + 'static>(
         self,
         reducer: R,
@@ -98,7 +99,8 @@ impl OverWindows<'_> {
         let (pyramid, _totals) = self.pyramid(reducer, lead, LONGEST_NEAR as usize)?;
         let (reciprocal, results) =
             (1.0 / self.frames.longest() as f64, self.results.array.ptr_mut());
-        let arguments = (reducer, values.data(), self.windows, pyramid, reciprocal, results);
+        let step = values.strides()[0] as i64;
+        let arguments = (reducer, values.data(), step, self.windows, pyramid, reciprocal, results);
         // SAFETY: as the caller promises, and the outputs are new arrays.
         unsafe {
             self.device.launch(
@@ -127,6 +129,12 @@ impl Frames<'_> {
         run: impl FnOnce(OverWindows<'_>) -> Result<()>,
     ) -> Framed<U> {
         let are_plain = matches!(self.extent, Extent::Rows { .. }) && self.present.is_none();
+        let has_slide = matches!(T::DTYPE, Dtype::F32 | Dtype::F64) && U::TYPE == T::DTYPE;
+        let quicker = quicker.filter(|_| are_plain && has_slide);
+        let takes_step = quicker.is_some() && self.longest() <= LONGEST_NEAR as usize;
+        let copy =
+            (!takes_step && !values.is_contiguous()).then(|| values.try_clone()).transpose()?;
+        let values = copy.as_deref().unwrap_or(values);
         let launch = |windows, results| {
             let (device, any) = (values.device(), any_array(values));
             let job = OverWindows { frames: self, device, values: any, windows, results };
@@ -136,7 +144,7 @@ impl Frames<'_> {
             let floats = values.retyped::<T::AsReal>();
             // SAFETY: the values and the results are of that type.
             unsafe {
-                match quicker.filter(|_| are_plain && U::TYPE == T::DTYPE) {
+                match quicker {
                     Some(Slide::Sum) => job.slide(SlidingSum::TOTAL, floats),
                     Some(Slide::Mean) => job.slide(SlidingSum::MEAN, floats),
                     Some(Slide::Min) => job.slide(SlidingExtreme::MIN, floats),

@@ -30,7 +30,7 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
     /// # Ok::<(), warpmat::Error>(())
     /// ```
     pub fn histogram(&self, bins: Bins) -> Result<(Vector<i64>, Vector<f64>)> {
-        let values = LinedUp::flat(self.view())?;
+        let values = LinedUp::stepped(self.view())?;
         let (counts, edges) = bins.binning("histogram", &values)?.counts(&values)?;
         Ok((counts, edges.expect("bins have edges")))
     }
@@ -152,7 +152,7 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
     }
 
     fn labelled(&self, op: &'static str, bins: Bins) -> Result<(Vector<u32>, Vector<f64>)> {
-        let values = LinedUp::flat(self.view())?;
+        let values = LinedUp::stepped(self.view())?;
         let (labels, edges) = bins.binning(op, &values)?.labels(&values)?;
         Ok((labels, edges.expect("bins have edges")))
     }

@@ -50,6 +50,18 @@ fn every_type_agrees_with_its_edges() -> Result<()> {
 }
 
 #[test]
+fn a_vector_with_a_step_is_counted_where_it_lies() -> Result<()> {
+    let (dev, values, bins) = (device(), values::<f32>(4200, 2), Bins::over(9, -0.9..=1.0));
+    let expected = dev.vector(&values)?.histogram(bins.clone())?.0.to_vec()?;
+    for stored in in_every_layout(&dev, &[values.len()], &values, 0.5)? {
+        assert_same(&stored.view().histogram(bins.clone())?.0.to_vec()?, &expected, stored.name);
+    }
+    let repeated = dev.vector(&[0.0f32])?.broadcast(&[7])?.histogram(Bins::over(2, 0.0..=1.0))?;
+    assert_eq!(repeated.0.to_vec()?, [7, 0]);
+    Ok(())
+}
+
+#[test]
 fn few_and_many_bins_count_even_and_skewed_data() -> Result<()> {
     let even = values::<f32>(large_or(40_001, 7001), 1);
     let skewed = Vec::from_iter(even.iter().map(|value| value.max(0.0).powi(4)));

@@ -143,8 +143,8 @@ fn floats_slide_at_every_length_of_window() -> Result<()> {
         (10, true),
         (100, false),
         (17, false),
-        (257, false),
-        (258, true),
+        (264, false),
+        (265, true),
         (999, false),
     ] {
         let reference =
@@ -152,6 +152,25 @@ fn floats_slide_at_every_length_of_window() -> Result<()> {
         let rolling = shaped(jagged.rolling(rows)?, is_centred, rows.div_ceil(3))?;
         reference.check_with(rolling.mean(), mean)?;
         reference.check_with(rolling.max(), max)?;
+    }
+    Ok(())
+}
+
+#[test]
+fn a_vector_with_a_step_rolls() -> Result<()> {
+    let values = values::<f64>(large_or(4700, 320), 5);
+    for stored in in_every_layout(&device(), &[values.len()], &values, f64::NAN)?.split_off(4) {
+        let view = stored.view();
+        let x = view.as_rank()?;
+        for rows in [3, 20, 300] {
+            let reference =
+                Reference::of_rows(&all_present(&values), &[values.len()], rows, true, 1);
+            let rolling = shaped(x.rolling(rows)?, true, 1)?;
+            reference.check_with(rolling.mean(), mean)?;
+            if rows == 3 {
+                reference.check(&rolling)?;
+            }
+        }
     }
     Ok(())
 }

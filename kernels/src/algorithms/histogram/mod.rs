@@ -31,12 +31,29 @@ pub enum Way {
 #[repr(C)]
 pub struct Elements<K> {
     pub keys: Global<K>,
+    pub step: i64,
     pub len: u64,
     pub format: Format,
     pub way: Way,
 }
 
 impl<K: Key> Elements<K> {
+    /// A thread's part in the elements that are `left` from `first` on, and then zeros.
+    ///
+    /// # Safety
+    /// Those must exist.
+    #[inline(always)]
+    unsafe fn load(&self, first: u64, left: u32) -> [K; ITEMS] {
+        let own = self.keys.at(first as i64 * self.step);
+        if self.step == 1 {
+            return load_striped(own, THREADS, left, K::ZERO);
+        }
+        from_fn(|item| match item as u32 * THREADS {
+            index if index < left => own.load(i64::from(index) * self.step),
+            _ => K::ZERO,
+        })
+    }
+
     /// # Safety
     /// Any given edges must exist, and any table be ready.
     #[inline(always)]
@@ -92,11 +109,7 @@ pub unsafe fn find_bins<K: Key, F: Real>(
     while start < elements.len {
         let left = ((elements.len - start).min(BATCH.into()) as u32).saturating_sub(thread);
         let first = start + u64::from(thread);
-        let mut bins = elements.bins_of(
-            load_striped(elements.keys.at(first), THREADS, left, K::ZERO),
-            &edges,
-            table,
-        );
+        let mut bins = elements.bins_of(elements.load(first, left), &edges, table);
         let exists = |item: usize| item as u32 * THREADS < thread::opaque(left);
         if !exists(ITEMS - 1) {
             bins =

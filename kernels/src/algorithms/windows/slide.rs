@@ -20,7 +20,7 @@ pub const TILE: u32 = THREADS * RUN as u32;
 /// The further chunks that are staged: one more element for each thread.
 const HALO: u32 = THREADS / RUN as u32;
 /// A longer window needs the pyramid.
-pub const LONGEST_NEAR: u64 = HALO as u64 * CHUNK + 1;
+pub const LONGEST_NEAR: u64 = (HALO as u64 + 1) * CHUNK;
 /// From one chunk to the next in shared memory. Odd, so that they start in different banks.
 const PITCH: u32 = RUN as u32 + 1;
 /// Far enough for an H100's memory to answer, and near enough for its cache to keep the answer.
@@ -40,15 +40,15 @@ const fn blocks<R: Sliding>() -> u32 {
 /// This thread's part in the elements from `first` on. The nearest stands in for one that does not exist.
 ///
 /// # Safety
-/// There must be `len` values.
+/// There must be `len` values, `step` apart.
 #[inline(always)]
-unsafe fn fetch<T: Copy>(values: Global<T>, len: u64, first: i64) -> [T; RUN + 1] {
+unsafe fn fetch<T: Copy>((values, step): (Global<T>, i64), len: u64, first: i64) -> [T; RUN + 1] {
     let own =
         |item: usize| first + i64::from(thread::thread_idx_x()) + item as i64 * i64::from(THREADS);
-    if first >= 0 && first + i64::from(TILE + THREADS) <= len as i64 {
+    if step == 1 && first >= 0 && first + i64::from(TILE + THREADS) <= len as i64 {
         from_fn(|item| values.load(own(item)))
     } else {
-        from_fn(|item| values.load(own(item).max(0).min(len as i64 - 1)))
+        from_fn(|item| values.load(own(item).max(0).min(len as i64 - 1) * step))
     }
 }
 
@@ -270,7 +270,7 @@ unsafe fn line_around(windows: &Windows, element: u64) -> Range<i64> {
     line.start as i64..line.end as i64
 }
 
-/// `reciprocal` is that of the length of a window.
+/// The values lie `step` apart, and `reciprocal` is that of the length of a window.
 ///
 /// # Safety
 /// The arrays must be those of the windows, which have no reaches and no missing elements, with a block for each [`TILE`].
@@ -280,6 +280,7 @@ unsafe fn line_around(windows: &Windows, element: u64) -> Range<i64> {
 pub unsafe fn slide_windows<R: Sliding>(
     reducer: R,
     values: Global<R::Item>,
+    step: i64,
     windows: Windows,
     pyramid: Pyramid<R::State>,
     reciprocal: f64,
@@ -290,10 +291,10 @@ pub unsafe fn slide_windows<R: Sliding>(
     let (tile, len) = (i64::from(block::index()) * i64::from(TILE), windows.bounds.elements);
     let first_staged = tile + windows.after as i64 - i64::from(THREADS);
     let fetched =
-        [tile - windows.before as i64, first_staged].map(|first| fetch(values, len, first));
+        [tile - windows.before as i64, first_staged].map(|first| fetch((values, step), len, first));
     let ahead = (first_staged + i64::from(PREFETCH_TILES * TILE + thread * RUN as u32)) as u64;
     if ahead < len && thread % (CACHE_LINE_BYTES / size_of::<[R::Item; RUN]>() as u32) == 0 {
-        values.prefetch(ahead);
+        values.prefetch(ahead as i64 * step);
     }
     stage(leaving, fetched[0]);
     stage(entering, fetched[1]);
@@ -326,7 +327,7 @@ pub unsafe fn slide_windows<R: Sliding>(
         (0..(chunks.end - chunks.start) as u32)
             .fold(state, |state, chunk| reducer.merge(state, nearest.load(chunk)))
     };
-    let push = |state, element: u64| reducer.push(state, values.load(element), 0);
+    let push = |state, element: u64| reducer.push(state, values.load(element as i64 * step), 0);
     let total_of = |range| pyramid.extend(reducer.identity(), (range, true), push, add_chunks);
 
     run.write_by_lines((results, reciprocal), total_of);
