@@ -17,10 +17,22 @@ use crate::{Array, ArrayRef, Deferred, Direction, Element, Rank, Result, SearchS
 // Tuned on an H100.
 const BLOCKS_PER_MULTIPROCESSOR: usize = 24;
 const MOST_LEVELS: u32 = 12;
+/// Keys that a tree cannot hold stay largely in the L1 cache up to this size, if small trees leave it the room.
+const CACHED_BYTES: usize = 512 << 10;
+const SMALL_TREE_BYTES: usize = 8 << 10;
 /// Each block builds a tree. So a thread should have so many needles before there are more than so many blocks for each
 /// multiprocessor.
 const NEEDLES_AND_BLOCKS: [(usize, usize); 3] =
     [(1, 1), (NEEDLES, 2), (4 * NEEDLES, BLOCKS_PER_MULTIPROCESSOR)];
+
+fn most_levels<T>(len: usize) -> u32 {
+    let are_cached = len >> MOST_LEVELS > 0 && len * size_of::<T>() <= CACHED_BYTES;
+    if are_cached {
+        (SMALL_TREE_BYTES / size_of::<T>()).ilog2().min(MOST_LEVELS)
+    } else {
+        MOST_LEVELS
+    }
+}
 
 /// Needles, and an output of their shape.
 pub(crate) struct Search<'a, T> {
@@ -129,7 +141,7 @@ impl<T: Element> ArrayRef<T, Rank<1>> {
                 .iter()
                 .fold(0, |most, &it| blocks_for(walk.size(), it).max(most));
             let nodes = (len + 1).min(walk.size() / blocks.max(1));
-            let levels = nodes.next_power_of_two().ilog2().min(MOST_LEVELS);
+            let levels = nodes.next_power_of_two().ilog2().min(most_levels::<T>(len));
             plan = Needles {
                 needles: needles.data().cast(),
                 output: out.ptr_mut(),
@@ -144,10 +156,15 @@ impl<T: Element> ArrayRef<T, Rank<1>> {
         let blocks = plan.blocks as usize
             + first_fall.map_or(0, |_| blocks_for(len, (CHECKED, BLOCKS_PER_MULTIPROCESSOR)));
         let first_fall = first_fall.map_or(GlobalMut::from_address(0), Scratch::ptr_mut);
-        let grid = Grid::from(blocks).shared_bytes(size_of::<T>() << plan.levels);
+        let (variant, tree_bytes) = (plan.variant(), size_of::<T>() << plan.levels);
+        let grid = Grid::from(blocks).shared_bytes(tree_bytes).knowing(variant.0);
         // SAFETY: the plan is over the output and the needles, and the haystack is this vector.
         unsafe {
-            device.launch(search_sorted::<T::Word>::kernel(), grid, (haystack, plan, first_fall))
+            device.launch(
+                search_sorted::<T::Word>::kernel(),
+                grid,
+                (haystack, plan, first_fall, variant),
+            )
         }
     }
 }

@@ -12,6 +12,7 @@ use warpmat_std::prelude::*;
 use super::{Encoding, Key};
 use crate::Indexer;
 use crate::array::{from_fn, in_batches};
+use crate::closure::{Field, Variant, heaviest_variant};
 
 pub const THREADS: u32 = 256;
 /// The needles that a thread takes at a time.
@@ -20,6 +21,11 @@ pub const NEEDLES: usize = 4;
 pub const CHECKED: usize = 8;
 /// And for the nodes that it copies.
 const NODES: usize = 8;
+
+const DEPTH: Field = Field::first(2);
+const QUESTION: Field = DEPTH.next(2);
+/// Whether the tree has every key.
+const IS_WHOLE: Field = QUESTION.next(1);
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -104,6 +110,34 @@ impl<K: Key> Haystack<K> {
 }
 
 impl<K: Key> Needles<K> {
+    /// That of [`search_sorted()`].
+    pub fn variant(&self) -> Variant {
+        let variant = Variant(0).with(DEPTH, self.indexer.depth()).with(IS_WHOLE, self.gap == 1);
+        variant.with(QUESTION, self.question as u32)
+    }
+
+    /// The same, as the driver's compiler knows it.
+    #[inline(always)]
+    fn known(self, variant: Variant) -> Self {
+        use Question::{After, Before, IsAmong, IsNew};
+        let variant = variant.known();
+        let is = |question: Question| variant.get(QUESTION) == question as u32;
+        Self {
+            indexer: self.indexer.of_depth(variant.get(DEPTH)),
+            question: if is(Before) {
+                Before
+            } else if is(After) {
+                After
+            } else if is(IsNew) {
+                IsNew
+            } else {
+                IsAmong
+            },
+            gap: if variant.has(IS_WHOLE) { 1 } else { self.gap },
+            ..self
+        }
+    }
+
     /// For the needle of this rank, which goes after so many keys.
     ///
     /// # Safety
@@ -134,13 +168,17 @@ fn for_each_turn<const N: usize>(len: u64, blocks: Range<u32>, mut visit: impl F
 /// below the one before it.
 ///
 /// # Safety
-/// Both must describe their arrays, and a block have shared memory for 2^`levels` keys. The keys need not be sorted.
+/// Both must describe their arrays, and a block have shared memory for 2^`levels` keys. The launch must have the
+/// plan's [variant](Needles::variant). The keys need not be sorted.
 #[kernel(unlisted, threads = THREADS, min_blocks = if size_of::<K>() > 4 { 3 } else { 4 })]
 pub unsafe fn search_sorted<K: Key>(
     haystack: Haystack<K>,
     plan: Needles<K>,
     first_fall: GlobalMut<u64>,
+    variant: Variant,
 ) {
+    heaviest_variant!(DEPTH.of(3) | QUESTION.of(Question::IsAmong as u32));
+    let plan = plan.known(variant);
     if block::index() >= plan.blocks {
         let fall = haystack.first_fall(plan.blocks..thread::grid_dim_x());
         if let Some(fall) = fall.filter(|&fall| fall < first_fall.load_relaxed(0)) {
