@@ -25,6 +25,8 @@ const GAP_BYTES: usize = 32;
 const CACHE_LINE_BYTES: usize = 128;
 /// A line with fewer batches gains less from packs than its edges cost.
 const BATCHES_FOR_EDGES: usize = 32;
+/// A larger state is dear to merge.
+const LIGHT_STATE_BYTES: usize = 16;
 const MAX_SCRATCH_BYTES: usize = 8 << 20;
 
 const BLOCK: usize = THREADS as usize;
@@ -71,8 +73,8 @@ impl<const W: usize> Problem<W> {
         let lanes = (batch_count / TURNS).max(lanes_to_fill).max(lanes_for_waves).clamp(1, BLOCK);
         let teams = match self.columns() {
             _ if short.line_len > 0 => Teams::along_rows(1),
-            Some(columns) => column_teams(columns, lanes),
-            None => row_teams(lanes, batch_count, access, needs),
+            Some(columns) => column_teams(columns, lanes, resident * BLOCK / outputs.max(1)),
+            None => row_teams(lanes, batch_count, (access, along.1[0].abs() > 1), needs),
         };
         let tiles = outputs.div_ceil(teams.per_block as usize);
         let turns = batch_count.div_ceil(teams.lanes as usize);
@@ -157,21 +159,36 @@ impl<const W: usize> Problem<W> {
 }
 
 /// At least `lanes` an output, and enough that together they read whole lines of the cache.
-fn row_teams(lanes: usize, batches: usize, access: Access, needs: Needs) -> Teams {
+fn row_teams(
+    lanes: usize,
+    batches: usize,
+    (access, is_stepped): (Access, bool),
+    needs: Needs,
+) -> Teams {
     let neighbours = if access == Access::Packs {
         (CACHE_LINE_BYTES / (needs.pack * needs.element_bytes)).min(batches)
     } else {
-        // Short rows leave these batches half empty, so a thread takes two.
-        (CACHE_LINE_BYTES / needs.element_bytes).min(WARP).min(batches / 2)
+        // A thread that takes several batches comes back to lines that the cache may have dropped. That is still
+        // worth it where merging costs more than loading.
+        let is_narrow = needs.element_bytes < size_of::<u32>();
+        let threads = match is_stepped {
+            true => batches.next_power_of_two() >> u32::from(is_narrow),
+            false => batches >> u32::from(is_narrow || needs.state_bytes > LIGHT_STATE_BYTES),
+        };
+        (CACHE_LINE_BYTES / needs.element_bytes).min(WARP).min(threads)
     };
     let neighbours = 1 << neighbours.max(1).ilog2();
     Teams::along_rows(lanes.next_power_of_two().max(neighbours) as u32)
 }
 
-/// Even tiles of the columns, widened if there is work for no more than `lanes` an output.
-fn column_teams(columns: usize, lanes: usize) -> Teams {
+/// Even tiles of the columns, widened if there is work for no more than `lanes` an output, or if with the lanes
+/// `that_fit` the card all blocks then run at once.
+fn column_teams(columns: usize, lanes: usize, that_fit: usize) -> Teams {
     let width = columns.div_ceil((columns / TILE_COLUMNS).max(1));
-    Teams::down_columns(width.max(BLOCK / lanes.next_power_of_two()) as u32)
+    let width = width.max(BLOCK / lanes.next_power_of_two());
+    let widens = (1..(BLOCK / width).min(BLOCK / TILE_COLUMNS)).contains(&that_fit)
+        && columns >= TILE_COLUMNS;
+    Teams::down_columns(if widens { BLOCK / that_fit } else { width } as u32)
 }
 
 /// How many blocks share a tile that would take one block `turns` turns.

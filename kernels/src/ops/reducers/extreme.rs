@@ -7,6 +7,7 @@ use warpmat_std::{bf16, f16};
 
 use super::{Batch, MIN_BLOCKS, Reducer};
 use crate::Scalar;
+use crate::array::from_fn;
 
 /// An element whose order can be changed by flipping bits.
 pub trait Ordered: Scalar {
@@ -105,6 +106,17 @@ impl<T: Ordered> Extreme<T> {
     }
 }
 
+/// Such are compared as `f32`, and so had better be widened only once.
+const fn is_narrow_float<T: Scalar>() -> bool {
+    T::IS_FLOAT && size_of::<T>() < size_of::<f32>()
+}
+
+/// The greatest number, and whether there is a NaN.
+#[inline]
+fn greatest_and_nan<T: Ordered, const N: usize>(first: T, keys: Batch<T, N>) -> (T, bool) {
+    (keys.fold(first, T::greatest_number), keys.fold(first.is_nan(), |saw, key| saw | key.is_nan()))
+}
+
 impl<T: Ordered> Reducer for Extreme<T> {
     type Item = T;
     type State = T;
@@ -130,8 +142,13 @@ impl<T: Ordered> Reducer for Extreme<T> {
         if T::IS_FLOAT && self.of_magnitudes {
             keys = keys.map(T::magnitude);
         }
-        let best = keys.fold(state, T::greatest_number);
-        let saw_nan = keys.fold(state.is_nan(), |saw, key| saw | key.is_nan());
+        let (best, saw_nan) = match const { is_narrow_float::<T>() } {
+            true => {
+                let (best, saw_nan) = greatest_and_nan(state.cast::<f32>(), keys.map(T::cast));
+                (best.cast(), saw_nan)
+            }
+            false => greatest_and_nan(state, keys),
+        };
         if saw_nan && !self.skips_nan { T::NAN_OR_LOWEST } else { best }
     }
 
@@ -166,6 +183,32 @@ fn beats<T: Scalar>(key: T, other: T) -> bool {
     (key > other) | (key.is_nan() & !other.is_nan())
 }
 
+impl<T: Ordered> ArgExtreme<T> {
+    /// The first best key of a batch, and its slot.
+    #[inline]
+    fn best_of<const N: usize>(&self, batch: Batch<T, N>) -> (T, u32) {
+        let mut best = (T::LOWEST, 0);
+        for slot in (0..N).rev() {
+            let key = batch.items[slot].flipped(self.mask);
+            if batch.has(slot) & ((key >= best.0) | key.is_nan()) {
+                best = (key, slot as u32);
+            }
+        }
+        best
+    }
+
+    /// The same in half the instructions, for integers that leave a word room for the slot.
+    #[inline]
+    fn best_of_narrow<const N: usize>(&self, batch: Batch<T, N>) -> (T, u32) {
+        let widened = |bits: T| bits.cast::<u32>() << u8::BITS;
+        let tagged =
+            |slot: usize| (widened(batch.items[slot]) | (N - slot) as u32) ^ widened(self.mask);
+        let tags = Batch::<u32, N> { items: from_fn(tagged), present: batch.present };
+        let best = tags.fold(0, u32::max);
+        ((best >> u8::BITS).cast(), N as u32 - u32::from(best as u8))
+    }
+}
+
 impl<T: Ordered> Reducer for ArgExtreme<T> {
     type Item = T;
     type State = Candidate<T>;
@@ -184,17 +227,14 @@ impl<T: Ordered> Reducer for ArgExtreme<T> {
         batch: Batch<T, N>,
         position: impl Fn(u32) -> u64,
     ) -> Candidate<T> {
-        let (mut best, mut best_slot) = (T::LOWEST, 0);
-        for slot in (0..N).rev() {
-            let key = batch.items[slot].flipped(self.mask);
-            if batch.has(slot) & ((key >= best) | key.is_nan()) {
-                (best, best_slot) = (key, slot as u32);
-            }
-        }
+        let (value, slot) = match const { !T::IS_FLOAT && size_of::<T>() < size_of::<u32>() } {
+            true => self.best_of_narrow(batch),
+            false => self.best_of(batch),
+        };
         if batch.present == 0 {
             return state;
         }
-        self.merge(state, Candidate { position: position(best_slot), value: best })
+        self.merge(state, Candidate { position: position(slot), value })
     }
 
     #[inline]
