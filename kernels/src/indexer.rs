@@ -15,6 +15,12 @@ pub fn advanced<const N: usize>(start: [i64; N], steps: [i64; N], times: i64) ->
     from_fn(|array| start[array] + steps[array] * times)
 }
 
+/// Lets the compiler work out in 32 bits a `value` that `is_small` enough.
+#[inline(always)]
+pub fn narrowed(is_small: bool, value: i64) -> i64 {
+    if is_small { (value as i32).into() } else { value }
+}
+
 /// Walks `N` arrays of one shape together. Each axis costs a division, so the host merges what it
 /// can first.
 #[derive(Clone, Copy, Debug)]
@@ -49,7 +55,7 @@ impl<const N: usize> Indexer<N> {
         self.inner_axes.min(USUAL_RANK) as u32
     }
 
-    /// The same walk, given its own [`depth`](Self::depth) in a form that the compiler knows.
+    /// The same walk, given its own [`depth`](Self::depth), or more, in a form that the compiler knows.
     #[inline(always)]
     #[must_use]
     pub fn of_depth(self, depth: u32) -> Self {

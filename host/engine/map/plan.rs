@@ -1,6 +1,8 @@
 //! Cuts the rows of an element-wise operation into pieces.
 
-use warpmat_kernels::algorithms::map::{Band, Folds, MapPlan, PIECES, SMALL_RANK, THREADS};
+use warpmat_kernels::algorithms::map::{
+    Band, Folds, MapPlan, PIECES, SMALL_RANK, THREADS, piece_len as piece_len_of,
+};
 use warpmat_std::Divisor;
 
 use crate::layout::{JointAxis, Walk};
@@ -8,8 +10,9 @@ use crate::layout::{JointAxis, Walk};
 // Tuned on an H100.
 /// In shorter rows, the extra piece that aligning them costs is not worth it.
 const MIN_PIECES_TO_ALIGN: usize = 4;
-const BAND_ROWS: usize = 64;
+/// The width of a patch. Long rows of whole words take one twice as wide, which splits fewer sectors of the output.
 const PATCH_PIECES: usize = 4;
+const LONG_ROW_PIECES: usize = 24;
 /// The rows of a patch that a warp takes.
 const WARP_ROWS: usize = 8;
 
@@ -28,9 +31,12 @@ pub(super) fn plan(walk: Walk<4>, first_element: usize, piece_len: usize) -> Map
     if let Some(turned) =
         along_transposed(rows, steps).filter(|_| row_len >= PATCH_PIECES * piece_len)
     {
-        let height = BAND_ROWS.max(WARP_ROWS * piece_len).min(rows.size().next_power_of_two());
-        (rows, band) =
-            (turned, Band { row_bits: height.ilog2(), piece_bits: PATCH_PIECES.ilog2() });
+        let is_wide = piece_len <= piece_len_of::<u32>() && row_len >= LONG_ROW_PIECES * piece_len;
+        let width = PATCH_PIECES << u32::from(is_wide);
+        let height = (THREADS as usize / width)
+            .max(WARP_ROWS * piece_len)
+            .min(rows.size().next_power_of_two());
+        (rows, band) = (turned, Band { row_bits: height.ilog2(), piece_bits: width.ilog2() });
     } else if len > 1 && jumps[0] == 0 && row_len > 0 && !is_aligned(&rows) {
         (rows, folds, row_len) = (outer, Folds::new(row_len, jumps), len * row_len);
     }
@@ -114,6 +120,6 @@ mod tests {
         };
         assert_eq!(with_input(3, [0, 1]).pieces(), 128 * 3 / 4);
         assert_eq!(with_input(100, [0, 1]).band.row_bits, 0);
-        assert_eq!(1 << with_input(100, [1, 128]).band.row_bits, BAND_ROWS);
+        assert_eq!(1 << with_input(100, [1, 128]).band.row_bits, WARP_ROWS * 4);
     }
 }

@@ -8,6 +8,7 @@ use super::tile::Tile;
 use super::{Lookup, THREADS};
 use crate::Indexer;
 use crate::closure::{Field, Variant, heaviest_variant};
+use crate::indexer::narrowed;
 
 pub const ITEMS: usize = 4;
 
@@ -45,7 +46,7 @@ impl Gather {
 pub unsafe fn gather_pieces<P: Copy>(mut plan: Gather, variant: Variant) {
     heaviest_variant!(DEPTH.of(3) | IS_WIDE.of(1));
     let variant = variant.known();
-    let narrowed = |value: i64| if variant.has(IS_SMALL) { (value as i32).into() } else { value };
+    let narrowed = |value: i64| narrowed(variant.has(IS_SMALL), value);
     plan.lookup.indices.is_wide = variant.has(IS_WIDE);
 
     let (tile, indexer) = (Tile::<ITEMS>::of(plan.len), plan.indexer.of_depth(variant.get(DEPTH)));

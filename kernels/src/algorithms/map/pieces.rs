@@ -10,7 +10,7 @@ use warpmat_std::prelude::*;
 
 use crate::Indexer;
 use crate::array::{from_fn, in_a_loop};
-use crate::indexer::advanced;
+use crate::indexer::{advanced, narrowed};
 
 /// Pieces a thread. Two keep enough loads in flight for an H100.
 pub const PIECES: usize = 2;
@@ -66,7 +66,7 @@ impl Folds {
     fn around<const LEN: usize, const IS_SMALL: bool>(&self, start: i64) -> (i64, u32) {
         let (folds, column) =
             div_rem::<IS_SMALL>(self.len, (start + (LEN as u64 * self.len.get()) as i64) as u64);
-        let next = narrowed::<IS_SMALL>((self.len.get() - column) as i64).min(LEN as i64);
+        let next = narrowed(IS_SMALL, (self.len.get() - column) as i64).min(LEN as i64);
         (folds as i64 - LEN as i64, self.starts << next & ((1 << LEN) - 1))
     }
 }
@@ -262,7 +262,7 @@ impl MapPlan {
             (output.at(offsets[0]).address() / size_of::<U>() as u64) as u32 % LEN as u32;
         let start = (piece * LEN as u64) as i64
             - i64::from(if self.aligns_rows { misalignment } else { 0 });
-        let below = |end: i64| (1u32 << narrowed::<IS_SMALL>(end).clamp(0, LEN as i64)) - 1;
+        let below = |end: i64| (1u32 << narrowed(IS_SMALL, end).clamp(0, LEN as i64)) - 1;
         let (present, mut folds) = (below(len - start) & !below(-start), 0);
         if self.folds.starts != 0 {
             let before;
@@ -270,7 +270,7 @@ impl MapPlan {
             offsets = advanced(offsets, self.jumps(), before);
         }
         Place {
-            offsets: advanced(offsets, self.steps, start).map(narrowed::<IS_SMALL>),
+            offsets: advanced(offsets, self.steps, start).map(|it| narrowed(IS_SMALL, it)),
             folds,
             present,
         }
@@ -283,11 +283,6 @@ struct Place {
     offsets: [i64; 4],
     folds: u32,
     present: u32,
-}
-
-/// Lets the compiler work out a small `value` in 32 bits.
-fn narrowed<const IS_SMALL: bool>(value: i64) -> i64 {
-    if IS_SMALL { (value as i32).into() } else { value }
 }
 
 fn div_rem<const IS_SMALL: bool>(divisor: Divisor, value: u64) -> (u64, u64) {
