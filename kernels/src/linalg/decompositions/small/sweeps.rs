@@ -8,7 +8,7 @@ use warpmat_std::prelude::*;
 use super::super::least_square;
 use super::Team;
 use super::tile::{BATCH, Tile};
-use crate::array::{downward, in_batches};
+use crate::array::in_batches;
 use crate::linalg::factors::root::reciprocal_root;
 use crate::{Field, Real};
 
@@ -88,8 +88,12 @@ impl<F: Real> Band<F> {
             let beside = self.diagonal.load(row).abs() + self.diagonal.load(row + 1).abs();
             self.beside.load(row).abs() <= F::EPSILON * (beside + F::EPSILON)
         };
-        let last = downward(last).find(|&row| !splits_below(row)).map_or(0, |row| row + 1);
-        let first = downward(last).find(|&row| splits_below(row)).map_or(0, |row| row + 1);
+        // A search from the bottom would wait for each row's loads in turn.
+        let (mut first, mut block) = (0, [0; 2]);
+        in_batches::<BATCH, _>((0, last, 1), splits_below, |row, splits| {
+            (first, block) = if splits { (row + 1, block) } else { (first, [first, row + 1]) };
+        });
+        let [first, last] = block;
         if first > 0 {
             self.beside.store(first - 1, F::ZERO);
         }
