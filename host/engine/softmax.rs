@@ -27,6 +27,11 @@ const FEW_TURNS: usize = 4;
 
 const BLOCK: usize = THREADS as usize;
 
+/// Whether a thread takes several such lines, which is as quick in any layout.
+pub(crate) fn is_short<T>(len: usize) -> bool {
+    (1..=short::longest_line(size_of::<T>())).contains(&len)
+}
+
 /// Along the last axis of two arrays of one shape.
 pub(crate) fn softmax<N: Normalisation, T: Floating>(
     op: &'static str,
@@ -38,7 +43,7 @@ pub(crate) fn softmax<N: Normalisation, T: Floating>(
     let (layouts, len) = ([input.layout(), output.layout()], input.shape()[last]);
     let lines = Walk::new(layouts.map(|layout| layout.without_axis(last)).each_ref());
     let steps = layouts.map(|layout| layout.strides()[last]);
-    if (1..=short::longest_line(size_of::<T>())).contains(&len) && lines.size() > 1 {
+    if is_short::<T>(len) && lines.size() > 1 {
         return of_short_lines::<N, T>(input, output, lines, (len, steps));
     }
     let is_across = [0, 1].map(|array| {

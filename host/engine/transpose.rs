@@ -8,7 +8,7 @@ use warpmat_std::Divisor;
 use super::words::with_word;
 use crate::engine::Shipped;
 use crate::layout::{JointAxis, Layout, Walk};
-use crate::{ArrayRef, Element, Result, Storable, Triangle};
+use crate::{Array, ArrayRef, Element, Result, Storable, Triangle};
 
 /// A smaller matrix would leave most of a block idle.
 const MIN_MATRIX_LEN: usize = TILE_LEN / 8;
@@ -111,6 +111,14 @@ impl Tiling {
 }
 
 impl<T: Storable, R> ArrayRef<T, R> {
+    /// A row-major copy, if this is a transpose, and so large that tiles repay their launch.
+    pub(crate) fn untransposed(&self) -> Result<Option<Array<T>>> {
+        let is_large = self.size() >= TILE_LEN * self.device().limits().multiprocessors;
+        let rows = Layout::row_major("try_clone", self.shape())?;
+        let pays = is_large && Tiling::new(&rows, self.layout()).is_some();
+        pays.then(|| self.any_rank().try_clone()).transpose()
+    }
+
     /// Copies one triangle onto the other, in each square matrix of the last two axes.
     pub(crate) fn mirror(&mut self, triangle: Triangle) -> Result<()> {
         let mut axes = self.layout().axes();

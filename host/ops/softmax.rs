@@ -2,7 +2,7 @@
 
 use warpmat_kernels::closure::rows::{LogSoftmax, Normalisation, Softmax};
 
-use crate::engine::softmax::softmax;
+use crate::engine::softmax::{is_short, softmax};
 use crate::{Array, ArrayRef, Axis, Floating, RankMarker, Result};
 
 impl<T: Floating, R: RankMarker> ArrayRef<T, R> {
@@ -38,9 +38,9 @@ impl<T: Floating, R: RankMarker> ArrayRef<T, R> {
     }
 
     fn normalised<N: Normalisation>(&self, op: &'static str, axis: Axis) -> Result<Array<T, R>> {
-        self.layout().axis(op, axis)?;
-        let last = Axis(self.rank() - 1);
-        let lines = self.any_rank().moveaxis(axis, last)?;
+        let (len, last) = (self.shape()[self.layout().axis(op, axis)?], Axis(self.rank() - 1));
+        let copy = if is_short::<T>(len) { None } else { self.untransposed()? };
+        let lines = copy.as_deref().unwrap_or(self.any_rank()).moveaxis(axis, last)?;
         Array::written_by(op, self.device(), self.shape(), |output| {
             softmax::<N, T>(op, &lines, &mut *output.any_rank_mut().moveaxis_mut(axis, last)?)
         })

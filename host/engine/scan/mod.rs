@@ -18,6 +18,9 @@ use super::Shipped;
 use crate::element::components;
 use crate::{Array, ArrayRef, Device, Element, Primitive, Result, Storable, Vector};
 
+/// A tile has enough such lines to use what it fetches of an input in which they lie side by side. Tuned on an H100.
+const LONGEST_CROSSED: usize = 512;
+
 /// The parts of complex numbers are summed apart.
 pub(crate) fn cumsum<T: Primitive>(
     input: &ArrayRef<T>,
@@ -34,6 +37,10 @@ fn sum_elements<T: Element>(
     axis: Option<usize>,
     output: &mut ArrayRef<T::Sum>,
 ) -> Result<()> {
+    let is_long_row =
+        |axis: usize| axis + 1 == input.rank() && input.shape()[axis] > LONGEST_CROSSED;
+    let copy = if axis.is_some_and(is_long_row) { input.untransposed()? } else { None };
+    let input = copy.as_deref().unwrap_or(input);
     let (device, from, to) = (input.device(), input.layout(), output.layout());
     assert!(device == output.device());
     let strips = axis.and_then(|axis| Strips::side_by_side(from, to, axis, device.limits()));

@@ -5,8 +5,8 @@ use warpmat_kernels::ops::scanners::{Carry, Summand};
 use warpmat_std::warp::WARP_SIZE;
 use warpmat_std::{Divisor, Global, GlobalMut};
 
-use super::Lines;
-use crate::device::{Limits, Scratch};
+use super::{LONGEST_CROSSED, Lines};
+use crate::device::{Grid, Limits, Scratch};
 use crate::engine::Shipped;
 use crate::layout::{Layout, Walk};
 use crate::{Device, Result};
@@ -29,7 +29,7 @@ pub(super) struct Strips {
 }
 
 impl Strips {
-    /// The plan, if in either layout some other axis has closer neighbours than `axis`.
+    /// The plan, if some other axis has closer neighbours than `axis`: in the output, or for long lines in the input.
     pub fn side_by_side(
         input: &Layout,
         output: &Layout,
@@ -46,6 +46,9 @@ impl Strips {
         };
         // Scattered writes cost more than scattered reads, so the output has the first say.
         let leader = [1, 0].into_iter().find(has_closer_axis).filter(|_| input.size() > 0)?;
+        if leader == 0 && input.shape()[axis] <= LONGEST_CROSSED {
+            return None;
+        }
         let mut axes: Vec<_> = across.axes().collect();
         axes.sort_by_key(|&(_, strides)| std::cmp::Reverse(gap(strides, leader)));
 
@@ -81,11 +84,17 @@ impl Strips {
         let strips = lines * strips_per_line;
         let landings = Scratch::new(device, if strips_per_line == 1 { 0 } else { strips })?;
         let walk = |carries: &Scratch<T::Carry>, only_totals| {
-            let arguments =
-                (input, output, plan, carries.ptr_mut(), landings.ptr_mut(), only_totals);
+            let variant = plan.variant(only_totals);
+            let arguments = (input, output, plan, carries.ptr_mut(), landings.ptr_mut(), variant);
             let blocks = (width * self.team * strips_per_line).div_ceil(THREADS as usize);
             // SAFETY: there is a carry and a landing for each strip, unless no line has two.
-            unsafe { device.launch(sum_strips::<T>::kernel(), blocks, arguments) }
+            unsafe {
+                device.launch(
+                    sum_strips::<T>::kernel(),
+                    Grid::from(blocks).knowing(variant.0),
+                    arguments,
+                )
+            }
         };
         if strips_per_line == 1 {
             return walk(&Scratch::new(device, 0)?, false);

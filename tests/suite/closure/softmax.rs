@@ -4,7 +4,8 @@ use warpmat::{Axis, Floating, KeepDims, Result, bf16, f16, ix};
 
 use super::rows::shapes;
 use crate::common::{
-    assert_close, assert_refused, assert_same, device, in_every_layout, unchecked_device, values,
+    assert_close, assert_refused, assert_same, device, in_every_layout, rows_to_fill,
+    unchecked_device, values,
 };
 
 #[test]
@@ -52,6 +53,18 @@ fn softmax_of_lines_side_by_side_in_every_layout() -> Result<()> {
         let mut m = dev.zeros([32, 2])?;
         m.slice_mut(ix![20, 0])?.fill(bad)?;
         assert_same(&m.softmax(Axis(0))?.to_vec()?, &[f32::NAN, 1.0 / 32.0].repeat(32), bad);
+    }
+    Ok(())
+}
+
+#[test]
+fn softmax_of_a_large_transpose_is_that_of_its_copy() -> Result<()> {
+    let dev = unchecked_device();
+    let shape = [50, rows_to_fill(&dev, 50)];
+    let stored = dev.matrix(shape, &values::<f32>(shape[0] * shape[1], 1))?;
+    let (view, copy) = (stored.t(), stored.t().try_clone()?);
+    for axis in [Axis(0), Axis(1)] {
+        assert!(view.softmax(axis)?.to_vec()? == copy.softmax(axis)?.to_vec()?, "{axis:?}");
     }
     Ok(())
 }

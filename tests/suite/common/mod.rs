@@ -56,6 +56,11 @@ pub fn large_or<T>(large: T, small: T) -> T {
     if large_cases() { large } else { small }
 }
 
+/// Of a matrix that has some thousands of elements for each multiprocessor of `dev`.
+pub fn rows_to_fill(dev: &Device, columns: usize) -> usize {
+    (if has_few_multiprocessors(dev) { 13_000 } else { 800_000 }) / columns + 1
+}
+
 /// Whether a few blocks fill `dev`: the simulator, or a GPU that is told to plan for a small card.
 pub fn has_few_multiprocessors(dev: &Device) -> bool {
     dev.is_simulator() || std::env::var("WARPMAT_MULTIPROCESSORS").is_ok_and(|count| count == "3")

@@ -59,6 +59,9 @@ fn lines_and_strips_of_any_length() -> Result<()> {
     for len in around(&[1, 16, 64, 128]) {
         check_axis::<i32>(&dev, &[2, len, 9], 1)?;
     }
+    for len in [2, 5, 8, 9] {
+        check_axis::<f32>(&dev, &[3, len, 37], 1)?;
+    }
     for columns in [2, 3, 4, 7, 16, 17] {
         check_axis::<f32>(&dev, &[2049, columns], 0)?;
     }
@@ -90,6 +93,18 @@ fn long_rows_with_gaps_between_them() -> Result<()> {
     for input in common::in_every_layout(&dev, &shape, &values, f32::NAN)? {
         let sums = input.view().cumsum_axis(Axis(1))?;
         assert_same(&sums.to_vec()?, &reference(&values, &shape, 1), input.name);
+    }
+    Ok(())
+}
+
+#[test]
+fn the_rows_of_a_large_transpose_are_summed() -> Result<()> {
+    let dev = common::unchecked_device();
+    for shape in [[common::rows_to_fill(&dev, 600), 600], [common::rows_to_fill(&dev, 90), 90]] {
+        let values = whole_numbers::<f32>(shape[0] * shape[1]);
+        let stored = dev.matrix(shape, &values)?.t().try_clone()?;
+        let sums = stored.t().cumsum_axis(Axis(1))?;
+        assert_same(&sums.to_vec()?, &reference(&values, &shape, 1), shape);
     }
     Ok(())
 }

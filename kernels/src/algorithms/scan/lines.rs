@@ -8,6 +8,7 @@ use warpmat_std::prelude::*;
 
 use super::{Bounds, Carry, Landing, LookBack, Running, RunningSum, Scanner, Summand};
 use crate::Indexer;
+use crate::array::from_fn;
 
 pub const THREADS: u32 = 256;
 /// Loads in flight where each needs its own offset.
@@ -205,22 +206,38 @@ unsafe fn stage<O: Scanner>(
 ) {
     let (len, lane) = (items::<O::Value>(), warp::lane_id());
     let keep = |item: u32, value| staged.at(lane).store(item * WARP_SIZE, O::read(value));
+    let (indexer, last) = (&plan.input.indexer, plan.size - 1);
     match plan.input.contiguous(first, len * WARP_SIZE) {
         Some(offset) if first < plan.size => {
             let (from, mut values) = (input.at(offset).at(lane), [O::Input::default(); MAX_ITEMS]);
             (0..len).for_each(|item| values[item as usize] = from.load(item * WARP_SIZE));
             (0..len).for_each(|item| keep(item, values[item as usize]));
         }
-        _ => {
-            for batch in 0..thread::opaque(len.div_ceil(SCATTERED_BATCH as u32)) {
-                let item = |i: usize| (batch * SCATTERED_BATCH as u32 + i as u32).min(len - 1);
-                let values: [_; SCATTERED_BATCH] = core::array::from_fn(|i| {
-                    let index = first + u64::from(item(i) * WARP_SIZE + lane);
-                    input.load(plan.input.indexer.offsets(index.min(plan.size - 1))[0])
-                });
-                (0..SCATTERED_BATCH).for_each(|i| keep(item(i), values[i]));
-            }
+        // Rows with gaps, or elements with a step, are placed in a quarter of the instructions.
+        _ if plan.size <= i32::MAX as u64 && indexer.depth() <= 1 => {
+            let index = |item: u32| (first as u32 + item * WARP_SIZE + lane).min(last as u32);
+            let load = |item| input.load(indexer.of_depth(1).offsets_u32(index(item))[0]);
+            load_scattered::<{ 2 * SCATTERED_BATCH }, _>(len, load, keep);
         }
+        _ => {
+            let index = |item: u32| (first + u64::from(item * WARP_SIZE + lane)).min(last);
+            let load = |item| input.load(indexer.offsets(index(item))[0]);
+            load_scattered::<SCATTERED_BATCH, _>(len, load, keep);
+        }
+    }
+}
+
+/// Has each of `len` items kept, with `N` loads in flight.
+#[inline(always)]
+fn load_scattered<const N: usize, V: Copy>(
+    len: u32,
+    load: impl Fn(u32) -> V,
+    keep: impl Fn(u32, V),
+) {
+    for batch in 0..thread::opaque(len.div_ceil(N as u32)) {
+        let item = |i: usize| (batch * N as u32 + i as u32).min(len - 1);
+        let values: [V; N] = from_fn(|i| load(item(i)));
+        (0..N).for_each(|i| keep(item(i), values[i]));
     }
 }
 

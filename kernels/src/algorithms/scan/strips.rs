@@ -10,11 +10,16 @@ use warpmat_std::prelude::*;
 
 use super::lanes::scan_lanes;
 use super::{Carry, Landing, RunningSum, Scanner, Summand};
+use crate::closure::{Field, Variant, heaviest_variant};
 use crate::{Indexer, Scalar};
 
 pub const THREADS: u32 = 256;
 /// Loads in flight. Each batch is summed apart from the carry, which keeps the error small.
 pub const BATCH: usize = 16;
+
+const ONLY_TOTALS: Field = Field::first(1);
+/// That of lines that fill at most half a batch, whose rest then costs nothing. Zero for any other.
+const SHORT_LEN: Field = ONLY_TOTALS.next(4);
 
 /// As many blocks as have the registers for a batch.
 const fn min_blocks<T: Summand>() -> u32 {
@@ -42,11 +47,28 @@ pub struct StripsPlan {
     pub strip_len: u32,
 }
 
-/// `carries` and `landings` have an element for each strip, line by line. If `only_totals`, they are
-/// written and the output is not; else all but the last of each line are read.
+impl StripsPlan {
+    /// That of [`sum_strips()`].
+    pub fn variant(&self, only_totals: bool) -> Variant {
+        let is_short = self.team == 1 && self.line_len <= BATCH as u64 / 2;
+        let variant = Variant(0).with(ONLY_TOTALS, only_totals);
+        variant.with(SHORT_LEN, if is_short { self.line_len as u32 } else { 0 })
+    }
+
+    /// The same, with what a known `variant` tells of it.
+    #[inline(always)]
+    fn known(self, variant: Variant) -> Self {
+        let team = if variant.has(SHORT_LEN) { 1 } else { self.team };
+        let strips_per_line = if variant.has(SHORT_LEN) { 1 } else { self.strips_per_line };
+        Self { team, strips_per_line, ..self }
+    }
+}
+
+/// `carries` and `landings` have an element for each strip, line by line. A launch for only the totals writes
+/// them, and not the output; any other reads all but the last of each line.
 ///
 /// # Safety
-/// The plan must describe both arrays, and those two be that long.
+/// The plan must describe both arrays, and those two be that long. The launch must have its [variant](StripsPlan::variant).
 #[kernel(unlisted, threads = THREADS, min_blocks = min_blocks::<T>())]
 pub unsafe fn sum_strips<T: Summand>(
     input: Global<T>,
@@ -54,15 +76,21 @@ pub unsafe fn sum_strips<T: Summand>(
     plan: StripsPlan,
     carries: GlobalMut<T::Carry>,
     landings: GlobalMut<Landing>,
-    only_totals: bool,
+    variant: Variant,
 ) {
+    heaviest_variant!(0);
+    let variant = variant.known();
+    let plan = plan.known(variant);
     let (row, line) = plan.width.div_rem(grid::thread_index());
     let (strip, member) = (row >> plan.team.trailing_zeros(), row as u32 & (plan.team - 1));
     if strip >= plan.strips_per_line {
         return;
     }
     let first = strip * u64::from(plan.strip_len);
-    let len = (plan.line_len - first).min(plan.strip_len.into()) as u32;
+    let len = match variant.get(SHORT_LEN) {
+        0 => (plan.line_len - first).min(plan.strip_len.into()) as u32,
+        short => short,
+    };
     let has_line = line < plan.line_count;
     let ([from, to], [step_in, step_out]) =
         (plan.lines.offsets(line.min(plan.line_count - 1)), plan.steps);
@@ -71,7 +99,7 @@ pub unsafe fn sum_strips<T: Summand>(
     let (own, share) =
         (line * plan.strips_per_line + strip, Share { len, team: plan.team, member });
 
-    if only_totals {
+    if variant.has(ONLY_TOTALS) {
         let (total, landing) = share.total(input, step_in);
         if has_line && member == plan.team - 1 {
             carries.store(own, total);
@@ -85,7 +113,7 @@ pub unsafe fn sum_strips<T: Summand>(
     if T::IS_FLOAT && has_line && strip + 1 < plan.strips_per_line {
         (landing, end) = (landings.load(own), carries.load(own));
     }
-    let (end, written) = (T::sum(end), if has_line { len } else { 0 });
+    let end = T::sum(end);
     for batch in 0..share.batches() {
         let values = share.load(input, step_in, batch);
         let (value, mut place) = (
@@ -93,7 +121,7 @@ pub unsafe fn sum_strips<T: Summand>(
             thread::opaque(share.place(batch, 0)),
         );
         let mut write = |result| {
-            if place < written {
+            if place < len && has_line {
                 let has_landed = landing.has_landed::<RunningSum<T>>(place, result, end);
                 output.store(i64::from(place) * step_out, if has_landed { end } else { result });
             }
