@@ -7,6 +7,8 @@
 mod cells;
 #[path = "../host/io/text/columns.rs"]
 mod columns;
+#[path = "../host/io/text/comments.rs"]
+mod comments;
 #[path = "../host/io/text/doubts.rs"]
 mod doubts;
 #[path = "../host/error.rs"]
@@ -33,12 +35,12 @@ mod parse;
 mod pattern;
 #[path = "../host/io/text/preamble.rs"]
 mod preamble;
+#[path = "../host/io/text/records.rs"]
+mod records;
 #[path = "../host/io/text/rows.rs"]
 mod rows;
 #[path = "../host/io/text/sample.rs"]
 mod sample;
-#[path = "../host/io/text/skipped.rs"]
-mod skipped;
 #[path = "../host/io/text/time.rs"]
 mod time;
 #[path = "../host/io/text/worded_column.rs"]

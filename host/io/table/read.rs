@@ -131,7 +131,7 @@ pub fn read_columns_with(
 fn load(path: &Path, options: &TableOptions) -> Result<HostTable, Fault> {
     let mut source = BufReader::new(unpacked(File::open(path)?)?.0);
     match BinaryFormat::of(source.fill_buf()?) {
-        None => text::parse(&text::decoded(source)?, options),
+        None => text::parse(&text::decoded(&text::read_lines(source)?), options),
         #[cfg(feature = "arrow")]
         Some(format) => crate::io::arrow::read(format, source, options),
         #[cfg(not(feature = "arrow"))]

@@ -1,136 +1,85 @@
 //! Files whose rows have a second reading, unless a header names their columns.
 
-use super::fields::{split, unquoted};
-use super::lines::Line;
+use std::ops::RangeInclusive;
+
+use super::fields::unquoted;
 use super::number::{excerpt, is_number, is_value};
-use super::pattern::RowPattern;
-use super::rows::Grid;
-use super::{Delimiter, Fault, TableOptions};
+use super::pattern::{Class, RowPattern};
+use super::rows::{Rows, filled};
+use super::{Delimiter, Fault};
 
 /// Where a header of consecutive numbers may start, beside pandas' 0.
-const YEARS: std::ops::RangeInclusive<u64> = 1900..=2100;
+const YEARS: RangeInclusive<u64> = 1900..=2100;
 
-pub(super) struct Doubts {
-    first_line: usize,
-    first_row: String,
-    delimiter: Delimiter,
-    /// Whether in every row so far a delimiter could be part of a number: `1,5` or `1 234`.
-    may_split_numbers: bool,
-    /// If the first row counts as labels do: what each column has held below it.
-    below_labels: Vec<Held>,
-    /// Whether its first cell is empty, as above pandas' index.
-    has_corner: bool,
-    /// Whether its numbers count like that, in a table with labels: `country,2020,2021`.
-    counts_beside_labels: bool,
-}
+/// Refuses a first row that could be a header whose names are numbers.
+pub(super) fn refuse_numbered_header(rows: &mut Rows<'_>) -> Result<(), Fault> {
+    let (cells, pattern) = (&rows.first.cells, rows.pattern);
+    let numbers = cells.iter().zip(&pattern.classes).filter(|(_, it)| **it == Class::Number);
+    let numbers = Vec::from_iter(numbers.map(|(cell, _)| *cell));
+    let year = |cell: &&str| unquoted(cell).parse().ok().filter(|year| YEARS.contains(year));
+    let years = numbers.iter().map(year).collect::<Option<Vec<u64>>>().unwrap_or_default();
+    // As in `country,2020,2021`.
+    let mut is_set_apart = pattern.has_words
+        && ((!years.is_empty() && years.is_sorted())
+            || (numbers.len() > 1 && count_from(0, &numbers)));
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Held {
-    Nothing,
-    /// Every cell was a word, or had a decimal mark or an exponent, as no label did.
-    Fractions,
-    Integers,
-}
-
-impl Doubts {
-    pub(super) fn new(
-        first: Line<'_>,
-        grid: &Grid,
-        pattern: Option<&RowPattern<'_>>,
-        has_words_above: bool,
-        options: &TableOptions,
-    ) -> Self {
-        // `100 200` is two columns, unless a lone name, a decimal comma or wider gaps say otherwise.
-        let is_suspect =
-            has_words_above || first.text.contains(',') || first.text.trim().contains("  ");
-        let has_labels = options.header.is_none() && counts_as_labels_do(first.text, grid);
-        let is_wide_header = |pattern: &RowPattern<'_>| {
-            let numbers = pattern.numeric_cells(first.text);
-            let years = Vec::from_iter(numbers.iter().map(|cell| unquoted(cell).parse().ok()));
-            let are_years = years.iter().all(|year| year.is_some_and(|it| YEARS.contains(&it)));
-            let counts = numbers.iter().zip(0..).all(|(cell, count)| *cell == count.to_string());
-            (are_years && !years.is_empty() && years.is_sorted()) || (counts && numbers.len() > 1)
-        };
-        Self {
-            first_line: first.number,
-            first_row: excerpt(first.text),
-            delimiter: grid.delimiter,
-            may_split_numbers: options.delimiter.is_none()
-                && is_suspect
-                && may_split_numbers(first.text, grid.delimiter),
-            below_labels: vec![Held::Nothing; if has_labels { grid.end() } else { 0 }],
-            has_corner: has_labels && grid.margin == 1,
-            counts_beside_labels: options.header.is_none() && pattern.is_some_and(is_wide_header),
-        }
-    }
-
-    /// Takes each row after the first.
-    pub(super) fn see(&mut self, row: &str, cells: &[&str]) {
-        self.may_split_numbers = self.may_split_numbers && may_split_numbers(row, self.delimiter);
-        if self.below_labels.iter().all(|&held| held == Held::Integers) {
-            return;
-        }
-        for (held, cell) in self.below_labels.iter_mut().zip(cells) {
-            if *held == Held::Integers {
-                continue;
+    let own = filled(cells).unwrap_or(0..0);
+    let start = cells.get(own.start).and_then(year).filter(|_| own.len() > 1).unwrap_or(0);
+    if !own.is_empty() && count_from(start, &cells[own.clone()]) {
+        // For each column, whether below that it has a fraction or a word, and whether an integer.
+        let mut held = vec![(false, false); own.end];
+        rows.walk(|index, row| {
+            for (held, cell) in held.iter_mut().zip(&row.cells).filter(|(it, _)| index > 0 && !it.1)
+            {
+                let has_digit = cell.contains(|c: char| c.is_ascii_digit());
+                let is_other =
+                    (has_digit && cell.contains(['.', ',', 'e', 'E'])) || !is_value(cell);
+                *held = (held.0 || is_other, has_digit && !is_other);
             }
-            let has_digit = cell.contains(|c: char| c.is_ascii_digit());
-            if (has_digit && cell.contains(['.', ',', 'e', 'E'])) || !is_value(cell) {
-                *held = Held::Fractions;
-            } else if has_digit {
-                *held = Held::Integers;
-            }
-        }
+            Ok(())
+        })?;
+        // pandas leaves the cell above its index empty.
+        is_set_apart |= held.contains(&(true, false)) || (own.start == 1 && held[0].1);
     }
-
-    /// Adds a hint to the fault of a row.
-    pub(super) fn explain(&self, mut fault: Fault) -> Fault {
-        if let (true, Fault::Cell { problem, .. }) = (self.may_split_numbers, &mut fault)
-            && problem.contains("ragged")
-        {
-            *problem += "; if each row is one number, set the option `delimiter` to tab";
-        }
-        fault
-    }
-
-    pub(super) fn refuse(&self) -> Result<(), Fault> {
-        let shown = &self.first_row;
-        let has_index = self.has_corner && self.below_labels[0] != Held::Nothing;
-        let is_set_apart = has_index || self.below_labels.contains(&Held::Fractions);
-        let problem = if is_set_apart || self.counts_beside_labels {
-            format!(
-                "{shown} could be a row, or a header whose names are numbers; set the option `header`"
-            )
-        } else if self.may_split_numbers {
-            let name = if self.delimiter == Delimiter::Comma { "comma" } else { "whitespace" };
-            format!(
-                "{shown} and every later row could be cut into columns, or have a decimal comma or \
-                 thousands; set the option `delimiter` to {name} for columns, or to tab for one number"
-            )
-        } else {
-            return Ok(());
-        };
-        Err(Fault::at(self.first_line, 1, problem))
-    }
+    let problem = "could be a row, or a header whose names are numbers; set the option `header`";
+    if is_set_apart { Err(about_first(rows, problem)) } else { Ok(()) }
 }
 
-fn may_split_numbers(row: &str, delimiter: Delimiter) -> bool {
-    let row = row.trim();
-    match delimiter {
+/// Refuses rows in all of which a delimiter could be part of a number.
+pub(super) fn refuse_split_numbers(rows: &mut Rows<'_>, has_title: bool) -> Result<(), Fault> {
+    let (first, pattern) = (rows.first.text, rows.pattern);
+    // `100 200` is two columns, unless a lone name, a decimal comma or wider gaps say otherwise.
+    let mut all_may = (has_title || first.contains(',') || first.trim().contains("  "))
+        && may_split_numbers(first, pattern);
+    if all_may {
+        rows.walk(|_, row| {
+            all_may = all_may && may_split_numbers(row.text, pattern);
+            Ok(())
+        })?;
+    }
+    let name = if pattern.delimiter == Delimiter::Comma { "comma" } else { "whitespace" };
+    let problem = format!(
+        "and every later row could be cut into columns, or have a decimal comma or thousands; set \
+         the option `delimiter` to {name} for columns, or to tab for one number"
+    );
+    if all_may { Err(about_first(rows, &problem)) } else { Ok(()) }
+}
+
+/// Whether the row is like `1,5` or `1 234`.
+pub(super) fn may_split_numbers(row: &str, pattern: &RowPattern<'_>) -> bool {
+    let cells = || row.split("  ").map(str::trim).filter(|cell| !cell.is_empty());
+    match pattern.delimiter {
+        _ if pattern.options.delimiter.is_some() || row.contains('"') => false,
         Delimiter::Comma => row.contains(',') && is_number(row),
-        Delimiter::Whitespace => {
-            let cells = || row.split("  ").map(str::trim).filter(|cell| !cell.is_empty());
-            cells().any(|cell| cell.contains(' ')) && cells().all(is_number)
-        }
+        Delimiter::Whitespace => cells().any(|cell| cell.contains(' ')) && cells().all(is_number),
         _ => false,
     }
 }
 
-/// Whether the row is 0, 1, 2 and so on, or two or more years in turn.
-fn counts_as_labels_do(row: &str, grid: &Grid) -> bool {
-    let labels = || split(row, grid.delimiter).take(grid.end()).skip(grid.margin);
-    let start = labels().next().and_then(|first| first.parse().ok());
-    start
-        .filter(|start| *start == 0 || (YEARS.contains(start) && grid.columns > 1))
-        .is_some_and(|start| labels().zip(start..).all(|(label, count)| label == count.to_string()))
+fn count_from(start: u64, cells: &[&str]) -> bool {
+    cells.iter().zip(start..).all(|(cell, count)| *cell == count.to_string())
+}
+
+fn about_first(rows: &Rows<'_>, problem: &str) -> Fault {
+    rows.first.fault(0, format!("{} {problem}", excerpt(rows.first.text)))
 }

@@ -1,4 +1,4 @@
-//! Cuts a line into its fields. They keep their quotes, which tell a header of numbers from a row.
+//! Cuts a row into its fields. They keep their quotes, which tell a header of numbers from a row.
 
 use std::borrow::Cow;
 use std::cell::RefCell;
@@ -9,101 +9,74 @@ use super::Delimiter::{self, Comma, Semicolon, Tab, Whitespace};
 
 thread_local! {
     /// One for each delimiter, in their order, as making one takes far longer than cutting a line.
-    static CUTTERS: [RefCell<Cutter>; 4] =
-        [Comma, Semicolon, Tab, Whitespace].map(|delimiter| Cutter::new(delimiter).into());
+    static READERS: RefCell<[Reader; 4]> = RefCell::new([Comma, Semicolon, Tab, Whitespace].map(|it| {
+        // Beside a space, a tab ends a field by posing as the end of a record.
+        let end = if it == Whitespace { Terminator::Any(b'\t') } else { Terminator::CRLF };
+        ReaderBuilder::new().delimiter(it.byte()).terminator(end).build()
+    }));
 }
 
-pub(super) struct Cutter {
-    reader: Reader,
-    delimiter: Delimiter,
-    /// The reader copies each field here, but only its length is wanted.
-    copy: [u8; 256],
-}
-
-impl Cutter {
-    pub(super) fn with<T>(delimiter: Delimiter, work: impl FnOnce(&mut Self) -> T) -> T {
-        CUTTERS.with(|cutters| work(&mut cutters[delimiter as usize].borrow_mut()))
-    }
-
-    fn new(delimiter: Delimiter) -> Self {
-        // Within one line, a second byte can end fields by posing as the end of a record.
-        let terminator = match delimiter {
-            Whitespace => Terminator::Any(b'\t'),
-            _ => Terminator::CRLF,
-        };
-        let reader =
-            ReaderBuilder::new().delimiter(delimiter.byte()).terminator(terminator).build();
-        Self { reader, delimiter, copy: [0; _] }
-    }
-
-    /// Replaces `fields` with those of `line`, trimmed.
-    pub(super) fn cut<'a>(&mut self, line: &'a str, fields: &mut Vec<&'a str>) {
-        fields.clear();
-        let mut rest = Some(line);
-        while let Some(mut text) = rest {
-            if self.delimiter == Whitespace {
-                text = text.trim_ascii_start();
-                if text.is_empty() {
-                    return;
-                }
-            }
-            let (field, after) = self.first_field(text);
-            fields.push(field);
-            rest = after.get(1..);
-        }
-    }
-
-    /// The row that `text` starts with, unless one of its quotes is left open.
-    pub(super) fn first_row<'a>(&mut self, text: &'a str) -> Option<&'a str> {
-        let mut rest = text;
-        loop {
-            let (field, after) = self.first_field(rest);
-            let has_stray_quote = || unquoted(field).split("\"\"").any(|part| part.contains('"'));
-            if field.contains(['\n', '\r']) && has_stray_quote() {
-                return None;
-            }
-            match after.strip_prefix(char::from(self.delimiter.byte())) {
-                Some(next) => rest = next,
-                None => return Some(&text[..text.len() - after.len()]),
-            }
-        }
-    }
-
-    /// Also returns the text from the delimiter or line break that ends the field.
-    fn first_field<'a>(&mut self, text: &'a str) -> (&'a str, &'a str) {
+/// Replaces `fields` with those of the row that `text` starts with, trimmed, and returns its length.
+pub(super) fn cut<'a>(text: &'a str, delimiter: Delimiter, fields: &mut Vec<&'a str>) -> usize {
+    fields.clear();
+    let mut rest = text;
+    loop {
         // A quote counts after a space too.
-        let text = &text[text.bytes().take_while(|&byte| byte == b' ').count()..];
-        if text.starts_with(['\n', '\r']) {
-            return ("", text);
+        while let Some(after) = rest.strip_prefix(' ') {
+            rest = after;
         }
-        self.reader.reset();
-        let mut length = 0;
+        let end = match delimiter {
+            _ if rest.starts_with('"') => end_of_quoted(rest, delimiter),
+            Whitespace => memchr::memchr2(b' ', b'\t', rest.as_bytes()),
+            _ => memchr::memchr3(delimiter.byte(), b'\n', b'\r', rest.as_bytes()),
+        };
+        let (field, after) = rest.split_at(end.unwrap_or(rest.len()));
+        if delimiter != Whitespace || !field.is_empty() {
+            fields.push(trimmed(field));
+        }
+        if matches!(after.as_bytes(), [] | [b'\n' | b'\r', ..]) {
+            return text.len() - after.len();
+        }
+        rest = &after[1..];
+    }
+}
+
+/// Where the field that `text` starts with ends. A quote that is not closed as one must be ends with its line.
+fn end_of_quoted(text: &str, delimiter: Delimiter) -> Option<usize> {
+    let end = READERS.with_borrow_mut(|readers| {
+        let (reader, mut length) = (&mut readers[delimiter as usize], 0);
+        reader.reset();
         while length < text.len() {
-            let (result, read, _) =
-                self.reader.read_field(&text.as_bytes()[length..], &mut self.copy);
+            let (result, read, _) = reader.read_field(&text.as_bytes()[length..], &mut [0; 64]);
             length += read;
             if let ReadFieldResult::Field { .. } = result {
-                length -= 1;
-                break;
+                return Some(length - 1);
             }
         }
-        let (field, after) = text.split_at(length);
-        (trimmed(field), after)
-    }
+        None
+    });
+    let field = &text[..end.unwrap_or(text.len())];
+    memchr::memchr2(b'\n', b'\r', field.as_bytes())
+        .filter(|_| has_stray_quote(field.trim_end()))
+        .or(end)
 }
 
-/// The fields of a line, trimmed.
-pub(super) fn split(line: &str, delimiter: Delimiter) -> std::vec::IntoIter<&str> {
+/// The fields of one row, trimmed.
+pub(super) fn split(row: &str, delimiter: Delimiter) -> Vec<&str> {
     let mut fields = Vec::new();
-    Cutter::with(delimiter, |cutter| cutter.cut(line, &mut fields));
-    fields.into_iter()
+    cut(row, delimiter, &mut fields);
+    fields
 }
 
-/// The fields of a line, without the empty ones that pad a spreadsheet's rows on the right.
-pub(super) fn split_unpadded(line: &str, delimiter: Delimiter) -> Vec<&str> {
-    let mut fields: Vec<_> = split(line, delimiter).collect();
-    while fields.pop_if(|field| unquoted(field).is_empty()).is_some() {}
+/// The same without the empty ones that pad a spreadsheet's rows on the right.
+pub(super) fn split_unpadded(row: &str, delimiter: Delimiter) -> Vec<&str> {
+    let mut fields = split(row, delimiter);
+    while fields.pop_if(|field| !is_filled(field)).is_some() {}
     fields
+}
+
+pub(super) fn is_filled(field: &str) -> bool {
+    !unquoted(field).is_empty()
 }
 
 /// Most fields have nothing to trim, which two bytes show faster than decoding characters does.
@@ -134,6 +107,10 @@ pub(super) fn text_of(field: &str) -> Cow<'_, str> {
     } else {
         text.into()
     }
+}
+
+pub(super) fn has_stray_quote(field: &str) -> bool {
+    unquoted(field).split("\"\"").any(|part| part.contains('"'))
 }
 
 /// Whether the field starts a quote and does not end it, and so has swallowed the rest of its line.

@@ -1,69 +1,54 @@
 //! Text line by line, whichever of LF, CRLF and CR ends a line.
 
-use super::fields::Cutter;
-use super::skipped::is_blank;
-use super::{Delimiter, Fault};
+use std::io::Read;
+
+use super::{Fault, reserve};
 
 /// The longest line of a text file, in bytes: 16 MiB, or over 600,000 numbers in full precision.
 pub const MAX_LINE_BYTES: usize = 16 << 20;
 
 /// A line and its number, from 1.
-#[derive(Clone, Copy)]
 pub(crate) struct Line<'a> {
     pub(crate) number: usize,
     pub(crate) text: &'a str,
 }
 
-/// A copy looks ahead.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub(crate) struct Lines<'a> {
+    /// The text from the start of the last line on.
+    pub(super) from_last: &'a str,
     rest: &'a str,
     number: usize,
     /// The numbers of the lines to leave out, in order.
     skipped: &'a [usize],
-    /// With this, a line goes on past the line breaks in its quoted cells.
-    delimiter: Option<Delimiter>,
 }
 
 impl<'a> Lines<'a> {
     pub(crate) fn new(text: &'a str, skipped: &'a [usize]) -> Self {
-        Self { rest: text, number: 0, skipped, delimiter: None }
+        Self { from_last: text, rest: text, number: 0, skipped }
     }
 
-    pub(super) fn with_cells(&self, delimiter: Delimiter) -> Self {
-        Self { delimiter: Some(delimiter).filter(|&it| it != Delimiter::Whitespace), ..*self }
-    }
-
+    #[inline]
     pub(crate) fn next(&mut self) -> Result<Option<Line<'a>>, Fault> {
         while !self.rest.is_empty() {
-            let (start, number) = (self.rest, self.number + 1);
-            let mut text = self.take_line();
-            if self.skipped.binary_search(&number).is_ok() {
-                continue;
+            self.from_last = self.rest;
+            let text = self.take_line();
+            if self.skipped.binary_search(&self.number).is_err() {
+                check_length(text.len(), self.number)?;
+                return Ok(Some(Line { number: self.number, text }));
             }
-            if let Some(whole) = self.continued(text, start) {
-                while start.len() - self.rest.len() < whole.len() {
-                    self.take_line();
-                }
-                text = whole;
-            }
-            return match text.len() {
-                ..=MAX_LINE_BYTES => Ok(Some(Line { number, text })),
-                _ => Err(line_too_long(number)),
-            };
         }
         Ok(None)
     }
 
-    /// The next `most` lines that are neither blank nor comments. They are all still to come.
-    pub(super) fn look_ahead(&self, most: usize) -> Result<Vec<Line<'a>>, Fault> {
-        let (mut lines, mut found) = (self.clone(), Vec::new());
-        while found.len() < most
-            && let Some(line) = lines.next()?
-        {
-            found.extend(Some(line).filter(|line| !is_blank(line.text)));
+    /// The last line with those after it that make up its `length`.
+    #[inline]
+    pub(super) fn extend_last(&mut self, length: usize) -> Result<&'a str, Fault> {
+        check_length(length, self.number)?;
+        while self.from_last.len() - self.rest.len() < length {
+            self.take_line();
         }
-        Ok(found)
+        Ok(&self.from_last[..length])
     }
 
     fn take_line(&mut self) -> &'a str {
@@ -73,20 +58,31 @@ impl<'a> Lines<'a> {
         self.number += 1;
         line
     }
+}
 
-    /// The whole row, if its first `line` leaves a quote open. `text` starts with that line.
-    fn continued(&mut self, line: &str, text: &'a str) -> Option<&'a str> {
-        let delimiter = self.delimiter?;
-        if memchr::memchr_iter(b'"', line.as_bytes()).count().is_multiple_of(2) || is_blank(line) {
-            return None;
+/// All of `source`, unless a line is too long: it may never end.
+pub(crate) fn read_lines(mut source: impl Read) -> Result<Vec<u8>, Fault> {
+    const CHUNK_BYTES: usize = 1 << 20;
+    let (mut bytes, mut line_start) = (Vec::new(), 0);
+    loop {
+        let start = bytes.len();
+        reserve(&mut bytes, CHUNK_BYTES)?;
+        if source.by_ref().take(CHUNK_BYTES as u64).read_to_end(&mut bytes)? == 0 {
+            return Ok(bytes);
         }
-        let row = Cutter::with(delimiter, |cutter| cutter.first_row(text));
-        // A stray quote could have each later line search the rest of the file.
-        self.delimiter = row.and(self.delimiter);
-        row
+        let end = memchr::memrchr2(b'\n', b'\r', &bytes[start..]);
+        line_start = end.map_or(line_start, |end| start + end);
+        // UTF-16 takes two bytes for one.
+        if (bytes.len() - line_start) / 2 > MAX_LINE_BYTES + 1 {
+            return Err(too_long(memchr::memchr_iter(b'\n', &bytes).count() + 1));
+        }
     }
 }
 
-pub(super) fn line_too_long(line: usize) -> Fault {
+fn check_length(length: usize, line: usize) -> Result<(), Fault> {
+    if length > MAX_LINE_BYTES { Err(too_long(line)) } else { Ok(()) }
+}
+
+fn too_long(line: usize) -> Fault {
     Fault::at(line, 1, format!("the line is over the limit of {MAX_LINE_BYTES} bytes"))
 }

@@ -1,6 +1,7 @@
 //! Tables as delimited text.
 
 mod columns;
+mod comments;
 mod decode;
 mod doubts;
 mod fields;
@@ -13,9 +14,9 @@ mod options;
 mod parse;
 mod pattern;
 mod preamble;
+mod records;
 mod rows;
 mod sample;
-mod skipped;
 mod time;
 mod worded_column;
 mod write;
@@ -25,7 +26,7 @@ use super::table::{
     Cells, ColumnKind, HostTable, NANOSECONDS_PER_DAY, ROUNDING_HINT, Values, name_or_place,
 };
 
-pub(super) use {decode::decoded, parse::parse};
+pub(super) use {decode::decoded, lines::read_lines, parse::parse};
 #[cfg(feature = "sparse")]
 pub(super) use {
     decode::read_text,

@@ -1,7 +1,7 @@
 //! Reads one number, given its decimal mark.
 
-use super::Decimal;
 use super::fields::{is_left_open, unquoted};
+use super::{Decimal, TableOptions};
 
 /// Marks that group thousands wherever they are used: apostrophes, and spaces of any width.
 const GROUP_MARKS: [char; 6] = ['\'', '\u{2019}', ' ', '\u{a0}', '\u{2009}', '\u{202f}'];
@@ -15,85 +15,75 @@ const ORNAMENTS: [char; 12] = ['$', '€', '£', '¥', '%', '(', ')', '<', '>', 
 /// What people write for no value, which may as well be a name or a unit.
 const MISSING_MARKERS: [&str; 8] = ["", "-", "--", "?", "na", "n/a", "null", "none"];
 
-/// The value of `text`, or `None` if it is not a number with this decimal mark. `scratch` saves an
-/// allocation for each number that has to be respelled.
-pub(super) fn parse(text: &str, decimal: Decimal, scratch: &mut String) -> Option<f64> {
-    let usual = match decimal {
-        Decimal::Point => text.parse().ok(),
-        Decimal::Comma => swap_comma(text, scratch).and_then(|plain| plain.parse().ok()),
-    };
-    usual.or_else(|| {
-        respell(text, decimal, scratch)?;
-        scratch.parse().ok()
-    })
+/// The value of `text`, or `None` if it is not a number with this decimal mark.
+#[inline]
+pub(super) fn parse(text: &str, decimal: Decimal) -> Option<f64> {
+    let usual = if decimal == Decimal::Point { text.parse().ok() } else { None };
+    usual.or_else(|| respelled(text, decimal)?.parse().ok())
 }
 
-/// The quick way for a number such as `12,5`, which needs only a point for its comma.
-fn swap_comma<'a>(text: &str, plain: &'a mut String) -> Option<&'a str> {
-    let bytes = text.as_bytes();
-    let comma = bytes.iter().position(|&byte| byte == b',')?;
-    if !(bytes[..comma].last()?.is_ascii_digit() && bytes.get(comma + 1)?.is_ascii_digit()) {
-        return None;
+/// The quick way for most numbers: up to 15 digits, with a minus and a `decimal` mark at most. They and
+/// the power of ten are exact as `f64`, so the quotient is rounded once.
+#[inline]
+pub(super) fn parse_short(text: &str, decimal: Option<Decimal>) -> Option<f64> {
+    const TENS: [f64; 14] =
+        [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13];
+    let is_negative = text.starts_with('-');
+    let digits = Some(&text.as_bytes()[usize::from(is_negative)..])
+        .filter(|it| (1..16).contains(&it.len()))?;
+    let mut mark = decimal.map(|it| if it == Decimal::Comma { b',' } else { b'.' });
+    let (mut whole, mut places) = (0, 0);
+    for (at, &byte) in digits.iter().enumerate() {
+        if byte.is_ascii_digit() {
+            whole = 10 * whole + i64::from(byte - b'0');
+        } else {
+            places = digits.len() - 1 - at;
+            mark.take().filter(|&mark| mark == byte && at > 0 && places > 0)?;
+        }
     }
-    plain.clear();
-    plain.push_str(&text[..comma]);
-    plain.push('.');
-    plain.push_str(&text[comma + 1..]);
-    Some(plain)
+    Some(whole as f64 / TENS[places] * if is_negative { -1.0 } else { 1.0 })
 }
 
-/// Writes `text` to `plain` as Rust spells numbers, after checking its groups of thousands.
-fn respell(text: &str, decimal: Decimal, plain: &mut String) -> Option<()> {
-    let (mark, group_mark) = match decimal {
-        Decimal::Point => ('.', ','),
-        Decimal::Comma => (',', '.'),
-    };
-    plain.clear();
+/// `text` as Rust spells numbers, if its groups of thousands are right.
+fn respelled(text: &str, decimal: Decimal) -> Option<String> {
+    let (mark, group_mark) = if decimal == Decimal::Point { ('.', ',') } else { (',', '.') };
     let unsigned = text.strip_prefix(['-', '\u{2212}']);
-    plain.push(if unsigned.is_some() { '-' } else { '+' });
-    let unsigned = unsigned.or(text.strip_prefix('+')).unwrap_or(text);
-
-    let (first, mut rest) = split_digits(unsigned);
-    plain.push_str(first);
-    let is_group_mark = |c| c == group_mark || GROUP_MARKS.contains(&c);
-    let mut grouped = false;
-    while let Some(tail) = rest.strip_prefix(is_group_mark) {
+    let sign = if unsigned.is_some() { "-" } else { "+" };
+    let (first, mut rest) = split_digits(unsigned.or(text.strip_prefix('+')).unwrap_or(text));
+    let mut plain = String::with_capacity(text.len() + 1) + sign + first;
+    while let Some(tail) = rest.strip_prefix(|c| c == group_mark || GROUP_MARKS.contains(&c)) {
         let (group, tail) = split_digits(tail);
         if group.len() != 3 || !(1..=3).contains(&first.len()) || first.starts_with('0') {
             return None;
         }
-        plain.push_str(group);
-        (rest, grouped) = (tail, true);
+        (plain, rest) = (plain + group, tail);
     }
-    if let Some(tail) = rest.strip_prefix(mark) {
-        let (fraction, tail) = split_digits(tail);
+    let is_grouped = plain.len() > 1 + first.len();
+    if let Some((fraction, tail)) = rest.strip_prefix(mark).map(split_digits) {
         // A comma without a digit on each side is a delimiter.
         if mark == ',' && (first.is_empty() || fraction.is_empty()) {
             return None;
         }
-        plain.push('.');
-        plain.push_str(fraction);
-        rest = tail;
+        (plain, rest) = (plain + "." + fraction, tail);
     }
-    if let Some(exponent) = rest.strip_prefix(['D', 'd']) {
-        plain.push('e');
-        plain.push_str(exponent);
-    } else {
-        plain.push_str(rest);
+    match rest.strip_prefix(['D', 'd']) {
+        _ if rest.starts_with('.') || (is_grouped && !rest.is_empty()) => None,
+        Some(exponent) => Some(plain + "e" + exponent),
+        None => Some(plain + rest),
     }
-    (!rest.starts_with('.') && (!grouped || rest.is_empty())).then_some(())
 }
 
 fn split_digits(text: &str) -> (&str, &str) {
     text.split_at(text.bytes().take_while(u8::is_ascii_digit).count())
 }
 
+pub(super) fn value_of(field: &str, decimal: Decimal) -> Option<f64> {
+    parse(unquoted(field).trim(), decimal)
+}
+
 /// Whether the field is a number with either decimal mark.
 pub(super) fn is_number(field: &str) -> bool {
-    let mut scratch = String::new();
-    [Decimal::Point, Decimal::Comma]
-        .into_iter()
-        .any(|decimal| parse(unquoted(field).trim(), decimal, &mut scratch).is_some())
+    value_of(field, Decimal::Point).or_else(|| value_of(field, Decimal::Comma)).is_some()
 }
 
 pub(super) fn reads_as_nan(field: &str) -> bool {
@@ -104,6 +94,11 @@ pub(super) fn reads_as_nan(field: &str) -> bool {
 /// Whether `text` is missing even among labels.
 pub(super) fn is_no_label(text: &str) -> bool {
     NO_VALUE.contains(&text) || matches!(text, "NaN" | "nan")
+}
+
+/// Whether `text` is missing among booleans and times.
+pub(super) fn is_absent(text: &str, options: &TableOptions) -> bool {
+    reads_as_nan(text) || is_no_label(text) || options.lists_as_missing(text)
 }
 
 /// Whether `text` was meant as a number, as `$12`, `5%` and `(0.25)` were.
@@ -118,13 +113,6 @@ pub(super) fn boolean(text: &str) -> Option<bool> {
 /// Whether the field can stand in a row.
 pub(super) fn is_value(field: &str) -> bool {
     reads_as_nan(field) || is_number(field)
-}
-
-/// The digits of a number that is written as an integer.
-pub(super) fn integer_digits(text: &str, decimal: Option<Decimal>) -> Option<String> {
-    let mark = if decimal == Some(Decimal::Comma) { ',' } else { '.' };
-    let digits = text.chars().filter(char::is_ascii_digit).skip_while(|&digit| digit == '0');
-    (!text.contains([mark, 'e', 'E', 'd', 'D'])).then(|| digits.collect())
 }
 
 /// Whether the field is what people and spreadsheets put where they have no value.

@@ -5,26 +5,15 @@
 
 use std::ops::Range;
 
+use super::Decimal::{self, Comma, Point};
 use super::fields::unquoted;
-use super::number::{complaint, excerpt, integer_digits, is_number, parse, reads_as_nan};
-use super::{Cells, ColumnKind, Decimal, Fault, TableOptions, Values, reserve};
+use super::number::{complaint, excerpt, is_number, parse, parse_short, reads_as_nan, value_of};
+use super::pattern::RowPattern;
+use super::records::Spot;
+use super::worded_column::LABELS_HINT;
+use super::{Cells, ColumnKind, Delimiter, Fault, ROUNDING_HINT, TableOptions, Values, reserve};
 
 const ALL_INTEGERS_UP_TO: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
-
-/// A cell to point at, by its line.
-#[derive(Clone, Copy)]
-pub(super) struct Spot<'a> {
-    pub(super) line: usize,
-    pub(super) field: &'a str,
-}
-
-/// What all columns read their numbers with.
-pub(super) struct Reader<'a> {
-    pub(super) options: &'a TableOptions,
-    /// Semicolons are the delimiter of places where `1.234` is over a thousand.
-    pub(super) doubts_points: bool,
-    pub(super) scratch: String,
-}
 
 #[derive(Default)]
 pub(super) struct NumericColumn<'a> {
@@ -36,30 +25,33 @@ pub(super) struct NumericColumn<'a> {
     /// The numbers that have two readings: the row of each, and its value with a decimal comma.
     with_comma: Vec<(usize, f64)>,
     /// The decimal mark, and the number that showed it.
-    pub(super) settled: Option<(Decimal, Spot<'a>)>,
+    settled: Option<(Decimal, Spot<'a>)>,
     /// What to report if the mark is never settled.
-    pub(super) doubt: Option<Spot<'a>>,
+    doubt: Option<Spot<'a>>,
     /// The first integer that no `f64` equals, after its nearest.
-    pub(super) rounded: Option<(f64, Spot<'a>)>,
+    rounded: Option<(f64, Spot<'a>)>,
     /// The first cell that is no number. The later ones are not looked at.
     pub(super) refused: Option<Spot<'a>>,
 }
 
 impl<'a> NumericColumn<'a> {
     /// Rows that are left out are missing.
+    #[inline]
     pub(super) fn push(
         &mut self,
         row: usize,
         spot: Spot<'a>,
-        reader: &mut Reader<'_>,
+        pattern: &RowPattern<'_>,
     ) -> Result<(), Fault> {
-        let text = unquoted(spot.field).trim_ascii();
-        if self.refused.is_some() || text.is_empty() || reader.options.lists_as_missing(text) {
+        let (text, options) = (unquoted(spot.field).trim_ascii(), pattern.options);
+        if self.refused.is_some() || text.is_empty() || options.lists_as_missing(text) {
             return Ok(());
         }
-        let value = match self.decimal(reader.options) {
-            Some(decimal) => parse(text, decimal, &mut reader.scratch),
-            None => self.parse_unsettled(text, row, spot, reader)?,
+        let decimal = self.decimal(options);
+        let value = match (parse_short(text, decimal), decimal) {
+            (None, Some(decimal)) => parse(text, decimal),
+            (None, None) => self.parse_unsettled(row, spot, pattern.delimiter)?,
+            (short, _) => short,
         };
         let Some(value) = value.filter(|it| !it.is_infinite() || !text.ends_with(char::is_numeric))
         else {
@@ -67,13 +59,11 @@ impl<'a> NumericColumn<'a> {
             return Ok(());
         };
         if (ALL_INTEGERS_UP_TO..f64::INFINITY).contains(&value.abs()) {
-            self.keep_exact(row, spot, value, reader.options)?;
+            self.keep_exact(row, spot, value, self.decimal(options))?;
         }
-        if row > self.nearest.len() {
-            self.make_room(row)?;
+        if row > self.nearest.len() || row == self.nearest.capacity() {
+            self.pad(row)?;
         }
-        reserve(&mut self.nearest, 1)?;
-        reserve(&mut self.validity, 1)?;
         self.nearest.push(value);
         self.validity.push(true);
         Ok(())
@@ -91,45 +81,43 @@ impl<'a> NumericColumn<'a> {
         decimal: Option<Decimal>,
         rows: Range<usize>,
     ) -> Result<Cells, Fault> {
-        self.make_room(rows.end)?;
+        let is_whole = !self.has_large_float && !self.nearest.is_empty();
+        self.pad(rows.end)?;
         let Self { mut nearest, mut validity, mut exact, with_comma, .. } = self;
-        if decimal == Some(Decimal::Comma) {
+        if decimal == Some(Comma) {
             with_comma.into_iter().for_each(|(row, value)| nearest[row] = value);
         }
         nearest.rotate_right(rows.start);
         validity.rotate_right(rows.start);
         exact.iter_mut().for_each(|(row, _)| *row += rows.start);
-        let mut present =
-            nearest.iter().zip(&validity).filter(|(_, is_valid)| **is_valid).peekable();
-        let is_whole = !self.has_large_float
-            && present.peek().is_some()
-            && present.all(|(value, _)| value.fract() == 0.0);
+        let is_whole = is_whole
+            && nearest.iter().zip(&validity).all(|(it, is_valid)| !is_valid || it.fract() == 0.0);
         let kind = if is_whole { ColumnKind::Integer } else { ColumnKind::Number };
         Ok(Cells { kind, validity, values: Values::Numbers { nearest, exact } })
     }
 
-    /// Why `field` is no number of this column.
-    pub(super) fn explain(&self, field: &str, options: &TableOptions) -> String {
-        match self.decimal(options) {
+    /// Says why the cell that was refused is no number of this column.
+    pub(super) fn refusal(&self, options: &TableOptions) -> Fault {
+        let spot @ Spot { field, .. } = self.refused.expect("only then is its text gathered");
+        let problem = match self.decimal(options) {
             _ if !is_number(field) => complaint(field),
-            Some(decimal)
-                if parse(unquoted(field).trim(), decimal, &mut String::new()).is_none() =>
-            {
+            Some(decimal) if value_of(field, decimal).is_none() => {
                 other_mark(field, decimal, self.settled.map(|(_, spot)| spot.line))
             }
             _ => format!("{} is too large for an f64", excerpt(field)),
-        }
+        };
+        spot.fault(format!("{problem}; {LABELS_HINT}"))
     }
 
     fn decimal(&self, options: &TableOptions) -> Option<Decimal> {
         options.decimal.or(self.settled.map(|(decimal, _)| decimal))
     }
 
-    /// Adds missing cells until there are so many `rows`.
-    fn make_room(&mut self, rows: usize) -> Result<(), Fault> {
-        let more = rows - self.nearest.len();
-        reserve(&mut self.nearest, more)?;
-        reserve(&mut self.validity, more)?;
+    /// Adds missing cells until there are so many `rows`, and makes room for the next.
+    fn pad(&mut self, rows: usize) -> Result<(), Fault> {
+        let filled = self.nearest.len();
+        reserve(&mut self.nearest, rows + 1 - filled)?;
+        reserve(&mut self.validity, self.nearest.capacity() - filled)?;
         self.nearest.resize(rows, f64::NAN);
         self.validity.resize(rows, false);
         Ok(())
@@ -137,29 +125,25 @@ impl<'a> NumericColumn<'a> {
 
     fn parse_unsettled(
         &mut self,
-        text: &str,
         row: usize,
         spot: Spot<'a>,
-        reader: &mut Reader<'_>,
+        delimiter: Delimiter,
     ) -> Result<Option<f64>, Fault> {
-        let with_point = parse(text, Decimal::Point, &mut reader.scratch);
-        if !text.bytes().any(|byte| byte == b'.' || byte == b',') {
-            return Ok(with_point);
-        }
-        let with_comma = parse(text, Decimal::Comma, &mut reader.scratch);
-        match (with_point, with_comma) {
-            (Some(_), Some(comma)) => {
+        let [point, comma] = [Point, Comma].map(|it| parse(unquoted(spot.field).trim_ascii(), it));
+        match (point, comma) {
+            (Some(_), Some(with_comma)) if spot.field.contains(['.', ',']) => {
                 reserve(&mut self.with_comma, 1)?;
-                self.with_comma.push((row, comma));
-                if reader.doubts_points || text.contains(',') {
+                self.with_comma.push((row, with_comma));
+                // Semicolons are the delimiter of places where `1.234` is over a thousand.
+                if delimiter == Delimiter::Semicolon || spot.field.contains(',') {
                     self.doubt.get_or_insert(spot);
                 }
             }
-            (Some(_), None) => self.settled = Some((Decimal::Point, spot)),
-            (None, Some(_)) => self.settled = Some((Decimal::Comma, spot)),
-            (None, None) => {}
+            (Some(_), None) => self.settled = Some((Point, spot)),
+            (None, Some(_)) => self.settled = Some((Comma, spot)),
+            _ => {}
         }
-        Ok(with_point.or(with_comma))
+        Ok(point.or(comma))
     }
 
     /// Takes a number so large that its `value` may not be the integer that was written.
@@ -168,12 +152,15 @@ impl<'a> NumericColumn<'a> {
         row: usize,
         spot: Spot<'a>,
         value: f64,
-        options: &TableOptions,
+        decimal: Option<Decimal>,
     ) -> Result<(), Fault> {
-        let Some(digits) = integer_digits(spot.field, self.decimal(options)) else {
+        let mark = if decimal == Some(Comma) { ',' } else { '.' };
+        if spot.field.contains([mark, 'e', 'E', 'd', 'D']) {
             self.has_large_float = true;
             return Ok(());
-        };
+        }
+        let digits = spot.field.chars().filter(char::is_ascii_digit);
+        let digits = String::from_iter(digits.skip_while(|&digit| digit == '0'));
         let size = digits.parse::<u64>().ok();
         self.has_large_float |= size.is_none();
         let is_exact = match size {
@@ -190,21 +177,32 @@ impl<'a> NumericColumn<'a> {
     }
 }
 
-/// Refuses `field` for lacking the mark that was settled on a `line`, or else by the option.
-pub(super) fn other_mark(field: &str, decimal: Decimal, line: Option<usize>) -> String {
-    let mark = if decimal == Decimal::Comma { "comma" } else { "point" };
-    let origin = match line {
-        Some(line) => format!("line {line} uses"),
-        None => "the option `decimal` asks for".into(),
-    };
-    format!("{} is not a number with the decimal {mark} that {origin}", excerpt(field))
+/// The mark that the numbers show. One holds for the whole file.
+pub(super) fn decimal_mark(columns: &[&NumericColumn<'_>]) -> Result<Option<Decimal>, Fault> {
+    let settled = || columns.iter().filter_map(|column| column.settled);
+    if let Some((decimal, origin)) = settled().min_by_key(|(_, spot)| spot.line) {
+        return match settled().filter(|it| it.0 != decimal).min_by_key(|(_, spot)| spot.line) {
+            Some((_, spot)) => Err(spot.fault(other_mark(spot.field, decimal, Some(origin.line)))),
+            None => Ok(Some(decimal)),
+        };
+    }
+    let doubts = columns.iter().filter_map(|column| column.doubt);
+    let Some(spot) = doubts.min_by_key(|spot| spot.line) else { return Ok(None) };
+    let [point, comma] = [Point, Comma].map(|it| value_of(spot.field, it).unwrap_or_default());
+    let problem = format!("{} could be {point} or {comma}", excerpt(spot.field));
+    Err(spot.fault(problem + "; set the option `decimal` to point or comma"))
 }
 
-pub(super) fn two_readings(field: &str) -> String {
-    let reading = |decimal| parse(unquoted(field).trim(), decimal, &mut String::new());
-    let [point, comma] = [Decimal::Point, Decimal::Comma].map(|it| reading(it).unwrap_or_default());
-    format!(
-        "{} could be {point} or {comma}; set the option `decimal` to point or comma",
-        excerpt(field)
-    )
+pub(super) fn first_rounding(columns: &[&NumericColumn<'_>]) -> Option<Fault> {
+    let (value, spot) = columns.iter().filter_map(|it| it.rounded).min_by_key(|it| it.1.line)?;
+    let problem = format!("the integer {} would become {value:.0} as an f64", excerpt(spot.field));
+    Some(spot.fault(format!("{problem}, and could merge with another; {ROUNDING_HINT}")))
+}
+
+/// Refuses `field` for lacking the mark that was settled on a `line`, or else by the option.
+fn other_mark(field: &str, decimal: Decimal, line: Option<usize>) -> String {
+    let mark = if decimal == Comma { "comma" } else { "point" };
+    let origin =
+        line.map_or("the option `decimal` asks for".into(), |it| format!("line {it} uses"));
+    format!("{} is not a number with the decimal {mark} that {origin}", excerpt(field))
 }

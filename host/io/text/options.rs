@@ -78,9 +78,4 @@ impl Delimiter {
             .into_iter()
             .filter(|delimiter| line.as_bytes().contains(&delimiter.byte()))
     }
-
-    /// The likeliest delimiter of a line that is not all numbers.
-    pub(super) fn guess(line: &str) -> Self {
-        Self::candidates(line).next().unwrap_or(Self::Whitespace)
-    }
 }

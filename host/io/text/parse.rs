@@ -1,15 +1,16 @@
-//! From text to a table: the lines above it, then its rows.
+//! From text to a table: its delimiter, the lines above it, and then its rows.
 
-use super::columns::Collector;
-use super::doubts::Doubts;
-use super::fields::split_unpadded;
-use super::heading::{Heading, explain_no_rows};
-use super::lines::{Line, Lines};
+use super::columns::{read_numbers, typed_table};
+use super::comments::words_without_comment;
+use super::fields::{has_stray_quote, split};
+use super::heading::{Heading, fields_of, names_of};
+use super::lines::Lines;
 use super::numeric_column::NumericColumn;
 use super::pattern::RowPattern;
-use super::preamble::{MAX_HEADING_LINES, Preamble};
-use super::rows::{Grid, Rows, delimiter_of_row};
-use super::skipped::without_comment;
+use super::preamble::Preamble;
+use super::records::{MAX_HEADING_LINES, Record, Records, SKIP_HINT};
+use super::rows::Rows;
+use super::sample::Sample;
 use super::time::check_date_format;
 use super::{Delimiter, Fault, HostTable, TableOptions};
 
@@ -17,44 +18,19 @@ pub(crate) fn parse(text: &str, options: &TableOptions) -> Result<HostTable, Fau
     options.date_format.as_deref().map_or(Ok(()), check_date_format)?;
     let options = &with_stated_delimiter(text, options);
     let lines = Lines::new(text, &options.skip_lines);
-    // Quoted cells may span lines, and must be stepped over before the delimiter is certain.
-    let start = lines.look_ahead(MAX_HEADING_LINES)?;
-    let likely = start.iter().find_map(|line| Delimiter::candidates(line.text).next());
-    let lines = lines.with_cells(options.delimiter.or(likely).unwrap_or(Delimiter::Comma));
-    let pattern = RowPattern::find(&lines, options)?;
-    let pattern = pattern.as_ref();
-    let delimiter = pattern.map(|it| it.delimiter).or(options.delimiter);
-    let mut lines = delimiter.map_or(lines.clone(), |delimiter| lines.with_cells(delimiter));
-    let (preamble, first) = Preamble::read(&mut lines, pattern, options)?;
+    let pattern = &RowPattern::of(&Sample::of(lines, options)?, options)?;
+    let mut records = Records { lines, delimiter: pattern.delimiter };
+    let (preamble, first) = Preamble::read(&mut records, pattern)?;
     let Some(first) = first else {
         return without_rows(&preamble.words, options);
     };
-
-    let delimiter = delimiter.or_else(|| delimiter_of_row(without_comment(first.text), options));
-    let delimiter = delimiter.unwrap_or(Delimiter::guess(first.text));
-    let named = preamble.words.last().map_or(0, |it| split_unpadded(it.text, delimiter).len());
-    let mut rows = Rows::new(first, &lines, delimiter, named, pattern, options);
-    let first = rows.first;
-    preamble.doubtful_comments.iter().try_for_each(|&comment| rows.refuse_if_row(comment))?;
-    let mut doubts = Doubts::new(first, &rows.grid, pattern, !preamble.words.is_empty(), options);
-    let mut collector = Collector::new(&rows.grid, options)?;
-    let count = rows.walk(&mut |row| {
-        if row.index > 0 {
-            doubts.see(row.line.text, row.cells);
-        }
-        collector.push(&row)
-    });
-    let count = count.map_err(|fault| doubts.explain(fault))?;
-
-    let missing_rows = preamble.gaps.rows(delimiter);
-    let are_numbered = collector.are_rows_numbered();
-    let heading = Heading::of(preamble, &first, &rows.grid, pattern, are_numbered, options)?;
-    if !heading.has_name_for_each_cell {
-        doubts.refuse()?;
-    }
-    rows.require_cells(heading.cells.end)?;
-    let first_row = if heading.names.is_empty() { 0 } else { missing_rows };
-    collector.finish(heading, &mut rows, first_row..first_row + count)
+    let named = preamble.words.last().map_or(0, |line| fields_of(line, pattern.delimiter).len());
+    let rows = &mut Rows::new(first, records, named, pattern);
+    let ((numeric, count), gaps) = (read_numbers(rows)?, preamble.gaps);
+    let heading = Heading::of(preamble, rows, numeric[0].counts_rows())?;
+    // Only below a header are bare delimiters rows.
+    let start = if heading.names.is_empty() { 0 } else { gaps };
+    typed_table(numeric, heading, rows, start..start + count)
 }
 
 /// Excel's first line `sep=;` sets the delimiter. The lines to skip are put in order.
@@ -71,14 +47,25 @@ fn with_stated_delimiter(text: &str, options: &TableOptions) -> TableOptions {
 
 /// A header alone is an empty table only if the caller expects one: more often it is a failed
 /// export, or not a table at all.
-fn without_rows(above: &[Line<'_>], options: &TableOptions) -> Result<HostTable, Fault> {
-    let ([header], Some(true)) = (above, options.header) else {
-        return Err(explain_no_rows(above, options.delimiter));
+fn without_rows(words: &[Record<'_>], options: &TableOptions) -> Result<HostTable, Fault> {
+    let Some(last) = words.last() else {
+        return Err(Fault::File("the file has no rows".into()));
     };
-    let splits = |&delimiter: &Delimiter| split_unpadded(header.text, delimiter).len() > 1;
-    let delimiter = options.delimiter.or(Delimiter::candidates(header.text).find(splits));
-    let grid = Grid::of(header.text, header.number, delimiter.unwrap_or(Delimiter::Whitespace));
-    let names = Heading::from_header(header, &grid)?.ok_or_else(|| header.mismatch(&grid))?.names;
+    if words.len() > MAX_HEADING_LINES {
+        let limit = format!("the limit of {MAX_HEADING_LINES} lines above a table");
+        return Err(last.fault(0, format!("found no row within {limit}; {SKIP_HINT}")));
+    }
+    let fields = |delimiter| split(words_without_comment(last.text), delimiter);
+    let splits =
+        |&it: &Delimiter| fields(it).len() > 1 && !fields(it).into_iter().any(has_stray_quote);
+    let delimiter = options.delimiter.or(Delimiter::candidates(last.text).find(splits));
+    let mut fields = fields(delimiter.unwrap_or(Delimiter::Whitespace));
+    fields.retain(|field| !field.is_empty());
+    let names = names_of(last, &fields)?;
+    if options.header != Some(true) || names.is_empty() {
+        let problem = "this line could be a row, or a header with no rows; set the option `header`";
+        return Err(last.fault(0, problem));
+    }
     let empty = |_| NumericColumn::default().finish(None, 0..0);
     let columns = (0..names.len()).map(empty).collect::<Result<_, _>>()?;
     Ok(HostTable { title: Vec::new(), names, columns, rounding: None })

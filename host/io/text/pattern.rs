@@ -1,168 +1,152 @@
-//! What the rows of a table with labels, dates or booleans look like.
+//! What the rows of a table look like.
 //!
 //! A row of numbers can be told from a title or a header by itself. Any other can only by the rows
 //! below it, so the lower half of the first lines stands for them all.
 
-use super::fields::{is_quoted, split, text_of, unquoted};
-use super::lines::{Line, Lines};
-use super::number::{complaint, is_number, is_value};
-use super::rows::delimiter_of_row;
-use super::sample::{Class, SAMPLED_LINES, Sample, VALUES, lower_half, most_common};
-use super::skipped::without_comment;
+use std::collections::HashSet;
+
+use super::comments::without_comment;
+use super::fields::{is_filled, is_quoted, text_of, unquoted};
+use super::number::{boolean, is_absent, is_amount};
+use super::records::Record;
+use super::sample::{Sample, is_numbers, lower_half};
 use super::time::is_time;
 use super::{Delimiter, Fault, TableOptions};
+
+/// What a cell looks like, taken alone.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Class {
+    Missing,
+    Text,
+    Time,
+    Boolean,
+    Number,
+}
+
+impl Class {
+    pub(super) fn of(field: &str, options: &TableOptions) -> Self {
+        match unquoted(field).trim() {
+            text if is_absent(text, options) => Self::Missing,
+            text if is_amount(text) => Self::Number,
+            text if boolean(text).is_some() => Self::Boolean,
+            text if is_time(text, options) => Self::Time,
+            _ => Self::Text,
+        }
+    }
+
+    pub(super) fn is_value(self) -> bool {
+        !matches!(self, Self::Missing | Self::Text)
+    }
+}
 
 pub(super) struct RowPattern<'a> {
     pub(super) delimiter: Delimiter,
     /// What most cells of each column are.
-    classes: Vec<Class>,
-    options: &'a TableOptions,
+    pub(super) classes: Vec<Class>,
+    /// Whether a cell is anything but a number.
+    pub(super) has_words: bool,
+    pub(super) options: &'a TableOptions,
+    /// No line up to this one is a row.
+    last_of_heading: usize,
 }
 
 impl<'a> RowPattern<'a> {
-    /// `None` for a table that starts with rows of numbers alone.
-    pub(super) fn find(
-        lines: &Lines<'_>,
-        options: &'a TableOptions,
-    ) -> Result<Option<Self>, Fault> {
-        let start = lines.look_ahead(SAMPLED_LINES)?;
-        if let Some(line) = start.first().filter(|line| line.text.contains('\0')) {
-            return Err(Fault::at(line.number, 1, complaint(line.text)));
-        }
-        if start.is_empty() || (options.labels.is_empty() && is_numeric(&start, options)) {
-            return Ok(None);
-        }
-        let sample = Sample::likeliest(lines, options)?;
-        let rows = lower_half(&sample.rows);
+    pub(super) fn of(sample: &Sample<'_>, options: &'a TableOptions) -> Result<Self, Fault> {
+        use Class::{Boolean, Missing, Number, Text, Time};
+        let rows = lower_half(&sample.rows[sample.first_numbers.unwrap_or(0)..]);
+        let mut has_words = !options.labels.is_empty();
         let class = |column: usize| {
             let is_name = |label: &String| {
-                *label == column.to_string()
-                    || sample.rows.iter().any(|(_, row)| text_of(row[column]) == *label)
+                let mut cells = sample.rows.iter().filter_map(|row| row.cells.get(column));
+                *label == column.to_string() || cells.any(|cell| text_of(cell) == *label)
             };
-            if options.labels.iter().any(is_name) {
-                return Class::Text;
-            }
-            let classes =
-                Vec::from_iter(rows.iter().map(|(_, row)| Class::of(row[column], options)));
-            let count = |class| classes.iter().filter(|&&it| it == class).count();
+            let cells = rows.iter().filter_map(|row| row.cells.get(column));
+            let classes = Vec::from_iter(cells.map(|cell| Class::of(cell, options)));
+            has_words |= classes.iter().any(|class| !matches!(class, Number | Missing));
+            let count = |class: &Class| classes.iter().filter(|&it| it == class).count();
             // Of equally common ones, the last wins.
-            let ranked = [Class::Text, Class::Time, Class::Boolean, Class::Number].into_iter();
-            ranked.filter(|&it| count(it) > 0).max_by_key(|&it| count(it)).unwrap_or(Class::Missing)
+            let found = [Text, Time, Boolean, Number].into_iter().filter(|it| count(it) > 0);
+            let commonest = found.max_by_key(count).unwrap_or(Missing);
+            if options.labels.iter().any(is_name) { Text } else { commonest }
         };
-        let classes = (0..sample.width()).map(class).collect();
-        let pattern = Self { delimiter: sample.delimiter, classes, options };
-        if !pattern.classes.iter().any(|class| VALUES.contains(class)) {
-            return pattern.for_text_alone(&sample);
+        let classes = Vec::from_iter((0..rows.last().map_or(0, |row| row.cells.len())).map(class));
+        let mut pattern =
+            Self { delimiter: sample.delimiter, classes, has_words, options, last_of_heading: 0 };
+        // Words right above numbers alone end the heading, whatever its other lines look like.
+        if let Some(above) = sample.first_numbers.and_then(|first| sample.rows[..first].last())
+            && !has_words
+            && pattern.first_misfit(&above.cells).is_some()
+            && !pattern.has_value(&above.cells)
+        {
+            pattern.last_of_heading = above.number;
         }
-        let first = sample.rows.iter().position(|(_, row)| row.iter().all(|cell| is_value(cell)));
-        let is_padded_numbers = options.labels.is_empty()
-            && pattern.classes.iter().all(|it| matches!(it, Class::Number | Class::Missing))
-            && first.is_some_and(|first| {
-                sample.rows[..first].last().is_none_or(|(_, above)| !pattern.has_value(above))
-            });
-        Ok((!is_padded_numbers).then_some(pattern))
+        if sample.first_numbers.is_none() && !pattern.classes.iter().any(|it| it.is_value()) {
+            pattern.require_plain_header(&sample.rows)?;
+        }
+        Ok(pattern)
     }
 
     /// Whether `line` is a row, given the line of words `above` it.
-    pub(super) fn is_row(&self, line: &str, above: Option<&str>) -> bool {
-        let cells = Vec::from_iter(split(line, self.delimiter));
-        let fits = self.first_misfit(&cells).is_none() && cells.len() >= self.classes.len();
-        if above.is_some_and(|above| self.is_header(above)) {
-            return fits || self.has_value(&cells);
-        }
-        // With cells missing, it could be a detail of the title: `Year,2024,,`.
-        fits && self.has_value(&cells) && self.is_complete(&cells, 0)
-    }
-
-    /// Whether a comment has the cells of a row. One that `is_within` the table cannot be its header.
-    pub(super) fn could_be_row(&self, comment: Line<'_>, is_within: bool) -> bool {
-        let cells = Vec::from_iter(split(comment.text, self.delimiter));
-        cells.len() == self.classes.len() && (is_within || self.has_value(&cells))
+    pub(super) fn is_row(&self, line: &Record<'_>, above: Option<&Record<'_>>) -> bool {
+        let (cells, width) = (&line.cells, self.classes.len());
+        let fits = self.first_misfit(cells).is_none()
+            && cells.get(width..).is_some_and(|beyond| !beyond.iter().any(|it| is_filled(it)));
+        let is_like_rows = match above.is_some_and(|above| self.is_header(above)) {
+            true if self.has_words => fits || self.has_value(cells),
+            true => fits && self.classes.contains(&Class::Number),
+            // With cells missing, it could be a detail of the title: `Year,2024,,`.
+            false => fits && self.has_value(cells) && self.is_complete(cells, 0),
+        };
+        (is_like_rows && line.number > self.last_of_heading)
+            || is_numbers(without_comment(line.text), self.delimiter, self.options)
     }
 
     /// Whether `line` has a name for each column, or as R writes it, for all but the first.
-    pub(super) fn is_header(&self, line: &str) -> bool {
-        let mut names = Vec::from_iter(split(line, self.delimiter));
-        if names.len() + 1 == self.classes.len() && (names.len() > 1 || is_quoted(line)) {
+    pub(super) fn is_header(&self, line: &Record<'_>) -> bool {
+        let mut names = line.cells.clone();
+        if names.len() + 1 == self.classes.len() && (names.len() > 1 || is_quoted(line.text)) {
             names.insert(0, "");
         }
         self.is_complete(&names, usize::from(self.classes.len() > 1))
     }
 
-    pub(super) fn starts_with_labels(&self) -> bool {
-        self.classes[0] == Class::Text
-    }
-
     /// Whether a cell is the number, boolean or time that its column calls for.
     pub(super) fn has_value(&self, cells: &[&str]) -> bool {
-        let mut typed = cells.iter().zip(&self.classes).filter(|(_, class)| VALUES.contains(class));
+        let mut typed = cells.iter().zip(&self.classes).filter(|(_, class)| class.is_value());
         typed.any(|(cell, &class)| Class::of(cell, self.options) == class)
     }
 
     /// The first cell that is neither that nor missing.
     pub(super) fn first_misfit(&self, cells: &[&str]) -> Option<usize> {
         cells.iter().zip(&self.classes).position(|(cell, &class)| {
-            VALUES.contains(&class)
-                && ![class, Class::Missing].contains(&Class::of(cell, self.options))
+            class.is_value() && ![class, Class::Missing].contains(&Class::of(cell, self.options))
         })
     }
 
-    /// The cells of `line` that stand in columns of numbers.
-    pub(super) fn numeric_cells<'b>(&self, line: &'b str) -> Vec<&'b str> {
-        let cells = split(line, self.delimiter).zip(&self.classes);
-        cells.filter(|(_, class)| **class == Class::Number).map(|(cell, _)| cell).collect()
-    }
-
     /// Whether something stands in each column that is in use, from the `first`.
-    fn is_complete(&self, cells: &[&str], first: usize) -> bool {
-        let is_filled =
-            |column| cells.get(column).is_some_and(|it: &&str| !unquoted(it).is_empty());
-        (first..self.classes.len()).all(|it| self.classes[it] == Class::Missing || is_filled(it))
+    pub(super) fn is_complete(&self, cells: &[&str], first: usize) -> bool {
+        let has_cell = |column| cells.get(column).is_some_and(|cell: &&str| is_filled(cell));
+        (first..self.classes.len()).all(|it| self.classes[it] == Class::Missing || has_cell(it))
     }
 
     /// With text alone, a header shows only by being unlike the labels that recur below it.
-    fn for_text_alone(self, sample: &Sample<'_>) -> Result<Option<Self>, Fault> {
-        let mut lines = sample.rows.iter().skip_while(|(line, _)| !self.is_header(line.text));
-        let has_labels = self.classes.contains(&Class::Text) && sample.rows.len() > 1;
-        let Some((line, names)) = lines.next().filter(|_| has_labels) else {
-            return Ok(None);
-        };
-        let column = |index: usize| lines.clone().map(move |(_, row)| row[index]);
-        let is_own =
-            |(index, name): (usize, &&str)| name.is_empty() || column(index).all(|it| it != *name);
-        let recurs = |index| {
-            most_common(column(index).filter(|it| !it.is_empty())).is_some_and(|it| it.1 > 1)
-        };
-        if self.options.header.is_none()
-            && !(names.iter().enumerate().all(is_own) && (0..names.len()).any(recurs))
-        {
-            let problem = "between commas, semicolons, tabs or spaces no column holds numbers or dates, so \
-                           this line could be the header or a row; set the option `header`";
-            return Err(Fault::at(line.number, 1, problem));
+    fn require_plain_header(&self, lines: &[Record<'_>]) -> Result<(), Fault> {
+        let Some(place) = lines.iter().position(|line| self.is_header(line)) else { return Ok(()) };
+        let (header, rows) = (&lines[place], &lines[place + 1..]);
+        let (mut recurs, mut is_own) = (false, true);
+        for (column, name) in header.cells.iter().enumerate() {
+            let mut seen = HashSet::new();
+            for cell in rows.iter().map(|row| row.cells[column]).filter(|it| !it.is_empty()) {
+                recurs |= !seen.insert(cell);
+            }
+            is_own &= !seen.contains(name);
         }
-        Ok(Some(self))
+        if (recurs && is_own) || rows.is_empty() || !self.has_words || self.options.header.is_some()
+        {
+            return Ok(());
+        }
+        let problem = "between commas, semicolons, tabs or spaces no column holds numbers or dates, so \
+                       this line could be the header or a row; set the option `header`";
+        Err(header.fault(0, problem))
     }
-}
-
-/// Whether the first row of numbers among `lines` is plainly where the table starts. With gaps it may
-/// instead be one that lacks its labels.
-fn is_numeric(lines: &[Line<'_>], options: &TableOptions) -> bool {
-    let delimiter_of = |line: &Line<'_>| delimiter_of_row(without_comment(line.text), options);
-    let is_full = |line: &Line<'_>| {
-        delimiter_of(line).is_some_and(|it| split(without_comment(line.text), it).all(is_number))
-    };
-    let Some(first) = lines.iter().position(|line| delimiter_of(line).is_some()) else {
-        return false;
-    };
-    let (above, rows) = lines.split_at(first);
-    let could_be_row = above.last().is_some_and(|line| {
-        let cells = Vec::from_iter(split(line.text, Delimiter::guess(line.text)));
-        let has_labels_alone =
-            cells.last() == Some(&"") && rows[0].text.starts_with([',', ';', '\t']);
-        has_labels_alone
-            || cells.iter().any(|cell| is_number(cell) || is_time(unquoted(cell), options))
-    });
-    let are_all_numbers = || rows.iter().all(|line| delimiter_of(line).is_some());
-    (!could_be_row && (is_full(&rows[0]) || are_all_numbers()))
-        || lower_half(lines).iter().all(is_full)
 }

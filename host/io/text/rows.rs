@@ -1,222 +1,169 @@
 //! Walks the rows of a table, each laid out as the first one is.
 
-use super::fields::{Cutter, is_left_open, is_quoted, split, split_unpadded, unquoted};
-use super::heading::SKIP_HINT;
-use super::lines::{Line, Lines};
+use std::ops::Range;
+
+use super::comments::{is_doubtful_comment, without_comment};
+use super::doubts::may_split_numbers;
+use super::fields::{is_filled, is_left_open, is_quoted, split, split_unpadded};
 use super::number::{complaint, excerpt, is_amount, is_number, is_value};
 use super::pattern::RowPattern;
-use super::skipped::{
-    Gaps, is_blank, is_doubtful_comment, without_comment, without_comment_on_numbers,
-};
+use super::records::{Kind, Record, Records, SKIP_HINT};
 use super::time::is_time;
-use super::{Decimal, Delimiter, Fault, TableOptions};
-
-/// Where the values stand in a row.
-#[derive(Clone, Copy)]
-pub(super) struct Grid {
-    pub(super) delimiter: Delimiter,
-    /// Cells on the left that are always empty, as in a table that does not start in a sheet's first
-    /// column.
-    pub(super) margin: usize,
-    pub(super) columns: usize,
-    /// The cells of the first row, with the empty ones at its end.
-    pub(super) width: usize,
-    pub(super) first_line: usize,
-}
-
-impl Grid {
-    pub(super) fn of(row: &str, line: usize, delimiter: Delimiter) -> Self {
-        let filled =
-            || split(row, delimiter).enumerate().filter(|(_, it)| !unquoted(it).is_empty());
-        let margin = filled().next().map_or(0, |(index, _)| index);
-        // A row of only `""` is an empty cell, not a table with no columns.
-        let end = filled().next_back().map_or(1, |(index, _)| index + 1);
-        let width = split(row, delimiter).count().max(end);
-        Self { delimiter, margin, columns: end - margin, width, first_line: line }
-    }
-
-    /// Makes room for a value in cell `index`.
-    fn include(&mut self, index: usize) {
-        let end = self.end().max(index + 1);
-        self.margin = self.margin.min(index);
-        self.columns = end - self.margin;
-    }
-
-    /// The count of fields up to and with the last value.
-    pub(super) fn end(&self) -> usize {
-        self.margin + self.columns
-    }
-}
-
-/// The delimiter that makes `line` a row of numbers and missing values, if one does.
-pub(super) fn delimiter_of_row(line: &str, options: &TableOptions) -> Option<Delimiter> {
-    let is_cell = |field| is_value(field) || options.lists_as_missing(unquoted(field));
-    let is_row = |&delimiter: &Delimiter| {
-        let mut fields = split(line, delimiter).filter(|f| !unquoted(f).is_empty());
-        fields.next().is_some_and(is_cell) && fields.all(is_cell)
-    };
-    if let Some(delimiter) = options.delimiter {
-        return Some(delimiter).filter(is_row);
-    }
-    if options.decimal == Some(Decimal::Comma) && is_number(line.trim()) {
-        return Some(Delimiter::Whitespace);
-    }
-    let candidates = Delimiter::candidates(line);
-    candidates.chain([Delimiter::Whitespace]).find(is_row)
-}
-
-pub(super) struct Row<'a, 'b> {
-    /// From 0. Rows of bare delimiters count, but are not visited.
-    pub(super) index: usize,
-    pub(super) line: Line<'a>,
-    /// No more than the first row has.
-    pub(super) cells: &'b [&'a str],
-}
+use super::{Delimiter, Fault};
 
 pub(super) struct Rows<'a> {
-    pub(super) grid: Grid,
-    pub(super) first: Line<'a>,
-    rest: Lines<'a>,
+    /// No row has a value beyond its cells.
+    pub(super) first: Record<'a>,
+    pub(super) pattern: &'a RowPattern<'a>,
+    /// The cells from the first to the last that a row has filled. The others are a sheet's margins.
+    pub(super) used: Range<usize>,
+    rest: Records<'a>,
     /// How many cells the line of words above the rows has.
     named: usize,
-    pattern: Option<&'a RowPattern<'a>>,
-    options: &'a TableOptions,
     /// The fewest cells that a row had, and its line.
     shortest: (usize, usize),
 }
 
 impl<'a> Rows<'a> {
     pub(super) fn new(
-        mut first: Line<'a>,
-        rest: &Lines<'a>,
-        delimiter: Delimiter,
+        mut first: Record<'a>,
+        rest: Records<'a>,
         named: usize,
-        pattern: Option<&'a RowPattern<'a>>,
-        options: &'a TableOptions,
+        pattern: &'a RowPattern<'a>,
     ) -> Self {
-        if pattern.is_none() {
-            first.text = without_comment_on_numbers(first.text, delimiter, named);
+        if !pattern.has_words {
+            first.drop_comment(pattern.delimiter, named);
         }
-        let grid = Grid::of(first.text, first.number, delimiter);
-        let (rest, shortest) = (rest.with_cells(delimiter), (grid.width, first.number));
-        Self { grid, first, rest, named, pattern, options, shortest }
+        // A row of only `""` is an empty cell, not a table with no columns.
+        let used = filled(&first.cells).unwrap_or(0..1);
+        Self { shortest: (first.cells.len(), first.number), first, pattern, used, rest, named }
     }
 
-    /// Visits each row, and returns their count. Afterwards the grid has room for all their values.
+    /// Visits each row with its index, and returns their count. Rows of bare delimiters count, as leaving
+    /// them out would shift all later ones, but are not visited.
     pub(super) fn walk(
         &mut self,
-        visit: &mut dyn FnMut(Row<'a, '_>) -> Result<(), Fault>,
+        mut visit: impl FnMut(usize, &Record<'a>) -> Result<(), Fault>,
     ) -> Result<usize, Fault> {
-        let (mut lines, mut cells, mut gaps) = (self.rest.clone(), Vec::new(), Gaps::default());
-        self.cut(self.first, &mut cells)?;
-        visit(Row { index: 0, line: self.first, cells: &cells })?;
-        let mut index = 0;
-        while let Some(mut line) = lines.next()? {
-            if gaps.count(line.text) {
-                continue;
+        let (mut rest, mut row, mut index, mut count) = (self.rest, self.first.clone(), 0, 0);
+        loop {
+            match row.kind {
+                Kind::Comment => refuse_commented_row(&row, self.pattern, true)?,
+                Kind::Gap => index += 1,
+                Kind::Cells => {
+                    self.fit(&mut row)?;
+                    visit(index, &row)?;
+                    index += 1;
+                    count = index;
+                }
             }
-            if is_blank(line.text) {
-                self.refuse_if_row(line)?;
-                continue;
+            if !rest.read(&mut row)? {
+                return Ok(count);
             }
-            if self.pattern.is_none() {
-                line.text = without_comment_on_numbers(line.text, self.grid.delimiter, self.named);
-            }
-            index += 1 + std::mem::take(&mut gaps).rows(self.grid.delimiter);
-            self.cut(line, &mut cells)?;
-            visit(Row { index, line, cells: &cells })?;
         }
-        Ok(index + 1)
-    }
-
-    /// Refuses a comment that has a row's cells. In a table of numbers, all but the first are numbers,
-    /// or the hashes that stand for one too wide for its column.
-    pub(super) fn refuse_if_row(&self, comment: Line<'_>) -> Result<(), Fault> {
-        if self.grid.delimiter == Delimiter::Whitespace || !is_doubtful_comment(comment.text) {
-            return Ok(());
-        }
-        let fields = split_unpadded(comment.text, self.grid.delimiter);
-        let shown = excerpt(fields.first().unwrap_or(&""));
-        let fits = fields.len() > 1 && fields.len() == self.grid.end();
-        let is_cell = |field: &&str| is_number(field) || field.starts_with("##");
-        let problem = match self.pattern {
-            Some(pattern) if pattern.could_be_row(comment, comment.number > self.first.number) => {
-                format!("{shown} could start a row or a comment; put a label in quotes")
-            }
-            _ if fits && fields[1..].iter().all(is_cell) => {
-                format!("{shown} is not a number; write NaN for a missing value")
-            }
-            _ => return Ok(()),
-        };
-        Err(Fault::at(comment.number, 1, problem + ", or start a comment with \"# \""))
     }
 
     pub(super) fn require_cells(&self, count: usize) -> Result<(), Fault> {
-        let (cells, line) = self.shortest;
-        if cells < count {
+        match self.shortest {
+            (cells, _) if cells >= count => Ok(()),
             // A line of one cell is often a note below the table.
-            let there = if cells == 1 { &format!("has one; {SKIP_HINT}") } else { "has one" };
-            Err(self.ragged(line, cells + 1, "has no cell", there))
-        } else {
-            Ok(())
+            (1, line) => Err(self.ragged(line, 2, "has no cell", &format!("has one; {SKIP_HINT}"))),
+            (cells, line) => Err(self.ragged(line, cells + 1, "has no cell", "has one")),
         }
     }
 
-    fn cut(&mut self, line: Line<'a>, cells: &mut Vec<&'a str>) -> Result<(), Fault> {
-        Cutter::with(self.grid.delimiter, |cutter| cutter.cut(line.text, cells));
-        if let Some(last) = cells.last().filter(|last| is_left_open(last)) {
-            return Err(Fault::at(line.number, cells.len(), complaint(last)));
+    /// Leaves `row` with no more cells than the first has, or refuses it.
+    fn fit(&mut self, row: &mut Record<'a>) -> Result<(), Fault> {
+        let (RowPattern { delimiter, options, .. }, width) = (self.pattern, self.first.cells.len());
+        if !self.pattern.has_words {
+            row.drop_comment(*delimiter, self.named);
         }
-        if cells.len() < self.grid.end() && self.is_typed_with_spaces(line.text) {
-            *cells = vec![""; self.grid.margin];
-            cells.extend(split(line.text, Delimiter::Whitespace));
+        if let Some(last) = row.cells.last().filter(|last| is_left_open(last)) {
+            return Err(row.fault(row.cells.len() - 1, complaint(last)));
         }
-        self.refuse_other_delimiter(line, cells)?;
-        let is_filled = |cell: &&str| !unquoted(cell).is_empty();
-        let mut beyond = cells.iter().enumerate().skip(self.grid.width);
+        if options.delimiter.is_none() {
+            // A typed row may have spaces where the others have tabs.
+            let is_short = *delimiter == Delimiter::Tab && row.cells.len() < self.used.end;
+            if is_short && row.text.split_whitespace().all(is_value) {
+                row.cells = vec![""; self.used.start];
+                row.cells.extend(split(row.text, Delimiter::Whitespace));
+            }
+            if (width == 1 || *delimiter == Delimiter::Whitespace) && has_delimiter(row.text) {
+                self.refuse_other_delimiter(row)?;
+            }
+        }
+        let mut beyond = row.cells.iter().enumerate().skip(width);
         if let Some((index, cell)) = beyond.find(|(_, cell)| is_filled(cell))
             && !without_comment(cell).is_empty()
         {
-            return Err(self.ragged(line.number, index + 1, "has a value", "has none"));
+            return Err(self.ragged(row.number, index + 1, "has a value", "has none"));
         }
-        cells.truncate(self.grid.width);
-        let ends = [cells.iter().position(is_filled), cells.iter().rposition(is_filled)];
-        ends.into_iter().flatten().for_each(|index| self.grid.include(index));
-        self.shortest = self.shortest.min((cells.len(), line.number));
-        self.require_cells(self.grid.end())
+        row.cells.truncate(width);
+        if let Some(own) = filled(&row.cells) {
+            self.used = self.used.start.min(own.start)..self.used.end.max(own.end);
+        }
+        self.shortest = self.shortest.min((row.cells.len(), row.number));
+        self.require_cells(self.used.end)
     }
 
     /// Where no delimiter was seen, a row that has one must not pass for a label.
-    fn refuse_other_delimiter(&self, line: Line<'_>, cells: &[&str]) -> Result<(), Fault> {
-        let is_guess = self.options.delimiter.is_none()
-            && (self.grid.width == 1 || self.grid.delimiter == Delimiter::Whitespace);
+    fn refuse_other_delimiter(&self, row: &Record<'_>) -> Result<(), Fault> {
         let is_uncut = |cell: &&str| {
-            let has_delimiter = cell.bytes().any(|byte| b",;\t".contains(&byte));
-            has_delimiter && !is_quoted(cell) && !is_amount(cell) && !is_time(cell, self.options)
+            has_delimiter(cell)
+                && !(is_quoted(cell) || is_amount(cell) || is_time(cell, self.pattern.options))
         };
-        let mut cells = cells.iter().take(if is_guess { self.grid.width } else { 0 });
+        let mut cells = row.cells.iter().take(self.first.cells.len());
         let Some(index) = cells.position(is_uncut) else { return Ok(()) };
-        let problem = format!(
-            "{} has a delimiter that line {} lacks; if that is part of a label, set the option `delimiter`",
-            excerpt(line.text),
-            self.grid.first_line
-        );
-        Err(Fault::at(line.number, index + 1, problem))
-    }
-
-    /// Whether a row with too few tabs is numbers between spaces.
-    fn is_typed_with_spaces(&self, row: &str) -> bool {
-        self.grid.delimiter == Delimiter::Tab
-            && self.options.delimiter.is_none()
-            && row.split_whitespace().all(is_value)
+        let (shown, first) = (excerpt(row.text), self.first.number);
+        let hint = "if that is part of a label, set the option `delimiter`";
+        Err(row.fault(index, format!("{shown} has a delimiter that line {first} lacks; {hint}")))
     }
 
     fn ragged(&self, line: usize, column: usize, here: &str, there: &str) -> Fault {
-        let first = self.grid.first_line;
-        Fault::at(
-            line,
-            column,
-            format!("the rows are ragged: this one {here} where line {first} {there}"),
-        )
+        let first = self.first.number;
+        let mut problem =
+            format!("the rows are ragged: this one {here} where line {first} {there}");
+        if may_split_numbers(self.first.text, self.pattern) {
+            problem += "; if each row is one number, set the option `delimiter` to tab";
+        }
+        Fault::at(line, column, problem)
     }
+}
+
+fn has_delimiter(text: &str) -> bool {
+    memchr::memchr3(b',', b';', b'\t', text.as_bytes()).is_some()
+}
+
+/// From the first to the last of the `cells` that are filled.
+pub(super) fn filled(cells: &[&str]) -> Option<Range<usize>> {
+    let is_filled = |cell: &&str| is_filled(cell);
+    Some(cells.iter().position(is_filled)?..cells.iter().rposition(is_filled)? + 1)
+}
+
+/// Refuses a comment that has a row's cells. One that `is_within` the table cannot be its header.
+pub(super) fn refuse_commented_row(
+    comment: &Record<'_>,
+    pattern: &RowPattern<'_>,
+    is_within: bool,
+) -> Result<(), Fault> {
+    if pattern.delimiter == Delimiter::Whitespace || !is_doubtful_comment(comment.text) {
+        return Ok(());
+    }
+    let (cells, classes) = (split_unpadded(comment.text, pattern.delimiter), &pattern.classes);
+    // Hashes stand for a number that is too wide for its column.
+    let is_cell = |cell: &&str| is_number(cell) || cell.starts_with("##");
+    let is_as_wide =
+        cells.len() > 1 && cells.len() <= classes.len() && pattern.is_complete(&cells, 0);
+    let problem = if pattern.has_words
+        && comment.cells.len() == classes.len()
+        && (is_within || pattern.has_value(&cells))
+    {
+        "could start a row or a comment; put a label in quotes"
+    } else if is_as_wide && cells[1..].iter().all(is_cell) {
+        "is not a number; write NaN for a missing value"
+    } else {
+        return Ok(());
+    };
+    let shown = excerpt(comment.cells[0]);
+    Err(comment.fault(0, format!("{shown} {problem}, or start a comment with \"# \"")))
 }

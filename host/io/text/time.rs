@@ -1,6 +1,6 @@
 //! Dates and times, and which of their spellings a column has.
 
-use chrono::format::{Fixed, Item, Numeric, Parsed, StrftimeItems};
+use chrono::format::{Parsed, StrftimeItems};
 use chrono::{NaiveDate, NaiveTime, Timelike};
 
 use super::number::excerpt;
@@ -28,27 +28,14 @@ type Reading = (ColumnKind, Vec<i128>);
 
 /// Refuses a `date_format` that has more than a date: a time in it would be dropped.
 pub(super) fn check_date_format(format: &str) -> Result<(), Fault> {
-    use Numeric::{Day, Month, Ordinal, Year, YearMod100};
-    let is_of_date = |item| {
-        matches!(
-            item,
-            Item::Literal(_)
-                | Item::Space(_)
-                | Item::Numeric(Year | YearMod100 | Month | Day | Ordinal, _)
-                | Item::Fixed(
-                    Fixed::ShortMonthName
-                        | Fixed::LongMonthName
-                        | Fixed::ShortWeekdayName
-                        | Fixed::LongWeekdayName
-                )
-        )
+    let is_of_date = |item: &str| {
+        item.trim_start_matches(['-', '_', '0']).starts_with(|it| "YymdejbBhaAFD".contains(it))
     };
-    match StrftimeItems::new(format).all(is_of_date) && format.contains('%') {
-        true => Ok(()),
-        false => Err(Fault::File(format!(
-            "the option `date_format` takes a date alone, such as %d/%m/%Y, and not {format:?}"
-        ))),
+    if format.contains('%') && format.split('%').skip(1).all(is_of_date) {
+        return Ok(());
     }
+    let problem = format!("takes a date alone, such as %d/%m/%Y, and not {format:?}");
+    Err(Fault::File(format!("the option `date_format` {problem}")))
 }
 
 /// Whether `text` is a date or a time in any spelling.
@@ -121,11 +108,8 @@ fn formats(options: &TableOptions) -> impl DoubleEndedIterator<Item = Option<&st
 fn parse(text: &str, date_format: Option<&str>) -> Option<Time> {
     let Some(format) = date_format else {
         let (nanoseconds, rest) = time_of_day(text)?;
-        return rest.is_empty().then_some(Time {
-            nanoseconds,
-            kind: ColumnKind::TimeOfDay,
-            has_zone: false,
-        });
+        let time = Time { nanoseconds, kind: ColumnKind::TimeOfDay, has_zone: false };
+        return rest.is_empty().then_some(time);
     };
     let (date, rest) = NaiveDate::parse_and_remainder(text, format).ok()?;
     // `%Y` would take `1.2.3` for a date in the year 1.

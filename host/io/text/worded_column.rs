@@ -5,11 +5,10 @@
 use std::collections::HashMap;
 
 use super::fields::{text_of, unquoted};
-use super::heading::SKIP_HINT;
 use super::number::{
-    boolean, complaint, excerpt, is_amount, is_garbled, is_missing, is_no_label, reads_as_nan,
+    boolean, complaint, excerpt, is_absent, is_amount, is_garbled, is_missing, is_no_label,
 };
-use super::numeric_column::Spot;
+use super::records::{SKIP_HINT, Spot};
 use super::{Cells, ColumnKind, Fault, TableOptions, Values, reserve, time};
 
 pub(super) const LABELS_HINT: &str = "to read the column as text, name it in the option `labels`";
@@ -18,8 +17,6 @@ const MOST_STRAY_WORDS: usize = 10;
 const TOTALS: [&str; 7] = ["total", "totals", "grand total", "sum", "summe", "gesamt", "totale"];
 
 pub(super) struct WordedColumn<'a> {
-    /// Its place in a row, from 1.
-    column: usize,
     /// Where each distinct field first stood. That of code 0 is empty.
     distinct: Vec<Spot<'a>>,
     code_of: HashMap<&'a str, u32>,
@@ -28,18 +25,17 @@ pub(super) struct WordedColumn<'a> {
 
 impl<'a> WordedColumn<'a> {
     /// All its cells are missing until they are set.
-    pub(super) fn new(column: usize, rows: usize) -> Result<Self, Fault> {
+    pub(super) fn new(rows: usize) -> Result<Self, Fault> {
         let mut codes = Vec::new();
         reserve(&mut codes, rows)?;
         codes.resize(rows, 0);
-        let (distinct, code_of) = (vec![Spot { line: 0, field: "" }], HashMap::from([("", 0)]));
-        Ok(Self { column, distinct, code_of, codes })
+        let (distinct, code_of) = (vec![Spot::default()], HashMap::from([("", 0)]));
+        Ok(Self { distinct, code_of, codes })
     }
 
     pub(super) fn set(&mut self, row: usize, spot: Spot<'a>) -> Result<(), Fault> {
         let count = self.distinct.len();
-        let next =
-            u32::try_from(count).map_err(|_| self.fault(spot, "the column has 2^32 labels"))?;
+        let next = u32::try_from(count).map_err(|_| spot.fault("the column has 2^32 labels"))?;
         reserve(&mut self.distinct, 1)?;
         let no_room = |_| crate::Error::no_room_on_host(count * size_of::<(&str, u32)>());
         self.code_of.try_reserve(1).map_err(no_room)?;
@@ -53,10 +49,7 @@ impl<'a> WordedColumn<'a> {
     /// Its cells, or `None` if they were meant as numbers.
     pub(super) fn typed(&self, options: &TableOptions) -> Result<Option<Cells>, Fault> {
         let text = |code: usize| unquoted(self.distinct[code].field).trim();
-        let is_present = |&code: &usize| {
-            let text = text(code);
-            !(reads_as_nan(text) || is_no_label(text) || options.lists_as_missing(text))
-        };
+        let is_present = |&code: &usize| !is_absent(text(code), options);
         let present = Vec::from_iter((0..self.distinct.len()).filter(is_present));
         let texts = Vec::from_iter(present.iter().map(|&code| text(code)));
         if texts.is_empty() || are_meant_as_numbers(&texts) {
@@ -66,14 +59,15 @@ impl<'a> WordedColumn<'a> {
             return self.decoded(ColumnKind::Boolean, &present, values, Values::Booleans).map(Some);
         }
         let times = time::read_all(&texts, options).map_err(|(place, problem)| {
-            self.fault(self.distinct[present[place]], format!("{problem}; {LABELS_HINT}"))
+            self.distinct[present[place]].fault(format!("{problem}; {LABELS_HINT}"))
         })?;
         if let Some((kind, values)) = times {
             return self.decoded(kind, &present, values, Values::Times).map(Some);
         }
         if let Some(&spot) = self.distinct.iter().find(|spot| is_garbled(spot.field)) {
-            return Err(self.fault(spot, format!("{}; or {LABELS_HINT}", complaint(spot.field))));
+            return Err(spot.fault(format!("{}; or {LABELS_HINT}", complaint(spot.field))));
         }
+        self.refuse_total()?;
         self.labels(options).map(Some)
     }
 
@@ -93,7 +87,7 @@ impl<'a> WordedColumn<'a> {
     }
 
     /// Refuses a last row that this column calls a total: it would count everything twice.
-    pub(super) fn refuse_total(&self) -> Result<(), Fault> {
+    fn refuse_total(&self) -> Result<(), Fault> {
         let Some((&last, above)) = self.codes.split_last() else { return Ok(()) };
         let spot = self.distinct[last as usize];
         let text = unquoted(spot.field).trim_end_matches(':');
@@ -102,7 +96,7 @@ impl<'a> WordedColumn<'a> {
             && !above.contains(&last)
         {
             let problem = format!("{} could be a label, or mark a row of totals", excerpt(text));
-            return Err(self.fault(spot, format!("{problem}; {SKIP_HINT}; or {LABELS_HINT}")));
+            return Err(spot.fault(format!("{problem}; {SKIP_HINT}; or {LABELS_HINT}")));
         }
         Ok(())
     }
@@ -118,10 +112,6 @@ impl<'a> WordedColumn<'a> {
         let mut meanings = vec![None; self.distinct.len()];
         present.iter().zip(values).for_each(|(&code, value)| meanings[code] = Some(value));
         Cells::decoded(kind, &meanings, &self.codes, to_values)
-    }
-
-    fn fault(&self, spot: Spot<'_>, problem: impl Into<String>) -> Fault {
-        Fault::at(spot.line, self.column, problem)
     }
 }
 

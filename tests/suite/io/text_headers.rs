@@ -27,6 +27,7 @@ fn r_has_no_name_above_the_names_of_its_rows() {
     assert_names("\"2020\",\"2021\"\n\"7\",0.5,1\n", &["", "2020", "2021"], [1, 3]);
     assert_names("a\tb\n1\t0.5\t3\n2\t1.5\t4\n", &["", "a", "b"], [2, 3]);
     assert_names("Fault slip\n1 0.5 3\n2 1.5 4\n", &[], [2, 3]);
+    assert_names("Results\n\"0,5\",7\n\"1,5\",8\n", &[], [2, 2]);
     assert_names("Results\n1\t0.5\n2\t1.5\n", &[], [2, 2]);
 }
 
@@ -37,6 +38,12 @@ fn a_quoted_line_over_bare_numbers_is_a_header() {
     assert_names("\"1\",\"2\"\n\"3\",\"4\"\n", &[], [2, 2]);
     assert_names("x,y\n\"1\",\"2\"\n3,4\n", &["x", "y"], [2, 2]);
     assert_names("\"0,5\",\"1,5\"\n3,4\n", &[], [2, 2]);
+}
+
+#[test]
+fn a_detail_of_the_title_is_no_row() {
+    assert_names("Author;Bob\nYear;2024\n;x\n;67\n;41\n", &["x"], [2, 1]);
+    assert_names("Year,2024\n\"x\",\"y\"\n\"1.5\",\"2\"\n", &["x", "y"], [1, 2]);
 }
 
 #[test]

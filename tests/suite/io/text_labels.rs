@@ -52,6 +52,26 @@ fn the_first_row_may_have_gaps() {
 }
 
 #[test]
+fn rows_above_one_that_lacks_its_label_are_no_title() {
+    let nan = f64::NAN;
+    assert_reads("town,x\nYork,\n7,3\nBath,4\n", "town", &["York", "7", "Bath"], &[nan, 3.0, 4.0]);
+    assert_reads(
+        "town,x\nYork,\nBath,\nNaN,5\nEly,6\n",
+        "town",
+        &["York", "Bath", "--", "Ely"],
+        &[nan, nan, 5.0, 6.0],
+    );
+    let read = table("open,x\nfalse,\nfalse,\nNaN,2.5\n").unwrap();
+    assert_eq!((read.names, read.columns.rows()), (vec!["x".into()], 3));
+}
+
+#[test]
+fn an_inch_mark_may_stand_beside_a_cell_that_spans_lines() {
+    let text = "size,note,n\n5\" pipe,\"a\nb\",1\nrod,c,2\n";
+    assert_reads(text, "note", &["a\nb", "c"], &[1.0, 2.0]);
+}
+
+#[test]
 fn labels_stay_as_written() {
     let text = "n,label\n1,#ff0000\n2,\"a \"\"b\"\",\r\n\r\n# c\"\n3,5\" pipe\n4,None\n5,007\n6,NA\n7,'=x\n";
     let expected = ["#ff0000", "a \"b\",\n\n# c", "5\" pipe", "None", "007", "--", "'=x"];
@@ -123,6 +143,8 @@ fn windows_1252_and_gzip() {
         (b"T (\xb0C)", "T (°C)"),
         (b"Preis \x80", "Preis €"),
         (b"Price (\xa3)", "Price (£)"),
+        (b"Caf\xe9 cr\xe8me (\xa3)", "Café crème (£)"),
+        (b"\xb5g/m\xb3 \xb1 1 \xb0C", "µg/m³ ± 1 °C"),
         (b"m\xb2", "m²"),
         (b"A\xf1o", "Año"),
         (b"Gr\xf6\xdfe", "Größe"),
@@ -132,6 +154,27 @@ fn windows_1252_and_gzip() {
         (b"Citt\xe0", "Città"),
     ] {
         assert_eq!(table([bytes, b",y\n1,2\n"].concat()).unwrap().names, [name, "y"]);
+    }
+}
+
+#[test]
+fn other_old_encodings_are_told_by_their_text() {
+    for (bytes, towns) in [
+        (&b"\xa3\xf3d\x9f Krak\xf3w Gda\xf1sk Wroc\xb3aw"[..], "Łódź Kraków Gdańsk Wrocław"),
+        (
+            b"\xa3\xf3d\xbc Krak\xf3w Gda\xf1sk \xa6winouj\xb6cie Cz\xeastochowa",
+            "Łódź Kraków Gdańsk Świnoujście Częstochowa",
+        ),
+        (b"\xddstanbul Mu\xf0la \xdeanl\xfdurfa", "İstanbul Muğla Şanlıurfa"),
+        (b"\xcc\xee\xf1\xea\xe2\xe0 \xca\xe0\xe7\xe0\xed\xfc", "Москва Казань"),
+        (
+            b"\x93\x8c\x8b\x9e \x91\xe5\x8d\xe3 \x82\xb3\x82\xa2\x82\xbd\x82\xdc",
+            "東京 大阪 さいたま",
+        ),
+    ] {
+        let rows = bytes.split(|&byte| byte == b' ').map(|town| [town, b";1\r\n"].concat());
+        let text = [b"town;n\r\n".to_vec(), rows.flatten().collect()].concat();
+        assert_eq!(labels(&table(text).unwrap(), "town").join(" "), towns);
     }
 }
 

@@ -58,6 +58,22 @@ fn spellings_of_numbers() {
 }
 
 #[test]
+fn numbers_of_any_length_are_the_nearest_f64() {
+    let mut rng = fastrand::Rng::with_seed(0);
+    let cells = Vec::from_iter((0..2000).map(|_| {
+        let sign = if rng.bool() { "-" } else { "" };
+        let mut digits = || String::from_iter((0..rng.usize(1..15)).map(|_| rng.digit(10)));
+        format!("{sign}{}.{}", digits(), digits())
+    }));
+    let expected = Vec::from_iter(cells.iter().map(|cell| cell.parse::<f64>().unwrap()));
+    for mark in [".", ","] {
+        let text = cells.join("\t1\n").replace('.', mark) + "\t1";
+        let read = table(text).unwrap().columns.column("0").unwrap().numbers().unwrap();
+        assert!(read.to_vec().unwrap().into_iter().flatten().eq(expected.iter().copied()));
+    }
+}
+
+#[test]
 fn headers() {
     for (header, names) in [
         ("x,y", ["x", "y"]),
@@ -112,6 +128,7 @@ fn the_file_settles_what_one_row_leaves_open() {
         ("1,234 7\n0,5 8\n", vec![1.234, 7.0, 0.5, 8.0]),
         ("1,234 7\n0.5 8\n", vec![1234.0, 7.0, 0.5, 8.0]),
         ("1.234 7\n", vec![1.234, 7.0]),
+        ("\"23,49\"\n\"20,5\"\n", vec![23.49, 20.5]),
     ] {
         assert_eq!(table(text).unwrap().values.to_vec().unwrap(), expected, "{text:?}");
     }

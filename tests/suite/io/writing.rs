@@ -54,6 +54,17 @@ fn any_two_names_read_back() {
 }
 
 #[test]
+fn names_with_no_rows_read_back() {
+    let (dev, folder) = (device(), tempfile::tempdir().unwrap());
+    let (path, values) = (folder.path().join("t.csv"), dev.matrix([0, 2], &[]).unwrap());
+    for (name, ..) in NAMES {
+        write_table(&path, &[name; 2], &values).unwrap();
+        let read = super::table_with(fs::read(&path).unwrap(), |it| it.header = Some(true));
+        assert_eq!(read.unwrap().names, [name; 2]);
+    }
+}
+
+#[test]
 fn names_stay_text_and_read_back() {
     let (dev, folder) = (device(), tempfile::tempdir().unwrap());
     for (file, delimiter) in [("t.CSV", ","), ("t.txt", "\t")] {

@@ -1,4 +1,4 @@
-//! What is no cell of the table: comments, blank lines and padding.
+//! When a `#` starts a comment.
 
 use super::Delimiter;
 use super::fields::split;
@@ -55,52 +55,16 @@ pub(super) fn words_without_comment(line: &str) -> &str {
     line
 }
 
-/// Whether the line holds nothing but spaces, delimiters and a comment.
-pub(super) fn is_blank(line: &str) -> bool {
-    let rest = line.trim_start_matches(|c: char| c == ',' || c == ';' || c.is_whitespace());
+pub(super) fn is_comment(line: &str) -> bool {
+    let line = line.trim_start();
     // In `#,total`, the `#` names a column of numbers.
-    let is_name = rest.strip_prefix('#').is_some_and(|after| {
-        after.starts_with([',', ';']) && after.contains(char::is_alphanumeric)
-    });
-    let is_comment = line.trim_start().starts_with('#') && without_comment(rest).is_empty();
-    rest.is_empty() || (is_comment && !is_name)
-}
-
-/// Lines of nothing but delimiters. Around a table they are a spreadsheet's padding. Within it they
-/// are rows of missing values, and leaving those out would shift all later ones.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Gaps {
-    delimited: usize,
-    /// These are blank lines, unless tabs are the delimiter.
-    tabbed: usize,
-}
-
-impl Gaps {
-    /// Whether `line` is one.
-    pub(super) fn count(&mut self, line: &str) -> bool {
-        let is_empty = |text: &str| text.bytes().all(|byte| b",;\t ".contains(&byte));
-        let is_gap = is_empty(line) || (line.starts_with('"') && line.split("\"\"").all(is_empty));
-        match is_gap {
-            true if line.contains([',', ';']) => self.delimited += 1,
-            true if line.contains('\t') => self.tabbed += 1,
-            _ => return false,
-        }
-        true
-    }
-
-    pub(super) fn add_one(&mut self) {
-        self.delimited += 1;
-    }
-
-    pub(super) fn rows(self, delimiter: Delimiter) -> usize {
-        self.delimited + if delimiter == Delimiter::Tab { self.tabbed } else { 0 }
-    }
+    let is_name = |rest: &str| rest.starts_with([',', ';']) && rest.contains(char::is_alphanumeric);
+    line.strip_prefix('#')
+        .is_some_and(|rest| !is_name(rest) && !starts_with_spreadsheet_error(line))
 }
 
 /// Whether a comment could be a row whose first cell is such as `#NV`, `####` or `#1001`.
 pub(super) fn is_doubtful_comment(line: &str) -> bool {
     let line = line.trim_start();
-    line.starts_with('#')
-        && !line.starts_with("#\t")
-        && !line.trim_start_matches('#').starts_with(' ')
+    !line.starts_with("#\t") && !line.trim_start_matches('#').starts_with(' ')
 }
