@@ -2,6 +2,7 @@
 
 mod cells;
 mod read;
+mod zstandard;
 
 use super::fault::{Fault, reserve};
 

@@ -6,15 +6,12 @@ use std::panic::catch_unwind;
 use arrow_array::{RecordBatch, RecordBatchReader};
 use arrow_ipc::reader::{FileReader, StreamReader};
 use arrow_schema::SchemaRef;
-use bytes::Bytes;
-use parquet::arrow::arrow_reader::ParquetRecordBatchReader;
 
 use super::Fault;
 use super::cells::cells_of;
+use super::zstandard::parquet_reader;
 use crate::io::TableOptions;
 use crate::io::table::{BinaryFormat, Cells, HostTable, ROUNDING_HINT, Values};
-
-const BATCH_ROWS: usize = 1 << 16;
 
 pub(in crate::io) fn read(
     format: BinaryFormat,
@@ -32,7 +29,7 @@ pub(in crate::io) fn read(
     let read = catch_unwind(|| batches(format, bytes).map_err(|error| error.to_string()));
     let (schema, batches) = read.unwrap_or(Err("it is damaged".into())).map_err(|cause| {
         let remedy = match cause.contains("zstd") || cause.contains("brotli") {
-            true => "; save it with LZ4, Snappy or no compression",
+            true => "; save it with LZ4 or no compression",
             false => "",
         };
         Fault::File(format!("cannot be read as {format}: {}{remedy}", cause.replace('\n', " ")))
@@ -54,9 +51,7 @@ fn batches(
     let reader: Box<dyn RecordBatchReader> = match format {
         BinaryFormat::ArrowFile => Box::new(FileReader::try_new(Cursor::new(bytes), None)?),
         BinaryFormat::ArrowStream => Box::new(StreamReader::try_new(Cursor::new(bytes), None)?),
-        BinaryFormat::Parquet => {
-            Box::new(ParquetRecordBatchReader::try_new(Bytes::from(bytes), BATCH_ROWS)?)
-        }
+        BinaryFormat::Parquet => Box::new(parquet_reader(bytes.into())?),
     };
     Ok((reader.schema(), reader.collect::<Result<_, _>>()?))
 }

@@ -2,10 +2,12 @@
 
 use super::{assert_refused, table};
 
-const FILES: [&[u8]; 3] = [
+const FILES: [&[u8]; 5] = [
     include_bytes!("fixtures/sales.arrow"),
     include_bytes!("fixtures/sales.arrows"),
     include_bytes!("fixtures/sales.parquet"),
+    include_bytes!("fixtures/zstd.parquet"),
+    include_bytes!("fixtures/zstd_v2.parquet"),
 ];
 
 #[cfg(not(feature = "arrow"))]
@@ -70,8 +72,21 @@ fn a_file_cut_short_and_an_option_for_text_are_refused() {
 
 #[cfg(feature = "arrow")]
 #[test]
-fn zstandard_is_named_with_a_remedy() {
-    assert_refused(table(include_bytes!("fixtures/zstd.parquet")), "zstd; save it with LZ4");
+fn zstandard_pages_are_unpacked_in_turn() -> warpmat::Result<()> {
+    let mut bytes = include_bytes!("fixtures/zstd_pages.parquet").to_vec();
+    let expected = (0..4000).map(|n| Some(n % 7).filter(|&rest| rest > 0 && n < 3000));
+    let read = table(&bytes)?.columns.column("n")?.integers::<i64>()?;
+    assert_eq!(read.to_vec()?, Vec::from_iter(expected));
+    let frame = bytes.windows(4).position(|it| it == b"\x28\xb5\x2f\xfd").unwrap();
+    bytes[frame] = 0;
+    assert_refused(table(bytes), "cannot be read as Parquet");
+    Ok(())
+}
+
+#[cfg(feature = "arrow")]
+#[test]
+fn brotli_is_named_with_a_remedy() {
+    assert_refused(table(include_bytes!("fixtures/brotli.parquet")), "brotli; save it with LZ4");
 }
 
 #[test]
