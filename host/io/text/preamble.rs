@@ -1,7 +1,7 @@
 //! Finds the first row, and keeps what stands above it.
 
 use super::Fault;
-use super::fields::is_quoted;
+use super::fields::{is_filled, is_quoted};
 use super::number::{is_number, is_value};
 use super::pattern::RowPattern;
 use super::records::{Kind, MAX_HEADING_LINES, Record, Records};
@@ -63,11 +63,12 @@ impl<'a> Preamble<'a> {
         pattern: &RowPattern<'_>,
     ) -> Result<bool, Fault> {
         let is_header = |above| pattern.options.header.is_some() || pattern.is_header(above);
-        if !line.cells.iter().all(|cell| is_quoted(cell))
-            || line
-                .cells
-                .iter()
-                .all(|cell| cell.contains(',') && (pattern.has_words || is_number(cell)))
+        let needs_quotes =
+            |cell: &&str| cell.contains(',') && (pattern.has_words || is_number(cell));
+        // Of a run of empty lines only the first looks ahead, which keeps the time linear.
+        if (self.gaps > 0 && !line.cells.iter().any(|cell| is_filled(cell)))
+            || !line.cells.iter().all(|cell| is_quoted(cell))
+            || line.cells.iter().all(needs_quotes)
             || pattern.options.header == Some(false)
             || self.words.last().is_some_and(is_header)
         {

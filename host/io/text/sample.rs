@@ -53,18 +53,15 @@ impl<'a> Sample<'a> {
     fn plain_numbers(&self, options: &TableOptions) -> Option<(usize, Delimiter)> {
         let delimiter_of =
             |row: &Record<'_>| delimiter_of_numbers(without_comment(row.text), options);
-        let (place, delimiter) = self
-            .rows
-            .iter()
-            .enumerate()
-            .find_map(|(place, row)| Some((place, delimiter_of(row)?)))?;
+        let place = self.rows.iter().position(|row| delimiter_of(row).is_some())?;
         let (first, above) = (&self.rows[place], self.rows[..place].last());
+        let delimiter = delimiter_of(first)?;
         let are_numbers = |rows: &[Record<'_>]| rows.iter().all(|row| delimiter_of(row).is_some());
+        let is_value = |cell: &&str| Class::of(cell, options).is_value();
         let cells = split(without_comment(first.text), delimiter);
-        let is_start = above
-            .is_none_or(|it| !it.cells.iter().any(|cell| Class::of(cell, options).is_value()))
+        let is_start = above.is_none_or(|above| !above.cells.iter().any(is_value))
             && (cells.iter().all(|cell| is_number(cell) && !is_quoted(cell))
-                || (cells.iter().any(|cell| is_number(cell)) && are_numbers(&self.rows[place..])));
+                || (cells.iter().any(is_value) && are_numbers(&self.rows[place..])));
         (is_start || are_numbers(lower_half(&self.rows))).then_some((first.number, delimiter))
     }
 

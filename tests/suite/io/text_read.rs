@@ -110,6 +110,11 @@ fn titles_are_kept_apart() {
 }
 
 #[test]
+fn a_long_run_of_empty_lines_takes_linear_time() {
+    assert_reads("\"\",\"\"\n".repeat(50_000) + "x,y\n1200,-0.25\n3.5,4\n", &["x", "y"]);
+}
+
+#[test]
 fn byte_order_marks_and_comments_in_other_encodings() {
     let text = "\u{feff}µ\ty\r\n1200\t-0.25\r\n3.5\t4\r\n";
     assert_reads(text, &["µ", "y"]);
