@@ -61,7 +61,7 @@ impl<'a> Sample<'a> {
         let cells = split(without_comment(first.text), delimiter);
         let is_start = above.is_none_or(|above| !above.cells.iter().any(is_value))
             && (cells.iter().all(|cell| is_number(cell) && !is_quoted(cell))
-                || (cells.iter().any(is_value) && are_numbers(&self.rows[place..])));
+                || (cells.iter().any(|cell| is_number(cell)) && are_numbers(&self.rows[place..])));
         (is_start || are_numbers(lower_half(&self.rows))).then_some((first.number, delimiter))
     }
 
