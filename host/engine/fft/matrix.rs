@@ -7,15 +7,18 @@ use warpmat_kernels::fft::roots::{root, rounded};
 
 use super::factors::is_smooth;
 use super::tables::uploaded;
-use super::{Transform, with_len};
+use super::{Transform, along, with_len};
 use crate::device::Buffer;
 use crate::element::components;
 use crate::engine::Header;
 use crate::layout::{Layout, Walk};
 use crate::{AnyRank, Array, ArrayRef, ArrayView, Axis, Complex, Device, Field, Float, Result};
 
+/// The rounding errors of a longer sum can add up to more than a transform's, unless it is made in a wider type.
+const LONGEST_PLAIN_SUM: usize = 23;
+
 // Tuned on an H100.
-/// Of a line. An odd number of real ones gains longer, as they do not pair up. Without tensor cores it is half as many.
+/// Of a line. An odd number of real ones gains longer, as they do not pair up.
 const MOST_FLOATS: usize = 96;
 const MOST_UNPAIRED_FLOATS: usize = 128;
 /// Fewer are sooner done by one launch.
@@ -27,7 +30,9 @@ impl Transform {
     pub(super) fn suits_matrix<T: Field>(&self, input: &ArrayRef<T>) -> bool {
         let floats = self.len * components::<T>();
         let most = if floats.is_multiple_of(2) { MOST_FLOATS } else { MOST_UNPAIRED_FLOATS };
-        floats <= most / if input.device().limits().f64_tensor_cores { 1 } else { 2 }
+        let is_widened =
+            size_of::<T::Modulus>() < size_of::<f64>() && input.device().limits().widens_f32;
+        (self.len <= LONGEST_PLAIN_SUM || (is_widened && floats <= most))
             && !input.is_empty()
             && !is_smooth(self.len)
             && input.size() >= FEWEST_LINES * input.shape()[self.axis]
@@ -53,7 +58,8 @@ impl Transform {
         kept: usize,
     ) -> Result<Array<Complex<T::Modulus>>> {
         let (own, last) = (Axis(self.axis), Axis(input.rank() - 1));
-        let rows = input.moveaxis(own, last)?;
+        let cut = along(input, self.axis, 0, self.len.min(input.shape()[self.axis]));
+        let rows = cut.moveaxis(own, last)?;
         let shape = with_len(rows.shape(), last.0, kept);
         let spectra: Array<_> = Array::written_by(self.op, input.device(), &shape, |spectra| {
             self.multiply_rows(&rows, spectra)
@@ -61,14 +67,14 @@ impl Transform {
         if own == last { Ok(spectra) } else { spectra.moveaxis(last, own)?.try_clone() }
     }
 
-    /// The `output` is contiguous.
+    /// The rows have at most `len` elements, and the `output` is contiguous.
     fn multiply_rows<T: Field>(
         &self,
         input: &ArrayRef<T>,
         output: &mut ArrayRef<Complex<T::Modulus>>,
     ) -> Result<()> {
         assert!(output.is_contiguous());
-        let Some(lines) = as_batch(input, self.len) else {
+        let Some(lines) = as_batch(input) else {
             return self.multiply_rows(&input.try_clone()?, output);
         };
         let &[batch, rows, given] = lines.shape() else { unreachable!("a batch has three axes") };
@@ -88,12 +94,12 @@ impl Transform {
     }
 }
 
-/// The rows of `array`, cut to `len`, as a batch of tall matrices. `None` if that takes a copy.
-fn as_batch<T: Field>(array: &ArrayRef<T>, len: usize) -> Option<ArrayView<'_, T>> {
+/// The rows of `array` as a batch of tall matrices. `None` if that takes a copy.
+fn as_batch<T: Field>(array: &ArrayRef<T>) -> Option<ArrayView<'_, T>> {
     let (layout, last) = (array.layout(), array.rank() - 1);
     let (outer, (rows, [pitch])) = Walk::new([&layout.without_axis(last)]).split_inner();
     let (further, (batch, [gap])) = outer.split_inner();
-    let line = (len.min(layout.shape()[last]), layout.strides()[last]);
+    let line = (layout.shape()[last], layout.strides()[last]);
     let axes = Layout::from_axes(layout.offset(), [(batch, gap), (rows, pitch), line]);
     (further.size() == 1 && rows >= FEWEST_IN_BATCH).then(|| array.view().with_layout(axes))
 }

@@ -108,7 +108,7 @@ fn many_short_lines_of_awkward_length_take_a_matrix() -> Result<()> {
     if large_cases() {
         assert_exact::<f64>(&dev, &[2, 15, 513], 1, 19)?;
         assert_exact::<f32>(&dev, &[350, 34, 3], 1, 34)?;
-        assert_exact::<f64>(&dev, &[1024, 47], 1, 47)?;
+        assert_exact::<f32>(&dev, &[1024, 47], 1, 47)?;
         assert_exact::<f32>(&dev, &[127, 1024], 0, 127)?;
     }
     let mut x = dev.ones::<f32, _>([1024, 18])?;
@@ -121,6 +121,36 @@ fn many_short_lines_of_awkward_length_take_a_matrix() -> Result<()> {
     };
     assert!(totals.iter().enumerate().all(is_right), "{totals:?}");
     Ok(())
+}
+
+#[test]
+fn many_long_lines_are_cut_before_they_are_copied() -> Result<()> {
+    let stored = unchecked_device().ones::<f32, _>([400, 4, 1])?;
+    let endless = stored.slice(ix![.., ..3])?.broadcast(&[400, 3, 1 << 30])?;
+    let spectra = endless.fourier(Axis(2))?.lengths(&[17]).rfft()?;
+    assert_eq!(spectra.slice(ix![399, 2, 0])?.item()?, Complex::new(17.0, 0.0));
+    Ok(())
+}
+
+/// Their rounding errors all go one way.
+#[test]
+fn many_constant_lines_keep_their_digits() -> Result<()> {
+    fn check<F: Float>(n: usize) -> Result<()> {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let levels = Vec::from_iter((0..1024).map(|_| F::from_f64(1.0 + rng.f64())));
+        let lines =
+            unchecked_device().matrix([1024, 1], &levels)?.broadcast(&[1024, n])?.try_clone()?;
+        let (totals, limit) =
+            (lines.rfft()?.slice(ix![.., 0])?.to_vec()?, 2.0 + (n as f64).log2() / 2.0);
+        for (total, level) in totals.iter().zip(levels) {
+            let (total, level) = (total.re.cast::<f64>(), level.cast::<f64>());
+            let error = level.mul_add(n as f64, -total) / total / F::EPSILON.cast::<f64>();
+            assert!(error.abs() <= limit, "{error:.1} epsilons for {n} times {level}");
+        }
+        Ok(())
+    }
+    let lengths = if large_cases() { &[23, 29, 31, 34, 47][..] } else { &[23] };
+    lengths.iter().try_for_each(|&n| check::<f32>(n).and_then(|()| check::<f64>(n)))
 }
 
 /// Some frequencies of some lines against the exact ones, and all of them by way of the inverse.
