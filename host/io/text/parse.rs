@@ -26,10 +26,12 @@ pub(crate) fn parse(text: &str, options: &TableOptions) -> Result<HostTable, Fau
     };
     let named = preamble.words.last().map_or(0, |line| fields_of(line, pattern.delimiter).len());
     let rows = &mut Rows::new(first, records, named, pattern);
-    let ((numeric, count), gaps) = (read_numbers(rows)?, preamble.gaps);
+    let (numeric, count) = read_numbers(rows)?;
+    let Preamble { gaps, shortest_gap, .. } = preamble;
     let heading = Heading::of(preamble, rows, numeric[0].counts_rows())?;
     // Only below a header are bare delimiters rows.
-    let start = if heading.names.is_empty() { 0 } else { gaps };
+    let start =
+        if heading.names.is_empty() { 0 } else { rows.count_in(shortest_gap).map(|()| gaps)? };
     typed_table(numeric, heading, rows, start..start + count)
 }
 

@@ -13,6 +13,7 @@ pub(super) struct Preamble<'a> {
     pub(super) words: Vec<Record<'a>>,
     /// The rest is what follows the last of those.
     pub(super) gaps: usize,
+    pub(super) shortest_gap: Option<(usize, usize)>,
     pub(super) last_comment: Option<Record<'a>>,
     /// Points at a comment that could be a row.
     lost_row: Option<Fault>,
@@ -41,6 +42,7 @@ impl<'a> Preamble<'a> {
                 all.last_comment = Some(line.clone());
             } else if is_gap && !is_quoted_header {
                 all.gaps += 1;
+                all.shortest_gap = all.shortest_gap.into_iter().chain([line.gap_extent()]).min();
             } else if is_first_row() {
                 if header == Some(true) && all.words.is_empty() {
                     all.words.extend(all.last_comment.take());

@@ -98,6 +98,11 @@ impl<'a> Record<'a> {
         }
     }
 
+    /// The cells of a [gap](Kind::Gap), whichever delimiter it has, and its line.
+    pub(super) fn gap_extent(&self) -> (usize, usize) {
+        (self.text.matches([',', ';', '\t']).count() + 1, self.number)
+    }
+
     pub(super) fn spot(&self, column: usize) -> Spot<'a> {
         Spot { line: self.number, column, field: self.cells[column] }
     }

@@ -46,11 +46,15 @@ impl<'a> Rows<'a> {
         mut visit: impl FnMut(usize, &Record<'a>) -> Result<(), Fault>,
     ) -> Result<usize, Fault> {
         let (mut rest, mut row, mut index, mut count) = (self.rest, self.first.clone(), 0, 0);
+        let mut shortest_gap = self.shortest;
         loop {
             match row.kind {
                 Kind::Comment => refuse_commented_row(&row, self.pattern, true)?,
-                Kind::Gap => index += 1,
+                Kind::Gap => {
+                    (index, shortest_gap) = (index + 1, shortest_gap.min(row.gap_extent()))
+                }
                 Kind::Cells => {
+                    self.shortest = self.shortest.min(shortest_gap);
                     self.fit(&mut row)?;
                     visit(index, &row)?;
                     index += 1;
@@ -61,6 +65,12 @@ impl<'a> Rows<'a> {
                 return Ok(count);
             }
         }
+    }
+
+    /// Gaps above the first row count too. Else they could make a table far larger than its file.
+    pub(super) fn count_in(&mut self, shortest_gap: Option<(usize, usize)>) -> Result<(), Fault> {
+        self.shortest = shortest_gap.map_or(self.shortest, |gap| gap.min(self.shortest));
+        self.require_cells(self.used.end)
     }
 
     pub(super) fn require_cells(&self, count: usize) -> Result<(), Fault> {

@@ -55,6 +55,8 @@ fn a_damaged_first_row_is_no_header_or_title() {
 fn ragged_rows() {
     assert_all_refused(&[
         ("1 2 3\n4 5\n", (2, 3), "ragged"),
+        ("1,2,3\n,\n4,5,6\n", (2, 3), "ragged"),
+        ("x,y,z\n,\n4,5,6\n", (2, 3), "ragged"),
         ("1 2\n4 5 6\n", (2, 3), "ragged"),
         ("1,2,\n3,4\n5,6,7\n", (2, 3), "ragged"),
         ("x,y,z\n1,2\n4,5\n", (2, 3), "3 names"),

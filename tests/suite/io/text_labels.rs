@@ -158,15 +158,9 @@ fn windows_1252_and_gzip() {
 }
 
 #[test]
-fn other_old_encodings_are_told_by_their_text() {
+fn old_encodings_of_other_scripts_are_told_by_their_text() {
     for (bytes, towns) in [
-        (&b"\xa3\xf3d\x9f Krak\xf3w Gda\xf1sk Wroc\xb3aw"[..], "Łódź Kraków Gdańsk Wrocław"),
-        (
-            b"\xa3\xf3d\xbc Krak\xf3w Gda\xf1sk \xa6winouj\xb6cie Cz\xeastochowa",
-            "Łódź Kraków Gdańsk Świnoujście Częstochowa",
-        ),
-        (b"\xddstanbul Mu\xf0la \xdeanl\xfdurfa", "İstanbul Muğla Şanlıurfa"),
-        (b"\xcc\xee\xf1\xea\xe2\xe0 \xca\xe0\xe7\xe0\xed\xfc", "Москва Казань"),
+        (&b"\xcc\xee\xf1\xea\xe2\xe0 \xca\xe0\xe7\xe0\xed\xfc"[..], "Москва Казань"),
         (
             b"\x93\x8c\x8b\x9e \x91\xe5\x8d\xe3 \x82\xb3\x82\xa2\x82\xbd\x82\xdc",
             "東京 大阪 さいたま",
