@@ -7,7 +7,7 @@ use crate::{Array, ArrayRef, Axis, Floating, RankMarker, Result};
 
 impl<T: Floating, R: RankMarker> ArrayRef<T, R> {
     /// `exp(x) / sum(exp(x))` along `axis`, with no overflow on the way. A line with NaN or infinity, or
-    /// with nothing but minus infinity, gives NaN. Does not wait.
+    /// with nothing but minus infinity, gives NaN. A large transposed view is first copied. Does not wait.
     ///
     /// # Errors
     /// If there is no such axis.

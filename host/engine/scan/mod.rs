@@ -39,7 +39,11 @@ fn sum_elements<T: Element>(
 ) -> Result<()> {
     let is_long_row =
         |axis: usize| axis + 1 == input.rank() && input.shape()[axis] > LONGEST_CROSSED;
-    let copy = if axis.is_some_and(is_long_row) { input.untransposed()? } else { None };
+    let copy = if axis.is_some_and(is_long_row) && output.is_contiguous() {
+        input.untransposed()?
+    } else {
+        None
+    };
     let input = copy.as_deref().unwrap_or(input);
     let (device, from, to) = (input.device(), input.layout(), output.layout());
     assert!(device == output.device());

@@ -23,9 +23,15 @@ pub(crate) type Sorted<T> = (Array<T>, Array<i64>);
 
 /// What a sort along an axis is to give.
 #[derive(Clone, Copy)]
-pub(crate) struct Wants {
+pub(crate) struct Outputs {
     pub values: bool,
     pub order: bool,
-    /// So many of each line.
-    pub head: usize,
+    /// Only so many of each line.
+    pub head: Option<usize>,
+}
+
+impl Outputs {
+    pub const BOTH: Self = Self { values: true, order: true, head: None };
+    pub const VALUES: Self = Self { order: false, ..Self::BOTH };
+    pub const ORDER: Self = Self { values: false, ..Self::BOTH };
 }

@@ -6,20 +6,23 @@ use warpmat_kernels::algorithms::sort::tiny::{
 use warpmat_kernels::closure::Variant;
 use warpmat_std::Divisor;
 
-use super::{Sorted, Wants, encoding};
+use super::{Outputs, Sorted, encoding};
 use crate::device::Grid;
 use crate::engine::Shipped;
 use crate::layout::Walk;
-use crate::{Array, ArrayRef, Direction, Element, Result};
+use crate::{Array, ArrayRef, Axis, Direction, Element, Result};
 
-/// The first `head` results of each line along `axis`. `None` unless there are some, of lines that are tiny.
+/// `None` unless the lines along `axis` are tiny, and there are results.
 pub(crate) fn sort_tiny<T: Element>(
     op: &'static str,
-    (array, axis): (&ArrayRef<T>, usize),
+    array: &ArrayRef<T>,
+    axis: Axis,
     direction: Direction,
-    Wants { values, order, head }: Wants,
+    Outputs { values, order, head }: Outputs,
 ) -> Result<Option<Sorted<T>>> {
-    let (device, len) = (array.device(), array.shape()[axis]);
+    let (device, axis) = (array.device(), array.layout().axis(op, axis)?);
+    let len = array.shape()[axis];
+    let head = head.unwrap_or(len);
     if len > LONGEST || array.is_empty() || !(1..=len).contains(&head) {
         return Ok(None);
     }
@@ -45,6 +48,6 @@ pub(crate) fn sort_tiny<T: Element>(
         };
         let kernel = sort_tiny_lines::<T::Word>::kernel();
         device.launch(kernel, grid.knowing(len_variant.0), (plan, len_variant))?;
-        Ok(Some((values, order)))
+        Ok(Some((values, order.into_indices_for(len))))
     }
 }

@@ -43,7 +43,8 @@ impl<T: Primitive, R> ArrayRef<T, R> {
         cumsum(self.any_rank(), None, out.any_rank_mut())
     }
 
-    /// The cumulative sums along `axis`, as [`cumsum`](Self::cumsum) makes them. Does not wait.
+    /// The cumulative sums along `axis`, as [`cumsum`](Self::cumsum) makes them. The long rows of a large transposed view
+    /// are first copied. Does not wait.
     ///
     /// # Errors
     /// If there is no such axis.

@@ -1,6 +1,6 @@
 //! Sorting each line along an axis, or only its head.
 
-use crate::engine::sort::{LineSort, Sorted, Wants, sort_tiny};
+use crate::engine::sort::{LineSort, Outputs, sort_tiny};
 use crate::error::ensure;
 use crate::segments::Arranged;
 use crate::{Array, ArrayRef, Axis, Direction, Element, Rank, RankMarker, Result, Vector};
@@ -20,7 +20,8 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
     /// ```
     pub fn sort_axis(&self, axis: Axis, direction: Direction) -> Result<Array<T, R>> {
         const OP: &str = "sort_axis";
-        if let Some((sorted, _)) = self.if_tiny(OP, axis, direction, [true, false], None)? {
+        if let Some((sorted, _)) = sort_tiny(OP, self.any_rank(), axis, direction, Outputs::VALUES)?
+        {
             return sorted.into_rank();
         }
         let lines = Arranged::along(OP, self, axis)?;
@@ -41,7 +42,7 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
     /// ```
     pub fn argsort_axis(&self, axis: Axis, direction: Direction) -> Result<Array<i64, R>> {
         const OP: &str = "argsort_axis";
-        if let Some((_, order)) = self.if_tiny(OP, axis, direction, [false, true], None)? {
+        if let Some((_, order)) = sort_tiny(OP, self.any_rank(), axis, direction, Outputs::ORDER)? {
             return order.into_rank();
         }
         let lines = Arranged::along(OP, self, axis)?;
@@ -66,7 +67,9 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
         direction: Direction,
     ) -> Result<(Array<T, R>, Array<i64, R>)> {
         const OP: &str = "sort_and_argsort_axis";
-        if let Some((sorted, order)) = self.if_tiny(OP, axis, direction, [true; 2], None)? {
+        if let Some((sorted, order)) =
+            sort_tiny(OP, self.any_rank(), axis, direction, Outputs::BOTH)?
+        {
             return Ok((sorted.into_rank()?, order.into_rank()?));
         }
         let lines = Arranged::along(OP, self, axis)?;
@@ -112,28 +115,13 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
             op,
             "k is {k}, but there are only {len} elements to choose from"
         );
-        if let Some((values, order)) = self.if_tiny(op, axis, direction, [true; 2], Some(k))? {
+        let heads = Outputs { head: Some(k), ..Outputs::BOTH };
+        if let Some((values, order)) = sort_tiny(op, self.any_rank(), axis, direction, heads)? {
             return Ok((values.into_rank()?, order.into_rank()?));
         }
         let lines = Arranged::along(op, self, axis)?;
         let (values, order) = lines.sort(op, direction)?.top(k)?;
         Ok((lines.restore_with_len(op, values.into_retyped(), k)?, lines.positions(op, order, k)?))
-    }
-
-    /// Tiny lines need not be arranged. They give their values, their order or both, whole or just a `head`.
-    fn if_tiny(
-        &self,
-        op: &'static str,
-        axis: Axis,
-        direction: Direction,
-        [values, order]: [bool; 2],
-        head: Option<usize>,
-    ) -> Result<Option<Sorted<T>>> {
-        let axis = self.layout().axis(op, axis)?;
-        let len = self.shape()[axis];
-        let wants = Wants { values, order, head: head.unwrap_or(len) };
-        let sorted = sort_tiny(op, (self.any_rank(), axis), direction, wants)?;
-        Ok(sorted.map(|(values, order)| (values, order.into_indices_for(len))))
     }
 }
 
