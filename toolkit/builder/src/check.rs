@@ -1,13 +1,15 @@
 //! Refuses PTX that would fail to load, or that the compiler may have got wrong.
 
 use crate::error::{Error, Result};
-use crate::module::{Item, Module};
+use crate::module::Item;
 use crate::split::Part;
 
 /// Instructions that all threads of a block or warp must reach together.
 const CONVERGENT: [&str; 5] = ["bar.", "barrier.", "shfl.", "vote.", "match."];
 /// The only outside function that the driver provides to us.
 const PRINT: &str = "vprintf";
+/// Parts of the names that `alloc` leaves to an allocator.
+const ALLOCATING: [&str; 2] = ["__rust_", "__rdl_"];
 const MAX_SHARED_BYTES: usize = 48 << 10;
 const MAX_PARAMETER_BYTES: usize = 4096;
 
@@ -15,6 +17,12 @@ const MAX_PARAMETER_BYTES: usize = 4096;
 pub fn kernel(entry: &Item, part: &Part<'_>) -> Result<()> {
     let refuse = |problem| Err(Error::BadPtx { kernel: entry.name.clone(), problem });
     for item @ Item { name, .. } in &part.needs {
+        if item.has(".extern") && ALLOCATING.iter().any(|it| name.contains(it)) {
+            return refuse(
+                "allocates, and a GPU has no heap: use an array, or take memory as a parameter"
+                    .to_owned(),
+            );
+        }
         if item.has(".extern") && name != PRINT {
             return refuse(format!(
                 "uses `{name}`, which does not exist on a GPU: for float maths, use `GpuFloat` or `libm`"
@@ -64,26 +72,4 @@ pub fn local_memory(entry: &Item, part: &Part<'_>) -> Option<String> {
             entry.name
         )
     })
-}
-
-/// Whether the compiler made an atomic update itself, whose ordering the PTX does not show.
-pub fn has_core_atomics(module: &Module) -> bool {
-    let mut lines = module.items.iter().flat_map(|item| &item.lines);
-    lines.any(|line| !line.is_from_asm && line.text.starts_with("atom."))
-}
-
-/// Refuses LLVM IR with an atomic update that is more than relaxed, as its PTX loses the ordering.
-pub fn atomic_orderings(ir: &str) -> Result<()> {
-    let mut function = "";
-    for line in ir.lines() {
-        if line.starts_with("define ") {
-            function =
-                line.split(['@', '(']).find(|it| line.contains(&format!("@{it}("))).unwrap_or("");
-        } else if line.contains("= atomicrmw ") && !line.contains(" monotonic") {
-            let why = "has an atomic update with an ordering other than `Relaxed`, which the compiler \
-                       drops: make it `Relaxed`, between calls of `thread::device_fence`";
-            return Err(Error::BadPtx { kernel: function.to_owned(), problem: why.to_owned() });
-        }
-    }
-    Ok(())
 }

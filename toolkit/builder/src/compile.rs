@@ -11,7 +11,8 @@ use crate::error::{At, Error, Result};
 use crate::invocation::Invocation;
 use crate::module::Module;
 use crate::{
-    Arch, FILTER_VARIABLE, check, frame, local_swap, lock, remainder, spaces, tool, wrapper,
+    Arch, FILTER_VARIABLE, frame, local_swap, lock, orderings, remainder, spaces, sysroot, tool,
+    wrapper,
 };
 
 pub const TARGET: &str = "nvptx64-nvidia-cuda";
@@ -32,7 +33,7 @@ pub fn target_flags() -> Vec<String> {
     fixed.map(str::to_owned).into_iter().chain([format!("-Ctarget-cpu={LLVM_ARCH}")]).collect()
 }
 
-const KERNEL_FLAGS: [&str; 14] = [
+const KERNEL_FLAGS: [&str; 15] = [
     // As under rust-cuda, a crate need not say so itself.
     "-Zcrate-attr=no_std",
     // The host's build of the same code shows its lints.
@@ -54,6 +55,8 @@ const KERNEL_FLAGS: [&str; 14] = [
     "-Cno-vectorize-slp",
     // On a GPU a jump through a table takes longer than a few comparisons.
     "-Cllvm-args=-min-jump-table-entries=1000",
+    // LLVM would stop at a cast of a 128-bit integer to a float, for want of a function to call.
+    "-Cllvm-args=-expand-fp-convert-bits=64",
 ];
 
 /// The flags of all that is compiled for the GPU but `core`.
@@ -66,8 +69,8 @@ pub fn kernel_flags(compiler: &Compiler, sysroot: &Path) -> Vec<String> {
         .collect()
 }
 
-/// Reads the compiler's PTX, and mends what it does badly.
-pub fn mended(ptx: &str) -> Module {
+/// Reads the compiler's PTX, and mends what it does badly. Few modules need their `ir`.
+pub fn mended(ptx: &str, ir: impl FnOnce() -> Result<String>) -> Result<Module> {
     let mut module = Module::parse(ptx);
     for item in &mut module.items {
         frame::drop_if_unread(item);
@@ -75,21 +78,16 @@ pub fn mended(ptx: &str) -> Module {
         remainder::make_exact(item);
         spaces::name_in_accesses(item);
     }
-    module
+    orderings::restore(&mut module, ir)?;
+    Ok(module)
 }
 
 /// These outrank any profile, and leave the macros that the build runs unoptimised.
 const OPTIMISING: [&str; 3] = ["-Copt-level=3", "-Ccodegen-units=1", "-Cdebuginfo=0"];
-/// For `--config`. Given last, they outrank the user's own, there or in a file.
-const PROFILE: [&str; 7] = [
-    "profile.release.lto='fat'",
-    "profile.release.opt-level=3",
-    "profile.release.codegen-units=1",
-    "profile.release.debug-assertions=false",
-    "profile.release.overflow-checks=false",
-    "profile.release.package.'*'.debug-assertions=false",
-    "profile.release.package.'*'.overflow-checks=false",
-];
+/// For `--config`. Given last, they outrank the user's own, there or in a file. `rustc-wrapper.sh`
+/// turns off a profile's checks.
+const PROFILE: [&str; 3] =
+    ["profile.release.lto='fat'", "profile.release.opt-level=3", "profile.release.codegen-units=1"];
 
 /// The nested cargo of one wrapper and one architecture.
 pub struct Cargo<'a> {
@@ -111,18 +109,14 @@ impl Cargo<'_> {
     pub fn module(&self) -> Result<Module> {
         self.fetch().and_then(|()| self.require_locked())?;
         let text = |kind| self.emit(kind).and_then(|file| fs::read_to_string(&file).at(file));
-        let module = mended(&text("asm")?);
-        if check::has_core_atomics(&module) {
-            check::atomic_orderings(&text("llvm-ir")?)?;
-        }
-        Ok(module)
+        mended(&text("asm")?, || text("llvm-ir"))
     }
 
     /// Builds a wrapper that is a library of this name, and returns its file.
     pub fn library(&self, name: &str) -> Result<PathBuf> {
         let build = || {
             let arguments = ["--release", "--offline", "--quiet"];
-            tool::run(self.command("build")?.args(arguments), "compiling a crate for the GPU")
+            self.compile(self.command("build")?.args(arguments), "compiling a crate for the GPU")
         };
         build().or_else(|_| self.fetch().and_then(|()| build()))?;
         self.require_locked()?;
@@ -174,13 +168,24 @@ impl Cargo<'_> {
         let stem = if self.filter.is_some() { "filtered" } else { "all" };
         let file = self.wrapper.join(stem).with_extension(kind);
         let emit = format!("--emit={kind}={}", file.display());
-        tool::run(
+        self.compile(
             self.command("rustc")?.args(["--release", "--offline", "--quiet", "--", &emit]),
-            format!("compiling the kernels for {}", self.arch),
+            &format!("compiling the kernels for {}", self.arch),
         )?;
         let dep_info = self.target_dir.join(format!("{TARGET}/release/lib{}.d", wrapper::NAME));
         watch_sources(&dep_info, &[self.wrapper, self.target_dir])?;
         Ok(file)
+    }
+
+    /// Few crates name `alloc`, so it is built only once one has missed it.
+    fn compile(&self, cargo: &mut Command, task: &str) -> Result<()> {
+        match tool::run(cargo, task) {
+            Err(Error::Tool { output, .. }) if output.contains("can't find crate for `alloc`") => {
+                sysroot::add_alloc(self.sysroot, self.compiler)?;
+                tool::run(cargo, task).map(drop)
+            }
+            outcome => outcome.map(drop),
+        }
     }
 
     fn command(&self, subcommand: &str) -> Result<Command> {

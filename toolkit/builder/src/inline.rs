@@ -22,7 +22,7 @@ use crate::invocation::Invocation;
 use crate::kernel::Kernel;
 use crate::module::Module;
 use crate::wrapper::{self, Wrapper};
-use crate::{Arch, CudaBuilder, check, outer, split, sysroot, tool};
+use crate::{Arch, CudaBuilder, outer, split, sysroot, tool};
 
 /// What a closure's `warpmat` is on the GPU.
 const FACADE: &str = "pub use kernels::closure::facade::*;";
@@ -189,10 +189,7 @@ impl Recipe {
             if links {
                 ptx = emit("asm", true)?;
             }
-            let module = compile::mended(&ptx);
-            if check::has_core_atomics(&module) {
-                check::atomic_orderings(&emit("llvm-ir", links)?)?;
-            }
+            let module = compile::mended(&ptx, || emit("llvm-ir", links))?;
             write_kernels(&module, arch, &draft)
         })();
         // Another build may have been quicker.

@@ -38,6 +38,7 @@ mod kernel;
 mod local_swap;
 mod lock;
 mod module;
+mod orderings;
 mod outer;
 mod output;
 mod remainder;
@@ -331,7 +332,10 @@ impl CudaBuilder {
         out_dir: &Path,
     ) -> Result<()> {
         if let Some(file) = &self.copy {
-            let all = Part::new(module, module.entries().collect());
+            for export in module.exports() {
+                check::kernel(export, &Part::new(module, vec![export]))?;
+            }
+            let all = Part::whole(module);
             tool::write_if_changed(file, &split::retargeted(&all.text(), cargo.arch))?;
         }
         let module_file = self.copy.clone().unwrap_or_else(|| out_dir.join("kernels"));

@@ -1,8 +1,11 @@
 //! Reads the compiler's PTX into its top-level items.
 
+use crate::spaces::SHARED_STATIC;
+
 /// Comments that `warpmat-std` leaves for the builder.
 pub const DIRECTIVE: &str = "// warpmat directive:";
 pub const ASKS_FOR_ARCH: &str = "// warpmat asks for the architecture";
+const EXPORTED: &str = "// warpmat exported";
 const UNWANTED: &str = "// warpmat unwanted";
 /// What the compiler puts around an `asm!`.
 const ASM_MARKS: [&str; 2] = ["// begin inline asm", "// end inline asm"];
@@ -58,8 +61,9 @@ impl Module {
         let (mut lines, mut depth, mut is_from_asm) = (Vec::new(), 0, false);
         for line in ptx.lines().map(str::trim) {
             is_from_asm = (is_from_asm || line == ASM_MARKS[0]) && line != ASM_MARKS[1];
-            let is_marker =
-                [DIRECTIVE, ASKS_FOR_ARCH, UNWANTED].iter().any(|it| line.starts_with(it));
+            let is_marker = [DIRECTIVE, ASKS_FOR_ARCH, EXPORTED, UNWANTED]
+                .iter()
+                .any(|it| line.starts_with(it));
             let line =
                 if is_marker { line } else { line.split("//").next().unwrap_or(line).trim_end() };
             if [".version", ".target", ".address_size"].iter().any(|it| line.starts_with(it)) {
@@ -78,6 +82,16 @@ impl Module {
     /// The kernels that the build's filter wants.
     pub fn entries(&self) -> impl Iterator<Item = &Item> {
         self.items.iter().filter(|item| item.is_entry && !item.has(UNWANTED))
+    }
+
+    /// What the host or another module may look up by its name: a `#[no_mangle]` static, or an
+    /// `#[externally_visible]` function.
+    pub fn exports(&self) -> impl Iterator<Item = &Item> {
+        let is_exported = |item: &&Item| {
+            item.has(".visible .func") && item.has(EXPORTED)
+                || item.has(".visible .global") && !item.name.starts_with(SHARED_STATIC)
+        };
+        self.items.iter().filter(is_exported)
     }
 
     /// The functions and variables, each with its place among the items.

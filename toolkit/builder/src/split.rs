@@ -25,12 +25,27 @@ pub struct Part<'a> {
 
 impl<'a> Part<'a> {
     pub fn new(module: &'a Module, entries: Vec<&'a Item>) -> Self {
+        Self::keeping(module, entries, [])
+    }
+
+    /// All kernels, and the exports.
+    pub fn whole(module: &'a Module) -> Self {
+        Self::keeping(module, module.entries().collect(), module.exports())
+    }
+
+    fn keeping(
+        module: &'a Module,
+        entries: Vec<&'a Item>,
+        helpers: impl IntoIterator<Item = &'a Item>,
+    ) -> Self {
         let mut by_name: HashMap<&str, Vec<usize>> = HashMap::new();
         for (position, item) in module.helpers() {
             by_name.entry(&item.name).or_default().push(position);
         }
         let (mut needed, mut shared, mut unread) =
             (BTreeSet::new(), BTreeMap::new(), entries.clone());
+        // Each holds its own name, and so needs itself.
+        unread.extend(helpers);
         while let Some(item) = unread.pop() {
             for word in item.words().filter(|word| !word.starts_with(['%', '.'])) {
                 if word == DYNAMIC_SHARED || word.starts_with(SHARED_ARRAY) {

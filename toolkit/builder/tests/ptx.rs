@@ -89,6 +89,8 @@ fn atomics_keep_their_ordering() {
     assert_holds("hand_over", &wanted, &[]);
     let wanted = ["atom.relaxed.sys.add.f32", "fence.sc.sys", "st.relaxed.sys"];
     assert_holds("for_the_host", &wanted, &[".gpu"]);
+    assert_holds("ordered_count", &["fence.sc.sys;\natom.", ";\nfence.acq_rel.sys;"], &[]);
+    assert_holds("relaxed_count", &["atom."], &["fence"]);
 }
 
 #[test]
@@ -148,6 +150,7 @@ fn kernels_in_the_style_of_rust_cuda_build() {
     }
     assert_holds("through_pointer", &["st.global"], &[]);
     assert_holds("local_swap", &["ld.local", "@%is_expected st.local"], &["atom."]);
+    assert_holds("from_wide", &["st.global"], &["call"]);
     assert_holds("placed", &["%smid"], &[]);
 }
 
@@ -175,7 +178,6 @@ fn ptx_that_would_not_load_or_run_right_is_refused() {
         ("missing_function", "`erf`, which does not exist on a GPU"),
         ("outlined_barrier", "#[inline(always)]"),
         ("barrier_by_hand", "thread::sync_threads"),
-        ("ordered_count", "make it `Relaxed`"),
         ("much_shared", "65536 bytes of shared memory"),
         ("large_static", "49168 bytes of shared memory"),
         ("long_parameter", "8008 bytes of parameters"),

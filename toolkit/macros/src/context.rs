@@ -14,9 +14,15 @@ fn depends_on(name: &str) -> bool {
     manifest.lines().map(str::trim).any(|line| is_key(line) || line.ends_with(&format!(".{name}]")))
 }
 
-/// The path of `warpmat-std`, which a crate that comes from rust-cuda knows as `cuda_std`.
+/// The path of `warpmat-std` or `warpmat-cuda-std`, which a crate that comes from rust-cuda knows as `cuda_std`.
 pub fn std_path() -> TokenStream {
-    if depends_on("cuda_std") { quote!(::cuda_std) } else { quote!(::warpmat_std) }
+    if depends_on("cuda_std") || depends_on("cuda-std") {
+        quote!(::cuda_std)
+    } else if depends_on("warpmat-cuda-std") && !depends_on("warpmat-std") {
+        quote!(::warpmat_cuda_std)
+    } else {
+        quote!(::warpmat_std)
+    }
 }
 
 /// Whether the crate is a program, an example, a test or a benchmark, and so no library.

@@ -3,6 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::Path;
+use syn::ext::IdentExt;
 
 use crate::context;
 use crate::options::Options;
@@ -28,7 +29,7 @@ pub fn family(std: &TokenStream, kernel: &str) -> TokenStream {
 impl Entry {
     /// `scale` and `[f32, Sum<f64>]` give the name `scale_f32_Sum_f64`.
     pub fn new(kernel: &Path, arguments: &[TokenStream]) -> Self {
-        let path: Vec<_> = kernel.segments.iter().map(|it| it.ident.to_string()).collect();
+        let path: Vec<_> = kernel.segments.iter().map(|it| it.ident.unraw().to_string()).collect();
         let text = format!("{} {}", path[path.len() - 1], quote!(#(#arguments)*));
         let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
         let name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_");

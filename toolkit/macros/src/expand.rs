@@ -11,7 +11,7 @@ use crate::entry::{Entry, PADDED_PARAMETERS, family};
 use crate::options::{Apart, Options};
 use crate::parameter::Parameter;
 use crate::signature::{Safe, Signature};
-use crate::{context, lifetimes, namesake};
+use crate::{context, exported, lifetimes, namesake};
 
 pub fn kernel(options: &Options, written: &ItemFn) -> Result<TokenStream> {
     let function = &ItemFn { sig: lifetimes::without_named(&written.sig)?, ..written.clone() };
@@ -38,7 +38,9 @@ pub fn kernel(options: &Options, written: &ItemFn) -> Result<TokenStream> {
     } else {
         entries(&std, options, &signature, function, written)?
     };
-    let kept = with_names_of_gpu(&std, options, written);
+    let mut kept = with_names_of_gpu(&std, options, written);
+    // The name is the entry's.
+    kept.attrs.retain(|attribute| !exported::is_no_mangle(attribute));
     let summary = format!("The kernel [`{name}()`], as the host knows it.");
     Ok(quote! {
         #[allow(clippy::too_many_arguments)]

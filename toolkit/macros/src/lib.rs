@@ -5,6 +5,7 @@ mod address_space;
 mod context;
 mod entry;
 mod expand;
+mod exported;
 mod gpu_only;
 mod joined;
 mod lifetimes;
@@ -67,6 +68,13 @@ pub fn address_space(space: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn gpu_only(_: TokenStream, function: TokenStream) -> TokenStream {
     gpu_only::split(&syn::parse_macro_input!(function)).into()
+}
+
+/// Keeps a `#[no_mangle]` function in the PTX module that `CudaBuilder::build` writes, though no kernel calls it.
+#[proc_macro_attribute]
+pub fn externally_visible(_: TokenStream, function: TokenStream) -> TokenStream {
+    let function = syn::parse_macro_input!(function);
+    exported::mark(function).unwrap_or_else(syn::Error::into_compile_error).into()
 }
 
 /// Items in which `[< a b >]` stands for the name `a_b`. It is no API.

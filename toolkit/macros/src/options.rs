@@ -11,6 +11,8 @@ mod keyword {
     syn::custom_keyword!(unlisted);
     syn::custom_keyword!(in_gpu_module);
     syn::custom_keyword!(alone);
+    syn::custom_keyword!(grid_dim);
+    syn::custom_keyword!(block_dim);
 }
 
 /// `warpmat`'s macros say so.
@@ -46,6 +48,9 @@ impl Parse for Options {
                 options.apart = Some(Apart::InGpuModule);
             } else if input.parse::<Option<keyword::alone>>()?.is_some() {
                 options.apart = Some(Apart::Alone);
+            } else if input.peek(keyword::grid_dim) || input.peek(keyword::block_dim) {
+                // Hints that rust-cuda takes, and ignores too.
+                input.parse::<syn::MetaNameValue>()?;
             } else {
                 let name: Ident = input.parse()?;
                 let slot = match name.to_string().as_str() {

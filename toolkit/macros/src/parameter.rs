@@ -16,7 +16,12 @@ pub struct Parameter<'a> {
 enum Passing<'a> {
     Value,
     Ref(&'a Type),
-    Pointer { element: &'a Type, is_mutable: bool },
+    /// A shared reference to a type that need not be `Copy`.
+    AnyRef(&'a Type),
+    Pointer {
+        element: &'a Type,
+        is_mutable: bool,
+    },
     OwnElement(&'a Type),
     OwnSlice(&'a Type),
 }
@@ -51,6 +56,13 @@ impl<'a> Parameter<'a> {
         Ok(Self { name: format_ident!("parameter_{position}"), declared: &input.ty, passing })
     }
 
+    /// Lets a shared reference be to any type. That must not be generic, as a constant asks what it is.
+    pub fn borrow_anything(&mut self) {
+        if let (Passing::Ref(borrowed), false) = (&self.passing, self.is_slice()) {
+            self.passing = Passing::AnyRef(borrowed);
+        }
+    }
+
     /// Whether it is the call's own part of an array, which only a position can pick.
     pub fn is_own_part(&self) -> bool {
         matches!(self.passing, Passing::OwnElement(_) | Passing::OwnSlice(_))
@@ -67,6 +79,14 @@ impl<'a> Parameter<'a> {
         match self.passing {
             Passing::Value => quote!(#declared),
             Passing::Ref(borrowed) => quote!(#private::Ref<#borrowed>),
+            Passing::AnyRef(borrowed) => {
+                let is_known = quote!({
+                    #[allow(unused_imports)]
+                    use #private::Unknown as _;
+                    #private::Lent::<#borrowed>::IS_KNOWN
+                });
+                quote!(<#private::Lent<#borrowed> as #private::Travels<#is_known>>::As)
+            }
             Passing::Pointer { element, is_mutable } => {
                 quote!(#private::Raw<#element, #is_mutable>)
             }
@@ -82,7 +102,7 @@ impl<'a> Parameter<'a> {
                 return quote!(<#borrowed as #private::Borrowed>::ELEMENT_BYTES);
             }
             Passing::OwnElement(element) | Passing::OwnSlice(element) => element,
-            Passing::Value | Passing::Pointer { .. } => self.declared,
+            Passing::Value | Passing::AnyRef(_) | Passing::Pointer { .. } => self.declared,
         };
         quote!(::core::mem::size_of::<#sized>())
     }
@@ -94,6 +114,9 @@ impl<'a> Parameter<'a> {
         let open = quote_spanned!(self.declared.span()=> #name.open());
         match self.passing {
             Passing::Ref(_) => Some(quote!(let mut #name = #name; let #name = #open;)),
+            Passing::AnyRef(_) => {
+                Some(quote!(#[allow(unused_mut)] let mut #name = #name; let #name = &*#open;))
+            }
             Passing::Pointer { .. } => Some(quote!(let #name = #open;)),
             _ => None,
         }

@@ -37,7 +37,12 @@ impl<'a> Signature<'a> {
             ReturnType::Default => None,
         };
         let element = match (signature.unsafety, &options.tile, own_part, result) {
-            (Some(_), None, None, None) => return Ok(Self { parameters, safe: None }),
+            (Some(_), None, None, None) => {
+                if signature.generics.params.is_empty() && !options.is_unlisted {
+                    parameters.iter_mut().for_each(Parameter::borrow_anything);
+                }
+                return Ok(Self { parameters, safe: None });
+            }
             (Some(_), Some(tile), ..) => return refuse(tile, "only a safe kernel has a `tile`"),
             (Some(_), _, Some(part), _) => {
                 return refuse(

@@ -68,7 +68,7 @@ pub use pack::Pack;
 #[cfg(not(target_os = "cuda"))]
 pub use target::launcher;
 pub use target::{bf16, f16};
-pub use warpmat_macros::{address_space, gpu_only, kernel};
+pub use warpmat_macros::{address_space, externally_visible, gpu_only, kernel};
 
 /// The names that most kernels use.
 pub mod prelude {
@@ -80,11 +80,12 @@ pub mod prelude {
 /// Plumbing for this crate's macros and for `warpmat`. It is no API, and may change at any time.
 #[doc(hidden)]
 pub mod __private {
-    pub use warpmat_macros::{gpu_entries, host_entries, ordinal};
+    pub use warpmat_macros::{gpu_entries, host_entries, ordinal, with_joined_names};
 
     pub use crate::digest::digest;
     pub use crate::instance::{Family, Instance, Nth, Padded, Returning, Unlisted};
     pub use crate::parameter::*;
+    pub use crate::rust_cuda::reference::{Lent, Travels, Unknown};
     pub use crate::rust_cuda::shared::raw_pointer;
     pub use crate::safe::output::{DEFAULT_THREADS, Output, threads_of_tile};
     pub use crate::target::macros::*;

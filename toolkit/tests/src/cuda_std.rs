@@ -1,8 +1,10 @@
 //! Kernels that use what only `warpmat-cuda-std` has.
 
 use warpmat_cuda_std::glam::{Mat4, Vec3};
+use warpmat_cuda_std::intrinsics::{fdiv_rd, fdiv_rn, fdiv_ru, fdiv_rz};
 use warpmat_cuda_std::prelude::*;
-use warpmat_cuda_std::{FloatExt, vek};
+use warpmat_cuda_std::ptr::{self, AddressSpace};
+use warpmat_cuda_std::{FloatExt, mem, shared_array, vek};
 
 /// The host runs it too, for the expected values.
 #[kernel]
@@ -29,4 +31,22 @@ pub fn borrowed_maths(i: usize, x: &[f32]) -> [f32; 10] {
 pub unsafe fn products_of_coordinates(out: *mut u32) {
     let (at, size) = (thread::index_2d(), thread::grid_dim() * thread::block_dim());
     *out.add((at.y * size.x + at.x) as usize) = at.element_product();
+}
+
+#[kernel]
+pub fn thirds(i: usize, x: &[f32]) -> [f32; 4] {
+    // SAFETY: they take no pointer.
+    unsafe { [fdiv_rn(x[i], 3.0), fdiv_rd(x[i], 3.0), fdiv_ru(x[i], 3.0), fdiv_rz(x[i], 3.0)] }
+}
+
+/// # Safety
+/// One thread, and four words.
+#[kernel(threads = 1)]
+pub unsafe fn spaces(out: *mut u32) {
+    let (cell, shared) = (shared_array![u32; 1], AddressSpace::Shared);
+    let is_shared = [cell, out].map(|it| u32::from(ptr::is_in_address_space(it, shared)));
+    cell.write_volatile(7);
+    let address = ptr::convert_generic_to_specific_address_space(cell, shared);
+    let read = ptr::convert_specific_address_space_to_generic(address, shared).read_volatile();
+    *out.cast() = [is_shared[0], is_shared[1], read, mem::dynamic_smem_size()];
 }

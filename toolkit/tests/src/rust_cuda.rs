@@ -2,7 +2,7 @@
 
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
-use core::sync::atomic::Ordering;
+use core::sync::atomic::{AtomicU32, Ordering};
 
 use warpmat_std::atomic::SystemAtomicF32;
 use warpmat_std::atomic::mid::*;
@@ -134,6 +134,34 @@ pub unsafe fn take_turns(words: *mut u32, order: *mut u32) {
     *order.add(*count as usize) = t;
     *count += 1;
     atomic_fetch_exch_u32_device(lock, Ordering::Release, 0);
+}
+
+/// The last block to arrive adds up what all have written.
+///
+/// # Safety
+/// `parts` must have a word for each block, and `arrived` be zero.
+#[kernel(threads = 1)]
+pub unsafe fn last_block_sums(arrived: &[AtomicU32], parts: *mut u32, step: &u32) {
+    let (block, blocks) = (thread::block_idx_x(), thread::grid_dim_x());
+    *parts.add(block as usize) = block * step;
+    if arrived[0].fetch_add(1, Ordering::AcqRel) == blocks - 1 {
+        *parts = (0..blocks as usize).map(|at| *parts.add(at)).sum();
+    }
+}
+
+#[kernel]
+pub fn from_wide(i: usize, halves: &[i64]) -> [f64; 3] {
+    let wide = i128::from(halves[2 * i]) << 64 | i128::from(halves[2 * i + 1] as u64);
+    [wide as f64, wide as u128 as f64, (wide as f32).into()]
+}
+
+/// It is here to compile for the host too: `count` is not `Copy`.
+///
+/// # Safety
+/// It asks nothing.
+#[kernel]
+pub unsafe fn through_reference(count: &AtomicU32, step: &Borrowing) {
+    count.fetch_add(step.0, Ordering::Relaxed);
 }
 
 #[gpu_only]

@@ -3,6 +3,7 @@
 
 pub mod atomic;
 mod reduction;
+pub mod reference;
 pub mod shared;
 pub mod thread;
 pub mod warp;

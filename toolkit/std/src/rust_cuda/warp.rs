@@ -8,6 +8,11 @@ pub use crate::atomic::Atomic as WarpMatchValue;
 use crate::target;
 use crate::warp::{Lanes, lane_id};
 
+/// What a shuffle moves: any `Copy` type.
+pub trait WarpShuffleValue: Copy {}
+
+impl<T: Copy> WarpShuffleValue for T {}
+
 /// The lanes that happen to run this call together. On the simulator, only the calling one.
 #[inline(always)]
 pub fn activemask() -> u32 {

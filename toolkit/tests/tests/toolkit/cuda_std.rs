@@ -4,7 +4,7 @@ use warpmat::custom::Grid;
 use warpmat::{Matrix, Result, Vector};
 use warpmat_toolkit_tests::cuda_std::*;
 
-use crate::common::{assert_close, device};
+use crate::common::{assert_close, assert_refused, device};
 
 #[test]
 fn other_crates_compute_as_on_the_host() -> Result<()> {
@@ -25,5 +25,34 @@ fn coordinates_are_vectors() -> Result<()> {
     // SAFETY: each thread has a word.
     unsafe { dev.run_grid(products_of_coordinates::kernel(), grid, (&mut out,)) }?;
     assert_eq!(out.to_vec()?, Vec::from_iter((0..8 * 6).map(|i| i / 8 * (i % 8))));
+    Ok(())
+}
+
+#[test]
+fn a_gpu_rounds_each_way() -> Result<()> {
+    let dev = device();
+    let (above, below) = (1.0f32 / 3.0, (1.0f32 / 3.0).next_down());
+    let outcome: Result<Matrix<f32>> =
+        dev.run(thirds::kernel(), [2], (&dev.vector(&[1.0, -1.0])?,));
+    if dev.is_simulator() {
+        assert_refused(outcome, &["`fdiv_rd` needs a GPU"]);
+    } else {
+        assert_eq!(
+            outcome?.to_vec()?,
+            [above, below, above, below, -above, -above, -below, -below]
+        );
+    }
+    Ok(())
+}
+
+#[test]
+fn a_gpu_tells_its_spaces_apart() -> Result<()> {
+    let dev = device();
+    let mut out = dev.full([4], 9u32)?;
+    // SAFETY: it has its words.
+    match unsafe { dev.run_grid(spaces::kernel(), 1, (&mut out,)) } {
+        outcome if dev.is_simulator() => assert_refused(outcome, &["gpu_only"]),
+        outcome => assert_eq!(outcome.and_then(|()| out.to_vec())?, [1, 0, 7, 0]),
+    }
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! Kernels in rust-cuda's style.
 
 use warpmat::custom::Grid;
-use warpmat::{Result, Vector};
+use warpmat::{Matrix, Result, Vector};
 use warpmat_toolkit_tests::namesake;
 use warpmat_toolkit_tests::rust_cuda::*;
 
@@ -126,6 +126,28 @@ fn threads_wait_for_each_other_on_raw_atomics() -> Result<()> {
     // SAFETY: these are the words that it asks for.
     unsafe { dev.run_grid(take_turns::kernel(), 1, (&mut words, &mut order)) }?;
     assert_eq!(order.to_vec()?, Vec::from_iter((0..64).rev()));
+    Ok(())
+}
+
+#[test]
+fn an_update_of_core_keeps_its_ordering() -> Result<()> {
+    let dev = device();
+    let (mut arrived, mut parts) = (dev.vector(&[0u32])?, dev.zeros([1000])?);
+    let step = dev.vector(&[3u32])?;
+    // SAFETY: each block has a word.
+    unsafe { dev.run_grid(last_block_sums::kernel(), 1000, (&mut arrived, &mut parts, &step)) }?;
+    assert_eq!(parts.to_vec()?[0], 3 * 999 * 500u32);
+    Ok(())
+}
+
+#[test]
+fn integers_of_128_bits_become_floats() -> Result<()> {
+    let dev = device();
+    // The last three lie at a tie of `f64`, just past one, and just past one of `f32`.
+    let halves =
+        [0, 0, 0, 7, -1, -7, i64::MIN, 0, i64::MAX, -1, 1, 1 << 11, 1, 1 << 11 | 1, 1, 1 << 40 | 1];
+    let found: Matrix<f64> = dev.run(from_wide::kernel(), [8], (&dev.vector(&halves)?,))?;
+    assert_eq!(found.to_vec()?, Vec::from_iter((0..8).flat_map(|i| from_wide(i, &halves))));
     Ok(())
 }
 
