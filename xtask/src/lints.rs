@@ -39,7 +39,7 @@ pub fn clippy() -> Result {
     })
 }
 
-/// Lints the half of `warpmat-std` that only a GPU compiles, against the `core` of the PTX build.
+/// Lints the halves of `warpmat-std` and `warpmat-cuda-std` that only a GPU compiles, against the `core` of the PTX build.
 pub fn clippy_for_gpu() -> Result {
     let sysroot = in_workspace("target/nvptx/sysroot");
     if !sysroot.join("stamp").exists() {
@@ -52,7 +52,8 @@ pub fn clippy_for_gpu() -> Result {
         "-Cpanic=immediate-abort",
         "-Zcrate-attr=feature(abi_ptx,asm_experimental_arch)",
     ];
-    cargo("clippy --package warpmat-std --target nvptx64-nvidia-cuda -- -D warnings")
+    cargo("clippy --package warpmat-std --package warpmat-cuda-std --no-default-features")
+        .args(["--target", "nvptx64-nvidia-cuda", "--", "-D", "warnings"])
         .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))
         .envs([("RUSTC_BOOTSTRAP", "1"), ("WARPMAT_BUILD_ARCH", "90")])
         // A folder of its own, as build scripts run again when RUSTC_BOOTSTRAP changes.

@@ -2,7 +2,10 @@
 //! name it by a git URL, and the others by the files that `cargo package` makes.
 
 mod closures;
+mod driver;
+mod features;
 mod projects;
+mod pytorch;
 mod sources;
 mod vendored;
 
@@ -14,7 +17,7 @@ pub use projects::EXAMPLE;
 use projects::Project;
 
 use crate::cargo::{ONLY_KERNELS, cargo, cargo_with_ptx, on_simulator};
-use crate::process::{Run, command};
+use crate::process::{Run, command, prepend_path};
 use crate::{Result, in_workspace, tools};
 
 /// `users_flag` lets each project assert which of its builds these reach.
@@ -62,13 +65,16 @@ pub fn run() -> Result {
     let vendored = home.join("vendored");
     vendored::create(&vendored, &in_git)?;
     let packages = sources::package(&home.join("packages"))?;
+    features::require_all_files(&home.join("packages"))?;
     let by_package = projects::example(home.join("by package"), &packages)?;
     for project in [&by_git, &by_package] {
         project.complete(first_example)?;
     }
     let with_closures = home.join("with closures");
     closures::create(&with_closures, &packages)?;
-    for folder in [&by_git.folder, &by_package.folder, &with_closures] {
+    let for_python = home.join("for python");
+    pytorch::create(&for_python)?;
+    for folder in [&by_git.folder, &by_package.folder, &with_closures, &for_python] {
         as_user(cargo("fetch"), folder).run()?;
     }
     fs::remove_dir_all(repository)?; // From here on, all is offline.
@@ -78,11 +84,14 @@ pub fn run() -> Result {
         let programs = programs.map(|name| home.join("built/debug").join(name));
         without_features(project, &programs)?;
         lend_sysroot(&home.join("built"))?;
-        with_cuda(project, &programs)?;
+        with_cuda(home, project, &programs)?;
     }
+    pytorch::lint(&for_python, offline(cargo("build"), &by_package.folder))?;
     vendored::check(&vendored, &home.join("built"))?;
-    let build = || build_with_cuda(&with_closures, by_package.kernel_crates);
-    closures::check(&with_closures, &home.join("built/debug/closures"), build)
+    let build = || build_with_cuda(home, &with_closures, &by_package);
+    features::run(&with_closures, &home.join("built/debug"), build()?)?;
+    closures::check(&with_closures, &home.join("built/debug/closures"), build)?;
+    driver::require_advice(build()?)
 }
 
 fn as_user(mut cargo: Command, folder: &Path) -> Command {
@@ -121,20 +130,24 @@ fn lend_sysroot(target_dir: &Path) -> Result {
     Ok(())
 }
 
-fn build_with_cuda(folder: &Path, kernel_crates: &str) -> Result<Command> {
-    let mut build = offline(cargo_with_ptx("build --features cuda")?, folder);
+/// Projects that are built `like` the same one share a build of `warpmat`.
+fn build_with_cuda(home: &Path, folder: &Path, like: &Project) -> Result<Command> {
+    let Project { features, kernel_crates, .. } = like;
+    let mut build = offline(cargo_with_ptx(&format!("build --features {features}"))?, folder);
     if !tools::has_gpu() {
         // No PTX can run here, so of the library's own, which the step `ptx` checks, a sample will do.
         let kernels = format!("{BUILT_IN_KERNEL},{kernel_crates}");
-        build.env("LIBRARY_PATH", tools::stub_driver()?).env(ONLY_KERNELS, kernels);
+        let search_path = prepend_path("LD_LIBRARY_PATH", &driver::only_for_the_loader(home)?)?;
+        build.env("LD_LIBRARY_PATH", search_path).env(ONLY_KERNELS, kernels);
     }
     Ok(build)
 }
 
-fn with_cuda(project: &Project, programs: &[PathBuf; 2]) -> Result {
-    build_with_cuda(&project.folder, project.kernel_crates)?.run()?;
+fn with_cuda(home: &Path, project: &Project, programs: &[PathBuf; 2]) -> Result {
+    build_with_cuda(home, &project.folder, project)?.run()?;
     if tools::has_gpu() {
-        let mut test = offline(cargo_with_ptx("test --features cuda")?, &project.folder);
+        let test = cargo_with_ptx(&format!("test --features {}", project.features))?;
+        let mut test = offline(test, &project.folder);
         test.env_remove("WARPMAT_DEVICE").run()?;
         programs.iter().try_for_each(|it| command(it).env_remove("WARPMAT_DEVICE").run())?;
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::features;
 use super::sources::Source;
 use crate::process::{Run, command};
 use crate::{Result, in_workspace};
@@ -24,6 +25,8 @@ pub struct Project {
     pub kernel: &'static str,
     /// The filter that matches them all.
     pub kernel_crates: &'static str,
+    /// Those of its build for a GPU.
+    pub features: &'static str,
 }
 
 impl Project {
@@ -51,7 +54,13 @@ pub fn tutorial(folder: PathBuf, source: &Source) -> Result<Project> {
     }
     files.iter().try_for_each(|(name, text)| write(&folder.join(name), text))?;
     redirect(&folder.join("Cargo.toml"), &source.key, &source.patch)?;
-    Ok(Project { folder, program: "tutorial", kernel: "saxpy", kernel_crates: "tutorial::" })
+    Ok(Project {
+        folder,
+        program: "tutorial",
+        kernel: "saxpy",
+        kernel_crates: "tutorial::",
+        features: "cuda",
+    })
 }
 
 pub fn example(folder: PathBuf, source: &Source) -> Result<Project> {
@@ -61,7 +70,13 @@ pub fn example(folder: PathBuf, source: &Source) -> Result<Project> {
     redirect(&folder.join("Cargo.toml"), &source.key, &source.patch)?;
     redirect(&folder.join("rust-cuda-style/Cargo.toml"), &source.key, "")?;
     let kernel_crates = "own_kernels::,rust_cuda_style::";
-    Ok(Project { folder, program: "own-kernels", kernel: "calibrate", kernel_crates })
+    Ok(Project {
+        folder,
+        program: "own-kernels",
+        kernel: "calibrate",
+        kernel_crates,
+        features: features::BUILT,
+    })
 }
 
 /// Puts `key` in place of each path that leads out of the project, and `ending` at the end.
