@@ -10,8 +10,20 @@ use quote::quote;
 fn depends_on(name: &str) -> bool {
     let folder = env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default();
     let manifest = fs::read_to_string(Path::new(&folder).join("Cargo.toml")).unwrap_or_default();
-    let is_key = |line: &str| line.split([' ', '=', '.']).next() == Some(name);
-    manifest.lines().map(str::trim).any(|line| is_key(line) || line.ends_with(&format!(".{name}]")))
+    lists_dependency(&manifest, name)
+}
+
+/// A feature, a patch or an entry of the workspace may have the name too.
+fn lists_dependency(manifest: &str, name: &str) -> bool {
+    let mut is_in_list = false;
+    manifest.lines().map(str::trim).any(|line| {
+        let Some((table, _)) = line.strip_prefix('[').and_then(|it| it.split_once(']')) else {
+            return is_in_list && line.split([' ', '\t', '=', '.']).next() == Some(name);
+        };
+        let is_own = !table.starts_with("workspace.");
+        is_in_list = is_own && table.trim_end().ends_with("dependencies");
+        is_own && table.ends_with(&format!("dependencies.{name}"))
+    })
 }
 
 /// The path of `warpmat-std` or `warpmat-cuda-std`, which a crate that comes from rust-cuda knows as `cuda_std`.
@@ -42,5 +54,23 @@ pub fn ptx_table(entry: &str) -> TokenStream {
     match env::var("WARPMAT_PTX_TABLES").map(|folder| format!("{folder}/{entry}.rs")) {
         Ok(table) if !is_program() && Path::new(&table).exists() => quote!(include!(#table)),
         _ => quote!(&[]),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::lists_dependency;
+
+    #[test]
+    fn only_a_list_of_dependencies_counts() {
+        for (manifest, lists) in [
+            ("[dependencies] # all\nk = '1'", true),
+            ("[target.'cfg(unix)'.dev-dependencies]\nk.workspace = true", true),
+            ("[dependencies.k]\nversion = '1'", true),
+            ("[dependencies]\nkit = '1'\n[features]\nk = []", false),
+            ("[workspace.dependencies]\nk = '1'\n[patch.crates-io.k]", false),
+        ] {
+            assert_eq!(lists_dependency(manifest, "k"), lists, "{manifest}");
+        }
     }
 }
