@@ -141,7 +141,7 @@ pub unsafe fn take_turns(words: *mut u32, order: *mut u32) {
 /// # Safety
 /// `parts` must have a word for each block, and `arrived` be zero.
 #[kernel(threads = 1)]
-pub unsafe fn last_block_sums(arrived: &[AtomicU32], parts: *mut u32, step: &u32) {
+pub unsafe fn sum_on_last_arrival(arrived: &[AtomicU32], parts: *mut u32, step: u32) {
     let (block, blocks) = (thread::block_idx_x(), thread::grid_dim_x());
     *parts.add(block as usize) = block * step;
     if arrived[0].fetch_add(1, Ordering::AcqRel) == blocks - 1 {

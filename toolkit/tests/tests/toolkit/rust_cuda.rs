@@ -133,9 +133,8 @@ fn threads_wait_for_each_other_on_raw_atomics() -> Result<()> {
 fn an_update_of_core_keeps_its_ordering() -> Result<()> {
     let dev = device();
     let (mut arrived, mut parts) = (dev.vector(&[0u32])?, dev.zeros([1000])?);
-    let step = dev.vector(&[3u32])?;
     // SAFETY: each block has a word.
-    unsafe { dev.run_grid(last_block_sums::kernel(), 1000, (&mut arrived, &mut parts, &step)) }?;
+    unsafe { dev.run_grid(sum_on_last_arrival::kernel(), 1000, (&mut arrived, &mut parts, 3u32)) }?;
     assert_eq!(parts.to_vec()?[0], 3 * 999 * 500u32);
     Ok(())
 }
