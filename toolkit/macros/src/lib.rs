@@ -42,6 +42,8 @@ use proc_macro::{Literal, TokenStream, TokenTree};
 /// `threads`, `min_blocks` and `tile` are constants, and may depend on the generic parameters. A block
 /// has at most 1024 threads; that of a safe kernel has 256 unless it says otherwise.
 ///
+/// rust-cuda's hints `grid_dim` and `block_dim` are taken, and change nothing.
+///
 /// A kernel has at most 16 parameters. An entry has the function's name, followed by those of its
 /// generic arguments: `scale_f32`. That name must be unique in its crate.
 #[proc_macro_attribute]
