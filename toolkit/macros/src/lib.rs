@@ -5,6 +5,7 @@ mod address_space;
 mod context;
 mod entry;
 mod expand;
+mod exported;
 mod gpu_only;
 mod joined;
 mod lifetimes;
@@ -41,6 +42,8 @@ use proc_macro::{Literal, TokenStream, TokenTree};
 /// `threads`, `min_blocks` and `tile` are constants, and may depend on the generic parameters. A block
 /// has at most 1024 threads; that of a safe kernel has 256 unless it says otherwise.
 ///
+/// rust-cuda's hints `grid_dim` and `block_dim` are taken, and change nothing.
+///
 /// A kernel has at most 16 parameters. An entry has the function's name, followed by those of its
 /// generic arguments: `scale_f32`. That name must be unique in its crate.
 #[proc_macro_attribute]
@@ -67,6 +70,13 @@ pub fn address_space(space: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn gpu_only(_: TokenStream, function: TokenStream) -> TokenStream {
     gpu_only::split(&syn::parse_macro_input!(function)).into()
+}
+
+/// Keeps a `#[no_mangle]` function in the PTX module that `CudaBuilder::build` writes, though no kernel calls it.
+#[proc_macro_attribute]
+pub fn externally_visible(_: TokenStream, function: TokenStream) -> TokenStream {
+    let function = syn::parse_macro_input!(function);
+    exported::mark(function).unwrap_or_else(syn::Error::into_compile_error).into()
 }
 
 /// Items in which `[< a b >]` stands for the name `a_b`. It is no API.
