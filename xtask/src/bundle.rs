@@ -17,12 +17,13 @@ const PARTS: [(&str, &str); 6] = [
     ("bench", "-p warpmat-benches --bench cases"),
     ("examples", "--examples"),
     ("ranks", RANKS),
-    ("toolkit", "-p warpmat-toolkit-tests --test toolkit -p warpmat-boxes --example boxes"),
+    ("toolkit", TOOLKIT),
     ("project", PROJECT),
 ];
 /// The example project lies outside the workspace, and so has a build of its own.
 const PROJECT: &str = "--bins";
 const RANKS: &str = "--test ranks";
+const TOOLKIT: &str = "-p warpmat-toolkit-tests --features cuda-std --test toolkit -p warpmat-boxes --example boxes";
 
 /// Bundled as they are.
 const SCRIPTS: [&str; 16] = [
