@@ -17,8 +17,10 @@ pub const THREADS: u32 = 256;
 /// Loads in flight. Each batch is summed apart from the carry, which keeps the error small.
 pub const BATCH: usize = 16;
 
+const LONGEST_SHORT: usize = BATCH / 2;
+
 const ONLY_TOTALS: Field = Field::first(1);
-/// That of lines that fill at most half a batch, whose rest then costs nothing. Zero for any other.
+/// That of lines of up to [`LONGEST_SHORT`] that have no teams. Zero for any other.
 const SHORT_LEN: Field = ONLY_TOTALS.next(4);
 
 /// As many blocks as have the registers for a batch.
@@ -50,17 +52,9 @@ pub struct StripsPlan {
 impl StripsPlan {
     /// That of [`sum_strips()`].
     pub fn variant(&self, only_totals: bool) -> Variant {
-        let is_short = self.team == 1 && self.line_len <= BATCH as u64 / 2;
+        let is_short = self.team == 1 && self.line_len <= LONGEST_SHORT as u64;
         let variant = Variant(0).with(ONLY_TOTALS, only_totals);
         variant.with(SHORT_LEN, if is_short { self.line_len as u32 } else { 0 })
-    }
-
-    /// The same, with what a known `variant` tells of it.
-    #[inline(always)]
-    fn known(self, variant: Variant) -> Self {
-        let team = if variant.has(SHORT_LEN) { 1 } else { self.team };
-        let strips_per_line = if variant.has(SHORT_LEN) { 1 } else { self.strips_per_line };
-        Self { team, strips_per_line, ..self }
     }
 }
 
@@ -80,20 +74,19 @@ pub unsafe fn sum_strips<T: Summand>(
 ) {
     heaviest_variant!(0);
     let variant = variant.known();
-    let plan = plan.known(variant);
     let (row, line) = plan.width.div_rem(grid::thread_index());
     let (strip, member) = (row >> plan.team.trailing_zeros(), row as u32 & (plan.team - 1));
     if strip >= plan.strips_per_line {
         return;
     }
     let first = strip * u64::from(plan.strip_len);
-    let len = match variant.get(SHORT_LEN) {
-        0 => (plan.line_len - first).min(plan.strip_len.into()) as u32,
-        short => short,
-    };
+    let len = (plan.line_len - first).min(plan.strip_len.into()) as u32;
     let has_line = line < plan.line_count;
     let ([from, to], [step_in, step_out]) =
         (plan.lines.offsets(line.min(plan.line_count - 1)), plan.steps);
+    if variant.has(SHORT_LEN) {
+        return sum_short(input.at(from), output.at(to), plan.steps, variant.get(SHORT_LEN));
+    }
     let input = input.at(from + first as i64 * step_in);
     let output = output.at(to + first as i64 * step_out);
     let (own, share) =
@@ -113,7 +106,7 @@ pub unsafe fn sum_strips<T: Summand>(
     if T::IS_FLOAT && has_line && strip + 1 < plan.strips_per_line {
         (landing, end) = (landings.load(own), carries.load(own));
     }
-    let end = T::sum(end);
+    let (end, written) = (T::sum(end), if has_line { len } else { 0 });
     for batch in 0..share.batches() {
         let values = share.load(input, step_in, batch);
         let (value, mut place) = (
@@ -121,7 +114,7 @@ pub unsafe fn sum_strips<T: Summand>(
             thread::opaque(share.place(batch, 0)),
         );
         let mut write = |result| {
-            if place < len && has_line {
+            if place < written {
                 let has_landed = landing.has_landed::<RunningSum<T>>(place, result, end);
                 output.store(i64::from(place) * step_out, if has_landed { end } else { result });
             }
@@ -141,6 +134,27 @@ pub unsafe fn sum_strips<T: Summand>(
         }
         carry = carry.plus(total);
     }
+}
+
+/// A whole line, of a `len` that the driver's compiler knows. A batch would spend most of its work past the end.
+///
+/// # Safety
+/// Both must have such a line, with these `steps`.
+#[inline(always)]
+unsafe fn sum_short<T: Summand>(
+    input: Global<T>,
+    output: GlobalMut<T::Sum>,
+    steps: [i64; 2],
+    len: u32,
+) {
+    let load = |i: usize| if (i as u32) < len { input.load(i as i64 * steps[0]) } else { T::ZERO };
+    let values: [T; LONGEST_SHORT] = core::array::from_fn(load);
+    let value = |i: u32| RunningSum::<T>::read(values[i as usize]);
+    RunningSum::<T>::run(T::Carry::ZERO, (LONGEST_SHORT as u32, 0), value, |i, _, result| {
+        if i < len {
+            output.store(i64::from(i) * steps[1], result);
+        }
+    });
 }
 
 /// One thread's part in a strip of `len` elements.
