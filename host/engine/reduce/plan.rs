@@ -25,6 +25,8 @@ const GAP_BYTES: usize = 32;
 const CACHE_LINE_BYTES: usize = 128;
 /// A line with fewer batches gains less from packs than its edges cost.
 const BATCHES_FOR_EDGES: usize = 32;
+/// With fewer in a line, a thread can take them all before the cache drops what they share.
+const MANY_BATCHES: usize = 6;
 /// A larger state is dear to merge.
 const LIGHT_STATE_BYTES: usize = 16;
 const MAX_SCRATCH_BYTES: usize = 8 << 20;
@@ -73,7 +75,10 @@ impl<const W: usize> Problem<W> {
         let lanes = (batch_count / TURNS).max(lanes_to_fill).max(lanes_for_waves).clamp(1, BLOCK);
         let teams = match self.columns() {
             _ if short.line_len > 0 => Teams::along_rows(1),
-            Some(columns) => column_teams(columns, lanes, resident * BLOCK / outputs.max(1)),
+            Some(columns) => {
+                let lanes = lanes.max(lanes_for_narrow(columns * needs.element_bytes, batch_count));
+                column_teams(columns, lanes, resident * BLOCK / outputs.max(1))
+            }
             None => row_teams(lanes, batch_count, (access, along.1[0].abs() > 1), needs),
         };
         let tiles = outputs.div_ceil(teams.per_block as usize);
@@ -169,16 +174,26 @@ fn row_teams(
         (CACHE_LINE_BYTES / (needs.pack * needs.element_bytes)).min(batches)
     } else {
         // A thread that takes several batches comes back to lines that the cache may have dropped. That is still
-        // worth it where merging costs more than loading.
+        // worth it where merging costs more than loading, or a few batches are half empty.
         let is_narrow = needs.element_bytes < size_of::<u32>();
+        let takes_two =
+            is_narrow || needs.state_bytes > LIGHT_STATE_BYTES || batches < MANY_BATCHES;
         let threads = match is_stepped {
             true => batches.next_power_of_two() >> u32::from(is_narrow),
-            false => batches >> u32::from(is_narrow || needs.state_bytes > LIGHT_STATE_BYTES),
+            false => batches >> u32::from(takes_two),
         };
         (CACHE_LINE_BYTES / needs.element_bytes).min(WARP).min(threads)
     };
     let neighbours = 1 << neighbours.max(1).ilog2();
     Teams::along_rows(lanes.next_power_of_two().max(neighbours) as u32)
+}
+
+/// Rows of so few bytes share lines of the cache, which neighbouring batches must then read at the same time.
+fn lanes_for_narrow(row_bytes: usize, batches: usize) -> usize {
+    if row_bytes >= CACHE_LINE_BYTES || batches < MANY_BATCHES {
+        return 1;
+    }
+    1 << (2 * CACHE_LINE_BYTES / row_bytes.max(1)).min(batches).ilog2()
 }
 
 /// Even tiles of the columns, widened if there is work for no more than `lanes` an output, or if with the lanes
@@ -241,6 +256,21 @@ mod tests {
                 assert!(plan.splits == 1 || has_room, "{plan:?}");
             }
         }
+    }
+
+    #[test]
+    fn the_lanes_of_many_narrow_matrices_read_neighbouring_rows() {
+        let lanes = |rows: usize| {
+            let kept = [(1 << 20, [3 * rows as isize, 0, 3, 3]), (3, [1, 0, 1, 1])];
+            let problem = Problem {
+                kept: Walk::from_axes(kept),
+                reduced: Walk::from_axes([(rows, [3, 0, 0, 0])]),
+                starts: [Some(0), None, None, None],
+            };
+            let [.., h100] = Limits::of_three_sizes();
+            problem.plan(Needs::of::<Sum<f32>, Global<f32>, 4>(), h100).teams.lanes
+        };
+        assert_eq!([40, 119, 300].map(lanes), [1, 8, 16]);
     }
 
     #[test]
