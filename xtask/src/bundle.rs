@@ -23,7 +23,8 @@ const PARTS: [(&str, &str); 6] = [
 /// The example project lies outside the workspace, and so has a build of its own.
 const PROJECT: &str = "--bins";
 const RANKS: &str = "--test ranks";
-const TOOLKIT: &str = "-p warpmat-toolkit-tests --features cuda-std --test toolkit -p warpmat-boxes --example boxes";
+const TOOLKIT: &str =
+    "-p warpmat-toolkit-tests --features cuda-std --test toolkit -p warpmat-boxes --example boxes";
 
 /// Bundled as they are.
 const SCRIPTS: [&str; 16] = [
