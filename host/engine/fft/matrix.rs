@@ -35,7 +35,7 @@ impl Transform {
         (self.len <= LONGEST_PLAIN_SUM || (is_widened && floats <= most))
             && !input.is_empty()
             && !is_smooth(self.len)
-            && input.size() >= FEWEST_LINES * input.shape()[self.axis]
+            && input.size() / input.shape()[self.axis] >= FEWEST_LINES
             && (!T::IS_COMPLEX || self.conjugates[0] == self.conjugates[1])
     }
 

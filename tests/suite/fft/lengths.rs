@@ -129,6 +129,9 @@ fn many_long_lines_are_cut_before_they_are_copied() -> Result<()> {
     let endless = stored.slice(ix![.., ..3])?.broadcast(&[400, 3, 1 << 30])?;
     let spectra = endless.fourier(Axis(2))?.lengths(&[17]).rfft()?;
     assert_eq!(spectra.slice(ix![399, 2, 0])?.item()?, Complex::new(17.0, 0.0));
+    let vast = stored.slice(ix![0, 0])?.broadcast(&[1 << 55])?;
+    let spectrum = vast.fourier(Axis(0))?.lengths(&[17]).rfft()?.to_vec()?;
+    assert!((spectrum[0] - 17.0).norm() < 1e-5, "{spectrum:?}");
     Ok(())
 }
 
