@@ -120,6 +120,7 @@ mod tests {
         };
         assert_eq!(with_input(3, [0, 1]).pieces(), 128 * 3 / 4);
         assert_eq!(with_input(100, [0, 1]).band.row_bits, 0);
-        assert_eq!(1 << with_input(100, [1, 128]).band.row_bits, WARP_ROWS * 4);
+        assert_eq!(1 << with_input(100, [1, 128]).band.row_bits, 32);
+        assert_eq!(1 << with_input(50, [1, 128]).band.row_bits, 64);
     }
 }

@@ -22,7 +22,10 @@ pub fn only_for_the_loader(home: &Path) -> Result<PathBuf> {
 pub fn require_advice(mut build: Command) -> Result {
     let mut others = ["/opt", "/usr/local"].into_iter().flat_map(fs::read_dir).flatten().flatten();
     if others.any(|it| it.file_name().to_string_lossy().starts_with("cuda")) {
-        return Ok(()); // A toolkit needs no setting.
+        eprintln!(
+            "skipped the advice on CUDA_LIBRARY_PATH: a toolkit is installed, and needs none"
+        );
+        return Ok(());
     }
     let outcome = build.env("CUDA_LIBRARY_PATH", "").capture();
     let error = outcome.err().map(|error| error.to_string()).unwrap_or_default();
