@@ -8,6 +8,7 @@ use warpmat_kernels::algorithms::sort::short::{
 use warpmat_kernels::algorithms::sort::{Encoding, Key};
 use warpmat_std::{Global, GlobalMut};
 
+use super::Outputs;
 use super::encoding::encoding;
 use super::radix::Passes;
 use crate::engine::Shipped;
@@ -46,16 +47,16 @@ impl<'a, K: Number + Key> LineSort<'a, K> {
     }
 
     pub fn keys(&self) -> Result<Vector<K>> {
-        self.run(true, false, None).map(|(keys, _)| keys)
+        self.run(Outputs::VALUES).map(|(keys, _)| keys)
     }
 
     /// The place in its line that each sorted key came from.
     pub fn order(&self) -> Result<Vector<i64>> {
-        self.run(false, true, None).map(|(_, order)| order)
+        self.run(Outputs::ORDER).map(|(_, order)| order)
     }
 
     pub fn keys_and_order(&self) -> Result<(Vector<K>, Vector<i64>)> {
-        self.run(true, true, None)
+        self.run(Outputs::BOTH)
     }
 
     pub(super) fn has_long_lines(&self) -> bool {
@@ -65,9 +66,7 @@ impl<'a, K: Number + Key> LineSort<'a, K> {
     /// What is not wanted must not be read. Even lines that are short can give just a `head`.
     pub(super) fn run(
         &self,
-        wants_keys: bool,
-        wants_order: bool,
-        head: Option<usize>,
+        Outputs { values: wants_keys, order: wants_order, head }: Outputs,
     ) -> Result<(Vector<K>, Vector<i64>)> {
         let (device, is_even) = (self.keys.device(), self.division.bounds().are_even());
         assert!(head.is_none_or(|head| {

@@ -21,7 +21,7 @@ use crate::Array;
 /// Values in order, and the place in its line that each came from. What was not wanted must not be read.
 pub(crate) type Sorted<T> = (Array<T>, Array<i64>);
 
-/// What a sort along an axis is to give.
+/// What a sort of lines is to give.
 #[derive(Clone, Copy)]
 pub(crate) struct Outputs {
     pub values: bool,
@@ -34,4 +34,8 @@ impl Outputs {
     pub const BOTH: Self = Self { values: true, order: true, head: None };
     pub const VALUES: Self = Self { order: false, ..Self::BOTH };
     pub const ORDER: Self = Self { values: false, ..Self::BOTH };
+
+    pub fn first(count: usize) -> Self {
+        Self { head: Some(count), ..Self::BOTH }
+    }
 }

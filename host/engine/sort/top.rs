@@ -7,7 +7,7 @@ use warpmat_kernels::algorithms::sort::short::LONGEST;
 use warpmat_kernels::algorithms::sort::{Encoding, Key};
 use warpmat_std::Divisor;
 
-use super::LineSort;
+use super::{LineSort, Outputs};
 use crate::engine::Shipped;
 use crate::engine::lines::Division;
 use crate::{Array, ArrayRef, Direction, Number, Rank, Result, Storable, Vector, ix};
@@ -44,7 +44,7 @@ impl<K: Number + Key> LineSort<'_, K> {
             return self.top_by_chunks(chunks, head);
         }
         if !self.has_long_lines() {
-            return self.run(true, true, Some(head));
+            return self.run(Outputs::first(head));
         }
         let (keys, order) = self.keys_and_order()?;
         Ok((heads(keys, count, head)?, heads(order, count, head)?))

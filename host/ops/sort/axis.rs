@@ -115,7 +115,7 @@ impl<T: Element, R: RankMarker> ArrayRef<T, R> {
             op,
             "k is {k}, but there are only {len} elements to choose from"
         );
-        let heads = Outputs { head: Some(k), ..Outputs::BOTH };
+        let heads = Outputs::first(k);
         if let Some((values, order)) = sort_tiny(op, self.any_rank(), axis, direction, heads)? {
             return Ok((values.into_rank()?, order.into_rank()?));
         }
