@@ -7,7 +7,7 @@ use ::mpi::topology::Communicator;
 use warpmat_kernels::Scalar;
 
 use super::Ranks;
-use super::stream::{Ends, packed, read_bytes, stream, write_bytes};
+use super::stream::{Ends, read_bytes, stream, write_bytes};
 use crate::element::type_name;
 use crate::{ArrayRef, Element, Number, Result, Storable};
 
@@ -37,7 +37,7 @@ impl Ranks {
             OP,
             &intent,
             &[],
-            self.require_rank(OP, source).and_then(|()| packed(array)),
+            self.require_rank(OP, source).and_then(|()| array.packed()),
         )?;
         let flat = copy.as_deref_mut().unwrap_or(array);
         let moved = self.broadcast(source, flat);

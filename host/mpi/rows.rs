@@ -11,7 +11,7 @@ use ::mpi::point_to_point::{Destination, Source};
 use ::mpi::topology::Communicator;
 
 use super::Ranks;
-use super::stream::{Ends, packed, read_bytes, stream, write_bytes};
+use super::stream::{Ends, read_bytes, stream, write_bytes};
 use crate::element::type_name;
 use crate::error::ensure;
 use crate::{Array, ArrayRef, ArrayView, ArrayViewMut, Axis, Device, RankMarker, Result, Storable};
@@ -69,7 +69,7 @@ impl Ranks {
                 "rank {source} must pass the array"
             );
             array.map_or(Ok(None), |array| {
-                array.layout().axis(OP, Axis(0)).and_then(|_| packed(array))
+                array.layout().axis(OP, Axis(0)).and_then(|_| array.packed())
             })
         };
         let intent = format!(" from rank {source} on {} of rank {:?}", type_name::<T>(), R::RANK);
@@ -154,7 +154,7 @@ impl Ranks {
         let prepared = self
             .require_rank(op, target)
             .and_then(|()| array.layout().axis(op, Axis(0)))
-            .and_then(|_| packed(array));
+            .and_then(|_| array.packed());
         let (copy, shapes) = self.agree(op, &intent, array.shape(), prepared)?;
         let mut total = 0;
         let next_range = |shape: &Vec<usize>| {

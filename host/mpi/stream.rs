@@ -2,7 +2,7 @@
 //! every message far below MPI's limit of 2^31 items.
 
 use crate::layout::Layout;
-use crate::{AnyRank, Array, ArrayRef, Result, Storable};
+use crate::{AnyRank, ArrayRef, Result, Storable};
 
 const CHUNK_BYTES: usize = 16 << 20;
 
@@ -74,9 +74,4 @@ pub(super) fn write_bytes<T: Storable>(
     exchange: impl FnMut(&mut [u8]),
 ) -> Result<()> {
     stream(Ends::To(&mut array.reshape_mut([array.size()])?.parts_mut("a transfer")?), exchange)
-}
-
-/// A contiguous copy, unless the array is so already.
-pub(super) fn packed<T: Storable>(array: &ArrayRef<T>) -> Result<Option<Array<T>>> {
-    (!array.is_contiguous()).then(|| array.try_clone()).transpose()
 }

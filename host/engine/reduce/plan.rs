@@ -267,7 +267,7 @@ mod tests {
                 reduced: Walk::from_axes([(rows, [3, 0, 0, 0])]),
                 starts: [Some(0), None, None, None],
             };
-            let [.., h100] = Limits::of_three_sizes();
+            let h100 = Limits::of(crate::device::Model::H100);
             problem.plan(Needs::of::<Sum<f32>, Global<f32>, 4>(), h100).teams.lanes
         };
         assert_eq!([40, 119, 300].map(lanes), [1, 8, 16]);

@@ -111,7 +111,7 @@ impl<'a, T: Element> RadixSort<'a, T> {
     fn lined_up(&self) -> Result<Option<Vector<T>>> {
         let (keys, len) = (self.keys, self.keys.size());
         let Some(order) = self.start else {
-            return (!keys.is_contiguous()).then(|| keys.try_clone()).transpose();
+            return keys.packed();
         };
         // SAFETY: the kernel writes every element, and keeps each position within the keys.
         unsafe {

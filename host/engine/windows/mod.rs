@@ -116,7 +116,7 @@ impl Frames<'_> {
         wanted: Wanted<'_>,
     ) -> Framed<T::Real> {
         Division::whole(self.longest()).require_countable(self.op)?;
-        let copy = (!values.is_contiguous()).then(|| values.try_clone()).transpose()?;
+        let copy = values.packed()?;
         let values = copy.as_deref().unwrap_or(values);
         let typical = match self.extent {
             Extent::Rows { .. } => self.longest(),

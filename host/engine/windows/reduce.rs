@@ -132,8 +132,7 @@ impl Frames<'_> {
         let has_slide = matches!(T::DTYPE, Dtype::F32 | Dtype::F64) && U::TYPE == T::DTYPE;
         let quicker = quicker.filter(|_| are_plain && has_slide);
         let takes_step = quicker.is_some() && self.longest() <= LONGEST_NEAR as usize;
-        let copy =
-            (!takes_step && !values.is_contiguous()).then(|| values.try_clone()).transpose()?;
+        let copy = if takes_step { None } else { values.packed()? };
         let values = copy.as_deref().unwrap_or(values);
         let launch = |windows, results| {
             let (device, any) = (values.device(), any_array(values));

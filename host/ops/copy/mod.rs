@@ -27,6 +27,11 @@ impl<T: Storable, R> ArrayRef<T, R> {
         Array::written_by("try_clone", self.device(), self.shape(), |clone| clone.copy_from(self))
     }
 
+    /// A contiguous copy, unless the array is so already.
+    pub(crate) fn packed(&self) -> Result<Option<Array<T, R>>> {
+        (!self.is_contiguous()).then(|| self.try_clone()).transpose()
+    }
+
     /// Overwrites the elements with those of `source`. Does not wait.
     ///
     /// # Errors
