@@ -111,6 +111,8 @@ unsafe fn fill<D: Copy, T: Copy>(
             }
         }
         start += grid::thread_count();
+        // Warps share sectors of an offset array, which the cache would write twice if they drifted apart.
+        block::sync();
     }
     if grid::is_last_to_arrive(plan.arrivals, thread::grid_dim_x()) && thread::thread_idx_x() == 0 {
         plan.position.store(0, position.wrapping_add(items));
