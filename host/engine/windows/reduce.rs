@@ -12,7 +12,7 @@ use warpmat_kernels::instances::catalogue::{BuiltIn, Job};
 use warpmat_kernels::ops::reducers::{Reducer, Sliding, SlidingExtreme, SlidingSum};
 
 use super::{Extent, Framed, Frames, any_array, data_or_null};
-use crate::device::Scratch;
+use crate::device::{Grid, Scratch};
 use crate::engine::Shipped;
 use crate::engine::reduce::Results;
 use crate::engine::scan::offsets_from_counts;
@@ -101,14 +101,10 @@ impl OverWindows<'_> {
             (1.0 / self.frames.longest() as f64, self.results.array.ptr_mut());
         let step = values.strides()[0] as i64;
         let arguments = (reducer, values.data(), step, self.windows, pyramid, reciprocal, results);
+        let grid = Grid::from(values.size().div_ceil(slide::TILE as usize))
+            .knowing(slide::short_len(&self.windows));
         // SAFETY: as the caller promises, and the outputs are new arrays.
-        unsafe {
-            self.device.launch(
-                slide_windows::<R>::kernel(),
-                values.size().div_ceil(slide::TILE as usize),
-                arguments,
-            )
-        }
+        unsafe { self.device.launch(slide_windows::<R>::kernel(), grid, arguments) }
     }
 }
 

@@ -137,7 +137,9 @@ fn floats_slide_at_every_length_of_window() -> Result<()> {
     let jagged = Jagged::from_lengths(dev.vector(&values)?, &counts)?;
     for (rows, is_centred) in [
         (1, false),
+        (2, false),
         (3, true),
+        (6, true),
         (8, false),
         (9, false),
         (10, true),

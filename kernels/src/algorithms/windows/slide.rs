@@ -2,7 +2,8 @@
 //!
 //! A block stages the elements that leave its windows and those that enter them. A thread then has its suffixes and
 //! prefixes in registers. What enters a thread's windows is one chunk, so near windows take the chunks between from
-//! their neighbours, and need no pyramid.
+//! their neighbours, and need no pyramid. Windows so short that they share nothing are each gone through by themselves,
+//! and their length is the kernel's [`Variant`].
 
 use core::ops::Range;
 
@@ -11,6 +12,7 @@ use warpmat_std::prelude::*;
 use super::Windows;
 use super::pyramid::{CHUNK, Pyramid};
 use crate::array::{advance, from_fn};
+use crate::closure::{Variant, heaviest_variant};
 use crate::ops::reducers::{Batch, Sliding};
 
 const THREADS: u32 = 256;
@@ -70,6 +72,8 @@ fn within(line: &Range<i64>, first: i64) -> u32 {
 struct Run<'a, R: Sliding> {
     reducer: R,
     windows: &'a Windows,
+    /// See [`short_len`].
+    short_len: u32,
     first: i64,
     leaving: Shared<R::Item>,
     entering: Shared<R::Item>,
@@ -89,23 +93,29 @@ impl<R: Sliding> Run<'_, R> {
     }
 
     #[inline(always)]
-    fn push_if(&self, counts: bool, state: R::State, item: R::Item) -> R::State {
-        self.reducer.push(state, if counts { item } else { self.reducer.neutral() }, 0)
+    fn neutral_unless(&self, counts: bool, item: R::Item) -> R::Item {
+        if counts { item } else { self.reducer.neutral() }
     }
 
-    /// For windows that are [short](is_short).
-    ///
+    #[inline(always)]
+    fn push_if(&self, counts: bool, state: R::State, item: R::Item) -> R::State {
+        self.reducer.push(state, self.neutral_unless(counts, item), 0)
+    }
+
     /// # Safety
     /// The leaving elements must be staged.
     #[inline(always)]
     unsafe fn of_short(&self, line: &Range<i64>) -> [R::State; RUN] {
-        let (mut states, counted) = ([self.reducer.identity(); RUN], within(line, self.start()));
-        let mut items: [R::Item; RUN] = from_fn(|slot| self.leaving.load(slot));
-        for step in 0..thread::opaque(self.window_len() as u32) {
-            states = from_fn(|slot| {
-                self.push_if(counted >> step & 1 << slot != 0, states[slot], items[slot])
-            });
-            advance(&mut items, self.leaving.load(PITCH + step));
+        let counted = within(line, self.start());
+        let items: [R::Item; 2 * RUN - 1] = from_fn(|at| {
+            let item = self.leaving.load(at / RUN * PITCH as usize + at % RUN);
+            self.neutral_unless(counted & 1 << at != 0, item)
+        });
+        let mut states = [self.reducer.identity(); RUN];
+        for step in 0..RUN {
+            if (step as u32) < thread::opaque(self.short_len) {
+                states = from_fn(|slot| self.reducer.push(states[slot], items[slot + step], 0));
+            }
         }
         states
     }
@@ -246,9 +256,9 @@ impl<R: Sliding> Run<'_, R> {
             // Hidden, or all that follows from it would be kept in registers from turn to turn.
             self.first += i64::from(thread::opaque(0));
             let line = line_around(self.windows, self.first as u64 + u64::from(done));
-            let states = match is_short(self.windows) {
-                true => self.of_short(&line),
-                false => self.of_long(&line, total_of),
+            let states = match self.short_len {
+                0 => self.of_long(&line, total_of),
+                _ => self.of_short(&line),
             };
             let slots = done..(line.end - self.first).min(RUN as i64) as u32;
             self.write(output, states, &line, &slots);
@@ -257,9 +267,9 @@ impl<R: Sliding> Run<'_, R> {
     }
 }
 
-/// Whether the windows of a run share nothing.
-fn is_short(windows: &Windows) -> bool {
-    windows.before + windows.after < CHUNK
+/// The length of windows that share nothing within a run, or zero for longer ones.
+pub fn short_len(windows: &Windows) -> u64 {
+    Some(windows.before + windows.after + 1).filter(|&len| len <= CHUNK).unwrap_or(0)
 }
 
 /// # Safety
@@ -275,7 +285,7 @@ unsafe fn line_around(windows: &Windows, element: u64) -> Range<i64> {
 /// # Safety
 /// The arrays must be those of the windows, which have no reaches and no missing elements, with a block for each [`TILE`].
 /// The outputs must be aligned. The pyramid's chunks must start where the first window ends. It must be built, unless
-/// the windows are [near](LONGEST_NEAR) and it has no levels.
+/// the windows are [near](LONGEST_NEAR) and it has no levels. The launch must have their [`short_len`] as its variant.
 #[kernel(unlisted, threads = THREADS, min_blocks = blocks::<R>())]
 pub unsafe fn slide_windows<R: Sliding>(
     reducer: R,
@@ -286,6 +296,8 @@ pub unsafe fn slide_windows<R: Sliding>(
     reciprocal: f64,
     results: GlobalMut<R::Item>,
 ) {
+    heaviest_variant!(0);
+    let short_len = Variant(short_len(&windows)).known().0 as u32;
     let (leaving, entering) = (shared![R::Item; STAGED], shared![R::Item; STAGED]);
     let (totals, thread) = (shared![R::State; THREADS + HALO], thread::thread_idx_x());
     let (tile, len) = (i64::from(block::index()) * i64::from(TILE), windows.bounds.elements);
@@ -293,13 +305,16 @@ pub unsafe fn slide_windows<R: Sliding>(
     let fetched =
         [tile - windows.before as i64, first_staged].map(|first| fetch((values, step), len, first));
     let ahead = (first_staged + i64::from(PREFETCH_TILES * TILE + thread * RUN as u32)) as u64;
-    if ahead < len && thread % (CACHE_LINE_BYTES / size_of::<[R::Item; RUN]>() as u32) == 0 {
+    let runs_per_line = CACHE_LINE_BYTES / size_of::<[R::Item; RUN]>() as u32;
+    if ahead < len && (step != 1 || thread % runs_per_line == 0) {
         values.prefetch(ahead as i64 * step);
     }
     stage(leaving, fetched[0]);
-    stage(entering, fetched[1]);
+    if short_len == 0 {
+        stage(entering, fetched[1]);
+    }
     block::sync();
-    let has_totals = pyramid.levels == 0 && !is_short(&windows);
+    let has_totals = pyramid.levels == 0 && short_len == 0;
     if has_totals {
         for turn in 0..thread::opaque(1 + u32::from(thread < HALO)) {
             let chunk = thread + turn * THREADS;
@@ -311,7 +326,7 @@ pub unsafe fn slide_windows<R: Sliding>(
 
     let first = tile + i64::from(thread) * RUN as i64;
     let (leaving, entering) = (leaving.at(thread * PITCH), entering.at((thread + HALO) * PITCH));
-    let run = Run { reducer, windows: &windows, first, leaving, entering };
+    let run = Run { reducer, windows: &windows, short_len, first, leaving, entering };
     let line = line_around(&windows, (first as u64).min(len - 1));
     if has_totals && warp::all(run.is_whole(&line)) {
         let states = run.of_whole(totals.at(thread + HALO));
