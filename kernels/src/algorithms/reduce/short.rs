@@ -96,8 +96,13 @@ impl<const W: usize> Short<W> {
         Self { line_len: Variant(self.variant()).known().0 as u32, ..self }
     }
 
-    /// One of the cells of the lines from `start` on, of which some are `left`. The first line stands in for any past
-    /// those, and a line's last element for any past its end.
+    /// One of the lines from `start` on, of which some are `left`. The first stands in for any past those.
+    #[inline(always)]
+    fn place_of(&self, (start, left): ([i64; W], u32), line: u32) -> [i64; W] {
+        advanced(start, self.steps, if line < left { line.into() } else { 0 })
+    }
+
+    /// One of the cells of those lines. A line's last element stands in for any past its end.
     ///
     /// # Safety
     /// The lines must lie in `source`.
@@ -105,16 +110,17 @@ impl<const W: usize> Short<W> {
     unsafe fn load<S: Source<W>>(
         &self,
         source: S,
-        (start, left): ([i64; W], u32),
+        lines: ([i64; W], u32),
         cell: u32,
     ) -> [S::Item; CELL] {
         let (len, bits) = (self.line_len, cell_bits(self.line_len));
         let (line, skipped) = (cell >> bits, (cell % (1 << bits) * CELL as u32).min(len - 1));
-        let start = advanced(start, self.steps, if line < left { line.into() } else { 0 });
+        let start = self.place_of(lines, line);
         source.load_few(advanced(start, self.strides, skipped.into()), self.strides, len - skipped)
     }
 
     /// Shows `visit` each line of a `thread`, whose first is at `start`, with its offsets in the last two lanes.
+    /// It may see a line again.
     ///
     /// # Safety
     /// The thread's lines must lie in `source`.
@@ -132,17 +138,15 @@ impl<const W: usize> Short<W> {
             let mut cells = [self.load(source, (start, left), 0); MAX_CELLS];
             (1..S::CELLS)
                 .for_each(|cell| cells[cell] = self.load(source, (start, left), cell as u32));
-            let (mut line, loaded) = (0, at_once.min(left));
-            loop {
+            // The driver's compiler knows the count, and unrolls this where `visit` is short, so that nothing is picked.
+            for line in 0..thread::opaque(at_once) {
                 let cells =
                     from_fn(|cell| from_fn(|i| self.pick(&cells, S::CELLS, line, [cell, i])));
-                visit([start[W - 2], start[W - 1]], ShortLine { cells, len: self.line_len });
-                (start, line) = (advanced(start, self.steps, 1), line + 1);
-                if line == thread::opaque(loaded) {
-                    break;
-                }
+                let place = self.place_of((start, left), line);
+                visit([place[W - 2], place[W - 1]], ShortLine { cells, len: self.line_len });
             }
-            left -= loaded;
+            start = advanced(start, self.steps, at_once.into());
+            left = left.saturating_sub(at_once);
         }
     }
 
@@ -158,7 +162,7 @@ impl<const W: usize> Short<W> {
         let (mut item, bits) = (cells[cell][i], cell_bits(self.line_len));
         for first in 1..MAX_CELLS {
             if first.is_multiple_of((cell + 1).next_power_of_two()) && first + cell < count {
-                let is_it = (first % (1 << bits) == 0) & (line == first as u32 >> bits);
+                let is_it = line << bits == first as u32;
                 item = select_unpredictable(is_it, cells[first + cell][i], item);
             }
         }
