@@ -99,12 +99,8 @@ impl<'a, T: Element, R: RankMarker> Ewm<'a, T, R> {
 
     fn statistic(&self, op: &'static str, statistic: Statistic) -> Result<Array<T::Real, R>> {
         let Arranged { values, validity, division, .. } = &self.lines;
-        let mut present = values.equal(&**values)?;
-        if let Some(validity) = validity {
-            present.and_in_place(&**validity)?;
-        }
-        let results =
-            smoothed(op, values, &present, division, Smoothing { statistic, ..self.smoothing })?;
+        let smoothing = Smoothing { statistic, ..self.smoothing };
+        let results = smoothed(op, values, validity.as_deref(), division, smoothing)?;
         self.lines.restore(op, results)
     }
 }

@@ -52,10 +52,12 @@ impl Weighted {
         } else {
             [self.mean() * old + later.mean() * new, 0.0]
         };
+        if !wants_spread {
+            return Self::of(mean, weight, fading);
+        }
         let cross =
             self.cross * later.fading * later.fading + later.cross + 2.0 * kept * later.weight;
-        let spread = if wants_spread { self.joint_spread(later, gap, [old, new]) } else { 0.0 };
-        Self { fading, weight, cross, mean, spread }
+        Self { fading, weight, cross, mean, spread: self.joint_spread(later, gap, [old, new]) }
     }
 
     #[inline]

@@ -1,6 +1,7 @@
 //! Exponentially weighted statistics.
 
 use warpmat::{Axis, Jagged, Nullable, Partitions, Result};
+use warpmat_kernels::algorithms::windows::exponential::TILE;
 
 use super::lines_of;
 use crate::common::{assert_refused, assert_same, device, large_or, values};
@@ -59,6 +60,27 @@ fn gaps_hold_the_last_result_however_long_they_are() -> Result<()> {
     assert_eq!(dev.vector(&[0.1f64; 20])?.ewm(0.3)?.var()?.to_vec()?[1..], [0.0; 19]);
     assert_refused(x.ewm(0.0), &["ewm", "not 0"]);
     assert_refused(x.ewm(1.5), &["1.5"]);
+    Ok(())
+}
+
+#[test]
+fn a_gap_fades_weights_by_its_length_wherever_it_lies() -> Result<()> {
+    const ALPHA: f64 = 1e-4;
+    let (dev, tile) = (device(), TILE as usize);
+    // Gaps within a thread's run, up to a tile's edge, and over a whole tile.
+    let rows = [3, 4, 9, 40, tile - 1, tile + 17, 3 * tile, 3 * tile + 2];
+    let mut options = vec![None; 3 * tile + 5];
+    for (row, value) in rows.into_iter().zip([-7i16, 2, 30, -11, 5, 90, -40, 8]) {
+        options[row] = Some(value);
+    }
+    let (mut total, mut weight) = (0.0, 0.0);
+    let expected = Vec::from_iter(options.iter().map(|value| {
+        total = total * (1.0 - ALPHA) + value.map_or(0.0, f64::from);
+        weight = weight * (1.0 - ALPHA) + f64::from(value.is_some());
+        total / weight
+    }));
+    let means = Nullable::from_options(&dev, &options)?.ewm(ALPHA)?.mean()?;
+    assert_all_close(&means.to_vec()?, &expected, 1e-11, "means");
     Ok(())
 }
 
