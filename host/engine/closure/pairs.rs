@@ -59,7 +59,7 @@ impl<P: Parameters, const W: usize> Compiled<P, Plan<W>> {
             device,
             if splits > 1 { splits * outputs * state_bytes } else { 0 },
         )?;
-        let own = self.own_counters(bound, splits as u32, tiles as u64)?;
+        let own = self.own_counters(bound, if splits > 1 { tiles } else { 0 })?;
         let plan = Plan {
             outputs: problem.kept.indexer(),
             output_count: outputs as u64,

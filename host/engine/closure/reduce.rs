@@ -100,7 +100,7 @@ impl<P: Parameters, const W: usize> Reducing<P, W> {
             .with(Field::DEPTH, plan.batches.depth())
             .with(HAS_EDGES, plan.line.access == Access::PacksAndEdges)
             .with(LINE_LEN, plan.short.line_len);
-        let own = self.0.own_counters(bound, plan.splits, plan.tiles.get())?;
+        let own = self.0.own_counters(bound, plan.counters())?;
         task.carry_out(plan, reducer.state_bytes, |blocks, mut job| {
             job.counters = own.as_ref().map_or(job.counters, Scratch::ptr_mut);
             let plan = Plan { job, targets, options, start: leader.offset() as i64 };
@@ -121,11 +121,10 @@ impl<P: Parameters, Plan: Copy + Send + Sync + 'static> Compiled<P, Plan> {
     pub(super) fn own_counters(
         &self,
         bound: &Bound<'_, P>,
-        splits: u32,
-        tiles: u64,
+        count: usize,
     ) -> Result<Option<Scratch<u32>>> {
-        (splits > 1 && self.may_panic(&bound.device))
-            .then(|| Scratch::filled(&bound.device, tiles as usize, 0))
+        (count > 0 && self.may_panic(&bound.device))
+            .then(|| Scratch::filled(&bound.device, count, 0))
             .transpose()
     }
 }

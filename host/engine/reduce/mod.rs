@@ -5,6 +5,7 @@ mod outputs;
 mod plan;
 mod segments;
 pub(super) mod short;
+mod splits;
 mod task;
 
 pub(crate) use job::Queued;

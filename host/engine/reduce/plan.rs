@@ -7,17 +7,19 @@ use warpmat_std::Divisor;
 use warpmat_std::warp::WARP_SIZE;
 
 use super::short::share_out;
-use crate::Device;
+use super::splits::{group_bits, splits};
 use crate::device::Limits;
 use crate::layout::Walk;
 
 // Tuned on an H100.
 /// The batches that a thread should fold, to make up for merging its state.
-const TURNS: usize = 8;
+pub(super) const TURNS: usize = 8;
 /// The columns that a block reduces side by side.
 const TILE_COLUMNS: usize = 64;
+/// Within so many turns, blocks that share lines of the cache keep in step. Half as many columns then leave less to merge.
+const BRIEF_TURNS: usize = 16;
 /// A grid that does not fit the card at once should fill it this often, so that its end is short.
-const WAVES: usize = 8;
+pub(super) const WAVES: usize = 8;
 /// Runs of memory this long are worth fetching ahead in.
 const DENSE_RUN_BYTES: usize = 1024;
 /// Memory is fetched in pieces of this size anyway, so a smaller gap does not end a run.
@@ -28,8 +30,7 @@ const BATCHES_FOR_EDGES: usize = 32;
 /// With fewer in a line, a thread can take them all before the cache drops what they share.
 const MANY_BATCHES: usize = 6;
 /// A larger state is dear to merge.
-const LIGHT_STATE_BYTES: usize = 16;
-const MAX_SCRATCH_BYTES: usize = 8 << 20;
+pub(super) const LIGHT_STATE_BYTES: usize = 16;
 
 const BLOCK: usize = THREADS as usize;
 const WARP: usize = WARP_SIZE as usize;
@@ -77,14 +78,16 @@ impl<const W: usize> Problem<W> {
             _ if short.line_len > 0 => Teams::along_rows(1),
             Some(columns) => {
                 let lanes = lanes.max(lanes_for_narrow(columns * needs.element_bytes, batch_count));
-                column_teams(columns, lanes, resident * BLOCK / outputs.max(1))
+                let is_brief =
+                    batch_count.saturating_mul(outputs) <= BRIEF_TURNS * resident * BLOCK;
+                let tile_columns = TILE_COLUMNS >> u32::from(is_brief);
+                column_teams([columns, tile_columns], lanes, resident * BLOCK / outputs.max(1))
             }
             None => row_teams(lanes, batch_count, (access, along.1[0].abs() > 1), needs),
         };
         let tiles = outputs.div_ceil(teams.per_block as usize);
         let turns = batch_count.div_ceil(teams.lanes as usize);
-        let room = MAX_SCRATCH_BYTES / (outputs * needs.state_bytes).max(1);
-        let splits = splits(tiles, turns, resident).min(room).max(1);
+        let splits = splits([outputs, tiles, turns], needs, limits);
         ReducePlan {
             outputs: kept.indexer(),
             output_count: outputs as u64,
@@ -95,6 +98,7 @@ impl<const W: usize> Problem<W> {
             teams,
             tiles: Divisor::new(tiles as u64),
             splits: splits as u32,
+            group_bits: group_bits(splits, tiles, teams),
             turns: turns.div_ceil(splits) as u64,
             short,
         }
@@ -198,25 +202,12 @@ fn lanes_for_narrow(row_bytes: usize, batches: usize) -> usize {
 
 /// Even tiles of the columns, widened if there is work for no more than `lanes` an output, or if with the lanes
 /// `that_fit` the card all blocks then run at once.
-fn column_teams(columns: usize, lanes: usize, that_fit: usize) -> Teams {
-    let width = columns.div_ceil((columns / TILE_COLUMNS).max(1));
+fn column_teams([columns, tile_columns]: [usize; 2], lanes: usize, that_fit: usize) -> Teams {
+    let width = columns.div_ceil((columns / tile_columns).max(1));
     let width = width.max(BLOCK / lanes.next_power_of_two());
     let widens = (1..(BLOCK / width).min(BLOCK / TILE_COLUMNS)).contains(&that_fit)
         && columns >= TILE_COLUMNS;
     Teams::down_columns(if widens { BLOCK / that_fit } else { width } as u32)
-}
-
-/// How many blocks share a tile that would take one block `turns` turns.
-fn splits(tiles: usize, turns: usize, resident: usize) -> usize {
-    if tiles == 0 || tiles > Device::COUNTERS {
-        return 1;
-    }
-    let one_wave_is_nearly_full = resident % tiles <= resident / 4;
-    if one_wave_is_nearly_full {
-        (resident / tiles).min(turns / 2)
-    } else {
-        (WAVES * resident).div_ceil(tiles).min(turns / TURNS)
-    }
 }
 
 #[cfg(test)]
@@ -224,7 +215,9 @@ mod tests {
     use warpmat_kernels::ops::reducers::Sum;
     use warpmat_std::Global;
 
+    use super::super::splits::MAX_SCRATCH_BYTES;
     use super::*;
+    use crate::Device;
 
     /// The sums of `outputs` rows of `len` floats, or of such columns.
     fn plan(outputs: usize, len: usize, by_rows: bool, limits: Limits) -> ReducePlan {
@@ -251,9 +244,9 @@ mod tests {
                 let places = plan.tiles.get() * u64::from(plan.teams.per_block);
                 assert!(places >= plan.output_count, "{plan:?}");
                 let states = plan.splits as usize * outputs * size_of::<f64>();
-                let has_room =
-                    states <= MAX_SCRATCH_BYTES && plan.tiles.get() as usize <= Device::COUNTERS;
+                let has_room = states <= MAX_SCRATCH_BYTES && plan.counters() <= Device::COUNTERS;
                 assert!(plan.splits == 1 || has_room, "{plan:?}");
+                assert!(plan.splits <= 1 << (2 * plan.group_bits), "{plan:?}");
             }
         }
     }
@@ -271,6 +264,14 @@ mod tests {
             problem.plan(Needs::of::<Sum<f32>, Global<f32>, 4>(), h100).teams.lanes
         };
         assert_eq!([40, 119, 300].map(lanes), [1, 8, 16]);
+    }
+
+    #[test]
+    fn the_many_blocks_of_long_columns_merge_in_groups() {
+        let h100 = Limits::of(crate::device::Model::H100);
+        let merges = |plan: ReducePlan| (plan.splits, 1 << plan.group_bits, plan.counters());
+        assert_eq!(merges(plan(63, 9000, false, h100)), (70, 16, 6));
+        assert_eq!(merges(plan(63, 4000, false, h100)), (31, 32, 1));
     }
 
     #[test]

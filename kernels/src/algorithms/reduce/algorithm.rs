@@ -4,7 +4,8 @@
 //! 2. A team of threads (see [`Teams`]) takes the batches in turn; each thread folds its own.
 //! 3. The team merges its states in a tree.
 //! 4. If outputs are too few to fill the card, several blocks share each. They store their states,
-//!    and the last to finish merges them, in a fixed order, so results repeat to the bit.
+//!    and the last to finish merges them, in a fixed order, so results repeat to the bit. Where a
+//!    team would have too many to merge, the last of each group of blocks first merges those.
 //!
 //! Outputs of very few elements take a shorter way (see [`Short`]).
 
@@ -40,9 +41,41 @@ pub struct ReducePlan<const W: usize = LANES> {
     pub tiles: Divisor,
     /// The blocks that share a tile.
     pub splits: u32,
+    /// A group has 2 to this power of them, and there are no more groups than that.
+    pub group_bits: u32,
     /// The batches that a thread folds, at most.
     pub turns: u64,
     pub short: Short<W>,
+}
+
+impl<const W: usize> ReducePlan<W> {
+    /// The counters that it needs: one for each tile, and then for each of their groups if those are several.
+    pub fn counters(&self) -> usize {
+        let groups = self.splits.div_ceil(1 << self.group_bits);
+        let each = u32::from(self.splits > 1) + if groups > 1 { groups } else { 0 };
+        self.tiles.get() as usize * each as usize
+    }
+}
+
+/// Stored states that one block merges: those of every 2^`spacing_bits`th split from `first` on.
+#[derive(Clone, Copy)]
+struct Group {
+    first: u32,
+    spacing_bits: u32,
+    len: u32,
+    /// Among those of its tile.
+    counter: u32,
+}
+
+impl Group {
+    /// The one that a `split` belongs to.
+    #[inline(always)]
+    fn of<const W: usize>(plan: &ReducePlan<W>, split: u32, spacing_bits: u32) -> Self {
+        let bits = spacing_bits + plan.group_bits;
+        let (first, last) = (split >> bits << bits, plan.splits - 1);
+        let len = (((last - first) >> spacing_bits) + 1).min(1 << plan.group_bits);
+        Self { first, spacing_bits, len, counter: u32::from(last >> bits != 0) + (split >> bits) }
+    }
 }
 
 /// The last parameter of a reduction's kernel.
@@ -52,7 +85,7 @@ pub struct Job<const W: usize = LANES> {
     pub plan: ReducePlan<W>,
     /// Room for a state per split and output, if there are several splits.
     pub partials: GlobalMut<u8>,
-    /// One per tile, if there are several splits.
+    /// As many as [the plan needs](ReducePlan::counters).
     pub counters: GlobalMut<u32>,
 }
 
@@ -98,21 +131,23 @@ pub(super) unsafe fn reduce_in_teams<R: Reducer, const W: usize>(
     } else {
         share.fold_in_order(&reducer, source)
     };
-    // A loop of one or two turns, so that the tree is compiled once.
-    let mut is_whole = plan.splits == 1;
+    // A loop of up to three turns, so that the tree is compiled once. The state is of 2^`bits` splits.
+    let mut bits = 0;
     loop {
         state = plan.teams.merge(&reducer, member, state);
-        if is_whole {
+        if (plan.splits - 1) >> bits == 0 {
             break;
         }
         let partials = job.partials.cast::<R::State>().at(output);
         if is_leader {
-            partials.store(u64::from(split) * plan.output_count, state);
+            partials.store(u64::from(split >> bits << bits) * plan.output_count, state);
         }
-        if !grid::is_last_to_arrive(job.counters.at(tile), plan.splits) {
+        let group = Group::of(plan, split, bits);
+        let counter = job.counters.at(group.counter * plan.tiles.get() as u32 + tile);
+        if !grid::is_last_to_arrive(counter, group.len) {
             return;
         }
-        (state, is_whole) = (share.merge_partials(&reducer, partials), true);
+        (state, bits) = (share.merge_partials(&reducer, partials, group), bits + plan.group_bits);
     }
     if is_leader {
         sink.store([offsets[W - 2], offsets[W - 1]], reducer.finish(state, plan.count));
@@ -223,23 +258,24 @@ impl<const W: usize> Share<'_, W> {
         state
     }
 
-    /// Merges this lane's run of the states that the splits stored.
+    /// Merges this lane's run of the states of a `group`.
     ///
     /// # Safety
-    /// `partials` must be this output's, and every split have stored its own.
+    /// `partials` must be this output's, and all those states be stored.
     #[inline]
     unsafe fn merge_partials<R: Reducer>(
         &self,
         reducer: &R,
         partials: GlobalMut<R::State>,
+        group: Group,
     ) -> R::State {
-        let ReducePlan { splits, output_count, teams, .. } = *self.plan;
-        let run = splits.div_ceil(teams.lanes.max(1));
-        let (mut state, mut split) = (reducer.identity(), self.member.lane * run);
-        let end = splits.min(split + run);
-        while self.is_active && split < thread::opaque(end) {
-            state = reducer.merge(state, partials.load_from_l2(u64::from(split) * output_count));
-            split += 1;
+        let run = group.len.div_ceil(self.plan.teams.lanes.max(1));
+        let (mut state, mut next) = (reducer.identity(), self.member.lane * run);
+        let end = group.len.min(next + run);
+        while self.is_active && next < thread::opaque(end) {
+            let split = u64::from(group.first + (next << group.spacing_bits));
+            state = reducer.merge(state, partials.load_from_l2(split * self.plan.output_count));
+            next += 1;
         }
         state
     }
