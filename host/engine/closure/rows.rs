@@ -18,6 +18,9 @@ use crate::{ArrayRef, Axis, Floating, Rank, RankMarker, Result};
 // Tuned on an H100.
 /// The packs that a lane should hold, to keep enough loads in flight and make up for merging.
 const USUAL_PACKS: usize = 4;
+/// The longest rows that one lane and that two write well, element by element. Their stores reach parts of sectors.
+const LONGEST_WRITTEN: [usize; 2] = [6, 16];
+const SECTOR_BYTES: usize = 32;
 /// What a lane has registers for.
 const HELD_BYTES: usize = 256;
 /// The block of teams that are no more than a warp.
@@ -45,6 +48,20 @@ impl Team {
         let lanes = packs.div_ceil(usual).next_power_of_two().min(limit as usize);
         let is_streamed = packs > lanes * most;
         Self { lanes, packs: if is_streamed { usual } else { packs.div_ceil(lanes) }, is_streamed }
+    }
+
+    /// With enough lanes to write such a row along memory, in elements of so many `bytes`.
+    fn writing(self, len: usize, bytes: usize, is_packed: bool) -> Self {
+        let doublings = match is_packed {
+            true => usize::from(len > PACK && len * bytes > SECTOR_BYTES),
+            false => LONGEST_WRITTEN.partition_point(|&longest| longest < len),
+        };
+        let lanes = 1 << doublings;
+        if lanes > self.lanes {
+            Self { lanes, packs: len.div_ceil(lanes * PACK), ..self }
+        } else {
+            self
+        }
     }
 }
 
@@ -84,11 +101,17 @@ impl<P: RowParameters> Bound<'_, P> {
             rows_per_team: rows_per_team.unwrap_or(1) as u64,
             results: addresses(outputs),
         };
+        let is_packed =
+            row_len.is_multiple_of(PACK) && self.is_packed(&layouts, &rows, steps, PACK);
+        let is_along = |output: &&Output| {
+            output.is_row
+                && rows_per_team.is_none()
+                && output.array.layout.strides()[last].abs() == 1
+        };
+        let team = (outputs.iter().filter(is_along))
+            .fold(team, |team, output| team.writing(row_len, output.array.bytes(), is_packed));
         let variant = (self.variant(&steps))
-            .with(
-                Field::IS_PACKED,
-                row_len.is_multiple_of(PACK) && self.is_packed(&layouts, &rows, steps, PACK),
-            )
+            .with(Field::IS_PACKED, is_packed)
             .with(Field::DEPTH, plan.rows.depth())
             .with(LANE_BITS, team.lanes.ilog2())
             .with(PACKS, team.packs as u32)
@@ -216,10 +239,12 @@ mod tests {
 
     #[test]
     fn a_team_holds_its_row_with_no_pack_to_spare_or_streams_it() {
-        for (len, bytes) in
-            (0..40_000).step_by(37).flat_map(|len| [2, 4, 24, 100].map(|bytes| (len, bytes)))
+        for (len, bytes) in (0..70)
+            .chain((70..40_000).step_by(37))
+            .flat_map(|len| [2, 4, 24, 100].map(|bytes| (len, bytes)))
         {
-            let team @ Team { lanes, packs, is_streamed } = Team::new(len, bytes);
+            let team = Team::new(len, bytes).writing(len, bytes, len % PACK == 0);
+            let Team { lanes, packs, is_streamed } = team;
             assert!(lanes <= MAX_THREADS as usize && packs <= MAX_PACKS, "{team:?}");
             assert!(is_streamed || packs == len.div_ceil(lanes * PACK), "{len}: {team:?}");
             assert!(

@@ -6,7 +6,7 @@ use crate::common::{around, assert_close, assert_same, device, in_every_layout, 
 
 /// Rows for a thread, for part of a warp, a warp and a block, and some that are streamed.
 pub(super) fn shapes() -> impl Iterator<Item = [usize; 2]> {
-    let lens = around(&[1, 16, 200, 1024, 3000]).into_iter().chain([20_000, 40_001]);
+    let lens = around(&[1, 7, 16, 200, 1024, 3000]).into_iter().chain([20_000, 40_001]);
     lens.map(|len| [(3000 / (len + 1)).clamp(2, 70), len]).chain([[0, 5]])
 }
 
