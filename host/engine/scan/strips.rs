@@ -15,6 +15,10 @@ use crate::{Device, Result};
 const MIN_STRIP: usize = 4 * BATCH;
 /// More would gather too much rounding error.
 const MAX_STRIP: usize = 64 * BATCH;
+/// A thread walks so long a line in the time that the launches for several strips take.
+const LONGEST_WHOLE: usize = 12 * BATCH;
+/// So few are read from the cache as quickly in any order.
+const FEW_PER_MULTIPROCESSOR: usize = 3072;
 /// So many threads keep the memory busy.
 const THREADS_PER_MULTIPROCESSOR: usize = 1024;
 
@@ -46,7 +50,8 @@ impl Strips {
         };
         // Scattered writes cost more than scattered reads, so the output has the first say.
         let leader = [1, 0].into_iter().find(has_closer_axis).filter(|_| input.size() > 0)?;
-        if leader == 0 && input.shape()[axis] <= LONGEST_CROSSED {
+        let are_few = input.size() <= FEW_PER_MULTIPROCESSOR * limits.multiprocessors;
+        if leader == 0 && (are_few || input.shape()[axis] <= LONGEST_CROSSED) {
             return None;
         }
         let mut axes: Vec<_> = across.axes().collect();
@@ -55,9 +60,12 @@ impl Strips {
         let (line_len, threads) =
             (input.shape()[axis], limits.multiprocessors * THREADS_PER_MULTIPROCESSOR);
         let is_wide = across.size() >= threads / if line_len <= MAX_STRIP { 4 } else { 2 };
-        let share = if is_wide { line_len } else { input.size() / (4 * threads) };
+        // Where threads are too few anyway, what counts is how soon each is done.
+        let least = (2 * input.size() / threads).min(MIN_STRIP);
+        let is_whole = is_wide || line_len <= LONGEST_WHOLE;
+        let share = if is_whole { line_len } else { (input.size() / (4 * threads)).max(least) };
         let team = (WARP_SIZE as usize / across.size().next_power_of_two()).max(1);
-        let strip_len = team * share.next_multiple_of(BATCH).clamp(MIN_STRIP, MAX_STRIP);
+        let strip_len = team * share.next_multiple_of(BATCH).clamp(BATCH, MAX_STRIP);
         Some(Self { lines: Walk::from_axes(axes), steps, line_len, strip_len, team })
     }
 
@@ -125,7 +133,7 @@ mod tests {
             for columns in [2, 17, 1 << 20] {
                 let matrix = Layout::row_major("", &[1 << 16, columns]).unwrap();
                 let strips = Strips::side_by_side(&matrix, &matrix, 0, limits).unwrap();
-                assert!((MIN_STRIP..=MAX_STRIP).contains(&(strips.strip_len / strips.team)));
+                assert!((BATCH..=MAX_STRIP).contains(&(strips.strip_len / strips.team)));
                 assert_eq!(strips.team, if columns == 2 { 16 } else { 1 });
                 assert!(Strips::side_by_side(&matrix, &matrix, 1, limits).is_none());
             }

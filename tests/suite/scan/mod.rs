@@ -56,7 +56,7 @@ fn lines_and_strips_of_any_length() -> Result<()> {
     for len in [1, 2, 3, 30, 31, 32, 33, 1000, 9000] {
         check_axis::<f32>(&dev, &[9000 / len + 1, len], 1)?;
     }
-    for len in around(&[1, 16, 64, 128]) {
+    for len in around(&[1, 16, 64, 192, 256]) {
         check_axis::<i32>(&dev, &[2, len, 9], 1)?;
     }
     for len in [2, 5, 8, 9] {
@@ -70,7 +70,7 @@ fn lines_and_strips_of_any_length() -> Result<()> {
 
 #[test]
 fn any_layout_into_any_layout() -> Result<()> {
-    let (dev, shape) = (common::device(), [3, 70, 4]);
+    let (dev, shape) = (common::device(), [2, 210, 2]);
     let values = whole_numbers::<f32>(840);
     let mut outputs = common::in_every_layout(&dev, &shape, &values, 0.0)?;
     let inputs = common::in_every_layout(&dev, &shape, &values, f32::NAN)?;
@@ -100,7 +100,8 @@ fn long_rows_with_gaps_between_them() -> Result<()> {
 #[test]
 fn the_rows_of_a_large_transpose_are_summed() -> Result<()> {
     let dev = common::unchecked_device();
-    for shape in [[common::rows_to_fill(&dev, 600), 600], [common::rows_to_fill(&dev, 90), 90]] {
+    let to_fill = |len| common::rows_to_fill(&dev, len);
+    for shape in [[to_fill(600), 600], [to_fill(90), 90], [2, to_fill(2)]] {
         let values = whole_numbers::<f32>(shape[0] * shape[1]);
         let stored = dev.matrix(shape, &values)?.t().try_clone()?;
         let sums = stored.t().cumsum_axis(Axis(1))?;
