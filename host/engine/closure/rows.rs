@@ -19,7 +19,8 @@ use crate::{ArrayRef, Axis, Floating, Rank, RankMarker, Result};
 /// The packs that a lane should hold, to keep enough loads in flight and make up for merging.
 const USUAL_PACKS: usize = 4;
 /// The longest rows that one lane and that two write well, element by element. Their stores reach parts of sectors.
-const LONGEST_WRITTEN: [usize; 2] = [6, 16];
+const LONGEST_FOR_ONE: usize = 6;
+const LONGEST_FOR_TWO: usize = 16;
 const SECTOR_BYTES: usize = 32;
 /// What a lane has registers for.
 const HELD_BYTES: usize = 256;
@@ -52,11 +53,12 @@ impl Team {
 
     /// With enough lanes to write such a row along memory, in elements of so many `bytes`.
     fn writing(self, len: usize, bytes: usize, is_packed: bool) -> Self {
-        let doublings = match is_packed {
-            true => usize::from(len > PACK && len * bytes > SECTOR_BYTES),
-            false => LONGEST_WRITTEN.partition_point(|&longest| longest < len),
+        let lanes = match is_packed {
+            true if len > PACK && len * bytes > SECTOR_BYTES => 2,
+            false if len > LONGEST_FOR_TWO => 4,
+            false if len > LONGEST_FOR_ONE => 2,
+            _ => 1,
         };
-        let lanes = 1 << doublings;
         if lanes > self.lanes {
             Self { lanes, packs: len.div_ceil(lanes * PACK), ..self }
         } else {
@@ -238,12 +240,18 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_short_row_that_is_written_gets_more_lanes() {
+        let lanes = |len: usize| Team::new(len, 4).writing(len, 4, len.is_multiple_of(PACK)).lanes;
+        assert_eq!([5, 7, 8, 12, 15, 20, 26].map(lanes), [1, 2, 1, 2, 2, 2, 4]);
+    }
+
+    #[test]
     fn a_team_holds_its_row_with_no_pack_to_spare_or_streams_it() {
         for (len, bytes) in (0..70)
             .chain((70..40_000).step_by(37))
             .flat_map(|len| [2, 4, 24, 100].map(|bytes| (len, bytes)))
         {
-            let team = Team::new(len, bytes).writing(len, bytes, len % PACK == 0);
+            let team = Team::new(len, bytes).writing(len, bytes, len.is_multiple_of(PACK));
             let Team { lanes, packs, is_streamed } = team;
             assert!(lanes <= MAX_THREADS as usize && packs <= MAX_PACKS, "{team:?}");
             assert!(is_streamed || packs == len.div_ceil(lanes * PACK), "{len}: {team:?}");

@@ -7,19 +7,15 @@ use warpmat_std::Divisor;
 use warpmat_std::warp::WARP_SIZE;
 
 use super::short::share_out;
-use super::splits::{group_bits, splits};
+use super::splits::{TURNS, WAVES, splits};
 use crate::device::Limits;
 use crate::layout::Walk;
 
 // Tuned on an H100.
-/// The batches that a thread should fold, to make up for merging its state.
-pub(super) const TURNS: usize = 8;
 /// The columns that a block reduces side by side.
 const TILE_COLUMNS: usize = 64;
 /// Within so many turns, blocks that share lines of the cache keep in step. Half as many columns then leave less to merge.
 const BRIEF_TURNS: usize = 16;
-/// A grid that does not fit the card at once should fill it this often, so that its end is short.
-pub(super) const WAVES: usize = 8;
 /// Runs of memory this long are worth fetching ahead in.
 const DENSE_RUN_BYTES: usize = 1024;
 /// Memory is fetched in pieces of this size anyway, so a smaller gap does not end a run.
@@ -29,8 +25,6 @@ const CACHE_LINE_BYTES: usize = 128;
 const BATCHES_FOR_EDGES: usize = 32;
 /// With fewer in a line, a thread can take them all before the cache drops what they share.
 const MANY_BATCHES: usize = 6;
-/// A larger state is dear to merge.
-pub(super) const LIGHT_STATE_BYTES: usize = 16;
 
 const BLOCK: usize = THREADS as usize;
 const WARP: usize = WARP_SIZE as usize;
@@ -81,13 +75,13 @@ impl<const W: usize> Problem<W> {
                 let is_brief =
                     batch_count.saturating_mul(outputs) <= BRIEF_TURNS * resident * BLOCK;
                 let tile_columns = TILE_COLUMNS >> u32::from(is_brief);
-                column_teams([columns, tile_columns], lanes, resident * BLOCK / outputs.max(1))
+                column_teams(columns, tile_columns, lanes, resident * BLOCK / outputs.max(1))
             }
             None => row_teams(lanes, batch_count, (access, along.1[0].abs() > 1), needs),
         };
         let tiles = outputs.div_ceil(teams.per_block as usize);
         let turns = batch_count.div_ceil(teams.lanes as usize);
-        let splits = splits([outputs, tiles, turns], needs, limits);
+        let splits = splits(outputs, teams, turns, needs, limits);
         ReducePlan {
             outputs: kept.indexer(),
             output_count: outputs as u64,
@@ -97,9 +91,8 @@ impl<const W: usize> Problem<W> {
             line,
             teams,
             tiles: Divisor::new(tiles as u64),
-            splits: splits as u32,
-            group_bits: group_bits(splits, tiles, teams),
-            turns: turns.div_ceil(splits) as u64,
+            splits,
+            turns: (turns as u64).div_ceil(splits.count.into()),
             short,
         }
     }
@@ -180,8 +173,7 @@ fn row_teams(
         // A thread that takes several batches comes back to lines that the cache may have dropped. That is still
         // worth it where merging costs more than loading, or a few batches are half empty.
         let is_narrow = needs.element_bytes < size_of::<u32>();
-        let takes_two =
-            is_narrow || needs.state_bytes > LIGHT_STATE_BYTES || batches < MANY_BATCHES;
+        let takes_two = is_narrow || needs.is_dear_to_merge() || batches < MANY_BATCHES;
         let threads = match is_stepped {
             true => batches.next_power_of_two() >> u32::from(is_narrow),
             false => batches >> u32::from(takes_two),
@@ -202,7 +194,7 @@ fn lanes_for_narrow(row_bytes: usize, batches: usize) -> usize {
 
 /// Even tiles of the columns, widened if there is work for no more than `lanes` an output, or if with the lanes
 /// `that_fit` the card all blocks then run at once.
-fn column_teams([columns, tile_columns]: [usize; 2], lanes: usize, that_fit: usize) -> Teams {
+fn column_teams(columns: usize, tile_columns: usize, lanes: usize, that_fit: usize) -> Teams {
     let width = columns.div_ceil((columns / tile_columns).max(1));
     let width = width.max(BLOCK / lanes.next_power_of_two());
     let widens = (1..(BLOCK / width).min(BLOCK / TILE_COLUMNS)).contains(&that_fit)
@@ -239,14 +231,14 @@ mod tests {
             .flat_map(|(card, outputs)| sizes.map(|len| (card, outputs, len)))
         {
             for plan in [true, false].map(|by_rows| plan(outputs, len, by_rows, limits)) {
-                let threads = u64::from(plan.splits * plan.teams.lanes);
+                let threads = u64::from(plan.splits.count * plan.teams.lanes);
                 assert!(threads * plan.turns >= plan.batch_count, "{plan:?}");
                 let places = plan.tiles.get() * u64::from(plan.teams.per_block);
                 assert!(places >= plan.output_count, "{plan:?}");
-                let states = plan.splits as usize * outputs * size_of::<f64>();
+                let states = plan.splits.count as usize * outputs * size_of::<f64>();
                 let has_room = states <= MAX_SCRATCH_BYTES && plan.counters() <= Device::COUNTERS;
-                assert!(plan.splits == 1 || has_room, "{plan:?}");
-                assert!(plan.splits <= 1 << (2 * plan.group_bits), "{plan:?}");
+                assert!(plan.splits.count == 1 || has_room, "{plan:?}");
+                assert!(plan.splits.count <= 1 << (2 * plan.splits.group_bits), "{plan:?}");
             }
         }
     }
@@ -269,7 +261,8 @@ mod tests {
     #[test]
     fn the_many_blocks_of_long_columns_merge_in_groups() {
         let h100 = Limits::of(crate::device::Model::H100);
-        let merges = |plan: ReducePlan| (plan.splits, 1 << plan.group_bits, plan.counters());
+        let merges =
+            |plan: ReducePlan| (plan.splits.count, 1 << plan.splits.group_bits, plan.counters());
         assert_eq!(merges(plan(63, 9000, false, h100)), (70, 16, 6));
         assert_eq!(merges(plan(63, 4000, false, h100)), (31, 32, 1));
     }
@@ -277,7 +270,10 @@ mod tests {
     #[test]
     fn one_long_sum_fills_each_card_once() {
         for limits in Limits::of_all_cards() {
-            assert_eq!(plan(1, 1 << 28, true, limits).splits as usize, 4 * limits.multiprocessors);
+            assert_eq!(
+                plan(1, 1 << 28, true, limits).splits.count as usize,
+                4 * limits.multiprocessors
+            );
         }
     }
 }

@@ -145,7 +145,7 @@ impl<'a> Task<'a> {
         state_bytes: usize,
         launch: impl FnOnce(usize, Job<W>) -> Result<()>,
     ) -> Result<()> {
-        let splits = plan.splits as usize;
+        let splits = plan.splits.count as usize;
         let bytes = if splits > 1 { splits * plan.output_count as usize * state_bytes } else { 0 };
         let fits_workspace = bytes <= Device::WORKSPACE_BYTES;
         let scratch = Scratch::<u8>::new(self.device, if fits_workspace { 0 } else { bytes })?;

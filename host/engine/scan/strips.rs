@@ -11,8 +11,9 @@ use crate::engine::Shipped;
 use crate::layout::{Layout, Walk};
 use crate::{Device, Result};
 
-/// The elements of a thread. Fewer would spend too much on their carries.
-const MIN_STRIP: usize = 4 * BATCH;
+// Tuned on an H100.
+/// The elements of a thread on a busy card. Fewer would spend too much on their carries.
+const BUSY_STRIP: usize = 4 * BATCH;
 /// More would gather too much rounding error.
 const MAX_STRIP: usize = 64 * BATCH;
 /// A thread walks so long a line in the time that the launches for several strips take.
@@ -61,7 +62,7 @@ impl Strips {
             (input.shape()[axis], limits.multiprocessors * THREADS_PER_MULTIPROCESSOR);
         let is_wide = across.size() >= threads / if line_len <= MAX_STRIP { 4 } else { 2 };
         // Where threads are too few anyway, what counts is how soon each is done.
-        let least = (2 * input.size() / threads).min(MIN_STRIP);
+        let least = (2 * input.size() / threads).min(BUSY_STRIP);
         let is_whole = is_wide || line_len <= LONGEST_WHOLE;
         let share = if is_whole { line_len } else { (input.size() / (4 * threads)).max(least) };
         let team = (WARP_SIZE as usize / across.size().next_power_of_two()).max(1);
@@ -126,6 +127,22 @@ impl Strips {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn small_arrays_take_few_launches_and_short_strips() {
+        let strip_len = |input: Layout, axis| {
+            let output = Layout::row_major("", input.shape()).unwrap();
+            let h100 = Limits::of(crate::device::Model::H100);
+            Strips::side_by_side(&input, &output, axis, h100).map(|strips| strips.strip_len)
+        };
+        let columns = |rows: usize| Layout::row_major("", &[rows, 100]).unwrap();
+        assert_eq!(
+            [190, 200, 100_000].map(|rows| strip_len(columns(rows), 0)),
+            [192, 16, 64].map(Some)
+        );
+        let transposed = |len: usize| Layout::from_axes(0, [(20, 1), (len, 20)]);
+        assert_eq!([9000, 90_000].map(|len| strip_len(transposed(len), 1)), [None, Some(32)]);
+    }
 
     #[test]
     fn columns_go_in_strips_and_rows_do_not() {

@@ -27,6 +27,7 @@ pub(crate) fn smoothed<T: Element>(
         return device.zeros([0]);
     }
     let (bounds, _directory) = division.searchable_bounds(device)?;
+    // Any float is widened to `f64`.
     let format = if T::IS_FLOAT { Format::Float } else { format::<T>() };
     let series =
         Series { values: any_array(values), format, present: data_or_null(present), bounds };

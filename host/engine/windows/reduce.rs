@@ -102,7 +102,7 @@ impl OverWindows<'_> {
         let step = values.strides()[0] as i64;
         let arguments = (reducer, values.data(), step, self.windows, pyramid, reciprocal, results);
         let grid = Grid::from(values.size().div_ceil(slide::TILE as usize))
-            .knowing(slide::short_len(&self.windows));
+            .knowing(slide::variant(&self.windows));
         // SAFETY: as the caller promises, and the outputs are new arrays.
         unsafe { self.device.launch(slide_windows::<R>::kernel(), grid, arguments) }
     }

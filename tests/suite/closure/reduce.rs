@@ -119,6 +119,27 @@ fn all_pairs_give_what_their_stored_values_would() -> Result<()> {
     Ok(())
 }
 
+/// Two tiles, whose many blocks merge in groups. As the closure may panic, they have counters of their own.
+#[test]
+fn a_fold_down_long_columns_keeps_their_order() -> Result<()> {
+    const SHAPE: [usize; 3] = [2, 4500, 63];
+    let [matrices, rows, columns] = SHAPE;
+    let (dev, x) = (crate::common::large_device(), values::<i64>(SHAPE.iter().product(), 1));
+    let mut expected = vec![affine::IDENTITY; matrices * columns];
+    for (at, &x) in x.iter().enumerate() {
+        let so_far = &mut expected[at / (rows * columns) * columns + at % columns];
+        *so_far = affine::then(*so_far, affine::of(x as i32));
+    }
+    let x = dev.array(SHAPE, &x)?;
+    let found = gpu!((&x).map(|x: i64| affine::of(i32::try_from(x).unwrap())).fold_axis(
+        Axis(1),
+        affine::IDENTITY,
+        affine::then
+    ))?;
+    assert_same(&found.to_vec()?, &expected, "columns");
+    Ok(())
+}
+
 #[test]
 fn folds_and_scans_keep_the_order_of_the_elements() -> Result<()> {
     let dev = device();

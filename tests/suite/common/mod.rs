@@ -29,6 +29,13 @@ pub fn unchecked_device() -> Device {
     if SHARED.is_simulator() { Device::simulator() } else { SHARED.clone() }
 }
 
+/// As [`device`], but a simulator plans for as many multiprocessors as an H100 has.
+pub fn large_device() -> Device {
+    let dev = device();
+    let h100 = || Device::__simulated_cards(0).find(|&(card, _)| card == "H100").unwrap().1;
+    if dev.is_simulator() { h100() } else { dev }
+}
+
 /// A device with a queue and a pool of its own, for tests that measure memory.
 pub fn private_device() -> Device {
     Device::from_env().unwrap()

@@ -124,12 +124,11 @@ fn matrices_along_either_axis() -> Result<()> {
 /// So many blocks share these columns that they merge in groups, of which the last is not full.
 #[test]
 fn long_columns_on_a_large_card() -> Result<()> {
-    let (dev, shape, axes) = (device(), [4500, 63], [Axis(0)]);
-    let (_, h100) = Device::__simulated_cards(0).find(|&(card, _)| card == "H100").unwrap();
-    let (dev, values) = (if dev.is_simulator() { h100 } else { dev }, values::<f64>(4500 * 63, 1));
-    let (array, groups) = (dev.array(&shape[..], &values)?, Groups::new(&values, &shape, &axes));
-    groups.check(array.sum_axis(axes)?, 1e-12, sum);
-    groups.check(array.var_axis(axes, Ddof(0))?, 1e-12, variance);
+    let (dev, shape, axes) = (crate::common::large_device(), &[9000, 63][..], [Axis(0)]);
+    let values = values::<f32>(shape.iter().product(), 1);
+    let (array, groups) = (dev.array(shape, &values)?, Groups::new(&values, shape, &axes));
+    groups.check(array.sum_axis(axes)?, tolerance::<f32>(), sum);
+    groups.check(array.var_axis(axes, Ddof(0))?, tolerance::<f32>(), variance);
     Ok(())
 }
 

@@ -65,22 +65,28 @@ fn gaps_hold_the_last_result_however_long_they_are() -> Result<()> {
 
 #[test]
 fn a_gap_fades_weights_by_its_length_wherever_it_lies() -> Result<()> {
-    const ALPHA: f64 = 1e-4;
+    const ALPHA: f64 = 1e-5;
     let (dev, tile) = (device(), TILE as usize);
-    // Gaps within a thread's run, up to a tile's edge, and over a whole tile.
-    let rows = [3, 4, 9, 40, tile - 1, tile + 17, 3 * tile, 3 * tile + 2];
-    let mut options = vec![None; 3 * tile + 5];
-    for (row, value) in rows.into_iter().zip([-7i16, 2, 30, -11, 5, 90, -40, 8]) {
+    // Gaps within a thread's run, up to a tile's edge, over a tile, and over the end of a family of tiles.
+    let far = large_or(31, 5) * tile;
+    let rows = [3, 4, 9, 40, tile - 1, tile + 17, 3 * tile, far - 1, far + 2 * tile + 1];
+    let mut options = vec![None; far + 2 * tile + 5];
+    for (row, value) in
+        rows.into_iter().zip([-7.0f64, 2.0, f64::NAN, -11.0, 5.0, 90.0, -40.0, 8.0, 1.0])
+    {
         options[row] = Some(value);
     }
-    let (mut total, mut weight) = (0.0, 0.0);
-    let expected = Vec::from_iter(options.iter().map(|value| {
-        total = total * (1.0 - ALPHA) + value.map_or(0.0, f64::from);
-        weight = weight * (1.0 - ALPHA) + f64::from(value.is_some());
-        total / weight
-    }));
-    let means = Nullable::from_options(&dev, &options)?.ewm(ALPHA)?.mean()?;
-    assert_all_close(&means.to_vec()?, &expected, 1e-11, "means");
+    let mut sums = [0.0f64; 3];
+    let (means, variances): (Vec<_>, Vec<_>) = (options.iter())
+        .map(|value| {
+            let powers = value.filter(|x| !x.is_nan()).map_or([0.0; 3], |x| [1.0, x, x * x]);
+            sums = [0, 1, 2].map(|power| sums[power] * (1.0 - ALPHA) + powers[power]);
+            (sums[1] / sums[0], sums[2] / sums[0] - (sums[1] / sums[0]).powi(2))
+        })
+        .unzip();
+    let x = Nullable::from_options(&dev, &options)?;
+    assert_all_close(&x.ewm(ALPHA)?.mean()?.to_vec()?, &means, 1e-10, "means");
+    assert_all_close(&x.ewm(ALPHA)?.biased().var()?.to_vec()?, &variances, 1e-9, "variances");
     Ok(())
 }
 

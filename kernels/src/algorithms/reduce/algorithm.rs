@@ -4,15 +4,15 @@
 //! 2. A team of threads (see [`Teams`]) takes the batches in turn; each thread folds its own.
 //! 3. The team merges its states in a tree.
 //! 4. If outputs are too few to fill the card, several blocks share each. They store their states,
-//!    and the last to finish merges them, in a fixed order, so results repeat to the bit. Where a
-//!    team would have too many to merge, the last of each group of blocks first merges those.
+//!    and the last to finish merges them, in a fixed order, so results repeat to the bit (see [`Splits`]).
 //!
 //! Outputs of very few elements take a shorter way (see [`Short`]).
 
 use warpmat_std::prelude::*;
 
+use super::splits::Group;
 use super::team::Member;
-use super::{CELL, Line, MAX_SHORT, Reducer, Short, Sink, Source, Teams};
+use super::{CELL, Line, MAX_SHORT, Reducer, Short, Sink, Source, Splits, Teams};
 use crate::Indexer;
 use crate::indexer::advanced;
 
@@ -39,42 +39,15 @@ pub struct ReducePlan<const W: usize = LANES> {
     pub teams: Teams,
     /// The groups of outputs that fill a block; at least one.
     pub tiles: Divisor,
-    /// The blocks that share a tile.
-    pub splits: u32,
-    /// A group has 2 to this power of them, and there are no more groups than that.
-    pub group_bits: u32,
+    pub splits: Splits,
     /// The batches that a thread folds, at most.
     pub turns: u64,
     pub short: Short<W>,
 }
 
 impl<const W: usize> ReducePlan<W> {
-    /// The counters that it needs: one for each tile, and then for each of their groups if those are several.
     pub fn counters(&self) -> usize {
-        let groups = self.splits.div_ceil(1 << self.group_bits);
-        let each = u32::from(self.splits > 1) + if groups > 1 { groups } else { 0 };
-        self.tiles.get() as usize * each as usize
-    }
-}
-
-/// Stored states that one block merges: those of every 2^`spacing_bits`th split from `first` on.
-#[derive(Clone, Copy)]
-struct Group {
-    first: u32,
-    spacing_bits: u32,
-    len: u32,
-    /// Among those of its tile.
-    counter: u32,
-}
-
-impl Group {
-    /// The one that a `split` belongs to.
-    #[inline(always)]
-    fn of<const W: usize>(plan: &ReducePlan<W>, split: u32, spacing_bits: u32) -> Self {
-        let bits = spacing_bits + plan.group_bits;
-        let (first, last) = (split >> bits << bits, plan.splits - 1);
-        let len = (((last - first) >> spacing_bits) + 1).min(1 << plan.group_bits);
-        Self { first, spacing_bits, len, counter: u32::from(last >> bits != 0) + (split >> bits) }
+        self.tiles.get() as usize * self.splits.counters()
     }
 }
 
@@ -135,19 +108,22 @@ pub(super) unsafe fn reduce_in_teams<R: Reducer, const W: usize>(
     let mut bits = 0;
     loop {
         state = plan.teams.merge(&reducer, member, state);
-        if (plan.splits - 1) >> bits == 0 {
+        if plan.splits.are_within(bits) {
             break;
         }
+        // Worked out afresh, these take up no registers meanwhile.
+        let (split, tile) = plan.tiles.div_rem_u32(thread::opaque(block::index()));
         let partials = job.partials.cast::<R::State>().at(output);
         if is_leader {
             partials.store(u64::from(split >> bits << bits) * plan.output_count, state);
         }
-        let group = Group::of(plan, split, bits);
+        let group = plan.splits.group_of(split, bits);
         let counter = job.counters.at(group.counter * plan.tiles.get() as u32 + tile);
         if !grid::is_last_to_arrive(counter, group.len) {
             return;
         }
-        (state, bits) = (share.merge_partials(&reducer, partials, group), bits + plan.group_bits);
+        state = share.merge_partials(&reducer, partials, group);
+        bits += plan.splits.group_bits;
     }
     if is_leader {
         sink.store([offsets[W - 2], offsets[W - 1]], reducer.finish(state, plan.count));
@@ -221,7 +197,7 @@ impl<const W: usize> Share<'_, W> {
         reducer: &R,
         source: impl Source<W, Item = R::Item>,
     ) -> R::State {
-        let threads = u64::from(self.plan.splits * self.plan.teams.lanes);
+        let threads = u64::from(self.plan.splits.count * self.plan.teams.lanes);
         let (mut state, mut batch) = (reducer.identity(), self.rank());
         while self.is_active && batch < self.plan.batch_count {
             state = self.fold_batch(reducer, source, state, batch);

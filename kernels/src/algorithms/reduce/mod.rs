@@ -8,6 +8,7 @@ mod outcomes;
 mod short;
 mod sink;
 mod source;
+mod splits;
 mod team;
 
 pub use algorithm::{Job, LANES, ReducePlan, THREADS, reduce};
@@ -17,6 +18,7 @@ pub use needs::Needs;
 pub use short::{CELL, MAX_CELLS, MAX_SHORT, Short, Spread};
 pub use sink::{Form, Outcome, Sink, Target, Targets};
 pub use source::{Joined, Pairs, Source};
+pub use splits::Splits;
 pub use team::Teams;
 
 use crate::ops::reducers::{Batch, Reducer};

@@ -23,6 +23,10 @@ pub(super) const fn cells_per_line<R: Reducer, S: Source<W>, const W: usize>() -
 }
 
 impl Needs {
+    pub fn is_dear_to_merge(&self) -> bool {
+        self.state_bytes > 2 * size_of::<f64>()
+    }
+
     pub fn of<R: Reducer, S: Source<W>, const W: usize>() -> Self {
         Self {
             element_bytes: S::BYTES,

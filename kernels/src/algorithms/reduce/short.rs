@@ -138,7 +138,7 @@ impl<const W: usize> Short<W> {
             let mut cells = [self.load(source, (start, left), 0); MAX_CELLS];
             (1..S::CELLS)
                 .for_each(|cell| cells[cell] = self.load(source, (start, left), cell as u32));
-            // The driver's compiler knows the count, and unrolls this where `visit` is short, so that nothing is picked.
+            // Left to the driver, which knows the count. It unrolls this where `visit` is short, and then picks nothing.
             for line in 0..thread::opaque(at_once) {
                 let cells =
                     from_fn(|cell| from_fn(|i| self.pick(&cells, S::CELLS, line, [cell, i])));

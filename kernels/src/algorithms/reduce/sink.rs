@@ -6,7 +6,7 @@ use crate::Scalar;
 
 /// One array of results, or two.
 pub trait Sink<V>: Copy + Send + Sync + 'static {
-    /// Stores one output, given its offset in each array.
+    /// Stores one output, given its offset in each array. The same may be stored again.
     ///
     /// # Safety
     /// Each offset must lie in its array, and be this thread's own.

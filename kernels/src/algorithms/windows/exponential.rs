@@ -149,7 +149,7 @@ impl Run {
     /// As for [`LookBack::scan`] and [`Series::load`].
     #[inline(always)]
     unsafe fn latest_before(&self, series: &Series, tile: u32, look_back: LookBack<i64>) -> i64 {
-        // Most tiles follow a value, and so need wait for no other.
+        // Most tiles follow a value, and so need wait for no other. Nor need what they publish, as it has that value.
         let neighbour = i64::from(tile) * i64::from(TILE) - 1;
         let [(_, is_value)] = series.load([neighbour as u64]);
         let (known, since) = if is_value { (neighbour, tile) } else { (NO_VALUE, 0) };

@@ -72,8 +72,6 @@ fn within(line: &Range<i64>, first: i64) -> u32 {
 struct Run<'a, R: Sliding> {
     reducer: R,
     windows: &'a Windows,
-    /// See [`short_len`].
-    short_len: u32,
     first: i64,
     leaving: Shared<R::Item>,
     entering: Shared<R::Item>,
@@ -102,10 +100,12 @@ impl<R: Sliding> Run<'_, R> {
         self.reducer.push(state, self.neutral_unless(counts, item), 0)
     }
 
+    /// For windows of a `len` up to a chunk.
+    ///
     /// # Safety
     /// The leaving elements must be staged.
     #[inline(always)]
-    unsafe fn of_short(&self, line: &Range<i64>) -> [R::State; RUN] {
+    unsafe fn of_short(&self, line: &Range<i64>, len: u32) -> [R::State; RUN] {
         let counted = within(line, self.start());
         let items: [R::Item; 2 * RUN - 1] = from_fn(|at| {
             let item = self.leaving.load(at / RUN * PITCH as usize + at % RUN);
@@ -113,7 +113,7 @@ impl<R: Sliding> Run<'_, R> {
         });
         let mut states = [self.reducer.identity(); RUN];
         for step in 0..RUN {
-            if (step as u32) < thread::opaque(self.short_len) {
+            if (step as u32) < thread::opaque(len) {
                 states = from_fn(|slot| self.reducer.push(states[slot], items[slot + step], 0));
             }
         }
@@ -248,7 +248,7 @@ impl<R: Sliding> Run<'_, R> {
     unsafe fn write_by_lines(
         mut self,
         output: (GlobalMut<R::Item>, f64),
-        total_of: impl Fn(Range<u64>) -> R::State + Copy,
+        states_in: impl Fn(&Self, &Range<i64>) -> [R::State; RUN],
     ) {
         let count = (self.windows.bounds.elements as i64 - self.first).clamp(0, RUN as i64) as u32;
         let mut done = 0;
@@ -256,10 +256,7 @@ impl<R: Sliding> Run<'_, R> {
             // Hidden, or all that follows from it would be kept in registers from turn to turn.
             self.first += i64::from(thread::opaque(0));
             let line = line_around(self.windows, self.first as u64 + u64::from(done));
-            let states = match self.short_len {
-                0 => self.of_long(&line, total_of),
-                _ => self.of_short(&line),
-            };
+            let states = states_in(&self, &line);
             let slots = done..(line.end - self.first).min(RUN as i64) as u32;
             self.write(output, states, &line, &slots);
             done = slots.end;
@@ -268,7 +265,7 @@ impl<R: Sliding> Run<'_, R> {
 }
 
 /// The length of windows that share nothing within a run, or zero for longer ones.
-pub fn short_len(windows: &Windows) -> u64 {
+pub fn variant(windows: &Windows) -> u64 {
     Some(windows.before + windows.after + 1).filter(|&len| len <= CHUNK).unwrap_or(0)
 }
 
@@ -285,7 +282,7 @@ unsafe fn line_around(windows: &Windows, element: u64) -> Range<i64> {
 /// # Safety
 /// The arrays must be those of the windows, which have no reaches and no missing elements, with a block for each [`TILE`].
 /// The outputs must be aligned. The pyramid's chunks must start where the first window ends. It must be built, unless
-/// the windows are [near](LONGEST_NEAR) and it has no levels. The launch must have their [`short_len`] as its variant.
+/// the windows are [near](LONGEST_NEAR) and it has no levels. The launch must have their [`variant`].
 #[kernel(unlisted, threads = THREADS, min_blocks = blocks::<R>())]
 pub unsafe fn slide_windows<R: Sliding>(
     reducer: R,
@@ -297,7 +294,7 @@ pub unsafe fn slide_windows<R: Sliding>(
     results: GlobalMut<R::Item>,
 ) {
     heaviest_variant!(0);
-    let short_len = Variant(short_len(&windows)).known().0 as u32;
+    let short_len = Variant(variant(&windows)).known().0 as u32;
     let (leaving, entering) = (shared![R::Item; STAGED], shared![R::Item; STAGED]);
     let (totals, thread) = (shared![R::State; THREADS + HALO], thread::thread_idx_x());
     let (tile, len) = (i64::from(block::index()) * i64::from(TILE), windows.bounds.elements);
@@ -305,16 +302,29 @@ pub unsafe fn slide_windows<R: Sliding>(
     let fetched =
         [tile - windows.before as i64, first_staged].map(|first| fetch((values, step), len, first));
     let ahead = (first_staged + i64::from(PREFETCH_TILES * TILE + thread * RUN as u32)) as u64;
+    // With a step, each run has lines of its own.
     let runs_per_line = CACHE_LINE_BYTES / size_of::<[R::Item; RUN]>() as u32;
     if ahead < len && (step != 1 || thread % runs_per_line == 0) {
         values.prefetch(ahead as i64 * step);
     }
     stage(leaving, fetched[0]);
-    if short_len == 0 {
-        stage(entering, fetched[1]);
+    let first = tile + i64::from(thread) * RUN as i64;
+    let run = Run {
+        reducer,
+        windows: &windows,
+        first,
+        leaving: leaving.at(thread * PITCH),
+        entering: entering.at((thread + HALO) * PITCH),
+    };
+    if short_len > 0 {
+        block::sync();
+        return run
+            .write_by_lines((results, reciprocal), |run, line| run.of_short(line, short_len));
     }
+
+    stage(entering, fetched[1]);
     block::sync();
-    let has_totals = pyramid.levels == 0 && short_len == 0;
+    let has_totals = pyramid.levels == 0;
     if has_totals {
         for turn in 0..thread::opaque(1 + u32::from(thread < HALO)) {
             let chunk = thread + turn * THREADS;
@@ -324,28 +334,27 @@ pub unsafe fn slide_windows<R: Sliding>(
     }
     block::sync();
 
-    let first = tile + i64::from(thread) * RUN as i64;
-    let (leaving, entering) = (leaving.at(thread * PITCH), entering.at((thread + HALO) * PITCH));
-    let run = Run { reducer, windows: &windows, short_len, first, leaving, entering };
-    let line = line_around(&windows, (first as u64).min(len - 1));
+    let (line, totals) =
+        (line_around(&windows, (first as u64).min(len - 1)), totals.at(thread + HALO));
     if has_totals && warp::all(run.is_whole(&line)) {
-        let states = run.of_whole(totals.at(thread + HALO));
-        return run.write((results, reciprocal), states, &line, &(0..RUN as u32));
+        return run.write((results, reciprocal), run.of_whole(totals), &line, &(0..RUN as u32));
     }
 
-    let add_chunks = |state, chunks: Range<u64>| {
-        if pyramid.levels > 0 {
-            return pyramid.add_chunks(state, chunks, |a, b| reducer.merge(a, b));
-        }
-        let nearest =
-            totals.at(chunks.start as i64 - (first_staged + i64::from(pyramid.lead)) / RUN as i64);
-        (0..(chunks.end - chunks.start) as u32)
-            .fold(state, |state, chunk| reducer.merge(state, nearest.load(chunk)))
-    };
-    let push = |state, element: u64| reducer.push(state, values.load(element as i64 * step), 0);
-    let total_of = |range| pyramid.extend(reducer.identity(), (range, true), push, add_chunks);
-
-    run.write_by_lines((results, reciprocal), total_of);
+    run.write_by_lines((results, reciprocal), |run, line| {
+        let add_chunks = |state, chunks: Range<u64>| {
+            if pyramid.levels > 0 {
+                return pyramid.add_chunks(state, chunks, |a, b| reducer.merge(a, b));
+            }
+            let entering = (run.end_of_first() as u64 + u64::from(pyramid.lead)) / CHUNK;
+            let nearest = totals.at(chunks.start as i64 - entering as i64);
+            (0..(chunks.end - chunks.start) as u32)
+                .fold(state, |state, chunk| reducer.merge(state, nearest.load(chunk)))
+        };
+        let push = |state, element: u64| reducer.push(state, values.load(element as i64 * step), 0);
+        run.of_long(line, |range| {
+            pyramid.extend(reducer.identity(), (range, true), push, add_chunks)
+        })
+    });
 }
 
 /// # Safety
