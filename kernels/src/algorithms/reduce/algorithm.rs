@@ -111,8 +111,8 @@ pub(super) unsafe fn reduce_in_teams<R: Reducer, const W: usize>(
         if plan.splits.are_within(bits) {
             break;
         }
-        // Worked out afresh, these take up no registers meanwhile.
-        let (split, tile) = plan.tiles.div_rem_u32(thread::opaque(block::index()));
+        // Worked out afresh, it takes up no register meanwhile.
+        let (split, _) = plan.tiles.div_rem_u32(thread::opaque(block::index()));
         let partials = job.partials.cast::<R::State>().at(output);
         if is_leader {
             partials.store(u64::from(split >> bits << bits) * plan.output_count, state);
