@@ -16,7 +16,7 @@ const fn is_narrow<T: Floating>() -> bool {
 
 /// Defines operations whose variants are methods of `GpuFloat` with no further argument.
 macro_rules! families {
-    ($($family:ident, is long: $is_long:expr, { $($variant:ident = $method:ident),* $(,)? })*) => {$(
+    ($($family:ident, is long: $is_long:expr, $(blocks: $blocks:expr,)? { $($variant:ident = $method:ident),* $(,)? })*) => {$(
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         #[repr(u32)]
         pub enum $family {
@@ -27,6 +27,7 @@ macro_rules! families {
             type Inputs = (T, (), ());
             type Output = T;
             const IS_LONG: bool = $is_long;
+            $(const MIN_BLOCKS: u32 = $blocks;)?
 
             fn apply(self, (x, (), ()): Self::Inputs) -> T {
                 let x = x.widened();
@@ -46,7 +47,7 @@ families! {
         Floor = floor, Ceil = ceil, Round = round_ties_even, Trunc = trunc,
     }
     Logarithm, is long: is_narrow::<T>(), { Ln = ln, Ln1p = ln_1p, Log2 = log2, Log10 = log10 }
-    Circular, is long: is_narrow::<T>(), { Sin = sin, Cos = cos }
+    Circular, is long: is_narrow::<T>(), blocks: if size_of::<T>() == 4 { 5 } else { 0 }, { Sin = sin, Cos = cos }
     Tangent, is long: is_narrow::<T>(), { Tan = tan }
     Exponential, is long: is_narrow::<T>(), {
         Tanh = tanh, Sigmoid = sigmoid, ExpM1 = exp_m1, Sinh = sinh, Cosh = cosh,

@@ -28,6 +28,8 @@ pub trait Operation<T>: Copy + Send + Sync + 'static {
     type Output: Plain;
     /// Whether its code is too long to appear once for each element of a thread.
     const IS_LONG: bool = false;
+    /// The blocks that a multiprocessor must hold, if ptxas would take too many registers for that. Else zero.
+    const MIN_BLOCKS: u32 = 0;
 
     /// It also meets default values, and must not mind.
     fn apply(self, inputs: Self::Inputs) -> Self::Output;

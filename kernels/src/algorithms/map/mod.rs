@@ -74,7 +74,7 @@ const fn min_blocks<O: Operation<T>, T>() -> u32 {
         _ if O::IS_LONG => 2,
         (1, 3..) => 2,
         (2, 2) => 3,
-        _ => 0,
+        _ => O::MIN_BLOCKS,
     }
 }
 

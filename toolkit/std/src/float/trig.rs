@@ -34,6 +34,14 @@ static TWO_OVER_PI: [u64; 20] = [
     0x5603_3046_fc7b_6bab,
 ];
 
+/// The 64 bits of [`TWO_OVER_PI`] from this one on.
+#[inline(always)]
+fn word_of_two_over_pi(first_bit: u32) -> u64 {
+    let at = (first_bit as usize / 64).min(TWO_OVER_PI.len() - 2); // So that it cannot panic.
+    let pair = u128::from(TWO_OVER_PI[at]) << 64 | u128::from(TWO_OVER_PI[at + 1]);
+    (pair >> (64 - first_bit % 64)) as u64
+}
+
 /// The angle of `fraction / 2^128` quarter turns.
 fn radians(fraction: u128) -> f64 {
     const PER_WORD: f64 = 1.0 / (1u128 << 64) as f64;
@@ -58,11 +66,7 @@ fn reduce_huge(x: f64) -> (u32, f64) {
     let mantissa = u128::from(bits & ((1 << MANTISSA_BITS) - 1) | 1 << MANTISSA_BITS);
     // Earlier bits add only whole turns.
     let first_bit = (bits >> MANTISSA_BITS) as u32 + u64::BITS - 2 - BIAS - MANTISSA_BITS;
-    let word = |i: usize| {
-        let at = first_bit as usize / 64 + i;
-        let pair = u128::from(TWO_OVER_PI[at]) << 64 | u128::from(TWO_OVER_PI[at + 1]);
-        pair >> (64 - first_bit % 64) & u128::from(u64::MAX)
-    };
+    let word = |i: u32| u128::from(word_of_two_over_pi(first_bit + 64 * i));
     // Quarter turns, with two bits before the point.
     let turns = ((mantissa * word(0)) << 64)
         .wrapping_add(mantissa * word(1))
@@ -70,6 +74,25 @@ fn reduce_huge(x: f64) -> (u32, f64) {
     let (quarters, fraction) = ((turns.wrapping_add(1 << 125) >> 126) as u32, (turns << 2) as i128);
     let rest = radians(fraction.unsigned_abs());
     let rest = if fraction < 0 { -rest } else { rest };
+    if x < 0.0 { (quarters.wrapping_neg(), -rest) } else { (quarters, rest) }
+}
+
+/// The same for an `f32`. It is short, and a call would cost every kernel that has one many registers.
+#[inline(always)]
+fn reduce_huge_single(x: f32) -> (u32, f32) {
+    const MANTISSA_BITS: u32 = f32::MANTISSA_DIGITS - 1;
+    const BIAS: u32 = f32::MAX_EXP as u32 - 1;
+    const RADIANS: f64 = consts::FRAC_PI_2 / (1u128 << 64) as f64;
+    if !x.is_finite() {
+        return (0, f32::NAN);
+    }
+    let bits = x.abs().to_bits();
+    let mantissa = u64::from(bits & ((1 << MANTISSA_BITS) - 1) | 1 << MANTISSA_BITS);
+    let first_bit = (bits >> MANTISSA_BITS) + u64::BITS - 2 - BIAS - MANTISSA_BITS;
+    let below_word = (mantissa * (word_of_two_over_pi(first_bit + 64) >> 32)) >> 32;
+    let turns = mantissa.wrapping_mul(word_of_two_over_pi(first_bit)).wrapping_add(below_word);
+    let quarters = (turns.wrapping_add(1 << 61) >> 62) as u32;
+    let rest = ((turns << 2) as i64 as f64 * RADIANS) as f32;
     if x < 0.0 { (quarters.wrapping_neg(), -rest) } else { (quarters, rest) }
 }
 
@@ -84,6 +107,10 @@ fn reduce_modest<F: Format>(x: F) -> (u32, F) {
 fn reduce<F: Format>(x: F) -> (u32, F) {
     let modest = reduce_modest(x);
     if x.abs() >= F::either(65536.0, 1e9) {
+        if const { size_of::<F>() == size_of::<f32>() } {
+            let (quarters, rest) = reduce_huge_single(x.to_f64() as f32);
+            return (quarters, F::of(rest.into()));
+        }
         let (quarters, rest) = reduce_huge(x.to_f64());
         return (quarters, F::of(rest));
     }
