@@ -15,6 +15,8 @@ use crate::{Device, Field, Result};
 const BLOCKS_PER_MULTIPROCESSOR: u64 = 16;
 /// A piece gives each thread at least this many terms.
 const FEWEST_TERMS: u64 = 4 * ITEMS as u64;
+/// From this length on, rows of large elements are too far apart to be read a sector at a time.
+const WIDE_ROW: u64 = 64;
 /// The rows that a block takes of a column-major matrix, unless they are very short.
 const ROWS_OF_COLUMN_MAJOR: u64 = 32;
 
@@ -24,7 +26,8 @@ fn plan<T: Field>(a: Window<T>) -> GemvPlan {
     let is_row_major = rows == 1 || (columns > 1 && a.is_row_major());
     let lanes = if is_row_major {
         // Four lanes read a whole sector at a time; more only pay on a long row.
-        (columns / (2 * ITEMS as u64)).max((columns / 4).min(4))
+        let least = if size_of::<T>() >= size_of::<f64>() && columns >= WIDE_ROW { 8 } else { 4 };
+        (columns / (2 * ITEMS as u64)).max((columns / 4).min(least))
     } else {
         (columns / ITEMS as u64).min(threads / rows.next_power_of_two().min(ROWS_OF_COLUMN_MAJOR))
     };
