@@ -299,15 +299,14 @@ pub unsafe fn slide_windows<R: Sliding>(
     let (totals, thread) = (shared![R::State; THREADS + HALO], thread::thread_idx_x());
     let (tile, len) = (i64::from(block::index()) * i64::from(TILE), windows.bounds.elements);
     let first_staged = tile + windows.after as i64 - i64::from(THREADS);
-    let fetched =
-        [tile - windows.before as i64, first_staged].map(|first| fetch((values, step), len, first));
+    let (first_leaving, fetch) =
+        (tile - windows.before as i64, |first| fetch((values, step), len, first));
     let ahead = (first_staged + i64::from(PREFETCH_TILES * TILE + thread * RUN as u32)) as u64;
     // With a step, each run has lines of its own.
     let runs_per_line = CACHE_LINE_BYTES / size_of::<[R::Item; RUN]>() as u32;
     if ahead < len && (step != 1 || thread % runs_per_line == 0) {
         values.prefetch(ahead as i64 * step);
     }
-    stage(leaving, fetched[0]);
     let first = tile + i64::from(thread) * RUN as i64;
     let run = Run {
         reducer,
@@ -317,11 +316,14 @@ pub unsafe fn slide_windows<R: Sliding>(
         entering: entering.at((thread + HALO) * PITCH),
     };
     if short_len > 0 {
+        stage(leaving, fetch(first_leaving));
         block::sync();
         return run
             .write_by_lines((results, reciprocal), |run, line| run.of_short(line, short_len));
     }
 
+    let fetched = [first_leaving, first_staged].map(fetch);
+    stage(leaving, fetched[0]);
     stage(entering, fetched[1]);
     block::sync();
     let has_totals = pyramid.levels == 0;
