@@ -34,3 +34,6 @@ pub(crate) use header::{Header, IndexBound};
 
 use erased::Erased;
 use instances::Shipped;
+
+/// The least that is read from global memory, or written to it, at a time.
+const SECTOR_BYTES: usize = 32;

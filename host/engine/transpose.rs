@@ -6,7 +6,7 @@ use warpmat_kernels::algorithms::transpose::{
 use warpmat_std::Divisor;
 
 use super::words::with_word;
-use crate::engine::Shipped;
+use crate::engine::{SECTOR_BYTES, Shipped};
 use crate::layout::{JointAxis, Layout, Walk};
 use crate::{Array, ArrayRef, Element, Result, Storable, Triangle};
 
@@ -14,8 +14,6 @@ use crate::{Array, ArrayRef, Element, Result, Storable, Triangle};
 const MIN_MATRIX_LEN: usize = TILE_LEN / 8;
 /// The long side of a tile is a multiple of this, which keeps its runs aligned to cache lines.
 const LONG_SIDE_STEP: usize = 32;
-/// The unit in which memory is written.
-const SECTOR_BYTES: usize = 32;
 
 /// Strides come in the order target, source.
 pub(super) struct Tiling {

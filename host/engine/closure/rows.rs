@@ -11,7 +11,7 @@ use super::map::{addresses, checked};
 use super::results::{Fresh, Output};
 use super::{Binder, Bound, Compiled, Kind, Outputs, Values};
 use crate::device::Grid;
-use crate::engine::{Erased, Shipped};
+use crate::engine::{Erased, SECTOR_BYTES, Shipped};
 use crate::layout::{Layout, Walk};
 use crate::{ArrayRef, Axis, Floating, Rank, RankMarker, Result};
 
@@ -21,7 +21,6 @@ const USUAL_PACKS: usize = 4;
 /// The longest rows that one lane and that two write well, element by element. Their stores reach parts of sectors.
 const LONGEST_FOR_ONE: usize = 6;
 const LONGEST_FOR_TWO: usize = 16;
-const SECTOR_BYTES: usize = 32;
 /// What a lane has registers for.
 const HELD_BYTES: usize = 256;
 /// The block of teams that are no more than a warp.

@@ -10,6 +10,7 @@ use warpmat_std::warp::WARP_SIZE;
 
 use super::tables::PassTable;
 use crate::device::{Grid, Limits};
+use crate::engine::SECTOR_BYTES;
 use crate::layout::{JointAxis, Walk};
 use crate::{Complex, Float};
 
@@ -30,7 +31,6 @@ const THREADS: RangeInclusive<usize> = 128..=256;
 const LEAST_KNOWN: usize = 8192;
 /// What the blocks of a multiprocessor aim at together, if few registers suffice.
 const KNOWN_THREADS: usize = 1792;
-const SECTOR_BYTES: usize = 32;
 /// Those of a line of the cache, and of all banks of shared memory.
 const ROW_BYTES: usize = 128;
 /// What a tile takes of lines that lie side by side. Rows that are out of line then split few sectors.

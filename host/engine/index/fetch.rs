@@ -10,13 +10,11 @@ use super::index_array::IndexArray;
 use super::pieces::{MOVED_SIZES, Pieces};
 use crate::device::{Grid, Limits};
 use crate::engine::words::{Width, word_bytes};
-use crate::engine::{Erased, Shipped};
+use crate::engine::{Erased, SECTOR_BYTES, Shipped};
 use crate::layout::Walk;
 use crate::{Device, Result, Vector};
 
 const OP: &str = "gather";
-/// The least that a read of global memory brings.
-pub(super) const SECTOR_BYTES: usize = 32;
 /// Shorter rows stay in the L1 cache by themselves. Tuned on an H100.
 const MIN_STAGED_BYTES: usize = 16 << 10;
 

@@ -2,14 +2,14 @@
 
 use warpmat_kernels::algorithms::index::Verdict;
 
-use super::fetch::{SECTOR_BYTES, fetch};
+use super::fetch::fetch;
 use super::index_array::IndexArray;
 use super::keys::{Batch, KeySpace};
 use super::pieces::shifted;
 use super::reader::Reader;
 use super::selection::Selection;
-use crate::engine::Erased;
 use crate::engine::sort::RadixSort;
+use crate::engine::{Erased, SECTOR_BYTES};
 use crate::layout::{Layout, Walk};
 use crate::{Device, Element, Result};
 

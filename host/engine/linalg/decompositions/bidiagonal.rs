@@ -9,11 +9,9 @@ use super::super::window;
 use super::divide::Tridiagonal;
 use super::{Call, Matrices, block_size, sizes};
 use crate::device::{Grid, Limits, Scratch};
-use crate::engine::Shipped;
+use crate::engine::{SECTOR_BYTES, Shipped};
 use crate::{Float, Result, ix};
 
-/// What the memory gives at a time. No strip of columns is narrower.
-const SECTOR_BYTES: usize = 32;
 const BLOCKS_PER_MULTIPROCESSOR: usize = 2;
 
 /// Takes square matrices in their units. Returns the matrix of Golub and Kahan, which has twice the order, the singular
