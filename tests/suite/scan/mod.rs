@@ -56,7 +56,7 @@ fn lines_and_strips_of_any_length() -> Result<()> {
     for len in [1, 2, 3, 30, 31, 32, 33, 1000, 9000] {
         check_axis::<f32>(&dev, &[9000 / len + 1, len], 1)?;
     }
-    for len in around(&[1, 16, 64, 192, 256]) {
+    for len in around(&[1, 16, 64, 128, 192, 256]) {
         check_axis::<i32>(&dev, &[2, len, 9], 1)?;
     }
     for len in [2, 5, 8, 9] {
@@ -70,7 +70,12 @@ fn lines_and_strips_of_any_length() -> Result<()> {
 
 #[test]
 fn any_layout_into_any_layout() -> Result<()> {
-    let (dev, shape) = (common::device(), [2, 210, 2]);
+    // The longer lines take several strips.
+    [[3, 70, 4], [2, 210, 2]].into_iter().try_for_each(check_layouts)
+}
+
+fn check_layouts(shape: [usize; 3]) -> Result<()> {
+    let dev = common::device();
     let values = whole_numbers::<f32>(840);
     let mut outputs = common::in_every_layout(&dev, &shape, &values, 0.0)?;
     let inputs = common::in_every_layout(&dev, &shape, &values, f32::NAN)?;
